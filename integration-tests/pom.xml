@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.meshkeep</groupId>
+    <artifactId>meshkeep</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>integration-tests</artifactId>
+  <description>Tests of the whole system, on real processes.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>ops</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

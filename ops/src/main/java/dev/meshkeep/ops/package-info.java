@@ -1,0 +1,5 @@
+/** The {@code meshkeep} command. */
+@NullMarked
+package dev.meshkeep.ops;
+
+import org.jspecify.annotations.NullMarked;

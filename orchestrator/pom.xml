@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.meshkeep</groupId>
+    <artifactId>meshkeep</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>orchestrator</artifactId>
+  <description>The planner, liveness, leases, the HTTP API and the dashboard.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>schemas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>checkpoint-streams</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>cache-store</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.javalin</groupId>
+      <artifactId>javalin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+    </dependency>
+  </dependencies>
+</project>
