@@ -11,6 +11,7 @@
 
   <modules>
     <module>schemas</module>
+    <module>embedded</module>
     <module>cache-store</module>
     <module>worker-agent</module>
     <module>checkpoint-streams</module>
@@ -23,6 +24,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <failOnWarning>true</failOnWarning>
     <kafka.version>4.4.0</kafka.version>
     <avro.version>1.12.2</avro.version>
     <flyway.version>13.13.0</flyway.version>
@@ -62,6 +64,11 @@
       <dependency>
         <groupId>dev.meshkeep</groupId>
         <artifactId>schemas</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
+        <artifactId>embedded</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -216,6 +223,21 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.5.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.9.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -252,7 +274,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${failOnWarning}</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

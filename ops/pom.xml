@@ -30,8 +30,8 @@
       <artifactId>test-kit</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka_2.13</artifactId>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>embedded</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -44,10 +44,6 @@
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.logging.log4j</groupId>
-      <artifactId>log4j-to-slf4j</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,76 @@
+package dev.meshkeep.embedded;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The settings of one broker that is its own controller, starts in seconds and loses nothing it acknowledged. */
+final class BrokerSettings {
+    private static final String USER = "meshkeep";
+    private static final String LOGIN =
+            "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%s\" password=\"%s\"";
+
+    private BrokerSettings() {}
+
+    static Map<String, String> forClient(int port, String password) {
+        return Map.of(
+                "bootstrap.servers",
+                Loopback.HOST + ":" + port,
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                LOGIN.formatted(USER, password) + ";");
+    }
+
+    static Map<String, String> forBroker(Path folder, int port, int controllerPort, String password) {
+        Map<String, String> settings = new HashMap<>();
+        settings.put("process.roles", "broker,controller");
+        settings.put("node.id", "1");
+        settings.put("log.dirs", folder.toAbsolutePath().toString());
+        settings.put("controller.quorum.voters", "1@%s:%d".formatted(Loopback.HOST, controllerPort));
+        settings.put("listeners", "CLIENT://%s:%d,CONTROLLER://%1$s:%d".formatted(Loopback.HOST, port, controllerPort));
+        settings.put("controller.listener.names", "CONTROLLER");
+        settings.put("inter.broker.listener.name", "CLIENT");
+
+        // Loopback is open to every user of the machine, and the controller's port can delete topics too.
+        String login = LOGIN.formatted(USER, password) + " user_%s=\"%s\";".formatted(USER, password);
+        settings.put("listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT");
+        settings.put("sasl.enabled.mechanisms", "PLAIN");
+        settings.put("sasl.mechanism.inter.broker.protocol", "PLAIN");
+        settings.put("sasl.mechanism.controller.protocol", "PLAIN");
+        settings.put("listener.name.client.plain.sasl.jaas.config", login);
+        settings.put("listener.name.controller.plain.sasl.jaas.config", login);
+
+        // With no replica to lean on, the disk must have a record before it is acknowledged.
+        settings.put("log.flush.interval.messages", "1");
+        settings.put("auto.create.topics.enable", "false");
+        settings.put("offsets.topic.replication.factor", "1");
+        settings.put("offsets.topic.num.partitions", "1");
+        settings.put("transaction.state.log.replication.factor", "1");
+        settings.put("transaction.state.log.min.isr", "1");
+        settings.put("transaction.state.log.num.partitions", "1");
+        settings.put("share.coordinator.state.topic.replication.factor", "1");
+        settings.put("share.coordinator.state.topic.min.isr", "1");
+
+        // A start after a crash reads the segments past the last checkpoint, and both coordinators' topics, in full.
+        settings.put("log.segment.bytes", Integer.toString(64 << 20));
+        settings.put("log.flush.offset.checkpoint.interval.ms", "2000");
+        settings.put("offsets.topic.segment.bytes", Integer.toString(4 << 20));
+        settings.put("transaction.state.log.segment.bytes", Integer.toString(4 << 20));
+        // It also waits for the session of its earlier life to end.
+        settings.put("broker.session.timeout.ms", "2000");
+        settings.put("broker.heartbeat.interval.ms", "200");
+
+        settings.put("group.initial.rebalance.delay.ms", "0");
+        settings.put("group.min.session.timeout.ms", "1000");
+        settings.put("controller.quorum.append.linger.ms", "0");
+        settings.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
+        settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));
+        settings.put("log.retention.check.interval.ms", "15000");
+        settings.put("socket.send.buffer.bytes", "-1");
+        settings.put("socket.receive.buffer.bytes", "-1");
+        return settings;
+    }
+}

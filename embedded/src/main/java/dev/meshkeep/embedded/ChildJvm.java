@@ -1,0 +1,81 @@
+package dev.meshkeep.embedded;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Another JVM on this one's class path. It never outlives this one. */
+public final class ChildJvm implements AutoCloseable {
+    private static final long STOP_TIMEOUT_SECONDS = 30;
+
+    private final Process process;
+
+    private ChildJvm(Process process) {
+        this.process = process;
+    }
+
+    /** The command that runs a main class. Set its environment and output, then pass it to {@link #start}. */
+    public static ProcessBuilder command(List<String> jvmOptions, Class<?> main, String... arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        if (jvmOptions.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
+            command.add("-XX:+UseParallelGC");
+        }
+        command.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "--enable-native-access=ALL-UNNAMED"));
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of(arguments));
+        return new ProcessBuilder(command);
+    }
+
+    public static ChildJvm start(ProcessBuilder command) {
+        try {
+            return new ChildJvm(Janitor.start(command));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Process process() {
+        return process;
+    }
+
+    /** Sends SIGKILL, and waits until the process is gone. What it wrote can still be read. */
+    public void kill() {
+        process.toHandle().destroyForcibly();
+        process.onExit().join();
+    }
+
+    /** Sends SIGSTOP. */
+    public void pause() {
+        signal("STOP");
+    }
+
+    /** Sends SIGCONT. */
+    public void resume() {
+        signal("CONT");
+    }
+
+    /** Sends SIGTERM and waits for the end, killing a process that takes too long. Returns the exit code. */
+    public int stop() {
+        process.toHandle().destroy();
+        process.onExit()
+                .completeOnTimeout(process, STOP_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                .join();
+        kill();
+        return process.exitValue();
+    }
+
+    /** The same as {@link #kill}. */
+    @Override
+    public void close() {
+        kill();
+    }
+
+    private void signal(String name) {
+        Programs.run(List.of("sh", "-c", "kill -%s %d".formatted(name, process.pid())));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.meshkeep.ops;
+
+import dev.meshkeep.ops.bench.BenchCommand;
+import dev.meshkeep.ops.cli.Failures;
+import dev.meshkeep.ops.drill.DrillCommand;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+
+/** The root of the command tree. */
+@Command(
+        name = "meshkeep",
+        description = "The state service for sharded game worlds.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = ScopeType.INHERIT,
+        subcommands = {
+            BenchCommand.class,
+            DrillCommand.class,
+            CommandLine.HelpCommand.class,
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    /** The whole command, for running it inside this JVM. */
+    public static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                // An entity's key may begin with '@'.
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler(Failures::reportUsage)
+                .setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, command.getErr()));
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"meshkeep " + Objects.requireNonNullElse(version, "(unpackaged)")};
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.meshkeep.ops.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls a service's HTTP API, and turns every failure into a {@link UserError}. It uses {@link HttpURLConnection},
+ * which starts a third of a second sooner than {@code java.net.http}.
+ */
+public final class ServiceClient {
+    private static final int CONNECT_TIMEOUT_MS = 5_000;
+    private static final int READ_TIMEOUT_MS = 120_000;
+    private static final int MAX_ERROR_BYTES = 65_536;
+
+    private final URI url;
+    private final String token;
+
+    public ServiceClient(URI url, String token) {
+        this.url = url;
+        this.token = token;
+    }
+
+    /** A path with its query parameters, escaped. */
+    public static String withQuery(String path, Map<String, ?> parameters) {
+        return parameters.entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + URLEncoder.encode(String.valueOf(entry.getValue()), UTF_8))
+                .collect(Collectors.joining("&", path + "?", ""));
+    }
+
+    public JsonNode get(String path) {
+        return read(open("GET", path, null));
+    }
+
+    /** Posts a record, map or tree as JSON. */
+    public JsonNode post(String path, Object body) {
+        return read(open("POST", path, body));
+    }
+
+    /** The body of a successful answer, as it arrives. */
+    public InputStream open(String method, String path, @Nullable Object body) {
+        try {
+            HttpURLConnection call =
+                    (HttpURLConnection) URI.create(url + path).toURL().openConnection();
+            call.setRequestMethod(method);
+            call.setInstanceFollowRedirects(false);
+            call.setConnectTimeout(CONNECT_TIMEOUT_MS);
+            call.setReadTimeout(READ_TIMEOUT_MS);
+            call.setRequestProperty("X-Nebula-Token", token);
+            if (body != null) {
+                byte[] json = Json.MAPPER.writeValueAsBytes(body);
+                call.setRequestProperty("Content-Type", "application/json");
+                call.setDoOutput(true);
+                // A streamed request is never sent a second time behind our back.
+                call.setFixedLengthStreamingMode(json.length);
+                try (OutputStream out = call.getOutputStream()) {
+                    out.write(json);
+                }
+            }
+            if (call.getResponseCode() / 100 != 2) {
+                throw new UserError(refusal(call));
+            }
+            return call.getInputStream();
+        } catch (IOException e) {
+            throw new UserError("cannot reach the service at %s: %s".formatted(url, e.getMessage()), e);
+        }
+    }
+
+    private JsonNode read(InputStream answer) {
+        try (answer) {
+            return Json.MAPPER.readTree(answer);
+        } catch (JsonProcessingException e) {
+            throw new UserError("%s did not answer as a Meshkeep service does".formatted(url), e);
+        } catch (IOException e) {
+            throw new UserError("the answer from %s broke off: %s".formatted(url, e.getMessage()), e);
+        }
+    }
+
+    private String refusal(HttpURLConnection call) throws IOException {
+        if (call.getResponseCode() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+            return "the service at %s does not know this token; check MESHKEEP_TOKEN".formatted(url);
+        }
+        String status = "%s answered HTTP %d".formatted(url, call.getResponseCode());
+        try (InputStream error = call.getErrorStream()) {
+            return error == null
+                    ? status
+                    : Table.printable(Json.MAPPER
+                            .readTree(error.readNBytes(MAX_ERROR_BYTES))
+                            .path("error")
+                            .asText(status));
+        } catch (JsonProcessingException notOurs) {
+            return status;
+        }
+    }
+}

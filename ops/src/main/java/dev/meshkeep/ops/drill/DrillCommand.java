@@ -1,0 +1,10 @@
+package dev.meshkeep.ops.drill;
+
+import picocli.CommandLine.Command;
+
+/** The parent of {@code meshkeep drill ...}. */
+@Command(
+        name = "drill",
+        description = "Inject real faults, and check that every guarantee holds.",
+        subcommands = {})
+public final class DrillCommand {}

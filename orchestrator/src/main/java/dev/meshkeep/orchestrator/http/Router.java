@@ -1,0 +1,88 @@
+package dev.meshkeep.orchestrator.http;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
+import io.javalin.http.HttpStatus;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The only way to add a route, so that none lacks a role. A handler refuses a request by throwing {@link HttpError}.
+ * Admin routes other than GET go into the audit trail.
+ */
+public final class Router {
+    private static final String BEARER = "Bearer ";
+
+    private final RoutesConfig routes;
+    private final Tokens tokens;
+
+    Router(RoutesConfig routes, Tokens tokens) {
+        this.routes = routes;
+        this.tokens = tokens;
+    }
+
+    public void get(String path, Role role, Handler handler) {
+        add(HandlerType.GET, path, role, handler);
+    }
+
+    public void post(String path, Role role, Handler handler) {
+        add(HandlerType.POST, path, role, handler);
+    }
+
+    public void put(String path, Role role, Handler handler) {
+        add(HandlerType.PUT, path, role, handler);
+    }
+
+    public void add(HandlerType method, String path, Role role, Handler handler) {
+        routes.addHttpHandler(method, path, request -> {
+            if (role != Role.ANYONE) {
+                authenticate(request).attachTo(request);
+            }
+            if (role == Role.ADMIN && !method.equals(HandlerType.GET)) {
+                AuditEntry.describe(request, "");
+            }
+            require(request, role);
+            handler.handle(request);
+        });
+    }
+
+    /** Answers with a status, and the exception's message, whenever any handler throws an exception of this type. */
+    public void answer(Class<? extends Exception> type, HttpStatus status) {
+        routes.exception(
+                type,
+                (failure, request) -> ErrorReplies.send(
+                        request,
+                        status.getCode(),
+                        Objects.requireNonNullElse(failure.getMessage(), status.getMessage())));
+    }
+
+    /** Refuses the request unless its caller has the role: for a parameter that needs more than its route does. */
+    public static void require(Context request, Role role) {
+        Role held = Caller.of(request).role();
+        if (!held.includes(role)) {
+            throw new HttpError(
+                    HttpStatus.FORBIDDEN, "this needs the %s role, and the token has %s".formatted(role, held));
+        }
+    }
+
+    private Caller authenticate(Context request) {
+        String token = presentedToken(request);
+        if (token == null) {
+            throw new HttpError(HttpStatus.UNAUTHORIZED, "send a token in X-Nebula-Token or as Authorization: Bearer");
+        }
+        return tokens.identify(token).orElseThrow(() -> new HttpError(HttpStatus.UNAUTHORIZED, "the token is wrong"));
+    }
+
+    private static @Nullable String presentedToken(Context request) {
+        String token = request.header("X-Nebula-Token");
+        if (token != null) {
+            return token;
+        }
+        String authorization = request.header("Authorization");
+        return authorization != null && authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
+                ? authorization.substring(BEARER.length()).strip()
+                : null;
+    }
+}
