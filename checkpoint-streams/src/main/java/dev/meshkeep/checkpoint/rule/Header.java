@@ -1,0 +1,43 @@
+package dev.meshkeep.checkpoint.rule;
+
+import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.EntityRecord;
+
+/**
+ * The part of a record that decides verdicts, small enough to keep in memory for every hot entity.
+ *
+ * @param place where the index lists it: one of {@link Places}, or for a tombstone the hour of its delete
+ */
+public record Header(
+        long epoch,
+        long version,
+        long holder,
+        long sequence,
+        long unloadedUnder,
+        boolean deleted,
+        boolean restorable,
+        String place,
+        String scope) {
+
+    public static Header of(EntityRecord record) {
+        Entity entity = record.getEntity();
+        boolean deleted = record.getChange() == Change.DELETED;
+        return new Header(
+                record.getEpoch(),
+                record.getVersion(),
+                record.getHolder(),
+                record.getSequence(),
+                record.getUnloadedUnder(),
+                deleted,
+                !deleted && Places.isRestorable(entity),
+                deleted ? Tombstones.placeAt(record.getSavedAt()) : Places.of(entity.getLocation()),
+                entity.getLocation().getScope());
+    }
+
+    /** Whether a claim at this lease epoch gets the record, once it has no holder. */
+    boolean isOfferedUnder(long leaseEpoch) {
+        return restorable && unloadedUnder != leaseEpoch;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.meshkeep.checkpoint.rule;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Barrier;
+import dev.meshkeep.schemas.event.Census;
+import dev.meshkeep.schemas.event.Claim;
+import dev.meshkeep.schemas.event.Clear;
+import dev.meshkeep.schemas.event.Delete;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.HandOver;
+import dev.meshkeep.schemas.event.Hello;
+import dev.meshkeep.schemas.event.Release;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.Transaction;
+import dev.meshkeep.schemas.event.Unclaim;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps from the rule what it could not store, or would store twice. Any producer can write to the topic. */
+public record Intake(int partition, int partitions, int maxStateBytes) {
+
+    /**
+     * Checks a decoded request and returns its key.
+     *
+     * @throws IllegalArgumentException with the cause, if the request belongs in quarantine
+     */
+    public String keyOf(byte @Nullable [] rawKey, Request request) {
+        require(request.getSender() != 0, "the sender is 0");
+        if (isForPartition(request.getBody())) return Topics.PARTITION_KEY;
+        if (rawKey == null) throw new IllegalArgumentException("the key is null");
+        String key = Limits.checkKey("key", new String(rawKey, UTF_8));
+        require(key.indexOf('\uFFFD') < 0 || Arrays.equals(rawKey, key.getBytes(UTF_8)), "the key is not UTF-8");
+        int home = Topics.partitionOf(rawKey, partitions);
+        if (home != partition) {
+            throw new IllegalArgumentException("the key %s belongs on partition %d, not %d; use the murmur2 partitioner"
+                    .formatted(key, home, partition));
+        }
+        checkWrite(key, request.getBody());
+        return key;
+    }
+
+    private void checkWrite(String key, Object body) {
+        if (body instanceof Save save) {
+            require(!(save.getCreates() && save.getKeepsState()), "a create has no state to keep");
+            check(key, save.getEntity(), save.getReason());
+            check(save.getTransaction());
+        } else if (body instanceof Delete delete) {
+            check(key, null, delete.getReason());
+            check(delete.getTransaction());
+        } else if (body instanceof HandOver handOver) {
+            check(key, handOver.getEntity(), "");
+            Limits.checkStateSize(handOver.getParcel().getTravelling().remaining(), maxStateBytes);
+        } else if (body instanceof Release release) {
+            check(key, release.getEntity(), release.getReason());
+        } else if (body instanceof Edit edit) {
+            check(key, edit.getEntity(), edit.getReason());
+            Limits.checkText("name of the saver", edit.getSavedBy());
+            if (edit.getEpoch() != EpochRule.ANY) Limits.checkUint32("epoch", edit.getEpoch());
+        }
+    }
+
+    private void check(String key, @Nullable Entity entity, String reason) {
+        Limits.checkText("reason", reason);
+        if (entity != null) {
+            Limits.checkEntity(entity, maxStateBytes);
+            require(!entity.getLocation().getCarrier().equals(key), "the entity rides in itself");
+        }
+    }
+
+    private static void check(@Nullable Transaction transaction) {
+        if (transaction == null) return;
+        Limits.checkText("transaction id", transaction.getId());
+        require(
+                transaction.getMembers().size() <= Limits.MAX_TRANSACTION_MEMBERS,
+                "the transaction has over " + Limits.MAX_TRANSACTION_MEMBERS + " members");
+        transaction.getMembers().forEach(member -> Limits.checkKey("member's key", member.getKey()));
+    }
+
+    /** Checks a request that is addressed to the partition, and says whether it is one. */
+    private static boolean isForPartition(Object body) {
+        if (body instanceof Claim claim) {
+            checkPlaces(
+                    claim.getPlaces().stream().map(place -> place.getPlace()).toList());
+            Limits.checkText("cursor", claim.getAfter());
+        } else if (body instanceof Unclaim unclaim) {
+            checkPlaces(unclaim.getPlaces());
+        } else if (body instanceof Hello hello) {
+            Limits.checkKey("worker id", hello.getWorker());
+        } else if (body instanceof Census census) {
+            Limits.checkText("scope", census.getScope());
+        } else if (body instanceof Clear clear) {
+            Limits.checkText("cursor", clear.getAfter());
+            Limits.checkText("name of the saver", clear.getSavedBy());
+        } else {
+            return body instanceof Fence || body instanceof Barrier;
+        }
+        return true;
+    }
+
+    private static void checkPlaces(List<String> places) {
+        require(
+                places.size() <= Limits.MAX_PLACES_PER_CLAIM,
+                "the claim names over " + Limits.MAX_PLACES_PER_CLAIM + " places");
+        for (String place : places) {
+            require(place.startsWith("c") || place.startsWith("k"), "a place starts with c or k");
+            Limits.checkKey("place", place.substring(1));
+        }
+    }
+
+    private static void require(boolean holds, String otherwise) {
+        if (!holds) throw new IllegalArgumentException(otherwise);
+    }
+}

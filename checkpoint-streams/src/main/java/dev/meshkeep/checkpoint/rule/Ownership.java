@@ -1,0 +1,154 @@
+package dev.meshkeep.checkpoint.rule;
+
+import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Edited;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.event.Refusal;
+import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.event.ReleaseWanted;
+import dev.meshkeep.schemas.event.Reserved;
+import dev.meshkeep.schemas.event.Waiter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores accepted versions, and sees to it that a record never lies idle: one that loses its holder goes to whoever
+ * waits for its key, or else is offered to the claimant of its place.
+ */
+final class Ownership {
+    private final Ledger ledger;
+    private final Senders senders;
+    private final Replies replies;
+    private final PlaceClaims places;
+    private final KeyQueues queues;
+    private final Tombstones tombstones;
+
+    Ownership(Ledger ledger, Senders senders, Replies replies, PlaceClaims places, KeyQueues queues) {
+        this.ledger = ledger;
+        this.senders = senders;
+        this.replies = replies;
+        this.places = places;
+        this.queues = queues;
+        this.tombstones = new Tombstones(ledger);
+    }
+
+    /** Stores a version. A new holder must have been told of its grant already, since it may be asked to release. */
+    void store(String key, @Nullable Header old, EntityRecord record, long nowMs) {
+        Header header = Header.of(record);
+        ledger.put(key, record, header);
+        if (header.deleted()) tombstones.expireSome(nowMs);
+        if (header.holder() == 0) {
+            if (!serveNext(key, nowMs)) places.announce(header);
+        } else if (old == null || old.holder() != header.holder()) {
+            places.watch(header);
+            if (queues.withdraw(key, header.holder())) askToRelease(key, header);
+        } else if (!old.place().equals(header.place()) || old.restorable() != header.restorable()) {
+            places.watch(header);
+        }
+    }
+
+    void claimKey(String key, long sender, long sequence, long nowMs) {
+        Header header = ledger.header(key);
+        if (header != null && header.holder() == sender) return; // Its grant is on the way.
+        queues.withdraw(key, sender);
+        await(key, header, new Waiter(sender, sequence, null), nowMs);
+    }
+
+    void withdraw(String key, long sender, long nowMs) {
+        if (queues.withdraw(key, sender) && !isTaken(key, ledger.header(key))) serveNext(key, nowMs);
+    }
+
+    void afterFence(long incarnation, long nowMs) {
+        queues.keys().forEach(key -> withdraw(key, incarnation, nowMs));
+    }
+
+    void edit(String key, long sender, long sequence, Edit edit, boolean wantsAnswer, long nowMs) {
+        Header header = ledger.header(key);
+        Refusal refusal = EpochRule.judgeEdit(header, edit).refusal();
+        if (refusal != null) {
+            replies.answer(sender, sequence, new Refused(key, refusal, EpochRule.describe(header)));
+        } else if (!isTaken(key, header)) {
+            applyEdit(key, header, new Waiter(sender, sequence, edit), wantsAnswer || edit.getForce(), nowMs);
+        } else if (edit.getForce() && !queues.hasEdit(key)) {
+            await(key, header, new Waiter(sender, sequence, edit), nowMs);
+        } else {
+            String detail = edit.getForce() ? "another forced edit waits for it" : "a worker holds it";
+            replies.answer(sender, sequence, new Refused(key, Refusal.HELD, detail));
+        }
+    }
+
+    private void await(String key, @Nullable Header header, Waiter waiter, long nowMs) {
+        queues.add(key, waiter);
+        if (!isTaken(key, header)) {
+            serveNext(key, nowMs);
+        } else if (header != null && !header.deleted()) {
+            askToRelease(key, header);
+        }
+    }
+
+    private boolean isTaken(String key, @Nullable Header header) {
+        if (header == null || header.deleted()) return queues.isReserved(key);
+        return senders.isAlive(header.holder());
+    }
+
+    private void askToRelease(String key, Header header) {
+        replies.tell(header.holder(), new ReleaseWanted(key, header.epoch()));
+    }
+
+    private boolean serveNext(String key, long nowMs) {
+        Waiter next = queues.takeFirst(key);
+        if (next == null) return false;
+        Header header = ledger.header(key);
+        if (next.getEdit() != null) {
+            applyEdit(key, header, next, true, nowMs);
+        } else if (header == null || header.deleted()) {
+            long epoch = tombstones.nextEpoch(header);
+            queues.reserve(key, next.getSender(), epoch);
+            replies.answer(next.getSender(), next.getSequence(), new Reserved(key, epoch));
+        } else {
+            EntityRecord granted = Versions.granted(ledger.record(key), next.getSender());
+            replies.answer(next.getSender(), next.getSequence(), Versions.grantOf(key, granted));
+            store(key, header, granted, nowMs);
+        }
+        return true;
+    }
+
+    private void applyEdit(String key, @Nullable Header old, Waiter request, boolean answers, long nowMs) {
+        Edit edit = request.getEdit();
+        EntityRecord next = edited(key, old, edit, nowMs);
+        if (answers) {
+            Edited done = next == null ? new Edited(key, 0L, 0L) : new Edited(key, next.getEpoch(), next.getVersion());
+            replies.answer(request.getSender(), request.getSequence(), done);
+        }
+        if (next == null) {
+            serveNext(key, nowMs);
+        } else {
+            store(key, old, next, nowMs);
+        }
+        Header left = edit.getErase() ? ledger.header(key) : null;
+        if (left != null && left.deleted()) tombstones.erase(key, left, nowMs);
+    }
+
+    /** The version that an edit makes, or null if it deletes what is not there. */
+    private @Nullable EntityRecord edited(String key, @Nullable Header old, Edit edit, long nowMs) {
+        Header live = old == null || old.deleted() ? null : old;
+        Entity entity = edit.getEntity();
+        if (entity == null) {
+            return live == null
+                    ? null
+                    : Versions.deleted(ledger.record(key), nowMs, edit.getSavedBy(), edit.getReason());
+        }
+        long nextEpoch = live == null ? tombstones.nextEpoch(old) : live.epoch() + 1;
+        // A forced edit may have waited through handovers, so its epoch can have fallen behind.
+        long epoch = edit.getEpoch() == EpochRule.ANY
+                ? nextEpoch
+                : Math.max(edit.getEpoch(), live == null ? 0 : live.epoch());
+        long version = edit.getVersion() > 0 ? edit.getVersion() : live == null ? 1 : live.version() + 1;
+        long atMs = edit.getSavedAt() > 0 ? edit.getSavedAt() : nowMs;
+        EntityRecord next =
+                Versions.saved(Change.EDITED, epoch, version, entity, atMs, edit.getSavedBy(), edit.getReason());
+        if (live != null && live.epoch() == epoch) next.setSequence(live.sequence());
+        return next;
+    }
+}

@@ -1,0 +1,157 @@
+package dev.meshkeep.checkpoint.rule;
+
+import dev.meshkeep.checkpoint.rule.HolderWrites.Write;
+import dev.meshkeep.schemas.event.Ack;
+import dev.meshkeep.schemas.event.Barrier;
+import dev.meshkeep.schemas.event.CancelClaimKey;
+import dev.meshkeep.schemas.event.Census;
+import dev.meshkeep.schemas.event.Claim;
+import dev.meshkeep.schemas.event.ClaimKey;
+import dev.meshkeep.schemas.event.Clear;
+import dev.meshkeep.schemas.event.Cleared;
+import dev.meshkeep.schemas.event.Counted;
+import dev.meshkeep.schemas.event.Delete;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.HandOver;
+import dev.meshkeep.schemas.event.Hello;
+import dev.meshkeep.schemas.event.Peek;
+import dev.meshkeep.schemas.event.Peeked;
+import dev.meshkeep.schemas.event.Refusal;
+import dev.meshkeep.schemas.event.Release;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.SenderRow;
+import dev.meshkeep.schemas.event.Unclaim;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges the requests of one partition, in log order. It remembers some of what it read from its ledger, so a ledger
+ * that was rolled back or rebuilt needs a new rule.
+ */
+public final class Rule {
+    private static final int CLEARED_PER_PAGE = 4_096;
+
+    private final Ledger ledger;
+    private final Replies replies;
+    private final Senders senders;
+    private final PlaceClaims places;
+    private final Ownership ownership;
+    private final HolderWrites writes;
+
+    public Rule(int partition, Ledger ledger, ReplySink sink) {
+        KeyQueues queues = new KeyQueues(ledger);
+        this.ledger = ledger;
+        this.replies = new Replies(partition, sink);
+        this.senders = new Senders(ledger);
+        this.places = new PlaceClaims(ledger, senders, replies);
+        this.ownership = new Ownership(ledger, senders, replies, places, queues);
+        this.writes = new HolderWrites(ledger, senders, replies, queues, ownership);
+    }
+
+    /**
+     * Applies a request that passed {@link Intake}.
+     *
+     * @param logTimeMs the time that the broker gave the request
+     */
+    public void apply(String key, Request request, long logTimeMs) {
+        // An ack covers everything before it, so a fenced worker gets none, whatever it sends.
+        if (!senders.isAlive(request.getSender())) {
+            replies.refuse(request, key, Refusal.FENCED, "the sender was declared dead");
+        } else if (fromAnyone(key, request, logTimeMs) || fromWorker(key, request, logTimeMs)) {
+            acknowledge(request);
+        }
+    }
+
+    /** Tells the sender of a request that did not pass {@link Intake}. */
+    public void reject(Request request, String cause) {
+        replies.refuse(request, "", Refusal.INVALID, cause);
+        acknowledge(request);
+    }
+
+    /** Whether an incarnation that a record names still holds it. */
+    public boolean isAlive(long holder) {
+        return senders.isAlive(holder);
+    }
+
+    private void acknowledge(Request request) {
+        if (request.getWantsAck()) replies.answer(request, new Ack());
+    }
+
+    /** Applies a request that needs no incarnation, and says whether it was one. */
+    private boolean fromAnyone(String key, Request request, long nowMs) {
+        Object body = request.getBody();
+        if (body instanceof Edit edit) {
+            ownership.edit(key, request.getSender(), request.getSequence(), edit, request.getWantsAck(), nowMs);
+        } else if (body instanceof Fence fence) {
+            senders.fence(fence.getIncarnation());
+            ownership.afterFence(fence.getIncarnation(), nowMs);
+            places.afterFence(fence.getIncarnation());
+        } else if (body instanceof Peek) {
+            replies.answer(request, new Peeked(peek(key)));
+        } else if (body instanceof Census census) {
+            replies.answer(request, new Counted(ledger.countInScope(census.getScope())));
+        } else if (body instanceof Clear clear) {
+            replies.answer(request, clear(clear, nowMs));
+        } else {
+            return body instanceof Barrier;
+        }
+        return true;
+    }
+
+    /** Applies a worker's request, and says whether the partition knows the worker. */
+    private boolean fromWorker(String key, Request request, long nowMs) {
+        long sender = request.getSender();
+        Object body = request.getBody();
+        if (body instanceof Hello hello) senders.meet(sender, hello.getWorker());
+        SenderRow row = senders.find(sender);
+        if (row == null) {
+            replies.refuse(request, key, Refusal.UNKNOWN_SENDER, "this world has never met the sender");
+            return false;
+        }
+        if (request.getTransactional() && !senders.advance(sender, row, request.getSequence())) return true;
+
+        Write write = new Write(key, request, row.getWorker(), nowMs);
+        if (body instanceof Save save) {
+            writes.save(write, save);
+        } else if (body instanceof Delete delete) {
+            writes.delete(write, delete);
+        } else if (body instanceof HandOver handOver) {
+            writes.handOver(write, handOver);
+        } else if (body instanceof Release release) {
+            writes.release(write, release);
+        } else if (body instanceof Claim claim) {
+            replies.answer(request, places.page(sender, claim));
+        } else if (body instanceof Unclaim unclaim) {
+            places.unclaim(sender, unclaim.getPlaces());
+        } else if (body instanceof ClaimKey) {
+            ownership.claimKey(key, sender, request.getSequence(), nowMs);
+        } else if (body instanceof CancelClaimKey) {
+            ownership.withdraw(key, sender, nowMs);
+        }
+        return true;
+    }
+
+    private @Nullable EntityRecord peek(String key) {
+        Header header = ledger.header(key);
+        if (header == null || header.deleted()) return null;
+        EntityRecord record = ledger.record(key);
+        return senders.isAlive(header.holder()) ? record : Versions.untouched(record.getChange(), record);
+    }
+
+    private Cleared clear(Clear clear, long nowMs) {
+        List<String> keys = ledger.keys(clear.getAfter(), CLEARED_PER_PAGE);
+        long deleted = 0;
+        for (String key : keys) {
+            Header header = ledger.header(key);
+            if (header != null && !header.deleted() && !senders.isAlive(header.holder())) {
+                ownership.store(
+                        key, header, Versions.deleted(ledger.record(key), nowMs, clear.getSavedBy(), "clear"), nowMs);
+                deleted++;
+            }
+        }
+        return new Cleared(deleted, keys.size() < CLEARED_PER_PAGE ? "" : keys.get(keys.size() - 1));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.meshkeep.schemas.wire;
+
+import dev.meshkeep.schemas.event.Request;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.avro.Schema;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.DatumWriter;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.specific.SpecificData;
+import org.apache.avro.specific.SpecificDatumReader;
+import org.apache.avro.specific.SpecificDatumWriter;
+import org.apache.avro.util.ClassSecurityValidator;
+
+/** Avro's binary encoding of one event type, behind a header. Safe on any thread. */
+final class Datums<T> {
+    private static final SpecificData MODEL = new SpecificData(Request.class.getClassLoader());
+    private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(Scratch::new);
+
+    static {
+        // Avro only instantiates trusted classes. Adding ours here spares users a JVM flag, and keeps their own rule.
+        ClassSecurityValidator.setGlobal(ClassSecurityValidator.composite(
+                ClassSecurityValidator.getGlobal(),
+                type -> type.getPackageName().equals(Request.class.getPackageName())));
+        MODEL.setCustomCoders(true);
+        MODEL.setFastReaderEnabled(true);
+    }
+
+    private final DatumWriter<T> writer;
+    private final DatumReader<T> reader;
+    private final String name;
+
+    /** Reads data written with one schema as another, and writes with the latter. */
+    Datums(Schema written, Schema current) {
+        writer = new SpecificDatumWriter<>(current, MODEL);
+        reader = new SpecificDatumReader<>(written, current, MODEL);
+        name = current.getName();
+    }
+
+    byte[] write(byte[] header, T event) {
+        Scratch scratch = SCRATCH.get();
+        try {
+            scratch.encoder.writeFixed(header);
+            writer.write(event, scratch.encoder);
+            scratch.encoder.flush();
+            return scratch.bytes.toByteArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (RuntimeException e) {
+            SCRATCH.remove(); // The encoder still holds half an event.
+            throw e;
+        } finally {
+            scratch.bytes.reset();
+        }
+    }
+
+    T read(byte[] value, int offset) {
+        BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(value, offset, value.length - offset, null);
+        try {
+            T event = reader.read(null, decoder);
+            if (!decoder.isEnd()) {
+                throw new IOException("bytes are left after its end");
+            }
+            return event;
+        } catch (IOException | RuntimeException | StackOverflowError e) {
+            throw new UndecodableException("the value is no %s: %s".formatted(name, e), e);
+        }
+    }
+
+    private static final class Scratch {
+        final ByteArrayOutputStream bytes = new ByteArrayOutputStream(1024);
+        final BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(bytes, null);
+    }
+}

@@ -1,0 +1,9 @@
+package dev.meshkeep.schemas.wire;
+
+/** Encodes and decodes the values of one topic. Safe on any thread. */
+public interface Framing<T> {
+    byte[] encode(T event);
+
+    /** Throws {@link UndecodableException} if no retry can make an event of these bytes. */
+    T decode(byte[] value);
+}
