@@ -1,0 +1,204 @@
+package dev.meshkeep.checkpoint.request;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.checkpoint.request.Outstanding.Pending;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Ack;
+import dev.meshkeep.schemas.event.Barrier;
+import dev.meshkeep.schemas.event.Clear;
+import dev.meshkeep.schemas.event.Cleared;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.wire.Wire;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+
+/**
+ * Sends requests and gives the topology's committed verdicts. Safe on any thread; requests are judged in the order of
+ * the calls. A call blocks only while the send buffer is full.
+ *
+ * <p>Every future ends within the timeout, at worst with an {@link UnavailableException}. Futures complete on the
+ * thread that reads replies, so what is chained to them must not block.
+ */
+public final class Requester implements AutoCloseable {
+    public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(15);
+
+    private final long sender = new SecureRandom().nextLong(1, Long.MAX_VALUE);
+    private final Topics topics;
+    private final Wire wire;
+    private final List<Outstanding> outstanding;
+    private final ReplyReader replies;
+    private final Producer<byte[], byte[]> producer;
+    private long lastSequence;
+    private boolean closed;
+
+    private Requester(MeshConfig config, Consumer<byte[], byte[]> consumer, Duration timeout) {
+        topics = config.topics();
+        wire = Wire.of(config);
+        outstanding = Stream.generate(Outstanding::new)
+                .limit(partitionsOf(consumer, topics.checkpoints(), timeout))
+                .toList();
+        byte[] name = Topics.hex(sender).getBytes(UTF_8);
+        int home = Topics.partitionOf(name, partitionsOf(consumer, topics.replies(), timeout));
+        TopicPartition source = new TopicPartition(topics.replies(), home);
+        replies = new ReplyReader(consumer, source, wire.replies(), name, outstanding, timeout);
+        int timeoutMs = Math.toIntExact(timeout.toMillis());
+        producer = config.producer(Map.of(
+                "batch.size",
+                256 << 10,
+                "max.block.ms",
+                timeoutMs,
+                "metadata.max.idle.ms",
+                Long.MAX_VALUE / 2,
+                "request.timeout.ms",
+                timeoutMs,
+                "delivery.timeout.ms",
+                2 * timeoutMs));
+    }
+
+    public static Requester open(MeshConfig config) {
+        return open(config, DEFAULT_TIMEOUT);
+    }
+
+    /** Connects, which needs Kafka and the mesh's topics but not the topology. */
+    public static Requester open(MeshConfig config, Duration timeout) {
+        Consumer<byte[], byte[]> consumer = config.consumer(Map.of("max.poll.records", 10_000));
+        try {
+            return new Requester(config, consumer, timeout);
+        } catch (RuntimeException e) {
+            consumer.close();
+            throw new UnavailableException("cannot reach the %s: %s".formatted(config, e.getMessage()), e);
+        }
+    }
+
+    public int partitions() {
+        return outstanding.size();
+    }
+
+    /** Sends an Edit or Peek, and gives the reply's body: Edited, Peeked or Refused. */
+    public CompletableFuture<Object> ask(String key, Object body) {
+        return send(Topics.partitionOf(key, partitions()), key, body, true);
+    }
+
+    /** Sends a request to one partition, and gives the reply's body, which is an Ack if there is no other. */
+    public CompletableFuture<Object> ask(int partition, Object body) {
+        return send(partition, Topics.PARTITION_KEY, body, true);
+    }
+
+    /** Completes once everything that was in the log at the call has a committed verdict. */
+    public CompletableFuture<Void> barrier() {
+        return tellAll(new Barrier());
+    }
+
+    /** Completes once every partition has committed the end of an incarnation. It can be repeated. */
+    public CompletableFuture<Void> fence(long incarnation) {
+        return tellAll(new Fence(incarnation));
+    }
+
+    /** Deletes every record that nobody holds, page by page, and gives their number. */
+    public CompletableFuture<Long> clear(String savedBy) {
+        return IntStream.range(0, partitions())
+                .mapToObj(partition -> clear(partition, "", savedBy))
+                .reduce(CompletableFuture.completedFuture(0L), (a, b) -> a.thenCombine(b, Long::sum));
+    }
+
+    /**
+     * Sends edits, by key, with one ack for each partition and not one for each edit, and gives the refusals. To move
+     * millions, keep a few batches of some thousand edits in flight.
+     */
+    public CompletableFuture<List<Refused>> edit(List<Map.Entry<String, Edit>> edits) {
+        List<CompletableFuture<Object>> verdicts = new ArrayList<>(edits.size());
+        boolean[] touched = new boolean[partitions()];
+        for (Map.Entry<String, Edit> edit : edits) {
+            int partition = Topics.partitionOf(edit.getKey(), partitions());
+            touched[partition] = true;
+            verdicts.add(send(partition, edit.getKey(), edit.getValue(), false));
+        }
+        for (int partition = 0; partition < touched.length; partition++) {
+            if (touched[partition]) verdicts.add(ask(partition, new Barrier()));
+        }
+        return CompletableFuture.allOf(verdicts.toArray(CompletableFuture[]::new))
+                .thenApply(done -> IntStream.range(0, edits.size())
+                        .boxed()
+                        .flatMap(i -> verdicts.get(i).join() instanceof Refused refused
+                                ? Stream.of(new Refused(edits.get(i).getKey(), refused.getCause(), refused.getDetail()))
+                                : Stream.empty())
+                        .toList());
+    }
+
+    private CompletableFuture<Long> clear(int partition, String after, String savedBy) {
+        return ask(partition, new Clear(after, savedBy)).thenComposeAsync(body -> {
+            Cleared page = expect(Cleared.class, body);
+            return page.getAfter().isEmpty()
+                    ? CompletableFuture.completedFuture(page.getDeleted())
+                    : clear(partition, page.getAfter(), savedBy).thenApply(rest -> rest + page.getDeleted());
+        });
+    }
+
+    private CompletableFuture<Void> tellAll(Object body) {
+        return CompletableFuture.allOf(IntStream.range(0, partitions())
+                .mapToObj(partition -> ask(partition, body).thenApply(answer -> expect(Ack.class, answer)))
+                .toArray(CompletableFuture[]::new));
+    }
+
+    /** Holds the lock through the send, since an ack covers every lower sequence number. */
+    private synchronized CompletableFuture<Object> send(int partition, String key, Object body, boolean wantsAck) {
+        if (closed) return CompletableFuture.failedFuture(new UnavailableException("the mesh is shutting down"));
+        long sequence = ++lastSequence;
+        Outstanding waiting = outstanding.get(partition);
+        CompletableFuture<Object> verdict = new CompletableFuture<>();
+        waiting.add(new Pending(sequence, System.nanoTime(), body instanceof Edit edit && edit.getForce(), verdict));
+        try {
+            byte[] value = wire.checkpoints().encode(new Request(sender, sequence, wantsAck, false, body));
+            var unused = producer.send(
+                    new ProducerRecord<>(topics.checkpoints(), partition, key.getBytes(UTF_8), value), (sent, e) -> {
+                        if (e != null) waiting.fail(sequence, failure(key, e));
+                    });
+        } catch (RuntimeException e) {
+            waiting.fail(sequence, e instanceof KafkaException ? failure(key, e) : e);
+        }
+        return verdict;
+    }
+
+    private static RuntimeException failure(String key, Exception e) {
+        return e instanceof RecordTooLargeException
+                ? new IllegalArgumentException("the request for %s is larger than the topic allows".formatted(key), e)
+                : new UnavailableException("Kafka did not take the request: " + e.getMessage(), e);
+    }
+
+    private static <T> T expect(Class<T> type, Object body) {
+        if (body instanceof Refused refused) throw new IllegalArgumentException(refused.getDetail());
+        return type.cast(body);
+    }
+
+    private static int partitionsOf(Consumer<?, ?> consumer, String topic, Duration timeout) {
+        int count = consumer.partitionsFor(topic, timeout).size();
+        if (count == 0) throw new UnavailableException("there is no topic " + topic);
+        return count;
+    }
+
+    @Override
+    public void close() {
+        producer.close(Duration.ZERO);
+        synchronized (this) {
+            closed = true;
+        }
+        replies.close();
+    }
+}
