@@ -1,0 +1,143 @@
+package dev.meshkeep.state;
+
+import dev.meshkeep.schemas.event.Shape;
+import dev.meshkeep.schemas.event.ShapeKind;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+
+/**
+ * Codecs for tools, which have a value's published layout and not the game's classes. Values are what JSON has:
+ * booleans, numbers, strings, lists, maps with string keys, and null. Bytes are base64, an enum is its name, a vector is
+ * a list, and a map is a list of {@code key} and {@code value} pairs.
+ */
+public final class Shapes {
+    private static final int MAX_DEPTH = 32;
+
+    private Shapes() {}
+
+    /** The codec of a whole entry. A layout with an opaque part makes the entry opaque: one base64 string. */
+    public static Codec<Object> codecOf(Shape shape) {
+        return isReadable(shape, 0)
+                ? of(shape)
+                : base64(Codec.of(StateWriter::writeRaw, in -> in.readRaw(in.remaining())));
+    }
+
+    private static boolean isReadable(Shape shape, int depth) {
+        int parts = switch (shape.getKind()) {
+            case OPAQUE -> -1;
+            case LIST, NULLABLE -> 1;
+            case MAP -> 2;
+            case RECORD -> shape.getNames().isEmpty() ? -1 : shape.getNames().size();
+            default -> 0;
+        };
+        return depth < MAX_DEPTH
+                && shape.getParts().size() == parts
+                && shape.getParts().stream().allMatch(part -> isReadable(part, depth + 1));
+    }
+
+    @SuppressWarnings("NullAway") // JSON's null stands for an absent value.
+    private static Codec<Object> of(Shape shape) {
+        List<Shape> parts = shape.getParts();
+        return switch (shape.getKind()) {
+            case BOOLEAN -> Codecs.BOOLEAN.map(it -> it, value -> as(Boolean.class, value));
+            case BYTE -> whole(Codecs.BYTE, BigDecimal::byteValueExact);
+            case SHORT -> whole(Codecs.SHORT, BigDecimal::shortValueExact);
+            case USHORT -> whole(Codecs.USHORT, BigDecimal::intValueExact);
+            case INT -> whole(Codecs.INT, BigDecimal::intValueExact);
+            case UINT -> whole(Codecs.UINT, BigDecimal::longValueExact);
+            case LONG -> whole(Codecs.LONG, BigDecimal::longValueExact);
+            case FLOAT ->
+                Codecs.FLOAT.map(it -> it, value -> as(Number.class, value).floatValue());
+            case DOUBLE ->
+                Codecs.DOUBLE.map(it -> it, value -> as(Number.class, value).doubleValue());
+            case STRING -> Codecs.STRING.map(it -> it, value -> value == null ? null : as(String.class, value));
+            case BYTES -> base64(Codecs.BYTES);
+            case LARGE_BYTES -> base64(Codecs.LARGE_BYTES);
+            case UUID -> Codecs.UUID.map(UUID::toString, value -> UUID.fromString(as(String.class, value)));
+            case VEC3 -> floats(3);
+            case QUAT -> floats(4);
+            case ENUM -> Codecs.choiceOf(shape.getNames()).map(it -> it, value -> as(String.class, value));
+            case LIST -> list(of(parts.get(0)));
+            case MAP -> list(record(List.of("key", "value"), parts));
+            case NULLABLE -> Codecs.nullable(of(parts.get(0)));
+            case RECORD -> record(shape.getNames(), parts);
+            case OPAQUE -> throw new IllegalStateException("an opaque part has no length");
+        };
+    }
+
+    private static <N> Codec<Object> whole(Codec<N> codec, Function<BigDecimal, N> exact) {
+        return codec.map(it -> it, value -> {
+            try {
+                return exact.apply(new BigDecimal(as(Number.class, value).toString()));
+            } catch (ArithmeticException e) {
+                throw new StateException(
+                        "%s is no %s".formatted(value, codec.shape().getKind()), e);
+            }
+        });
+    }
+
+    private static Codec<Object> base64(Codec<byte[]> codec) {
+        return codec.map(
+                Base64.getEncoder()::encodeToString,
+                value -> Base64.getDecoder().decode(as(String.class, value)));
+    }
+
+    private static Codec<Object> list(Codec<Object> element) {
+        return Codecs.listOf(element).map(it -> it, Shapes::listOf);
+    }
+
+    private static Codec<Object> floats(int count) {
+        Shape number = new Shape(ShapeKind.FLOAT, List.of(), List.of());
+        return tuple(Collections.nCopies(count, number)).map(it -> it, Shapes::listOf);
+    }
+
+    private static Codec<Object> record(List<String> names, List<Shape> parts) {
+        return tuple(parts)
+                .map(
+                        values -> {
+                            Map<String, Object> named = new LinkedHashMap<>();
+                            for (int i = 0; i < names.size(); i++) named.put(names.get(i), values.get(i));
+                            return named;
+                        },
+                        value -> {
+                            Map<?, ?> named = as(Map.class, value);
+                            if (!named.keySet().equals(Set.copyOf(names))) {
+                                throw new StateException(
+                                        "expected the fields %s, not %s".formatted(names, named.keySet()));
+                            }
+                            return names.stream().<Object>map(named::get).toList();
+                        });
+    }
+
+    private static Codec<List<Object>> tuple(List<Shape> shapes) {
+        List<Codec<Object>> parts = shapes.stream().map(Shapes::of).toList();
+        return Codec.of(
+                (out, values) -> {
+                    if (values.size() != parts.size()) {
+                        throw new StateException("expected %d values, not %d".formatted(parts.size(), values.size()));
+                    }
+                    for (int i = 0; i < parts.size(); i++) parts.get(i).write(out, values.get(i));
+                },
+                in -> parts.stream().map(part -> part.read(in)).toList());
+    }
+
+    private static List<Object> listOf(Object value) {
+        List<?> values = as(List.class, value);
+        return new ArrayList<>(values);
+    }
+
+    private static <T> T as(Class<T> type, Object value) {
+        if (!type.isInstance(value)) {
+            throw new StateException("expected a %s, not %s".formatted(type.getSimpleName(), value));
+        }
+        return type.cast(value);
+    }
+}

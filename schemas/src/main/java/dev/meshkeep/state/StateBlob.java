@@ -1,0 +1,125 @@
+package dev.meshkeep.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * The stored form of a state: a version byte, a u16 count, then each entry's name, length and bytes. Version 1 has u16
+ * lengths. Version 2 has u32 lengths, and is written only when an entry needs one.
+ */
+public final class StateBlob {
+    /** The entry that holds the version of the entity's type, as an int. Without it the version is 1. */
+    public static final String VERSION_ENTRY = "#version";
+
+    private static final byte NARROW = 1;
+    private static final byte WIDE = 2;
+
+    private StateBlob() {}
+
+    /** The entries by name, in their order. An empty blob has none. */
+    public static Map<String, byte[]> parse(byte[] blob) {
+        Map<String, byte[]> entries = new LinkedHashMap<>();
+        if (blob.length == 0) return entries;
+        StateReader in = new StateReader(blob);
+        byte version = in.readByte();
+        if (version != NARROW && version != WIDE) {
+            throw new StateException("the state has format version %d; this build reads 1 and 2".formatted(version));
+        }
+        for (int left = in.readUShort(); left > 0; left--) {
+            String name = in.readString();
+            byte[] value = in.readRaw(version == NARROW ? in.readUShort() : in.readInt());
+            if (name == null || entries.put(name, value) != null) {
+                throw new StateException("the state has a repeated or nameless entry: " + name);
+            }
+        }
+        in.expectEnd();
+        return entries;
+    }
+
+    public static byte[] of(Map<String, byte[]> entries) {
+        Builder blob = new Builder();
+        entries.forEach(blob::add);
+        return blob.build();
+    }
+
+    /** A copy of the bytes of an event's field. */
+    public static byte[] bytesOf(ByteBuffer field) {
+        byte[] bytes = new byte[field.remaining()];
+        field.get(field.position(), bytes);
+        return bytes;
+    }
+
+    /** Builds one blob after another without garbage but the result. For one thread. */
+    public static final class Builder {
+        private final StateWriter values = new StateWriter();
+        private byte[][] names = new byte[16][];
+        private int[] ends = new int[16];
+        private int count;
+
+        /** Forgets a blob that was not finished. */
+        public void reset() {
+            values.reset();
+            count = 0;
+        }
+
+        /** Where the next entry's value goes. */
+        public StateWriter value() {
+            return values;
+        }
+
+        public boolean isValueEmpty() {
+            return values.size() == start(count);
+        }
+
+        /** Ends the entry whose value was just written. */
+        public void end(byte[] utf8Name) {
+            if (count == StateWriter.MAX_U16 || utf8Name.length >= StateWriter.MAX_U16) {
+                throw new StateException("a state has at most 65535 entries, each named in under 65535 bytes");
+            }
+            if (count == ends.length) {
+                ends = Arrays.copyOf(ends, 2 * count);
+                names = Arrays.copyOf(names, 2 * count);
+            }
+            names[count] = utf8Name;
+            ends[count++] = values.size();
+        }
+
+        public void add(String name, byte[] value) {
+            values.writeRaw(value);
+            end(name.getBytes(UTF_8));
+        }
+
+        public byte[] build() {
+            boolean wide = false;
+            int size = 3 + values.size();
+            for (int i = 0; i < count; i++) {
+                wide |= ends[i] - start(i) > StateWriter.MAX_U16;
+                size += 4 + names[i].length;
+            }
+            ByteBuffer blob =
+                    ByteBuffer.allocate(wide ? size + 2 * count : size).order(ByteOrder.LITTLE_ENDIAN);
+            blob.put(wide ? WIDE : NARROW).putShort((short) count);
+            for (int i = 0; i < count; i++) {
+                int length = ends[i] - start(i);
+                blob.putShort((short) (names[i].length + 1)).put(names[i]);
+                if (wide) {
+                    blob.putInt(length);
+                } else {
+                    blob.putShort((short) length);
+                }
+                blob.put(values.array(), start(i), length);
+            }
+            reset();
+            return blob.array();
+        }
+
+        private int start(int entry) {
+            return entry == 0 ? 0 : ends[entry - 1];
+        }
+    }
+}
