@@ -1,0 +1,122 @@
+package dev.meshkeep.orchestrator.planner;
+
+import static dev.meshkeep.orchestrator.planner.Mesh.NONE;
+
+import dev.meshkeep.orchestrator.planner.Move.Kind;
+import dev.meshkeep.orchestrator.planner.WorkerState.Mode;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** The first pass: finds a worker for every item that has none or must leave its own, whether it fits or not. */
+final class Placement {
+    /** An item over this part of a worker's share is placed before the small ones, which can fill any gap. */
+    private static final double LARGE = 0.25;
+
+    private final Layout layout;
+    private final PlannerSettings settings;
+
+    Placement(Layout layout, PlannerSettings settings) {
+        this.layout = layout;
+        this.settings = settings;
+    }
+
+    void run() {
+        int[][] lots = emptyDrainingWorkers();
+        if (waiting().length == 0) return;
+        Level level = Level.of(layout);
+        Emptiest emptiest = new Emptiest(layout);
+        for (int w = 0; w < lots.length; w++) handToSuccessor(w, lots[w], level, emptiest);
+        double limit = level.fair() * settings.target();
+        placeLarge(level, limit, emptiest);
+        placeBesideNeighbours(limit, emptiest);
+        placeInRuns(level.fair(), limit, emptiest);
+    }
+
+    private int[] waiting() {
+        return IntStream.range(0, layout.items.count)
+                .filter(item -> layout.at(item) == NONE)
+                .toArray();
+    }
+
+    private int[][] emptyDrainingWorkers() {
+        boolean anyActive = IntStream.range(0, layout.workers).anyMatch(w -> layout.mesh.is(w, Mode.ACTIVE));
+        int[][] lots = new int[layout.workers][];
+        for (int w = 0; w < layout.workers; w++) {
+            lots[w] = anyActive && layout.mesh.is(w, Mode.DRAINING) ? layout.movableOn(w) : new int[0];
+            for (int item : lots[w]) {
+                layout.why[item] = Kind.DRAIN;
+                layout.home[item] = NONE;
+                layout.move(item, NONE);
+            }
+        }
+        return lots;
+    }
+
+    /**
+     * In a rolling deploy the successor takes everything. Crumbs dealt to the other old workers for a slightly better
+     * balance would have to move again.
+     */
+    private void handToSuccessor(int leaving, int[] lot, Level level, Emptiest emptiest) {
+        if (lot.length == 0) return;
+        double weight = Arrays.stream(lot).mapToDouble(layout::weight).sum();
+        int heir = emptiest.with(weight);
+        double after = (layout.weightOn(heir) + weight) / layout.capacity[heir];
+        if (after > Math.max(level.fair() * settings.tolerance(), weight / layout.capacity[leaving])) return;
+        for (int item : lot) {
+            emptiest.move(item, heir);
+            layout.home[item] = heir;
+        }
+    }
+
+    private void placeLarge(Level level, double limit, Emptiest emptiest) {
+        double large = LARGE * level.fair() * layout.capacity[emptiest.with(0)];
+        int[] items = Arrays.stream(waiting())
+                .filter(item -> layout.weight(item) > large)
+                .toArray();
+        for (int item : LongestFirst.order(layout, items)) {
+            int neighbour = closestWithRoom(item, limit);
+            emptiest.move(item, neighbour != NONE ? neighbour : emptiest.with(layout.weight(item)));
+        }
+    }
+
+    private void placeBesideNeighbours(double limit, Emptiest emptiest) {
+        Patch patch = new Patch(layout);
+        for (int item : waiting()) {
+            int worker = layout.at(item) == NONE ? closestWithRoom(item, limit) : NONE;
+            if (worker == NONE) continue;
+            patch.grow(item, worker, limit, other -> layout.at(other) == NONE);
+            emptiest.update(worker);
+        }
+    }
+
+    /** Deals the rest along the curve, filling the emptiest worker to its share and then the next. */
+    private void placeInRuns(double fair, double limit, Emptiest emptiest) {
+        int worker = NONE;
+        for (int item : waiting()) {
+            boolean full = worker == NONE
+                    || layout.utilizationWith(worker, item) > limit
+                    || layout.utilizationWith(worker, item) + layout.utilization(worker) > 2 * fair;
+            if (full) {
+                emptiest.update(worker);
+                worker = emptiest.with(layout.weight(item));
+            }
+            layout.move(item, worker);
+        }
+    }
+
+    private int closestWithRoom(int item, double limit) {
+        int best = NONE;
+        double most = 0;
+        for (int edge = layout.borders.first(item); edge < layout.borders.end(item); edge++) {
+            int worker = layout.at(layout.borders.across[edge]);
+            if (worker == NONE || worker == best || !layout.open[worker]) continue;
+            if (layout.utilizationWith(worker, item) > limit) continue;
+            double contact = layout.contact(item, worker);
+            if (contact > most) {
+                most = contact;
+                best = worker;
+            }
+        }
+        return best;
+    }
+}

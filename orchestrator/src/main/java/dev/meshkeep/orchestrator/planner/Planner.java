@@ -1,0 +1,68 @@
+package dev.meshkeep.orchestrator.planner;
+
+import static dev.meshkeep.orchestrator.planner.Mesh.NONE;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Decides which worker simulates which container. It has no state, clock or randomness: the same input gives the same
+ * plan, and any thread may call it.
+ *
+ * <p>Every plan gives each orphan a worker if there is one, keeps bound containers on one worker, and leaves held and
+ * moving containers alone.
+ */
+public final class Planner {
+    private final PlannerSettings settings;
+
+    public Planner(PlannerSettings settings) {
+        this.settings = settings;
+    }
+
+    /** The first plan for a mesh. */
+    public Plan plan(Snapshot snapshot) {
+        return plan(snapshot, List.of(), 0);
+    }
+
+    /**
+     * The next plan for a running mesh. It carries on with the moves that {@code previous} deferred, where they are still
+     * possible, and starts no rebalance for less than {@link PlannerSettings#minGain}.
+     */
+    public Plan plan(Snapshot snapshot, Plan previous) {
+        return plan(snapshot, previous.deferred(), settings.minGain());
+    }
+
+    private Plan plan(Snapshot snapshot, List<Move> deferred, double minGain) {
+        if (snapshot.workers().isEmpty()) return new Plan(List.of(), List.of(), List.of(), List.of(), List.of());
+        Mesh mesh = new Mesh(snapshot);
+        Layout layout = Constraints.apply(mesh, new Items(mesh, snapshot.bindings()));
+        Dedication.apply(layout);
+        Constraints.resume(layout, deferred);
+        new Placement(layout, settings).run();
+        new Rebalance(layout, settings).run(minGain);
+
+        List<Plan.Load> loads = loads(layout);
+        Schedule schedule = new Schedule(layout, settings, loads);
+        Saturations saturations = new Saturations(layout, loads);
+        return new Plan(
+                List.copyOf(schedule.now),
+                List.copyOf(schedule.deferred),
+                List.copyOf(saturations.rows),
+                List.copyOf(saturations.oversize),
+                loads);
+    }
+
+    private static List<Plan.Load> loads(Layout layout) {
+        Mesh mesh = layout.mesh;
+        double[] before = new double[layout.workers];
+        double[] after = new double[layout.workers];
+        for (int c = 0; c < mesh.containers.length; c++) {
+            if (mesh.owner[c] != NONE) before[mesh.owner[c]] += mesh.load[c];
+            after[mesh.stays(c) ? mesh.place[c] : layout.at(layout.items.itemOf[c])] += mesh.load[c];
+        }
+        return IntStream.range(0, layout.workers)
+                .mapToObj(w -> new Plan.Load(
+                        mesh.workers[w].id(), before[w] / layout.capacity[w], after[w] / layout.capacity[w]))
+                .toList();
+    }
+}

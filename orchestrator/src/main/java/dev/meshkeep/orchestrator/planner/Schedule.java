@@ -1,0 +1,98 @@
+package dev.meshkeep.orchestrator.planner;
+
+import static dev.meshkeep.orchestrator.planner.Mesh.NONE;
+
+import dev.meshkeep.orchestrator.planner.Move.Kind;
+import dev.meshkeep.orchestrator.planner.WorkerState.Mode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Turns a layout into moves, and starts as many as the budget allows. An item's containers always start together. */
+final class Schedule {
+    private record Step(int item, Kind kind, double relief) {}
+
+    final List<Move> now = new ArrayList<>();
+    final List<Move> deferred = new ArrayList<>();
+
+    private final Layout layout;
+    private final Mesh mesh;
+    private final PlannerSettings settings;
+    private final Reasons reasons;
+    private final int[] inFlightOn;
+    private int inFlight;
+
+    Schedule(Layout layout, PlannerSettings settings, List<Plan.Load> loads) {
+        this.layout = layout;
+        this.settings = settings;
+        mesh = layout.mesh;
+        reasons = new Reasons(layout, loads);
+        inFlightOn = new int[layout.workers];
+        Kind[] urgency = new Kind[layout.items.count];
+        double[] relief = new double[layout.items.count];
+        for (int c = 0; c < mesh.containers.length; c++) {
+            if (mesh.inFlight(c)) count(mesh.owner[c], mesh.place[c]);
+            if (!moves(c)) continue;
+            int item = layout.items.itemOf[c];
+            if (urgency[item] == null || kind(c).compareTo(urgency[item]) < 0) urgency[item] = kind(c);
+            if (mesh.owner[c] != NONE) {
+                relief[item] = loads.get(mesh.owner[c]).before()
+                        - loads.get(layout.at(item)).before();
+            }
+        }
+        List<Step> steps = new ArrayList<>();
+        for (int item = 0; item < urgency.length; item++) {
+            if (urgency[item] != null) steps.add(new Step(item, urgency[item], relief[item]));
+        }
+        steps.sort(Comparator.comparing(Step::kind).thenComparingDouble(step -> -step.relief));
+        steps.forEach(this::add);
+    }
+
+    private boolean moves(int container) {
+        return !mesh.stays(container) && mesh.owner[container] != layout.at(layout.items.itemOf[container]);
+    }
+
+    private Kind kind(int container) {
+        if (mesh.owner[container] == NONE) return Kind.ORPHAN;
+        return mesh.is(mesh.owner[container], Mode.DRAINING) ? Kind.DRAIN : layout.why[layout.items.itemOf[container]];
+    }
+
+    private void add(Step step) {
+        int to = layout.at(step.item);
+        int[] members = layout.items.members(step.item);
+        // A split group is a broken promise, and a drain runs against a deadline: neither waits for the budget.
+        boolean start = step.kind.compareTo(Kind.COHESION) <= 0 || hasRoom(members, to);
+        String evidence = reasons.evidence(step.item);
+        for (int c : members) {
+            if (!moves(c)) continue;
+            ContainerState container = mesh.containers[c];
+            Move move = new Move(
+                    container.id(),
+                    container.owner(),
+                    mesh.workers[to].id(),
+                    kind(c),
+                    reasons.of(c, kind(c), evidence));
+            (start ? now : deferred).add(move);
+            if (start && mesh.owner[c] != NONE) count(mesh.owner[c], to);
+        }
+    }
+
+    /** An item larger than a budget goes once it has that budget to itself. */
+    private boolean hasRoom(int[] members, int to) {
+        int size = members.length;
+        boolean room = fits(inFlight, size, settings.maxMovesInFlight())
+                && fits(inFlightOn[to], size, settings.maxMovesPerWorker());
+        for (int c : members) room &= !moves(c) || fits(inFlightOn[mesh.owner[c]], size, settings.maxMovesPerWorker());
+        return room;
+    }
+
+    private static boolean fits(int used, int size, int budget) {
+        return used == 0 || used + size <= budget;
+    }
+
+    private void count(int from, int to) {
+        inFlight++;
+        inFlightOn[from]++;
+        inFlightOn[to]++;
+    }
+}
