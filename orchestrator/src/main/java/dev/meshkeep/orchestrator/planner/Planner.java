@@ -32,6 +32,11 @@ public final class Planner {
         return plan(snapshot, previous.deferred(), settings.minGain());
     }
 
+    /** The layout that the planner settles on while the load stays as it is: a first plan with no budget of moves. */
+    public Plan settle(Snapshot snapshot) {
+        return new Planner(settings.withBudget(Integer.MAX_VALUE, Integer.MAX_VALUE)).plan(snapshot);
+    }
+
     private Plan plan(Snapshot snapshot, List<Move> deferred, double minGain) {
         if (snapshot.workers().isEmpty()) return new Plan(List.of(), List.of(), List.of(), List.of(), List.of());
         Mesh mesh = new Mesh(snapshot);
