@@ -3,6 +3,7 @@ package dev.meshkeep.ops;
 import dev.meshkeep.ops.bench.BenchCommand;
 import dev.meshkeep.ops.cli.Failures;
 import dev.meshkeep.ops.drill.DrillCommand;
+import dev.meshkeep.ops.service.StartCommand;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,6 +18,7 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
         subcommands = {
+            StartCommand.class,
             BenchCommand.class,
             DrillCommand.class,
             CommandLine.HelpCommand.class,

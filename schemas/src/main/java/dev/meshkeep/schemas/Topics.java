@@ -56,8 +56,14 @@ public record Topics(String mesh) {
         return mesh + "-quarantine";
     }
 
+    /** What the mesh recorded at its first start, such as its partition count. */
+    public String layout() {
+        return mesh + "-layout";
+    }
+
     public List<String> all() {
-        return List.of(checkpoints(), entities(), control(), replies(), telemetry(), assignments(), quarantine());
+        return List.of(
+                checkpoints(), entities(), control(), replies(), telemetry(), assignments(), quarantine(), layout());
     }
 
     /** The transactional id of an incarnation. It is not the slot's, or fencing a worker would kill its successor. */

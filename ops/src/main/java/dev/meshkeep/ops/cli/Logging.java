@@ -45,6 +45,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
         logs.getLogger("dev.meshkeep").setLevel(Level.toLevel(LEVEL, Level.INFO));
         // It logs a failure to start, and then throws it for us to report.
         logs.getLogger("io.javalin").setLevel(isDebug() ? Level.INFO : Level.OFF);
+        // The broker logs an error for each partition that it is about to create.
+        logs.getLogger("state.change.logger").setLevel(Level.OFF);
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 }

@@ -11,6 +11,15 @@ public record DataFolder(Path root) {
         return root.resolve("token");
     }
 
+    /** The generated worker token. Absent when the token is configured. */
+    public Path workerToken() {
+        return root.resolve("worker-token");
+    }
+
+    public Path kafkaPassword() {
+        return root.resolve("kafka-password");
+    }
+
     /** The address of the service that runs on this folder. */
     public Path url() {
         return root.resolve("url");

@@ -4,6 +4,9 @@ package dev.meshkeep.schemas.wire;
 public interface Framing<T> {
     byte[] encode(T event);
 
-    /** Throws {@link UndecodableException} if no retry can make an event of these bytes. */
+    /**
+     * Throws {@link UndecodableException} if no retry can make an event of these bytes, and {@link
+     * RegistryUnavailableException} if that cannot be told yet. Such a value must be tried again, never skipped.
+     */
     T decode(byte[] value);
 }

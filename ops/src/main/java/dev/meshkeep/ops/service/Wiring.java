@@ -1,0 +1,32 @@
+package dev.meshkeep.ops.service;
+
+import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.ops.settings.Keys;
+import dev.meshkeep.ops.settings.Settings;
+import java.io.IOException;
+import java.util.Set;
+import org.slf4j.LoggerFactory;
+
+/** Which parts run under each role, and how they are joined. */
+final class Wiring {
+    private final Settings settings;
+    private final Set<String> roles;
+
+    /** Reads and checks what the parts will need, and starts nothing. */
+    Wiring(Settings settings) {
+        this.settings = settings;
+        boolean hasDatabase = settings.find(Keys.DATABASE).isPresent();
+        roles = settings.find(Keys.ROLES)
+                .orElse(
+                        hasDatabase
+                                ? Set.of("streams", "orchestrator", "postgres")
+                                : Set.of("streams", "orchestrator"));
+        if (roles.contains("postgres") && !hasDatabase) {
+            throw new UserError("the role postgres needs a database; pass --database");
+        }
+    }
+
+    void start(Site site, Parts parts) throws IOException {
+        LoggerFactory.getLogger(Wiring.class).debug("starting {} of the mesh {}", roles, settings.get(Keys.NAME));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.meshkeep.ops.settings;
+
+import dev.meshkeep.ops.data.DataFolder;
+import dev.meshkeep.ops.settings.Setting.Kind;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Every setting. A line here makes a key of the file, an environment variable and a flag. */
+public final class Keys {
+    private static final List<Setting<?>> ALL = new ArrayList<>();
+
+    public static final Setting<Path> DATA =
+            key("data", Kinds.PATH, DataFolder.DEFAULT, "The folder for this process's data.");
+    public static final Setting<String> NAME =
+            key("name", Kinds.TEXT, "meshkeep", "The mesh's name, which prefixes its topics.");
+    public static final Setting<Path> WORLD =
+            key("world", Kinds.PATH, "", "The world file, in YAML or JSON, that lists the containers.");
+    public static final Setting<Set<String>> ROLES = key(
+            "roles",
+            Kinds.someOf("streams", "orchestrator", "postgres"),
+            "",
+            "The parts to run here, of streams, orchestrator and postgres. By default all, and postgres if a database is set.");
+
+    public static final Setting<String> HOST =
+            key("host", Kinds.TEXT, "127.0.0.1", "The address on which HTTP listens.");
+    public static final Setting<Integer> PORT = key("port", Kinds.PORT, "7080", "The HTTP port; 0 takes a free one.");
+    public static final Setting<URI> ADVERTISED_URL = key(
+            "advertised-url",
+            Kinds.URL,
+            "",
+            "Where other instances and workers reach this one. By default, its host and port.");
+    public static final Setting<Path> TLS_KEYSTORE =
+            key("tls.keystore", Kinds.PATH, "", "A PKCS #12 file with a key and its certificates, to serve HTTPS.");
+    public static final Setting<String> TLS_PASSWORD = secret("tls.password", Kinds.TEXT, "The password of that file.");
+    public static final Setting<List<String>> TOKEN =
+            secret("token", Kinds.LIST, "The admin tokens. By default one is generated into the data folder.");
+    public static final Setting<List<String>> WORKER_TOKEN = secret(
+            "worker-token",
+            Kinds.LIST,
+            "The tokens that may read, save and use the cache. By default one is generated into client.properties.");
+    public static final Setting<List<String>> READ_TOKEN =
+            secret("read-token", Kinds.LIST, "The tokens that may only read.");
+
+    public static final Setting<String> BOOTSTRAP_SERVERS =
+            key("bootstrap-servers", Kinds.TEXT, "", "A Kafka cluster to use in place of the embedded broker.");
+    public static final Setting<Integer> KAFKA_PORT =
+            key("kafka-port", Kinds.PORT, "7092", "The embedded broker's port; 0 takes a free one.");
+    public static final Setting<Integer> PARTITIONS = key(
+            "partitions",
+            Kinds.integer(1, 1024),
+            "",
+            "The partition count, which is fixed at the first start. By default 4 on one broker and 12 on several.");
+    public static final Setting<Integer> REPLICAS = key(
+            "replicas",
+            Kinds.integer(1, 9),
+            "",
+            "The replicas of a new topic. By default 3, or as many as there are brokers.");
+    public static final Setting<Duration> HISTORY_WINDOW =
+            key("history-window", Kinds.DURATION, "1h", "How long Kafka keeps every version of an entity.");
+    public static final Setting<Long> MAX_STATE_SIZE =
+            key("max-state-size", Kinds.size("1KiB", "16MiB"), "1MiB", "The largest state of one entity.");
+    public static final Setting<Long> DISK_RESERVE = key(
+            "disk-reserve",
+            Kinds.SIZE,
+            "64MiB",
+            "The service stops, cleanly, when its data folder has less room than this.");
+
+    public static final Setting<URI> REGISTRY_URL =
+            key("schema-registry.url", Kinds.URL, "", "A Confluent-compatible schema registry.");
+    public static final Setting<String> REGISTRY_USER =
+            key("schema-registry.user", Kinds.TEXT, "", "The user, for basic authentication.");
+    public static final Setting<String> REGISTRY_PASSWORD =
+            secret("schema-registry.password", Kinds.TEXT, "That user's password.");
+    public static final Setting<Boolean> REGISTRY_AUTO_REGISTER = key(
+            "schema-registry.auto-register",
+            Kinds.SWITCH,
+            "true",
+            "Whether to register schemas that the registry lacks.");
+
+    public static final Setting<String> DATABASE =
+            secret("database", Kinds.TEXT, "A PostgreSQL database, as a postgres:// or JDBC URL.");
+
+    private Keys() {}
+
+    public static List<Setting<?>> all() {
+        return List.copyOf(ALL);
+    }
+
+    private static <T> Setting<T> key(String name, Kind<T> kind, String fallback, String description) {
+        return listed(new Setting<>(name, kind, fallback, description, false));
+    }
+
+    private static <T> Setting<T> secret(String name, Kind<T> kind, String description) {
+        return listed(new Setting<>(name, kind, "", description, true));
+    }
+
+    private static <T> Setting<T> listed(Setting<T> setting) {
+        ALL.add(setting);
+        return setting;
+    }
+}

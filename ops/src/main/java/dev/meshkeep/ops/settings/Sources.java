@@ -1,0 +1,84 @@
+package dev.meshkeep.ops.settings;
+
+import dev.meshkeep.ops.cli.Failures;
+import dev.meshkeep.ops.cli.UserError;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads settings from the places where users put them. */
+final class Sources {
+    static final String FILE_VARIABLE = "MESHKEEP_CONFIG";
+
+    private static final int MAX_FILE_BYTES = 1 << 20;
+    private static final Set<String> OTHER_VARIABLES = Set.of(FILE_VARIABLE, "MESHKEEP_URL", "MESHKEEP_LOG");
+    /** Kubernetes makes these variables up for every Service whose name begins with meshkeep. */
+    private static final Pattern SERVICE_LINK =
+            Pattern.compile(".*_(SERVICE_(HOST|PORT).*|PORT_\\d+_(TCP|UDP).*|PORT=(tcp|udp)://.*)");
+
+    private Sources() {}
+
+    static List<Given> of(Map<String, String> values, String origin) {
+        return values.entrySet().stream()
+                .map(entry -> new Given(entry.getKey(), entry.getValue(), origin))
+                .toList();
+    }
+
+    static List<Given> file(Path file) {
+        Map<String, String> values = new HashMap<>();
+        Properties reader = new Properties() {
+            @Override
+            public synchronized Object put(Object key, Object value) {
+                String earlier = values.put((String) key, ((String) value).strip());
+                if (earlier != null && !earlier.equals(values.get(key))) {
+                    throw new UserError("%s: '%s' is set twice, to different values".formatted(file, key));
+                }
+                return value;
+            }
+        };
+        try {
+            if (Files.size(file) > MAX_FILE_BYTES) {
+                throw new UserError("%s is over the limit of 1 MiB for a settings file".formatted(file));
+            }
+            reader.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
+        } catch (CharacterCodingException e) {
+            throw new UserError("%s is not UTF-8 text; save it as that".formatted(file), e);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new UserError("cannot read the settings file: " + Failures.describe(e), e);
+        }
+        return of(values, file.toString());
+    }
+
+    static List<Given> environment(Map<String, String> variables) {
+        Map<String, String> keys = Keys.all().stream().collect(Collectors.toMap(Setting::variable, Setting::name));
+        List<Given> given = new ArrayList<>();
+        variables.forEach((variable, value) -> {
+            if (!variable.startsWith(Setting.VARIABLE_PREFIX)
+                    || value.isBlank()
+                    || OTHER_VARIABLES.contains(variable)
+                    || SERVICE_LINK.matcher(variable + "=" + value).matches()) {
+                return;
+            }
+            String dotted = variable.substring(Setting.VARIABLE_PREFIX.length())
+                    .toLowerCase(Locale.ROOT)
+                    .replace('_', '.');
+            if (!keys.containsKey(variable) && !dotted.startsWith(Settings.KAFKA_PREFIX)) {
+                throw new UserError("the environment variable %s is no setting; did you mean %s?"
+                        .formatted(variable, Spelling.nearest(variable, keys.keySet())));
+            }
+            given.add(new Given(keys.getOrDefault(variable, dotted), value, variable));
+        });
+        return given;
+    }
+}

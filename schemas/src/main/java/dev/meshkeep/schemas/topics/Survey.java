@@ -1,0 +1,136 @@
+package dev.meshkeep.schemas.topics;
+
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.Topics;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/**
+ * A mesh's topics as they are, beside what they should be. Taking one changes nothing.
+ *
+ * @param layout empty until the mesh has started once
+ */
+public record Survey(
+        Topics names,
+        int brokers,
+        int partitions,
+        Optional<Layout> layout,
+        List<TopicSpec> wanted,
+        Map<String, TopicDescription> found,
+        Map<String, Config> settings) {
+
+    /** A required setting that a topic has another value for. */
+    public record Drift(String topic, String key, String wanted, String actual) {
+        @Override
+        public String toString() {
+            return "the topic %s has %s=%s, and needs %s".formatted(topic, key, actual, wanted);
+        }
+    }
+
+    public static Survey take(Admin admin, MeshConfig config, TopicOptions options) {
+        Topics names = config.topics();
+        int brokers = Answers.await(admin.describeCluster().nodes()).size();
+        Map<String, TopicDescription> found = new HashMap<>();
+        Map<String, Config> settings = new HashMap<>();
+        var descriptions = admin.describeTopics(names.all()).topicNameValues();
+        var configs =
+                admin.describeConfigs(names.all().stream().map(Survey::resource).toList());
+        descriptions.forEach((topic, answer) -> {
+            try {
+                TopicDescription description = Answers.await(answer);
+                settings.put(
+                        topic,
+                        Answers.await(Objects.requireNonNull(configs.values().get(resource(topic)))));
+                found.put(topic, description);
+            } catch (UnknownTopicOrPartitionException absent) {
+                // It is among the missing ones.
+            }
+        });
+        Optional<Layout> layout = found.containsKey(names.layout()) ? Layout.read(config) : Optional.empty();
+        int partitions = layout.map(Layout::partitions)
+                .or(options::partitions)
+                .or(() -> Optional.ofNullable(found.get(names.checkpoints()))
+                        .map(topic -> topic.partitions().size()))
+                .orElse(brokers == 1 ? 4 : 12);
+        List<TopicSpec> wanted =
+                TopicSpec.all(names, options, partitions, options.replicas().orElse(Math.min(3, brokers))).stream()
+                        .map(topic -> Optional.ofNullable(found.get(topic.name()))
+                                .map(actual -> topic.withReplicas(
+                                        actual.partitions().get(0).replicas().size()))
+                                .orElse(topic))
+                        .toList();
+        return new Survey(names, brokers, partitions, layout, wanted, found, settings);
+    }
+
+    public List<TopicSpec> missing() {
+        return wanted.stream().filter(topic -> !found.containsKey(topic.name())).toList();
+    }
+
+    /** The reasons why the mesh must not run on these topics, which no change of a topic's settings removes. */
+    public List<String> refusals(TopicOptions options, boolean hasRegistry) {
+        List<String> refusals = new ArrayList<>();
+        if (options.partitions().orElse(partitions) != partitions) {
+            refusals.add(
+                    "the mesh '%s' has %d partitions and cannot change to %d; export it and import it into a new mesh"
+                            .formatted(
+                                    names.mesh(),
+                                    partitions,
+                                    options.partitions().orElseThrow()));
+        }
+        for (TopicSpec topic : wanted) {
+            TopicDescription actual = found.get(topic.name());
+            if (actual != null && actual.partitions().size() != topic.partitions()) {
+                refusals.add(("the topic %s has %d partitions, but the mesh '%s' needs the %d that it was made with,"
+                                + " or keys would change their partition")
+                        .formatted(topic.name(), actual.partitions().size(), names.mesh(), topic.partitions()));
+            }
+            if (actual == null && layout.isPresent() && holdsTheWorld(topic.name())) {
+                refusals.add(("the topic %s has been deleted, and part of the world with it;"
+                                + " delete the mesh's other topics too, start it, and import a snapshot")
+                        .formatted(topic.name()));
+            }
+        }
+        if (!hasRegistry && layout.filter(Layout::usesRegistry).isPresent()) {
+            refusals.add("the mesh '%s' has been written with a schema registry; set schema-registry.url"
+                    .formatted(names.mesh()));
+        }
+        return refusals;
+    }
+
+    public List<Drift> drift() {
+        List<Drift> drift = new ArrayList<>();
+        for (TopicSpec topic : wanted) {
+            topic.allRequired()
+                    .forEach((key, value) -> setting(topic.name(), key)
+                            .filter(actual -> !TopicSpec.meets(key, value, actual))
+                            .ifPresent(actual -> drift.add(new Drift(topic.name(), key, value, actual))));
+        }
+        return drift;
+    }
+
+    /** Empty if the topic is missing, or its broker has no such setting. */
+    public Optional<String> setting(String topic, String key) {
+        return Optional.ofNullable(settings.get(topic))
+                .map(config -> config.get(key))
+                .map(ConfigEntry::value);
+    }
+
+    static ConfigResource resource(String topic) {
+        return new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    }
+
+    private boolean holdsTheWorld(String topic) {
+        return List.of(names.checkpoints(), names.entities(), names.control(), names.assignments())
+                .contains(topic);
+    }
+}

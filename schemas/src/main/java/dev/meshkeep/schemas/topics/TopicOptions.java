@@ -1,0 +1,21 @@
+package dev.meshkeep.schemas.topics;
+
+import dev.meshkeep.schemas.Limits;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * What an operator chooses about a mesh's topics.
+ *
+ * @param partitions empty for what the mesh has, or for a count that suits the cluster
+ * @param replicas empty for three, or as many as there are brokers
+ * @param historyWindow how long every version of an entity is kept
+ */
+public record TopicOptions(
+        Optional<Integer> partitions, Optional<Integer> replicas, Duration historyWindow, int maxStateBytes) {
+
+    public static TopicOptions withPartitions(int partitions) {
+        return new TopicOptions(
+                Optional.of(partitions), Optional.empty(), Duration.ofHours(1), Limits.DEFAULT_MAX_STATE_BYTES);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.meshkeep.schemas.wire;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.avro.Schema;
+
+/**
+ * Confluent's framing: a zero, the schema's id in four bytes, then the datum. Our own id is settled at the start, so
+ * the registry is needed again only for the first value of each foreign schema.
+ */
+final class RegistryFraming<T> implements Framing<T> {
+    private static final int HEADER_BYTES = 5;
+    private static final Duration REPLICATION_DELAY = Duration.ofMillis(500);
+
+    private final SchemaRegistry registry;
+    private final Schema schema;
+    private final Framing<T> withoutRegistry;
+    private final int id;
+    private final byte[] header;
+    private final Datums<T> own;
+    private final Map<Integer, Datums<T>> foreign = new ConcurrentHashMap<>();
+    private volatile int lastUnknownId = -1;
+
+    /** @param withoutRegistry reads what was written before the mesh had a registry */
+    RegistryFraming(SchemaRegistry registry, String subject, Schema schema, Framing<T> withoutRegistry) {
+        this.registry = registry;
+        this.schema = schema;
+        this.withoutRegistry = withoutRegistry;
+        id = registry.idFor(subject, schema);
+        header = ByteBuffer.allocate(HEADER_BYTES).put((byte) 0).putInt(id).array();
+        own = new Datums<>(schema, schema);
+    }
+
+    @Override
+    public byte[] encode(T event) {
+        return own.write(header, event);
+    }
+
+    @Override
+    public T decode(byte[] value) {
+        if (value.length < HEADER_BYTES || value[0] != 0) {
+            return withoutRegistry.decode(value);
+        }
+        int written = ByteBuffer.wrap(value).getInt(1);
+        return (written == id ? own : readerOf(written)).read(value, HEADER_BYTES);
+    }
+
+    private Datums<T> readerOf(int written) {
+        Datums<T> reader = foreign.get(written);
+        if (reader == null) {
+            reader = new Datums<>(fetch(written), schema);
+            foreign.put(written, reader);
+        }
+        return reader;
+    }
+
+    private Schema fetch(int written) {
+        Optional<Schema> found = written < 0 ? Optional.empty() : registry.schema(written);
+        if (found.isEmpty() && written >= 0 && written != lastUnknownId) {
+            // One node of a registry may not yet have heard of a schema that another has just given an id.
+            LockSupport.parkNanos(REPLICATION_DELAY.toNanos());
+            found = registry.schema(written);
+        }
+        if (found.isEmpty()) {
+            lastUnknownId = written;
+            throw new UndecodableException("the registry has no schema with the id " + written, null);
+        }
+        if (!found.get().getFullName().equals(schema.getFullName())) {
+            throw new UndecodableException(
+                    "the schema with the id %d is %s, not %s"
+                            .formatted(written, found.get().getFullName(), schema.getFullName()),
+                    null);
+        }
+        return found.get();
+    }
+}
