@@ -21,5 +21,10 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -106,6 +107,14 @@ public final class Requester implements AutoCloseable {
         return tellAll(new Barrier());
     }
 
+    /** Appends a barrier that asks for no ack, and gives its offset, for a reader that watches the store itself. */
+    public synchronized CompletableFuture<Long> appendBarrier(int partition) {
+        CompletableFuture<Long> offset = new CompletableFuture<>();
+        Request request = new Request(sender, ++lastSequence, false, false, new Barrier());
+        append(partition, Topics.PARTITION_KEY, request, offset::complete, offset::completeExceptionally);
+        return offset;
+    }
+
     /** Completes once every partition has committed the end of an incarnation. It can be repeated. */
     public CompletableFuture<Void> fence(long incarnation) {
         return tellAll(new Fence(incarnation));
@@ -159,21 +168,35 @@ public final class Requester implements AutoCloseable {
 
     /** Holds the lock through the send, since an ack covers every lower sequence number. */
     private synchronized CompletableFuture<Object> send(int partition, String key, Object body, boolean wantsAck) {
-        if (closed) return CompletableFuture.failedFuture(new UnavailableException("the mesh is shutting down"));
         long sequence = ++lastSequence;
         Outstanding waiting = outstanding.get(partition);
         CompletableFuture<Object> verdict = new CompletableFuture<>();
         waiting.add(new Pending(sequence, System.nanoTime(), body instanceof Edit edit && edit.getForce(), verdict));
+        Request request = new Request(sender, sequence, wantsAck, false, body);
+        append(partition, key, request, offset -> {}, failure -> waiting.fail(sequence, failure));
+        return verdict;
+    }
+
+    private void append(
+            int partition,
+            String key,
+            Request request,
+            LongConsumer appended,
+            java.util.function.Consumer<RuntimeException> failed) {
         try {
-            byte[] value = wire.checkpoints().encode(new Request(sender, sequence, wantsAck, false, body));
+            if (closed) throw new UnavailableException("the connection to the mesh was closed");
+            byte[] value = wire.checkpoints().encode(request);
             var unused = producer.send(
                     new ProducerRecord<>(topics.checkpoints(), partition, key.getBytes(UTF_8), value), (sent, e) -> {
-                        if (e != null) waiting.fail(sequence, failure(key, e));
+                        if (e == null) {
+                            appended.accept(sent.offset());
+                        } else {
+                            failed.accept(failure(key, e));
+                        }
                     });
         } catch (RuntimeException e) {
-            waiting.fail(sequence, e instanceof KafkaException ? failure(key, e) : e);
+            failed.accept(e instanceof KafkaException || e instanceof IllegalStateException ? failure(key, e) : e);
         }
-        return verdict;
     }
 
     private static RuntimeException failure(String key, Exception e) {

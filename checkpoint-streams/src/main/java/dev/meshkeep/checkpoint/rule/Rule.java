@@ -9,6 +9,7 @@ import dev.meshkeep.schemas.event.Claim;
 import dev.meshkeep.schemas.event.ClaimKey;
 import dev.meshkeep.schemas.event.Clear;
 import dev.meshkeep.schemas.event.Cleared;
+import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.Counted;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
@@ -25,6 +26,7 @@ import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.SenderRow;
 import dev.meshkeep.schemas.event.Unclaim;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +76,11 @@ public final class Rule {
     /** Whether an incarnation that a record names still holds it. */
     public boolean isAlive(long holder) {
         return senders.isAlive(holder);
+    }
+
+    /** The same for a reader, who has the control rows by name and no rule. */
+    public static boolean isAlive(long holder, Function<String, @Nullable ControlRow> rows) {
+        return Senders.isAlive(holder, rows);
     }
 
     private void acknowledge(Request request) {

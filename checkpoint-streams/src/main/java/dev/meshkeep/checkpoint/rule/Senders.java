@@ -5,6 +5,7 @@ import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.SenderRow;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The incarnations that a partition has met or fenced. */
@@ -30,8 +31,16 @@ final class Senders {
 
     /** True for one whose Hello is still on its way: a handover may reach this partition before its target does. */
     boolean isAlive(long incarnation) {
+        return incarnation != 0 && isAlive(find(incarnation));
+    }
+
+    static boolean isAlive(long incarnation, Function<String, @Nullable ControlRow> rows) {
         if (incarnation == 0) return false;
-        SenderRow row = find(incarnation);
+        ControlRow row = rows.apply(name(incarnation));
+        return isAlive(row == null ? null : (SenderRow) row.getBody());
+    }
+
+    private static boolean isAlive(@Nullable SenderRow row) {
         return row == null || !row.getFenced();
     }
 

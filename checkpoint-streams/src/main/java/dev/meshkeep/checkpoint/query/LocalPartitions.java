@@ -1,0 +1,172 @@
+package dev.meshkeep.checkpoint.query;
+
+import dev.meshkeep.checkpoint.query.Query.Answer;
+import dev.meshkeep.checkpoint.read.Filter;
+import dev.meshkeep.checkpoint.read.StoredEntity;
+import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.store.CommittedView;
+import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.wire.Framing;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/** Answers queries from the partitions that are active on this instance. */
+public final class LocalPartitions {
+    /** The wait for one barrier. After it the reader looks again for who has the partition. */
+    static final Duration BARRIER_WAIT = Duration.ofSeconds(1);
+
+    /** The most that one partition gives to a read that has no pages. */
+    private static final long MAX_ANSWER_BYTES = 128L << 20;
+
+    /** A scan holds up the partition's next commit while it looks at this many keys. */
+    private static final int KEYS_PER_SCAN = 2_048;
+
+    private final Map<Integer, CommittedView> views = new ConcurrentHashMap<>();
+    private final Framing<EntityRecord> framing;
+
+    public LocalPartitions(Framing<EntityRecord> framing) {
+        this.framing = framing;
+    }
+
+    public void activate(int partition, CommittedView view) {
+        views.put(partition, view);
+    }
+
+    public void deactivate(int partition, CommittedView view) {
+        views.remove(partition, view);
+    }
+
+    /** The number of records in these partitions. */
+    public long count() {
+        return views.values().stream().mapToLong(CommittedView::count).sum();
+    }
+
+    public int size() {
+        return views.size();
+    }
+
+    /** Answers another instance's query. */
+    public byte[] answer(byte[] query) {
+        return QueryCodec.encode(answer(QueryCodec.decodeQuery(query)), framing);
+    }
+
+    boolean has(int partition) {
+        return views.containsKey(partition);
+    }
+
+    Answer answer(Query.Addressed addressed) {
+        CommittedView view = views.get(addressed.partition());
+        if (view == null) {
+            throw new UnavailableException("partition %d is moving or being restored".formatted(addressed.partition()));
+        }
+        view.awaitInput(addressed.barrierOffset(), BARRIER_WAIT);
+        Query query = addressed.query();
+        if (query instanceof Query.Count count) return new Answer(List.of(), count(view, count), "");
+        if (query instanceof Query.Scan scan) return scan(view, scan);
+        if (query instanceof Query.InPlaces in) return new Answer(inPlaces(view, in.places()), 0, "");
+        String key = ((Query.Get) query).key();
+        byte[] record = view.get(key);
+        Rows rows = new Rows(1, MAX_ANSWER_BYTES);
+        if (record != null) rows.visit(key, () -> record);
+        return new Answer(rows.decode(view, Filter.ALL), 0, "");
+    }
+
+    private long count(CommittedView view, Query.Count count) {
+        String scope = count.scope();
+        if (scope == null) return view.count();
+        if (count.container().isEmpty()) return view.countInScope(scope);
+        long[] found = {0};
+        view.visitPlaces(List.of(Places.container(count.container())), "", (key, record) -> {
+            if (framing.decode(record.get())
+                    .getEntity()
+                    .getLocation()
+                    .getScope()
+                    .equals(scope)) found[0]++;
+            return true;
+        });
+        return found[0];
+    }
+
+    private List<StoredEntity> inPlaces(CommittedView view, List<String> places) {
+        Rows rows = new Rows(Integer.MAX_VALUE, MAX_ANSWER_BYTES);
+        view.visitPlaces(places, "", rows);
+        if (rows.isFull()) {
+            throw new IllegalArgumentException(
+                    "the answer is over %d MiB from one partition; ask for fewer at a time, or scan in pages"
+                            .formatted(MAX_ANSWER_BYTES >> 20));
+        }
+        return rows.decode(view, Filter.ALL);
+    }
+
+    private Answer scan(CommittedView view, Query.Scan scan) {
+        Filter filter = scan.filter();
+        // A condition that only the decoded record can decide may pass few, so a short page would creep.
+        boolean selective = filter.typeName() != null || filter.owned() != null;
+        Rows rows = new Rows(selective ? KEYS_PER_SCAN : Math.min(scan.limit(), KEYS_PER_SCAN), scan.maxBytes());
+        String from = CommittedView.after(scan.after());
+        String place = filter.carrier() != null && !filter.carrier().isEmpty()
+                ? Places.carrier(filter.carrier())
+                : filter.container() != null && !filter.container().isEmpty()
+                        ? Places.container(filter.container())
+                        : null;
+        String next;
+        if (place == null) {
+            String prefix = Objects.requireNonNullElse(filter.keyPrefix(), "");
+            next = view.visitKeys(
+                    prefix,
+                    from,
+                    scope -> filter.scope() == null || filter.scope().equals(scope),
+                    KEYS_PER_SCAN,
+                    rows);
+        } else {
+            view.visitPlaces(List.of(place), from, rows);
+            next = rows.isFull() ? rows.keys.get(rows.keys.size() - 1) : "";
+        }
+        return new Answer(rows.decode(view, filter), 0, next);
+    }
+
+    /** Encoded records, gathered while the store is locked and decoded afterwards. */
+    private final class Rows implements CommittedView.Visitor {
+        private final List<String> keys = new ArrayList<>();
+        private final List<byte[]> records = new ArrayList<>();
+        private final int maxRows;
+        private long bytesLeft;
+
+        Rows(int maxRows, long maxBytes) {
+            this.maxRows = maxRows;
+            this.bytesLeft = maxBytes;
+        }
+
+        @Override
+        public boolean visit(String key, Supplier<byte[]> record) {
+            byte[] bytes = record.get();
+            keys.add(key);
+            records.add(bytes);
+            bytesLeft -= bytes.length;
+            return !isFull();
+        }
+
+        boolean isFull() {
+            return keys.size() >= maxRows || bytesLeft <= 0;
+        }
+
+        List<StoredEntity> decode(CommittedView view, Filter filter) {
+            Map<Long, Boolean> alive = new HashMap<>();
+            List<StoredEntity> entities = new ArrayList<>(keys.size());
+            for (int i = 0; i < keys.size(); i++) {
+                EntityRecord record = framing.decode(records.get(i));
+                if (!filter.matches(keys.get(i), record.getEntity())) continue;
+                if (!alive.computeIfAbsent(record.getHolder(), view::isAlive)) record.setHolder(0);
+                entities.add(new StoredEntity(keys.get(i), record));
+            }
+            return entities;
+        }
+    }
+}

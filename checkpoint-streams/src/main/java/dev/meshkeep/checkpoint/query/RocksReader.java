@@ -1,0 +1,138 @@
+package dev.meshkeep.checkpoint.query;
+
+import dev.meshkeep.checkpoint.query.Query.Answer;
+import dev.meshkeep.checkpoint.read.Filter;
+import dev.meshkeep.checkpoint.read.ScanPage;
+import dev.meshkeep.checkpoint.read.StoredEntity;
+import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.Topics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads the world from the topology's own stores. Every partition answers, or the read fails. */
+public final class RocksReader implements WorldReader {
+    /** A page takes at most so many turns through the partitions to fill. */
+    private static final int TURNS_PER_PAGE = 16;
+
+    private final PartitionRouter router;
+    private final boolean fresh;
+
+    public RocksReader(Requester requester, LocalPartitions local, Peers peers, Duration timeout) {
+        this(new PartitionRouter(requester, local, peers, timeout), true);
+    }
+
+    private RocksReader(PartitionRouter router, boolean fresh) {
+        this.router = router;
+        this.fresh = fresh;
+    }
+
+    @Override
+    public String backend() {
+        return "rocksdb";
+    }
+
+    @Override
+    public WorldReader stale() {
+        return new RocksReader(router, false);
+    }
+
+    @Override
+    public Optional<StoredEntity> get(String key) {
+        long deadline = router.deadlineNanos();
+        int partition = Topics.partitionOf(key, router.partitions());
+        long barrier = fresh ? router.barrier(partition) : PartitionRouter.NO_BARRIER;
+        return router.ask(partition, barrier, new Query.Get(key), deadline).entities().stream()
+                .findFirst();
+    }
+
+    @Override
+    public List<StoredEntity> inContainers(Collection<String> containerIds) {
+        return inPlaces(containerIds.stream().map(Places::container));
+    }
+
+    @Override
+    public List<StoredEntity> carriedBy(Collection<String> carrierKeys) {
+        return inPlaces(carrierKeys.stream().map(Places::carrier));
+    }
+
+    @Override
+    public long count() {
+        return count(new Query.Count(null, ""));
+    }
+
+    @Override
+    public long count(String scope, String container) {
+        return count(new Query.Count(scope, container));
+    }
+
+    @Override
+    public ScanPage scan(Filter filter, String after, int limit) {
+        if (limit < 1 || limit > MAX_PAGE) {
+            throw new IllegalArgumentException("the limit %d is not from 1 to %d".formatted(limit, MAX_PAGE));
+        }
+        List<Long> barriers = barriers();
+        List<StoredEntity> page = new ArrayList<>();
+        long bytes = 0;
+        String cursor = after;
+        for (int turn = 0; turn < TURNS_PER_PAGE; turn++) {
+            int share = (limit - page.size()) / router.partitions() * 9 / 8 + 8;
+            Query query = new Query.Scan(filter, cursor, share, MAX_PAGE_BYTES / router.partitions());
+            List<Answer> answers = askAll(query, barriers);
+            // Only up to the least cursor has every partition been looked at.
+            cursor = answers.stream()
+                    .map(Answer::next)
+                    .filter(next -> !next.isEmpty())
+                    .min(Ledger.KEY_ORDER)
+                    .orElse("");
+            for (StoredEntity entity : inOrder(answers)) {
+                if (!cursor.isEmpty() && Ledger.KEY_ORDER.compare(entity.key(), cursor) > 0) break;
+                page.add(entity);
+                bytes += entity.record().getEntity().getState().remaining();
+                if (page.size() == limit || bytes > MAX_PAGE_BYTES) return new ScanPage(page, entity.key());
+            }
+            if (cursor.isEmpty()) break;
+        }
+        return new ScanPage(page, cursor);
+    }
+
+    private static List<StoredEntity> inOrder(List<Answer> answers) {
+        List<StoredEntity> all = entitiesOf(answers);
+        all.sort(Comparator.comparing(StoredEntity::key, Ledger.KEY_ORDER));
+        return all;
+    }
+
+    private static List<StoredEntity> entitiesOf(List<Answer> answers) {
+        List<StoredEntity> all = new ArrayList<>();
+        answers.forEach(answer -> all.addAll(answer.entities()));
+        return all;
+    }
+
+    private List<StoredEntity> inPlaces(Stream<String> places) {
+        return entitiesOf(askAll(new Query.InPlaces(places.distinct().toList()), barriers()));
+    }
+
+    private long count(Query.Count query) {
+        return askAll(query, barriers()).stream().mapToLong(Answer::count).sum();
+    }
+
+    private List<Long> barriers() {
+        return fresh ? router.barriers() : Collections.nCopies(router.partitions(), PartitionRouter.NO_BARRIER);
+    }
+
+    private List<Answer> askAll(Query query, List<Long> barriers) {
+        long deadline = router.deadlineNanos();
+        return IntStream.range(0, router.partitions())
+                .mapToObj(partition -> router.ask(partition, barriers.get(partition), query, deadline))
+                .toList();
+    }
+}

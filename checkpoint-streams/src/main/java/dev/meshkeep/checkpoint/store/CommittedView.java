@@ -1,0 +1,157 @@
+package dev.meshkeep.checkpoint.store;
+
+import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.rule.Header;
+import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.checkpoint.rule.Rule;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A partition's committed state, for any thread. Each call sees one commit and holds up the next, so it copies bytes and
+ * leaves the decoding to the caller. Once the store has closed, calls throw {@link UnavailableException}.
+ */
+public final class CommittedView {
+    /** Takes a key and a way to its encoded record, and says whether to go on. */
+    @FunctionalInterface
+    public interface Visitor {
+        boolean visit(String key, Supplier<byte[]> record);
+    }
+
+    private final Disk disk;
+    private final SlotCache cache;
+    private final Records records;
+    private final ControlRows rows;
+    private final Lock lock;
+    private volatile boolean open = true;
+    private long inputOffset = -1;
+
+    CommittedView(Disk disk, SlotCache cache, Records records, ControlRows rows, Lock lock) {
+        this.disk = disk;
+        this.cache = cache;
+        this.records = records;
+        this.rows = rows;
+        this.lock = lock;
+    }
+
+    /** The encoded record of a key, unless it is absent or deleted. */
+    public byte @Nullable [] get(String key) {
+        return read(() -> Optional.ofNullable(disk.get(Layout.HEADERS + key))
+                        .map(Layout::decode)
+                        .filter(header -> !header.deleted())
+                        .map(header -> record(key, header)))
+                .orElse(null);
+    }
+
+    /** Visits the records of places, one place after the other, each in key order from the first key given. */
+    public void visitPlaces(List<String> places, String from, Visitor visitor) {
+        read(() -> {
+            boolean[] goOn = {true};
+            for (int i = 0; i < places.size() && goOn[0]; i++) {
+                disk.scan(Layout.recordsIn(places.get(i)), from, (key, stored) -> {
+                    goOn[0] = visitor.visit(key, newest(key, stored));
+                    return goOn[0];
+                });
+            }
+            return true;
+        });
+    }
+
+    /**
+     * Looks at up to a number of keys in order, and visits the records whose scope is wanted.
+     *
+     * @return the last key looked at, or empty if there are no more
+     */
+    public String visitKeys(String prefix, String from, Predicate<String> scopes, int maxKeys, Visitor visitor) {
+        return read(() -> {
+            String[] last = {""};
+            int[] left = {maxKeys};
+            String start = Ledger.KEY_ORDER.compare(from, prefix) > 0 ? from : prefix;
+            disk.scan(Layout.HEADERS, start, (key, value) -> {
+                if (!key.startsWith(prefix)) return false;
+                Header header = Layout.decode(value.get());
+                boolean wanted = !header.deleted() && scopes.test(header.scope());
+                boolean goOn = (!wanted || visitor.visit(key, () -> record(key, header))) && --left[0] > 0;
+                if (!goOn) last[0] = key;
+                return goOn;
+            });
+            return last[0];
+        });
+    }
+
+    /** The least key that is greater than this one. */
+    public static String after(String key) {
+        return Disk.after(key);
+    }
+
+    public long count() {
+        return records.committedCount();
+    }
+
+    public long countInScope(String scope) {
+        return read(() -> disk.getLong(Layout.SCOPES + scope, 0));
+    }
+
+    /** Whether an incarnation that a record names still holds it. */
+    public boolean isAlive(long holder) {
+        return read(() -> Rule.isAlive(holder, rows::committed));
+    }
+
+    /** The requests up to this offset are committed here. */
+    public synchronized void reached(long offset) {
+        inputOffset = offset;
+        notifyAll();
+    }
+
+    /** Waits until this very store has committed the request at an offset. One that lost its partition never does. */
+    public synchronized void awaitInput(long offset, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        try {
+            while (inputOffset < offset) {
+                long leftNanos = deadline - System.nanoTime();
+                checkOpen();
+                if (leftNanos <= 0) throw new UnavailableException("the topology is behind the log");
+                TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new UnavailableException("the read was interrupted", e);
+        }
+    }
+
+    synchronized void close() {
+        open = false;
+        notifyAll();
+    }
+
+    private byte[] record(String key, Header header) {
+        return newest(key, () -> Objects.requireNonNull(disk.get(Layout.recordsIn(header.place()) + key), key))
+                .get();
+    }
+
+    private Supplier<byte[]> newest(String key, Supplier<byte[]> stored) {
+        Slot slot = cache.find(key);
+        return slot != null && slot.dirty ? slot::copyOfRecord : stored;
+    }
+
+    private <T> T read(Supplier<T> reading) {
+        lock.lock();
+        try {
+            checkOpen();
+            return reading.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void checkOpen() {
+        if (!open) throw new UnavailableException("the partition has left this instance");
+    }
+}

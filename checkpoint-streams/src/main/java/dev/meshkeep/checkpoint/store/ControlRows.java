@@ -1,0 +1,84 @@
+package dev.meshkeep.checkpoint.store;
+
+import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.schemas.event.ControlRow;
+import dev.meshkeep.schemas.wire.Framing;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** One partition's control rows. They change seldom, so each goes to RocksDB with its commit. */
+final class ControlRows {
+    private static final int MAX_CACHED = 4_096;
+    private static final int MAX_CACHED_ROW_BYTES = 256;
+
+    private final Disk disk;
+    private final Framing<ControlRow> framing;
+    private final NavigableMap<String, Optional<byte[]>> open = new TreeMap<>(Ledger.KEY_ORDER);
+    /** Every create and move asks for the claim on its place. */
+    private final Map<String, ControlRow> cached = new HashMap<>();
+
+    private long openBytes;
+
+    ControlRows(Disk disk, Framing<ControlRow> framing) {
+        this.disk = disk;
+        this.framing = framing;
+    }
+
+    @Nullable
+    ControlRow get(String name) {
+        ControlRow row = cached.get(name);
+        if (row != null) return row;
+        Optional<byte[]> written = open.get(name);
+        byte[] bytes = written == null ? disk.get(Layout.ROWS + name) : written.orElse(null);
+        if (bytes == null) return null;
+        row = framing.decode(bytes);
+        if (cached.size() >= MAX_CACHED) cached.clear();
+        if (bytes.length <= MAX_CACHED_ROW_BYTES) cached.put(name, row);
+        return row;
+    }
+
+    /** Safe on any thread. */
+    @Nullable
+    ControlRow committed(String name) {
+        byte[] bytes = disk.get(Layout.ROWS + name);
+        return bytes == null ? null : framing.decode(bytes);
+    }
+
+    void put(String name, byte @Nullable [] row) {
+        cached.remove(name);
+        open.put(name, Optional.ofNullable(row));
+        openBytes += 200 + (row == null ? 0 : row.length);
+    }
+
+    List<String> names(String prefix) {
+        Set<String> names = new TreeSet<>(Ledger.KEY_ORDER);
+        disk.scan(Layout.ROWS + prefix, "", (rest, value) -> names.add(prefix + rest));
+        for (Map.Entry<String, Optional<byte[]>> row :
+                open.tailMap(prefix, true).entrySet()) {
+            if (!row.getKey().startsWith(prefix)) break;
+            if (row.getValue().isPresent()) {
+                names.add(row.getKey());
+            } else {
+                names.remove(row.getKey());
+            }
+        }
+        return List.copyOf(names);
+    }
+
+    long uncommittedBytes() {
+        return openBytes;
+    }
+
+    void commit() {
+        open.forEach((name, row) -> disk.stage(Layout.ROWS + name, row.orElse(null)));
+        open.clear();
+        openBytes = 0;
+    }
+}

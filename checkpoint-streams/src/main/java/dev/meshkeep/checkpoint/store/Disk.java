@@ -1,0 +1,163 @@
+package dev.meshkeep.checkpoint.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.Slice;
+import org.rocksdb.Status;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One RocksDB. It has no write-ahead log, because the changelog is one: after a crash it holds the writes up to its last
+ * flush. Any thread may read; one writes.
+ */
+final class Disk implements AutoCloseable {
+    /** Takes a key without its prefix, and says whether to go on. */
+    interface Visitor {
+        boolean visit(String key, Supplier<byte[]> value);
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Disk.class);
+
+    private final Path folder;
+    private final Options options;
+    private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+    private RocksDB db;
+    private @Nullable WriteBatch batch;
+    private long unflushedBytes;
+
+    Disk(Path folder, Options options) {
+        this.folder = folder;
+        this.options = options;
+        this.db = open();
+    }
+
+    private RocksDB open() {
+        try {
+            Files.createDirectories(folder);
+            try {
+                return RocksDB.open(options, folder.toString());
+            } catch (RocksDBException e) {
+                if (e.getStatus() == null || e.getStatus().getCode() != Status.Code.Corruption) throw e;
+                LOG.warn("The store in {} is damaged and is rebuilt from Kafka: {}", folder, e.getMessage());
+                Utils.delete(folder.toFile());
+                return RocksDB.open(options, folder.toString());
+            }
+        } catch (IOException | RocksDBException e) {
+            throw new StoreException(folder, e);
+        }
+    }
+
+    void wipe() {
+        db.close();
+        try {
+            Utils.delete(folder.toFile());
+        } catch (IOException e) {
+            throw new StoreException(folder, e);
+        }
+        db = open();
+    }
+
+    byte @Nullable [] get(String key) {
+        try {
+            return db.get(key.getBytes(UTF_8));
+        } catch (RocksDBException e) {
+            throw new StoreException(folder, e);
+        }
+    }
+
+    long getLong(String key, long otherwise) {
+        byte[] value = get(key);
+        return value == null ? otherwise : ByteBuffer.wrap(value).getLong();
+    }
+
+    /** Visits, in order, the keys with a prefix whose rest is at least {@code from}. */
+    void scan(String prefix, String from, Visitor visitor) {
+        byte[] end = prefix.getBytes(UTF_8);
+        int skip = end.length;
+        end[skip - 1]++; // No byte of UTF-8 is 0xFF.
+        try (Slice bound = new Slice(end);
+                ReadOptions bounded = new ReadOptions().setIterateUpperBound(bound);
+                RocksIterator rows = db.newIterator(bounded)) {
+            Supplier<byte[]> value = rows::value;
+            for (rows.seek((prefix + from).getBytes(UTF_8)); rows.isValid(); rows.next()) {
+                byte[] key = rows.key();
+                if (!visitor.visit(new String(key, skip, key.length - skip, UTF_8), value)) return;
+            }
+            rows.status();
+        } catch (RocksDBException e) {
+            throw new StoreException(folder, e);
+        }
+    }
+
+    /** The least key that is greater than this one. */
+    static String after(String key) {
+        return key + '\0';
+    }
+
+    /** Adds a put, or with null a delete, to the next {@link #write}. */
+    void stage(String key, byte @Nullable [] value) {
+        if (batch == null) batch = new WriteBatch();
+        try {
+            if (value == null) {
+                batch.delete(key.getBytes(UTF_8));
+            } else {
+                batch.put(key.getBytes(UTF_8), value);
+            }
+        } catch (RocksDBException e) {
+            throw new StoreException(folder, e);
+        }
+    }
+
+    void stageLong(String key, long value) {
+        stage(key, ByteBuffer.allocate(Long.BYTES).putLong(value).array());
+    }
+
+    /** Applies what is staged, all or nothing. */
+    void write() {
+        if (batch == null) return;
+        try (WriteBatch staged = batch) {
+            batch = null;
+            unflushedBytes += staged.getDataSize() + 32L * staged.count();
+            db.write(unlogged, staged);
+        } catch (RocksDBException e) {
+            throw new StoreException(folder, e);
+        }
+    }
+
+    long unflushedBytes() {
+        return unflushedBytes;
+    }
+
+    void flush(boolean wait) {
+        try (FlushOptions flush = new FlushOptions().setWaitForFlush(wait).setAllowWriteStall(true)) {
+            db.flush(flush);
+            unflushedBytes = 0;
+        } catch (RocksDBException e) {
+            throw new StoreException(folder, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (batch != null) batch.close();
+        db.close();
+        unlogged.close();
+        options.close();
+    }
+}

@@ -1,0 +1,159 @@
+package dev.meshkeep.checkpoint.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.checkpoint.rule.Header;
+import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.schemas.wire.Wire;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One partition's state. One thread at a time writes, restores and commits; any thread reads through {@link #view}.
+ * There is no rollback: a store whose transaction failed is closed, which drops what was not committed.
+ */
+public final class PartitionStore implements AutoCloseable {
+    /** The offset of a store that has seen nothing of a changelog. */
+    public static final long NO_OFFSET = -1;
+
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionStore.class);
+
+    private final StoreMemory memory;
+    private final Wire wire;
+    private final InstantSource clock;
+    private final Disk disk;
+    private final SlotCache cache;
+    private final WriteBehind behind;
+    private final Records records;
+    private final ControlRows rows;
+    private final ReadWriteLock lock = new ReentrantReadWriteLock();
+    private final CommittedView view;
+    private long controlOffset;
+    private boolean intact = true;
+
+    public PartitionStore(
+            Path folder, int partition, Changelog.Origin origin, StoreMemory memory, Wire wire, InstantSource clock) {
+        this.memory = memory;
+        this.wire = wire;
+        this.clock = clock;
+        disk = new Disk(folder, memory.options());
+        try {
+            adopt(folder, partition, origin);
+        } catch (RuntimeException e) {
+            disk.close();
+            throw e;
+        }
+        controlOffset = disk.getLong(Layout.CONTROL_OFFSET, NO_OFFSET);
+        cache = new SlotCache(memory);
+        behind = new WriteBehind(memory, disk.getLong(Layout.ENTITIES_OFFSET, NO_OFFSET), clock.millis());
+        records = new Records(disk, wire.entities(), cache, behind);
+        rows = new ControlRows(disk, wire.control());
+        view = new CommittedView(disk, cache, records, rows, lock.readLock());
+        memory.opened();
+    }
+
+    /** Keeps what is on disk only if replay can bring it up to date. */
+    private void adopt(Path folder, int partition, Changelog.Origin origin) {
+        byte[] expected = (Layout.VERSION + " " + origin.id()).getBytes(UTF_8);
+        byte[] found = disk.get(Layout.ORIGIN);
+        if (found != null) {
+            long offset = disk.getLong(Layout.ENTITIES_OFFSET, NO_OFFSET);
+            long currentAtMs = disk.getLong(Layout.CHECKPOINTED_AT, 0);
+            if (Arrays.equals(found, expected) && !origin.mayHaveDroppedRemovals(partition, offset, currentAtMs))
+                return;
+            LOG.info("The store in {} is of another layout or topic, or too old, and is rebuilt from Kafka", folder);
+            disk.wipe();
+        }
+        disk.stage(Layout.ORIGIN, expected);
+        disk.stageLong(Layout.CHECKPOINTED_AT, clock.millis());
+        disk.write();
+    }
+
+    /** The store as the rule sees it, with every write appended to the changelogs. */
+    public Ledger ledger(Changelog.Writer changelogs) {
+        return new LoggedLedger(records, rows, wire, changelogs);
+    }
+
+    public CommittedView view() {
+        return view;
+    }
+
+    /** Applies a committed record of a changelog. Follow a batch of them with a commit. */
+    public void restore(Changelog changelog, String key, byte @Nullable [] value) {
+        if (changelog == Changelog.CONTROL) {
+            rows.put(key, value);
+        } else {
+            records.put(key, value == null ? null : Header.of(wire.entities().decode(value)), value);
+        }
+    }
+
+    /** The last offset of a changelog that is committed here. */
+    public long offset(Changelog changelog) {
+        return changelog == Changelog.CONTROL ? controlOffset : behind.offset();
+    }
+
+    public long uncommittedBytes() {
+        return records.uncommittedBytes() + rows.uncommittedBytes();
+    }
+
+    /** Kafka has committed every write so far, and they cover this changelog at least up to the offset. */
+    public void commit(Changelog changelog, long offset) {
+        if (!intact) throw new IllegalStateException("an earlier commit of the store failed");
+        intact = false;
+        lock.writeLock().lock();
+        try {
+            int changed = records.commit();
+            rows.commit();
+            if (changelog == Changelog.CONTROL) controlOffset = offset;
+            behind.advance(changelog == Changelog.ENTITIES ? offset : behind.offset(), clock.millis());
+            int taken = 0;
+            for (Slot slot = behind.takeDue(0, changed); slot != null; slot = behind.takeDue(++taken, changed)) {
+                if (slot.dirty) records.stage(slot);
+            }
+            disk.write();
+            cache.trim();
+        } finally {
+            lock.writeLock().unlock();
+        }
+        if (behind.wantsCheckpoint() || disk.unflushedBytes() > memory.writeBufferShare()) checkpoint(false);
+        intact = true;
+    }
+
+    /** Replay is idempotent, so the stored offset may trail what RocksDB has. It must never lead. */
+    private void checkpoint(boolean wait) {
+        disk.stageLong(Layout.ENTITIES_OFFSET, behind.checkpoint());
+        disk.stageLong(Layout.CONTROL_OFFSET, controlOffset);
+        disk.stageLong(Layout.CHECKPOINTED_AT, clock.millis());
+        disk.write();
+        disk.flush(wait);
+    }
+
+    /** Writes all that is committed, so that the next start replays nothing. */
+    @Override
+    public void close() {
+        view.close();
+        lock.writeLock().lock();
+        try (Disk closing = disk) {
+            if (!intact) return;
+            int staged = 0;
+            for (Slot slot = behind.take(); slot != null; slot = behind.take()) {
+                if (slot.dirty) records.stage(slot);
+                if (++staged % 1_024 == 0) closing.write();
+                if (closing.unflushedBytes() > memory.writeBufferShare()) closing.flush(false);
+            }
+            boolean moved = behind.offset() != closing.getLong(Layout.ENTITIES_OFFSET, NO_OFFSET)
+                    || controlOffset != closing.getLong(Layout.CONTROL_OFFSET, NO_OFFSET);
+            if (moved) checkpoint(true);
+        } finally {
+            cache.clear();
+            memory.closed();
+            lock.writeLock().unlock();
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package dev.meshkeep.checkpoint.store;
+
+import dev.meshkeep.checkpoint.rule.Header;
+import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.checkpoint.store.OpenChanges.Version;
+import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.wire.Framing;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition's records, as the writer sees them: the open transaction over the cache over RocksDB.
+ *
+ * <p>A version that changes where a key is listed or counted goes to RocksDB with its commit, so RocksDB's listings and
+ * counts are always those of the committed state. Any other version is written behind.
+ */
+final class Records {
+    /** A listing caches the records that it passes, since a claim asks for each of them next. */
+    private static final int READ_AHEAD_BYTES = 1 << 20;
+
+    private final Disk disk;
+    private final Framing<EntityRecord> framing;
+    private final SlotCache cache;
+    private final WriteBehind behind;
+    private final OpenChanges open = new OpenChanges();
+    private volatile long count;
+
+    Records(Disk disk, Framing<EntityRecord> framing, SlotCache cache, WriteBehind behind) {
+        this.disk = disk;
+        this.framing = framing;
+        this.cache = cache;
+        this.behind = behind;
+        this.count = disk.getLong(Layout.COUNT, 0);
+    }
+
+    @Nullable
+    Header header(String key) {
+        return header(slot(key));
+    }
+
+    EntityRecord record(String key) {
+        Slot slot = slot(key);
+        Version version = open.of(slot);
+        if (version != null) return framing.decode(Objects.requireNonNull(version.bytes(), key));
+        if (slot.hasRecord()) return framing.decode(slot.copyOfRecord());
+        String place = Objects.requireNonNull(slot.header(), key).place();
+        byte[] bytes = Objects.requireNonNull(disk.get(Layout.recordsIn(place) + key), key);
+        grew(slot, slot.setRecord(bytes));
+        return framing.decode(bytes);
+    }
+
+    void put(String key, @Nullable Header header, byte @Nullable [] record) {
+        open.put(slot(key), header, record);
+        behind.logged(record == null ? 0 : record.length);
+    }
+
+    List<String> keysIn(String place, String after, int limit) {
+        List<String> keys = new ArrayList<>();
+        long readAheadEnd = cache.growthSinceTrim() + READ_AHEAD_BYTES;
+        disk.scan(Layout.recordsIn(place), Disk.after(after), (key, value) -> {
+            Slot slot = cache.find(key);
+            if (slot == null && cache.growthSinceTrim() < readAheadEnd) {
+                byte[] bytes = value.get();
+                cache.grew(cache.add(key, Header.of(framing.decode(bytes))).setRecord(bytes));
+            }
+            if (slot == null || slot.change == Slot.UNCHANGED || isIn(slot, place)) keys.add(key);
+            return keys.size() < limit;
+        });
+        List<Slot> arrivals = open.arrivalsIn(place);
+        return arrivals.isEmpty()
+                ? keys
+                : merge(keys, arrivals.stream().filter(slot -> isIn(slot, place)), after, limit);
+    }
+
+    List<String> keys(String after, int limit) {
+        List<String> keys = new ArrayList<>();
+        disk.scan(Layout.HEADERS, Disk.after(after), (key, value) -> {
+            Slot slot = cache.find(key);
+            if (slot == null || header(slot) != null) keys.add(key);
+            return keys.size() < limit;
+        });
+        Stream<Slot> written =
+                open.all().stream().filter(version -> version.header() != null).map(Version::slot);
+        return merge(keys, written, after, limit);
+    }
+
+    long countInScope(String scope) {
+        return disk.getLong(Layout.SCOPES + scope, 0) + countChanges().getOrDefault(scope, 0L);
+    }
+
+    /** The number of committed records. Safe on any thread. */
+    long committedCount() {
+        return count;
+    }
+
+    long uncommittedBytes() {
+        return open.bytes() + cache.growthSinceTrim();
+    }
+
+    /** Makes the open versions the committed ones, stages those that cannot wait, and says how many there were. */
+    int commit() {
+        countChanges().forEach((scope, change) -> {
+            long inScope = disk.getLong(Layout.SCOPES + scope, 0) + change;
+            if (inScope == 0) {
+                disk.stage(Layout.SCOPES + scope, null);
+            } else {
+                disk.stageLong(Layout.SCOPES + scope, inScope);
+            }
+            long total = count + change;
+            count = total;
+            disk.stageLong(Layout.COUNT, total);
+        });
+        int changed = open.all().size();
+        open.all().forEach(this::commit);
+        open.clear();
+        return changed;
+    }
+
+    private void commit(Version version) {
+        Slot slot = version.slot();
+        Header header = version.header();
+        slot.change = Slot.UNCHANGED;
+        if (header != null && !version.refiles()) {
+            slot.update(header);
+            grew(slot, slot.setRecord(Objects.requireNonNull(version.bytes())));
+            behind.add(slot);
+            return;
+        }
+        Header old = slot.header();
+        if (old != null) disk.stage(Layout.recordsIn(old.place()) + slot.key, null);
+        int before = slot.heapBytes();
+        slot.refile(header);
+        if (version.bytes() != null) slot.setRecord(version.bytes());
+        grew(slot, slot.heapBytes() - before);
+        stage(slot);
+    }
+
+    /** Stages a slot's committed version. */
+    void stage(Slot slot) {
+        Header header = slot.header();
+        disk.stage(Layout.HEADERS + slot.key, header == null ? null : Layout.encode(header));
+        if (header != null) disk.stage(Layout.recordsIn(header.place()) + slot.key, slot.copyOfRecord());
+        slot.dirty = false;
+    }
+
+    private Map<String, Long> countChanges() {
+        Map<String, Long> changes = new HashMap<>();
+        for (Version version : open.all()) {
+            if (version.refiles()) {
+                count(changes, version.slot().header(), -1);
+                count(changes, version.header(), 1);
+            }
+        }
+        changes.values().removeIf(change -> change == 0);
+        return changes;
+    }
+
+    private static void count(Map<String, Long> changes, @Nullable Header header, long change) {
+        if (header != null && !header.deleted()) changes.merge(header.scope(), change, Long::sum);
+    }
+
+    private Slot slot(String key) {
+        Slot slot = cache.find(key);
+        if (slot != null) {
+            slot.used = true;
+            return slot;
+        }
+        byte[] header = disk.get(Layout.HEADERS + key);
+        return cache.add(key, header == null ? null : Layout.decode(header));
+    }
+
+    private @Nullable Header header(Slot slot) {
+        Version version = open.of(slot);
+        return version == null ? slot.header() : version.header();
+    }
+
+    private boolean isIn(Slot slot, String place) {
+        Header header = header(slot);
+        return header != null && header.place().equals(place);
+    }
+
+    private void grew(Slot slot, int moreBytes) {
+        cache.grew(moreBytes);
+        behind.grew(slot, moreBytes);
+    }
+
+    private static List<String> merge(List<String> stored, Stream<Slot> written, String after, int limit) {
+        Stream<String> later = written.map(slot -> slot.key).filter(key -> Ledger.KEY_ORDER.compare(key, after) > 0);
+        return Stream.concat(stored.stream(), later)
+                .sorted(Ledger.KEY_ORDER)
+                .distinct()
+                .limit(limit)
+                .toList();
+    }
+}

@@ -1,0 +1,108 @@
+package dev.meshkeep.checkpoint.store;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompactionStyle;
+import org.rocksdb.CompressionType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.WriteBufferManager;
+
+/**
+ * One memory ceiling for all partitions of an instance. Half is heap cache, a tenth is for open transactions, and the
+ * rest is RocksDB's block cache, to which its indexes, filters and write buffers are charged too.
+ */
+public final class StoreMemory implements AutoCloseable {
+    /** How much changelog an instance replays after a crash, at most. More means fewer writes to RocksDB. */
+    private static final long REPLAY_BYTES = 768L << 20;
+
+    private final long heapBytes;
+    private final long writeBufferBytes;
+    private final LRUCache blocks;
+    private final WriteBufferManager writeBuffers;
+    private final BloomFilter bloom;
+    private final AtomicInteger partitions = new AtomicInteger();
+    private final AtomicLong cachedBytes = new AtomicLong();
+
+    public StoreMemory(long ceilingBytes) {
+        RocksDB.loadLibrary();
+        heapBytes = Math.min(ceilingBytes / 2, Runtime.getRuntime().maxMemory() / 3);
+        long nativeBytes = ceilingBytes * 2 / 5;
+        writeBufferBytes = nativeBytes / 2;
+        blocks = new LRUCache(nativeBytes, 2, false, 0.5);
+        writeBuffers = new WriteBufferManager(writeBufferBytes, blocks);
+        bloom = new BloomFilter(10);
+    }
+
+    /** How much the open transactions may hold before they must commit. */
+    public long uncommittedBytes() {
+        return heapBytes / 5;
+    }
+
+    /** What the heap caches and RocksDB hold now. */
+    public long usedBytes() {
+        return cachedBytes.get() + blocks.getUsage();
+    }
+
+    Options options() {
+        BlockBasedTableConfig tables = new BlockBasedTableConfig()
+                .setBlockCache(blocks)
+                .setBlockSize(8 << 10)
+                .setFilterPolicy(bloom)
+                .setCacheIndexAndFilterBlocks(true)
+                .setCacheIndexAndFilterBlocksWithHighPriority(true);
+        return new Options()
+                .setCreateIfMissing(true)
+                .setTableFormatConfig(tables)
+                .setWriteBufferManager(writeBuffers)
+                .setWriteBufferSize(64L << 20)
+                .setArenaBlockSize(64L << 10)
+                .setMaxWriteBufferNumber(3)
+                .setCompactionStyle(CompactionStyle.UNIVERSAL)
+                .setCompressionType(CompressionType.NO_COMPRESSION)
+                .setBottommostCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setMaxFileOpeningThreads(1)
+                .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
+                .setKeepLogFileNum(2);
+    }
+
+    void opened() {
+        partitions.incrementAndGet();
+    }
+
+    void closed() {
+        partitions.decrementAndGet();
+    }
+
+    void cached(long moreBytes) {
+        cachedBytes.addAndGet(moreBytes);
+    }
+
+    long heapShare() {
+        return share(heapBytes);
+    }
+
+    /** Half, since one buffer fills while the one before is flushed. */
+    long writeBufferShare() {
+        return share(writeBufferBytes / 2);
+    }
+
+    long replayShare() {
+        return share(REPLAY_BYTES);
+    }
+
+    private long share(long bytes) {
+        return bytes / Math.max(1, partitions.get());
+    }
+
+    @Override
+    public void close() {
+        writeBuffers.close();
+        blocks.close();
+        bloom.close();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.meshkeep.checkpoint.topology;
+
+/**
+ * What one instance has committed since it started, and how it stands.
+ *
+ * @param partitions how many are active here
+ * @param entities the records in them
+ * @param lag the requests to them that are in the log and not yet fetched
+ * @param versions records written to the entities topic: saves, grants, edits and deletes
+ * @param versionsPerSecond the same, over the last few seconds
+ * @param memoryBytes what the stores hold against their ceiling
+ */
+public record CheckpointStats(
+        int partitions,
+        long entities,
+        long lag,
+        long requests,
+        long versions,
+        double versionsPerSecond,
+        long refusals,
+        long quarantined,
+        long memoryBytes) {}

@@ -1,0 +1,57 @@
+package dev.meshkeep.checkpoint.topology;
+
+import java.time.Duration;
+import org.apache.kafka.streams.processor.Cancellable;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when a transaction commits. Every verdict waits for the commit, and every commit costs several round trips
+ * and fsyncs. So a quiet mesh commits at once, a busy one every 15 ms, and a flooded one less often.
+ */
+final class CommitPacer {
+    static final Duration TICK = Duration.ofMillis(2);
+    static final long LONGEST_MS = 100;
+
+    private static final long SHORTEST_MS = 15;
+    /** For requests that someone is blocked on, such as a fence, a claim or a reader's barrier. */
+    private static final long URGENT_MS = 4;
+    /** A transaction may take a millisecond for each so many requests a second. */
+    private static final long RATE_PER_MS = 1_500;
+
+    private final ProcessorContext<?, ?> context;
+    private final int partitions;
+    private @Nullable Cancellable ticking;
+    private long lastCommitMs;
+    private long intervalMs = SHORTEST_MS;
+    private long requests;
+    private boolean urgent;
+
+    CommitPacer(ProcessorContext<?, ?> context, int partitions) {
+        this.context = context;
+        this.partitions = partitions;
+    }
+
+    void onRequest(boolean isUrgent) {
+        requests++;
+        urgent |= isUrgent;
+        // A punctuation itself makes work to commit, so an idle task must have none.
+        if (ticking == null) ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
+    }
+
+    private void tick(long nowMs) {
+        if (nowMs - lastCommitMs >= (urgent ? intervalMs * URGENT_MS / SHORTEST_MS : intervalMs)) context.commit();
+    }
+
+    void onCommit(long nowMs) {
+        if (ticking == null) return;
+        long ratePerSecond = requests * partitions * 1_000 / Math.max(intervalMs, nowMs - lastCommitMs);
+        intervalMs = Math.max(SHORTEST_MS, Math.min(LONGEST_MS, ratePerSecond / RATE_PER_MS));
+        lastCommitMs = nowMs;
+        requests = 0;
+        urgent = false;
+        ticking.cancel();
+        ticking = null;
+    }
+}

@@ -1,0 +1,191 @@
+package dev.meshkeep.checkpoint.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.checkpoint.query.LocalPartitions;
+import dev.meshkeep.checkpoint.rule.Intake;
+import dev.meshkeep.checkpoint.rule.Rule;
+import dev.meshkeep.checkpoint.store.Changelog;
+import dev.meshkeep.checkpoint.store.CommittedView;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Delete;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Quarantined;
+import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.event.Release;
+import dev.meshkeep.schemas.event.Reply;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.wire.UndecodableException;
+import dev.meshkeep.schemas.wire.Wire;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes one partition's requests through the intake to the rule. What can never be a request goes to quarantine. */
+final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+    /** What the processors of an instance share. */
+    record Shared(Topics topics, Wire wire, int partitions, int maxStateBytes, LocalPartitions local, Tally total) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(RuleProcessor.class);
+    private static final String REQUESTS = "requests";
+    private static final String RULE = "rule";
+    private static final String REPLIES = "replies";
+    private static final String QUARANTINE = "quarantine";
+
+    private final Shared shared;
+    private @Nullable Task task;
+
+    private RuleProcessor(Shared shared) {
+        this.shared = shared;
+    }
+
+    static Topology topology(Shared shared, OpenStores stores) {
+        ByteArrayDeserializer in = new ByteArrayDeserializer();
+        ByteArraySerializer out = new ByteArraySerializer();
+        TimestampExtractor logTime = (record, partitionTime) -> Math.max(0, record.timestamp());
+        return new Topology()
+                .addSource(
+                        (AutoOffsetReset) null,
+                        REQUESTS,
+                        logTime,
+                        in,
+                        in,
+                        shared.topics().checkpoints())
+                .addProcessor(RULE, () -> new RuleProcessor(shared), REQUESTS)
+                .addStateStore(stores.builder(Changelog.ENTITIES), RULE)
+                .addStateStore(stores.builder(Changelog.CONTROL), RULE)
+                .addSink(REPLIES, shared.topics().replies(), out, out, RULE)
+                .addSink(QUARANTINE, shared.topics().quarantine(), out, out, RULE);
+    }
+
+    @Override
+    public void init(ProcessorContext<byte[], byte[]> context) {
+        task = new Task(context);
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        Objects.requireNonNull(task).process(record);
+    }
+
+    @Override
+    public void close() {
+        if (task != null) shared.local().deactivate(task.partition, task.view);
+    }
+
+    /** One spell of being active. The rule remembers what it read, so it must not outlive it. */
+    private final class Task {
+        private final ProcessorContext<byte[], byte[]> context;
+        private final int partition;
+        private final ChangelogStore entities;
+        private final ChangelogStore control;
+        private final CommittedView view;
+        private final Intake intake;
+        private final Rule rule;
+        private final CommitPacer pacer;
+        private final Tally uncommitted = new Tally();
+        private long offset = -1;
+        private long logTimeMs;
+
+        Task(ProcessorContext<byte[], byte[]> context) {
+            this.context = context;
+            partition = context.taskId().partition();
+            entities = context.getStateStore(ChangelogStore.nameOf(Changelog.ENTITIES));
+            control = context.getStateStore(ChangelogStore.nameOf(Changelog.CONTROL));
+            view = entities.store().view();
+            intake = new Intake(partition, shared.partitions(), shared.maxStateBytes());
+            rule = new Rule(partition, entities.store().ledger(this::append), this::reply);
+            pacer = new CommitPacer(context, shared.partitions());
+            entities.afterCommit(this::committed);
+            shared.local().activate(partition, view);
+        }
+
+        void process(Record<byte[], byte[]> record) {
+            offset = context.recordMetadata().orElseThrow().offset();
+            logTimeMs = record.timestamp();
+            uncommitted.requests().increment();
+            Request request = decode(record);
+            pacer.onRequest(request != null && isUrgent(request));
+            if (request == null) return;
+            String key;
+            try {
+                key = intake.keyOf(record.key(), request);
+            } catch (IllegalArgumentException e) {
+                String cause = String.valueOf(e.getMessage());
+                quarantine(record, cause);
+                rule.reject(request, cause);
+                return;
+            }
+            rule.apply(key, request, logTimeMs);
+        }
+
+        /** Any other failure, such as a registry that is away, aborts the transaction, and the request is read again. */
+        private @Nullable Request decode(Record<byte[], byte[]> record) {
+            try {
+                if (record.value() == null) throw new UndecodableException("the value is null", null);
+                return shared.wire().checkpoints().decode(record.value());
+            } catch (UndecodableException e) {
+                quarantine(record, String.valueOf(e.getMessage()));
+                return null;
+            }
+        }
+
+        private void quarantine(Record<byte[], byte[]> record, String cause) {
+            LOG.debug("Quarantined offset {} of partition {}: {}", offset, partition, cause);
+            uncommitted.quarantined().increment();
+            // Compression lets in more than the topic's limit, and a record that cannot be written would stop the mesh.
+            int room = Limits.maxMessageBytes(shared.maxStateBytes()) - (64 << 10);
+            Quarantined entry = new Quarantined(
+                    shared.topics().checkpoints(),
+                    partition,
+                    offset,
+                    cause.substring(0, Math.min(cause.length(), 2_000)),
+                    head(record.key(), 8 * Limits.MAX_TEXT_BYTES),
+                    head(record.value(), room));
+            context.forward(
+                    new Record<byte[], byte[]>(null, shared.wire().quarantine().encode(entry), logTimeMs), QUARANTINE);
+        }
+
+        private void append(Changelog changelog, String key, byte @Nullable [] value) {
+            if (changelog == Changelog.ENTITIES && value != null)
+                uncommitted.versions().increment();
+            (changelog == Changelog.ENTITIES ? entities : control).append(key, value, logTimeMs);
+        }
+
+        private void reply(long receiver, Reply reply) {
+            if (reply.getBody() instanceof Refused) uncommitted.refusals().increment();
+            byte[] value = shared.wire().replies().encode(reply);
+            // With the request's time, a reply after a long outage would be past its retention at once.
+            Record<byte[], byte[]> addressed =
+                    new Record<>(Topics.hex(receiver).getBytes(UTF_8), value, context.currentSystemTimeMs());
+            context.forward(addressed, REPLIES);
+        }
+
+        private void committed() {
+            pacer.onCommit(System.currentTimeMillis());
+            uncommitted.moveTo(shared.total());
+            view.reached(offset);
+        }
+    }
+
+    private static boolean isUrgent(Request request) {
+        Object body = request.getBody();
+        return !(body instanceof Save || body instanceof Edit || body instanceof Delete || body instanceof Release);
+    }
+
+    private static @Nullable ByteBuffer head(byte @Nullable [] bytes, int most) {
+        return bytes == null ? null : ByteBuffer.wrap(bytes, 0, Math.min(bytes.length, most));
+    }
+}

@@ -1,0 +1,80 @@
+package dev.meshkeep.checkpoint.topology;
+
+import dev.meshkeep.checkpoint.store.StoreMemory;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.MeshConfig;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+
+/** The settings of Kafka Streams. The user's Kafka settings override all but those that the guarantees rest on. */
+final class StreamsSettings {
+    private StreamsSettings() {}
+
+    static Properties of(MeshConfig config, CheckpointSettings settings, int partitions, StoreMemory memory) {
+        int maxMessageBytes = Limits.maxMessageBytes(settings.maxStateBytes());
+        Map<String, Object> defaults = new HashMap<>();
+        defaults.put("num.stream.threads", Math.min(settings.threads(), partitions));
+        defaults.put("num.standby.replicas", settings.standbys());
+        defaults.put("statestore.cache.max.bytes", 0);
+        defaults.put("statestore.uncommitted.max.bytes", memory.uncommittedBytes());
+
+        // CommitPacer asks for commits sooner, and can do so only between two polls.
+        defaults.put("commit.interval.ms", CommitPacer.LONGEST_MS);
+        defaults.put("poll.ms", CommitPacer.TICK.toMillis());
+        defaults.put("max.task.idle.ms", -1);
+        defaults.put("buffered.records.per.partition", 10_000);
+        defaults.put("consumer.max.poll.records", 2_000);
+        defaults.put("consumer.receive.buffer.bytes", -1);
+        defaults.put("consumer.fetch.max.bytes", 8 << 20);
+        defaults.put("restore.consumer.max.poll.records", 10_000);
+        defaults.put("restore.consumer.fetch.max.wait.ms", 100);
+        // A commit flushes, so lingering costs no latency.
+        defaults.put("producer.linger.ms", CommitPacer.LONGEST_MS);
+        defaults.put("producer.batch.size", Math.min(256 << 10, (8 << 20) / partitions));
+        defaults.put("producer.send.buffer.bytes", -1);
+        defaults.put("producer.max.request.size", 2 * maxMessageBytes);
+        defaults.put("producer.buffer.memory", Math.max(32L << 20, 4L * maxMessageBytes));
+        defaults.put("retry.backoff.ms", 20);
+
+        // A restart takes over at once under its old name. The others wait for the session and the transaction to end.
+        defaults.put("main.consumer.group.instance.id", instanceId(settings.stateFolder()));
+        defaults.put("main.consumer.session.timeout.ms", 6_000);
+        defaults.put("main.consumer.heartbeat.interval.ms", 500);
+        defaults.put("producer.transaction.timeout.ms", 6_000);
+        defaults.put("probing.rebalance.interval.ms", 60_000);
+
+        Properties all = new Properties();
+        all.putAll(config.kafka(defaults));
+        all.put("application.id", config.topics().mesh());
+        all.put("state.dir", settings.stateFolder().toString());
+        all.put("processing.guarantee", "exactly_once_v2");
+        all.put("enable.transactional.statestores", true);
+        all.put("main.consumer.auto.offset.reset", settings.skipLostInput() ? "earliest" : "none");
+        URI url = settings.advertisedUrl();
+        if (url != null) all.put("application.server", url.getHost() + ":" + portOf(url));
+        return all;
+    }
+
+    static int portOf(URI url) {
+        return url.getPort() >= 0 ? url.getPort() : "https".equals(url.getScheme()) ? 443 : 80;
+    }
+
+    private static String instanceId(Path folder) {
+        Path file = folder.resolve("instance-id");
+        try {
+            if (!Files.exists(file) || Files.size(file) == 0) {
+                Files.writeString(file, UUID.randomUUID().toString());
+            }
+            return Files.readString(file).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot keep the instance's id in %s: %s".formatted(file, e), e);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.meshkeep.checkpoint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.topology.CheckpointService;
+import dev.meshkeep.checkpoint.topology.CheckpointSettings;
+import dev.meshkeep.embedded.EmbeddedBroker;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.topics.Provisioning;
+import dev.meshkeep.schemas.topics.TopicOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Utils;
+
+/** A mesh of its own on the shared broker, and the topology instances that a test starts on it. */
+public final class LiveMesh implements AutoCloseable {
+    public static final Duration PATIENCE = Duration.ofSeconds(90);
+
+    private final MeshConfig config;
+    private final int partitions;
+    private final Path folder;
+    private final Requester requester;
+    private final List<AutoCloseable> owned = new CopyOnWriteArrayList<>();
+
+    public LiveMesh(int partitions) {
+        this.partitions = partitions;
+        config = MeshConfig.of(EmbeddedBroker.shared().clientProperties())
+                .with(MeshConfig.NAME, "m" + UUID.randomUUID());
+        Provisioning.ensure(config, TopicOptions.withPartitions(partitions));
+        try {
+            folder = Files.createTempDirectory("meshkeep-state");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        requester = own(Requester.open(config, PATIENCE));
+    }
+
+    public MeshConfig config() {
+        return config;
+    }
+
+    public int partitions() {
+        return partitions;
+    }
+
+    public Requester requester() {
+        return requester;
+    }
+
+    /** The settings of the instance with this name, whose folder lasts as long as the mesh. */
+    public CheckpointSettings settings(String instance) {
+        return CheckpointSettings.in(folder.resolve(instance));
+    }
+
+    public CheckpointService start() {
+        return start(settings("only"));
+    }
+
+    public CheckpointService start(CheckpointSettings settings) {
+        CheckpointService service = own(CheckpointService.start(config, settings));
+        await().atMost(PATIENCE)
+                .until(() -> service.isReady() || service.failure().isDone());
+        assertThat(service.failure()).isNotDone();
+        return service;
+    }
+
+    public RawWorker worker(String id) {
+        return own(new RawWorker(config, partitions, id));
+    }
+
+    /** Stores entities as a tool would. */
+    public void store(Map<String, Entity> entities) {
+        List<Map.Entry<String, Edit>> edits = entities.entrySet().stream()
+                .map(entity -> Map.entry(entity.getKey(), Entities.edit(entity.getValue())))
+                .toList();
+        assertThat(requester.edit(edits).join()).isEmpty();
+    }
+
+    /** All that is committed in a topic now. */
+    public List<ConsumerRecord<byte[], byte[]>> read(String topic) {
+        try (Consumer<byte[], byte[]> consumer = config.consumer(Map.of("fetch.max.wait.ms", 10))) {
+            List<TopicPartition> all = consumer.partitionsFor(topic).stream()
+                    .map(info -> new TopicPartition(topic, info.partition()))
+                    .toList();
+            consumer.assign(all);
+            consumer.seekToBeginning(all);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(all);
+            List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+            while (all.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
+                consumer.poll(Duration.ofMillis(20)).forEach(records::add);
+            }
+            return records;
+        }
+    }
+
+    public <T extends AutoCloseable> T own(T part) {
+        owned.add(0, part);
+        return part;
+    }
+
+    @Override
+    public void close() throws Exception {
+        for (AutoCloseable part : owned) part.close();
+        Utils.delete(folder.toFile());
+    }
+}
