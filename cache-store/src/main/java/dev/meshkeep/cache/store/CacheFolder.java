@@ -1,6 +1,7 @@
 package dev.meshkeep.cache.store;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -10,6 +11,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 
 /**
  * The layout of a file store. A file is named by the SHA-256 of its key, so that keys which differ only in case, hold a
@@ -72,22 +74,27 @@ final class CacheFolder {
         return file;
     }
 
-    /** Visits every file under a folder, passing over whatever vanishes meanwhile. */
-    static void forEachFile(Path path, FileVisitor visitor) throws IOException {
-        try {
-            if (!Files.isDirectory(path)) {
-                if (Files.exists(path)) {
-                    visitor.visit(path);
-                }
-                return;
+    /** Visits every file under a folder. It follows no link out of it, and passes over whatever vanishes meanwhile. */
+    static void forEachFile(Path folder, FileVisitor visitor) throws IOException {
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
+            for (Path child : children) {
+                visit(child, visitor);
             }
-            try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
-                for (Path child : children) {
-                    forEachFile(child, visitor);
-                }
+        } catch (NoSuchFileException absent) {
+            // Not made yet, or deleted to clear the cache.
+        }
+    }
+
+    private static void visit(Path path, FileVisitor visitor) throws IOException {
+        try {
+            BasicFileAttributes kind = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+            if (kind.isDirectory()) {
+                forEachFile(path, visitor);
+            } else if (kind.isRegularFile()) {
+                visitor.visit(path);
             }
         } catch (NoSuchFileException vanished) {
-            // Evicted or cleared by someone else, which is as good as visited.
+            // Evicted by someone else, which is as good as visited.
         }
     }
 

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -128,7 +129,11 @@ public final class HttpServer implements AutoCloseable {
             config.routes.before(request -> request.header("X-Content-Type-Options", "nosniff"));
             config.routes.after(request -> AuditEntry.of(request).ifPresent(audit));
 
-            Router router = new Router(config.routes, tokens);
+            // Javalin puts itself at the end of this sequence.
+            Handler.Sequence direct = new Handler.Sequence();
+            config.jetty.modifyServer(server -> server.setHandler(direct));
+
+            Router router = new Router(config.routes, direct, tokens);
             router.get("/healthz", Role.ANYONE, request -> request.json(Map.of("ok", true)));
             router.get("/readyz", Role.ANYONE, request -> {
                 List<String> awaited = waitingFor.get();

@@ -6,6 +6,8 @@ import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import java.util.Objects;
+import org.eclipse.jetty.server.Handler.Sequence;
+import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +15,19 @@ import org.jspecify.annotations.Nullable;
  * Admin routes other than GET go into the audit trail.
  */
 public final class Router {
+    private interface Headers {
+        @Nullable
+        String get(String name);
+    }
+
     private static final String BEARER = "Bearer ";
 
     private final RoutesConfig routes;
     private final Tokens tokens;
+    private final Sequence direct;
 
-    Router(RoutesConfig routes, Tokens tokens) {
+    Router(RoutesConfig routes, Sequence direct, Tokens tokens) {
+        this.direct = direct;
         this.routes = routes;
         this.tokens = tokens;
     }
@@ -38,7 +47,7 @@ public final class Router {
     public void add(HandlerType method, String path, Role role, Handler handler) {
         routes.addHttpHandler(method, path, request -> {
             if (role != Role.ANYONE) {
-                authenticate(request).attachTo(request);
+                authenticate(request::header).attachTo(request);
             }
             if (role == Role.ADMIN && !method.equals(HandlerType.GET)) {
                 AuditEntry.describe(request, "");
@@ -46,6 +55,19 @@ public final class Router {
             require(request, role);
             handler.handle(request);
         });
+    }
+
+    /**
+     * Adds a handler that sees each request before Javalin does, for traffic that must hold no server thread. It has to
+     * call {@link #authorize} for every request that it takes.
+     */
+    public void addDirect(org.eclipse.jetty.server.Handler handler) {
+        direct.addHandler(handler);
+    }
+
+    /** Throws an {@link HttpError} unless a direct handler's request has a token with the role. */
+    public void authorize(Request request, Role role) {
+        require(authenticate(request.getHeaders()::get), role);
     }
 
     /** Answers with a status, and the exception's message, whenever any handler throws an exception of this type. */
@@ -60,27 +82,31 @@ public final class Router {
 
     /** Refuses the request unless its caller has the role: for a parameter that needs more than its route does. */
     public static void require(Context request, Role role) {
-        Role held = Caller.of(request).role();
+        require(Caller.of(request), role);
+    }
+
+    private static void require(Caller caller, Role role) {
+        Role held = caller.role();
         if (!held.includes(role)) {
             throw new HttpError(
                     HttpStatus.FORBIDDEN, "this needs the %s role, and the token has %s".formatted(role, held));
         }
     }
 
-    private Caller authenticate(Context request) {
-        String token = presentedToken(request);
+    private Caller authenticate(Headers headers) {
+        String token = presentedToken(headers);
         if (token == null) {
             throw new HttpError(HttpStatus.UNAUTHORIZED, "send a token in X-Nebula-Token or as Authorization: Bearer");
         }
         return tokens.identify(token).orElseThrow(() -> new HttpError(HttpStatus.UNAUTHORIZED, "the token is wrong"));
     }
 
-    private static @Nullable String presentedToken(Context request) {
-        String token = request.header("X-Nebula-Token");
+    private static @Nullable String presentedToken(Headers headers) {
+        String token = headers.get("X-Nebula-Token");
         if (token != null) {
             return token;
         }
-        String authorization = request.header("Authorization");
+        String authorization = headers.get("Authorization");
         return authorization != null && authorization.regionMatches(true, 0, BEARER, 0, BEARER.length())
                 ? authorization.substring(BEARER.length()).strip()
                 : null;
