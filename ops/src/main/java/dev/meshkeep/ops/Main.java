@@ -1,6 +1,7 @@
 package dev.meshkeep.ops;
 
 import dev.meshkeep.ops.bench.BenchCommand;
+import dev.meshkeep.ops.cache.CacheCommand;
 import dev.meshkeep.ops.cli.Failures;
 import dev.meshkeep.ops.drill.DrillCommand;
 import dev.meshkeep.ops.service.StartCommand;
@@ -19,6 +20,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         subcommands = {
             StartCommand.class,
+            CacheCommand.class,
             BenchCommand.class,
             DrillCommand.class,
             CommandLine.HelpCommand.class,

@@ -40,7 +40,8 @@ record FileHeader(CacheKey key, Checksum checksum, long size) {
         byte[] key = new byte[CacheKey.MAX_LENGTH];
         header.get(digest).get(key);
         try {
-            return new FileHeader(new CacheKey(new String(key, US_ASCII).replace("\0", "")), Checksum.fromDigest(digest), size);
+            return new FileHeader(
+                    new CacheKey(new String(key, US_ASCII).replace("\0", "")), Checksum.fromDigest(digest), size);
         } catch (IllegalArgumentException e) {
             throw damaged(String.valueOf(e.getMessage()));
         }

@@ -118,10 +118,14 @@ class ProtocolTest {
         serve(ServingLimits.DEFAULT);
         Stream<String> escaped = Samples.FORBIDDEN_KEYS.stream().map(key -> URLEncoder.encode(key, UTF_8));
         String headers = "Content-Length: 1\r\nX-Nebula-Checksum: " + Checksum.of(new byte[] {'x'}) + "\r\n";
-        for (String key : Stream.concat(escaped, Stream.of("a;b", "b/../a", "a/b", "a%zz")).toList()) {
+        for (String key : Stream.concat(escaped, Stream.of("a;b", "b/../a", "a/b", "a%zz"))
+                .toList()) {
             for (String line : new String[] {"GET /cache/", "PUT /cache/", "POST /api/cache/verify?key="}) {
                 try (Socket socket = connect(line + key, headers, "x")) {
-                    assertThat(socket.getInputStream().readNBytes(12)).asString(UTF_8).as(line + key).isEqualTo("HTTP/1.1 400");
+                    assertThat(socket.getInputStream().readNBytes(12))
+                            .asString(UTF_8)
+                            .as(line + key)
+                            .isEqualTo("HTTP/1.1 400");
                 }
             }
         }
@@ -190,8 +194,8 @@ class ProtocolTest {
     }
 
     private Socket stalledUpload() throws IOException {
-        Socket socket =
-                connect("PUT /cache/stalled", "Content-Length: 9\r\nX-Nebula-Checksum: " + "0".repeat(64) + "\r\n", "x");
+        Socket socket = connect(
+                "PUT /cache/stalled", "Content-Length: 9\r\nX-Nebula-Checksum: " + "0".repeat(64) + "\r\n", "x");
         await().pollInterval(Duration.ofMillis(10))
                 .until(() -> files(folder, "uploads").size() == 1);
         return socket;

@@ -129,11 +129,10 @@ public final class HttpServer implements AutoCloseable {
             config.routes.before(request -> request.header("X-Content-Type-Options", "nosniff"));
             config.routes.after(request -> AuditEntry.of(request).ifPresent(audit));
 
-            // Javalin puts itself at the end of this sequence.
-            Handler.Sequence direct = new Handler.Sequence();
-            config.jetty.modifyServer(server -> server.setHandler(direct));
+            DirectFirst root = new DirectFirst();
+            config.jetty.modifyServer(server -> server.setHandler(root));
 
-            Router router = new Router(config.routes, direct, tokens);
+            Router router = new Router(config.routes, root.direct(), tokens);
             router.get("/healthz", Role.ANYONE, request -> request.json(Map.of("ok", true)));
             router.get("/readyz", Role.ANYONE, request -> {
                 List<String> awaited = waitingFor.get();

@@ -1,0 +1,5 @@
+/** {@code meshkeep cache ...}. */
+@NullMarked
+package dev.meshkeep.ops.cache;
+
+import org.jspecify.annotations.NullMarked;
