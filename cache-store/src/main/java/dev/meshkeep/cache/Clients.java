@@ -16,7 +16,7 @@ final class Clients {
             case AUTO -> settings.url() != null ? remote(settings) : local(settings);
             case LOCAL -> local(settings);
             case REMOTE -> remote(settings);
-            case DATABASE -> hosted(database(required(settings.databaseUrl(), "cache.database.url")), settings);
+            case DATABASE -> hosted(database(settings), settings);
             case MEMORY -> hosted(ObjectStore.memory(), settings);
             case OFF -> null;
         };
@@ -34,9 +34,9 @@ final class Clients {
         return hosted(ObjectStore.files(Path.of(settings.folder())), settings);
     }
 
-    private static ObjectStore database(String url) {
+    private static ObjectStore database(CacheSettings settings) {
         try {
-            return ObjectStore.postgres(url);
+            return ObjectStore.postgres(required(settings.databaseUrl(), "cache.database.url"), settings.maxInFlight());
         } catch (NoClassDefFoundError e) {
             throw new IllegalArgumentException(
                     "cache.mode=database needs org.postgresql:postgresql, com.zaxxer:HikariCP and"

@@ -16,13 +16,14 @@ final class CacheDatabase implements AutoCloseable {
         T run(Connection connection) throws SQLException, IOException;
     }
 
-    private static final int MAX_CONNECTIONS = 16;
+    /** For leases, the sweep and an operator. */
+    private static final int SPARE_CONNECTIONS = 4;
 
     private final FluentConfiguration migrations = Flyway.configure(CacheDatabase.class.getClassLoader());
     private final HikariDataSource pool;
     private volatile boolean migrated;
 
-    CacheDatabase(String jdbcUrl) {
+    CacheDatabase(String jdbcUrl, int requestsAtOnce) {
         if (!jdbcUrl.startsWith("jdbc:postgresql:")) {
             throw new IllegalArgumentException(
                     "the cache's database must be a URL such as jdbc:postgresql://host/database?user=name");
@@ -30,7 +31,7 @@ final class CacheDatabase implements AutoCloseable {
         HikariConfig config = new HikariConfig();
         config.setPoolName("meshkeep-cache");
         config.setJdbcUrl(jdbcUrl);
-        config.setMaximumPoolSize(MAX_CONNECTIONS);
+        config.setMaximumPoolSize(requestsAtOnce + SPARE_CONNECTIONS);
         config.setMinimumIdle(0);
         config.setConnectionTimeout(5_000);
         config.setInitializationFailTimeout(-1);

@@ -28,8 +28,10 @@ final class FileStore implements ObjectStore {
 
     private final CacheFolder folder;
     private final FileLeases leases;
+    private final long reserveBytes;
 
-    FileStore(Path folder) {
+    FileStore(Path folder, long reserveBytes) {
+        this.reserveBytes = reserveBytes;
         this.folder = new CacheFolder(folder);
         this.leases = new FileLeases(this.folder);
     }
@@ -68,7 +70,8 @@ final class FileStore implements ObjectStore {
         Path upload = folder.uploads().resolve(UUID.randomUUID().toString());
         Path target = folder.objectOf(key);
         try {
-            write(CacheFolder.withParents(upload), key, checksum, body);
+            checkRoom(CacheFolder.withParents(upload).resolveSibling(""));
+            write(upload, key, checksum, body);
             Files.setLastModifiedTime(upload, FileTime.fromMillis(nowMillis));
             return folder.locked(() -> {
                 if (Files.exists(target)) {
@@ -79,6 +82,14 @@ final class FileStore implements ObjectStore {
             });
         } finally {
             Files.deleteIfExists(upload);
+        }
+    }
+
+    private void checkRoom(Path uploads) throws IOException {
+        long freeBytes = uploads.toFile().getUsableSpace();
+        if (freeBytes < reserveBytes) {
+            throw new IOException("the disk of %s has %d MiB free, and the cache leaves the last %d MiB alone"
+                    .formatted(uploads, freeBytes >> 20, reserveBytes >> 20));
         }
     }
 

@@ -17,15 +17,20 @@ public interface ObjectStore extends AutoCloseable {
 
     /** A store in a folder, which processes on one machine may share. */
     static ObjectStore files(Path folder) {
-        return new FileStore(folder);
+        return files(folder, 0);
+    }
+
+    /** The same, but it starts no upload while its disk has less room than the reserve. */
+    static ObjectStore files(Path folder, long reserveBytes) {
+        return new FileStore(folder, reserveBytes);
     }
 
     /**
      * A store in PostgreSQL, which any number of processes may share. It connects on first use, and needs the driver,
      * HikariCP and Flyway on the class path.
      */
-    static ObjectStore postgres(String jdbcUrl) {
-        return new PostgresStore(new CacheDatabase(jdbcUrl));
+    static ObjectStore postgres(String jdbcUrl, int requestsAtOnce) {
+        return new PostgresStore(new CacheDatabase(jdbcUrl, requestsAtOnce));
     }
 
     /** A store on this process's heap. */

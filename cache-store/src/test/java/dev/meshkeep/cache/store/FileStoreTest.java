@@ -4,6 +4,7 @@ import static dev.meshkeep.cache.Samples.bytes;
 import static dev.meshkeep.cache.Samples.files;
 import static dev.meshkeep.cache.Samples.flipStoredBit;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.embedded.ChildJvm;
@@ -69,6 +70,16 @@ class FileStoreTest extends StoreContract {
             assertThat(put("a", bytes(100, 1))).as("byte %d", position).isTrue();
             assertThat(read("a")).isEqualTo(bytes(100, 1));
         }
+    }
+
+    @Test
+    void aDiskThatIsDownToItsReserveTakesNoMoreButIsStillRead() throws IOException {
+        put("a", bytes(10, 1));
+        store = ObjectStore.files(folder(), Long.MAX_VALUE);
+        limit(1000, 10_000, Duration.ZERO);
+
+        assertThatThrownBy(() -> put("b", bytes(10, 2))).hasMessageContaining("MiB free");
+        assertThat(read("a")).isEqualTo(bytes(10, 1));
     }
 
     @Test

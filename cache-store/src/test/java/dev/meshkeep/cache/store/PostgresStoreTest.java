@@ -35,7 +35,7 @@ class PostgresStoreTest extends StoreContract {
 
     @Override
     ObjectStore sameStoreAgain() {
-        return ObjectStore.postgres(url);
+        return ObjectStore.postgres(url, 16);
     }
 
     @AfterEach

@@ -43,7 +43,8 @@ public final class Service implements AutoCloseable {
         Survey topics = KafkaAccess.provision(settings, config);
         wiring.start(new Site(held, config, topics, endpoint.advertised(), credentials), parts);
 
-        clientConfig = ClientProperties.write(held, config, endpoint.advertised(), credentials.worker());
+        clientConfig =
+                ClientProperties.write(held, wiring.forWorkers(config), endpoint.advertised(), credentials.worker());
         held.write(folder.url(), endpoint.local() + "\n");
         parts.routes().forEach(http::routes);
         parts.own(http.audit(new AuditFile(held)).readiness(parts::waitingFor).start());

@@ -3,6 +3,7 @@ package dev.meshkeep.ops.service;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.settings.Keys;
 import dev.meshkeep.ops.settings.Settings;
+import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
 import java.util.Set;
 import org.slf4j.LoggerFactory;
@@ -11,10 +12,12 @@ import org.slf4j.LoggerFactory;
 final class Wiring {
     private final Settings settings;
     private final Set<String> roles;
+    private final CacheWiring cache;
 
     /** Reads and checks what the parts will need, and starts nothing. */
     Wiring(Settings settings) {
         this.settings = settings;
+        cache = new CacheWiring(settings);
         boolean hasDatabase = settings.find(Keys.DATABASE).isPresent();
         roles = settings.find(Keys.ROLES)
                 .orElse(
@@ -26,7 +29,13 @@ final class Wiring {
         }
     }
 
+    /** Adds what the parts want in {@code client.properties}. */
+    MeshConfig forWorkers(MeshConfig config) {
+        return cache.forWorkers(config);
+    }
+
     void start(Site site, Parts parts) throws IOException {
+        cache.start(site, parts);
         LoggerFactory.getLogger(Wiring.class).debug("starting {} of the mesh {}", roles, settings.get(Keys.NAME));
     }
 }

@@ -84,6 +84,29 @@ public final class Keys {
     public static final Setting<String> DATABASE =
             secret("database", Kinds.TEXT, "A PostgreSQL database, as a postgres:// or JDBC URL.");
 
+    public static final Setting<String> CACHE_STORE = key(
+            "cache.store",
+            Kinds.oneOf("files", "postgres", "memory", "off"),
+            "files",
+            "Where the shared cache is kept. Several instances share one through postgres.");
+    public static final Setting<Path> CACHE_FOLDER = key(
+            "cache.folder", Kinds.PATH, "", "The folder for the cache's files. By default, one in the data folder.");
+    public static final Setting<Long> CACHE_MAX_SIZE = key(
+            "cache.max-size",
+            Kinds.size("1KiB", "1024TiB"),
+            "10GiB",
+            "The size past which the least recently read objects are evicted.");
+    public static final Setting<Long> CACHE_MAX_OBJECT_SIZE =
+            key("cache.max-object-size", Kinds.size("1KiB", "1GiB"), "32MiB", "The largest cached object.");
+    public static final Setting<Duration> CACHE_EXPIRY =
+            key("cache.expiry", Kinds.DURATION, "30d", "How long an object may go unread; 0 keeps it for ever.");
+    public static final Setting<Integer> CACHE_SLOTS =
+            key("cache.slots", Kinds.integer(1, 256), "8", "How many objects the cache reads or writes at once.");
+    public static final Setting<Duration> CACHE_TIMEOUT =
+            key("cache.timeout", Kinds.duration("1s", "30m"), "30s", "How long one cache request may take.");
+    public static final Setting<Boolean> RESET_SHARED_CACHE =
+            key("reset-shared-cache", Kinds.SWITCH, "false", "Whether to empty the shared cache at the start.");
+
     private Keys() {}
 
     public static List<Setting<?>> all() {

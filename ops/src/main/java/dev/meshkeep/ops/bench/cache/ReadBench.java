@@ -76,7 +76,9 @@ final class ReadBench {
                 if (ports == null) {
                     throw new IOException("the benchmark's server did not start");
                 }
-                int[] port = Arrays.stream(ports.split(" ")).mapToInt(Integer::parseInt).toArray();
+                int[] port = Arrays.stream(ports.split(" "))
+                        .mapToInt(Integer::parseInt)
+                        .toArray();
                 List<Row> rows = new ArrayList<>();
                 for (ObjectSet set : SETS) {
                     rows.add(measure(set, port[0], port[1], nginx.port(), files));
@@ -107,7 +109,7 @@ final class ReadBench {
                 byKey(set, blobPort, "/postgres/"),
                 sameFiles(set, nginxPort, files));
         // The first set also pays for compiling the server.
-        Duration warmUp = set.equals(SETS.get(0)) ? round.multipliedBy(4) : round.dividedBy(2);
+        Duration warmUp = set.equals(SETS.get(0)) ? round.multipliedBy(6) : round;
         double[][] rates = new double[contenders.size()][ROUNDS + 1];
         for (int turn = 0; turn <= ROUNDS; turn++) {
             for (int i = 0; i < contenders.size(); i++) {

@@ -25,7 +25,9 @@ final class ReadServer {
     public static void main(String[] arguments) {
         CacheHost host = CacheHost.start(ObjectStore.files(Path.of(System.getenv(FOLDER))), CacheLimits.DEFAULT);
         Tokens tokens = new Tokens(Map.of(Role.WORKER, List.of(System.getenv(TOKEN))));
-        HttpServer cache = HttpServer.builder(tokens).routes(new CacheRoutes(host, ServingLimits.DEFAULT)).start();
+        HttpServer cache = HttpServer.builder(tokens)
+                .routes(new CacheRoutes(host, ServingLimits.DEFAULT))
+                .start();
         HttpServer blobs = HttpServer.builder(tokens)
                 .routes(router -> {
                     try {
