@@ -88,6 +88,11 @@ public final class Requester implements AutoCloseable {
         }
     }
 
+    /** The number that names this requester in the log. Once it is fenced, all its requests are refused. */
+    public long sender() {
+        return sender;
+    }
+
     public int partitions() {
         return outstanding.size();
     }
