@@ -37,5 +37,10 @@
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -59,7 +59,10 @@ final class Constraints {
         Map<Integer, Double> shares = new TreeMap<>();
         for (int c : layout.items.members(item)) {
             int worker = layout.mesh.place[c];
-            if (worker != NONE && layout.open[worker]) shares.merge(worker, layout.mesh.load[c] + 1e-9, Double::sum);
+            if (worker == NONE || !layout.open[worker]) continue;
+            // The inside of a carrier goes to its carrier, never the reverse.
+            boolean carried = layout.mesh.container(layout.mesh.containers[c].carrier()) != NONE;
+            shares.merge(worker, carried ? 0 : layout.mesh.load[c] + 1e-9, Double::sum);
         }
         return shares.entrySet().stream()
                 .max(Map.Entry.comparingByValue())

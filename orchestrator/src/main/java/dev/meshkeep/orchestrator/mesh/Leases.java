@@ -1,0 +1,148 @@
+package dev.meshkeep.orchestrator.mesh;
+
+import dev.meshkeep.schemas.event.ContainerSpec;
+import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.LeaseEpoch;
+import dev.meshkeep.schemas.event.Report;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Writes leases: a new owner, the end of a drain, and retirement. */
+final class Leases {
+    /** A worker whose verdicts are later than this is waiting for the topology, through no fault of its own. */
+    private static final double KEEPING_UP_SECONDS = 1;
+
+    private static final long MAX_STEP_NANOS = 500_000_000L;
+
+    private final Book book;
+    private final Membership membership;
+    private final OrchestratorSettings settings;
+
+    Leases(Book book, Membership membership, OrchestratorSettings settings) {
+        this.book = book;
+        this.membership = membership;
+        this.settings = settings;
+    }
+
+    /** The first lease of a container. */
+    void open(ContainerSpec spec, boolean authored, @Nullable Life owner, String reason) {
+        book.write(new Lease(
+                spec,
+                book.leaseEpoch + 1,
+                owner == null ? 0 : owner.incarnation,
+                owner == null ? "" : owner.worker,
+                0L,
+                reason,
+                "",
+                authored));
+    }
+
+    /** Gives a container a new owner, or none. Whoever may still have entities in it drains it first. */
+    void pass(Tenure tenure, @Nullable Life to, String reason) {
+        Lease was = tenure.lease;
+        Life source = book.unfenced(was.getDrainingFrom());
+        if (source == null) source = book.unfenced(was.getOwner());
+        book.write(new Lease(
+                was.getContainer(),
+                book.leaseEpoch + 1,
+                to == null ? 0 : to.incarnation,
+                to == null ? "" : to.worker,
+                source == null || source.equals(to) ? 0 : source.incarnation,
+                reason,
+                was.getOwner() == 0 ? was.getFrom() : was.getWorker(),
+                was.getAuthored()));
+    }
+
+    void restate(Tenure tenure, ContainerSpec spec, boolean authored, long drainingFrom) {
+        Lease was = tenure.lease;
+        book.write(new Lease(
+                spec,
+                was.getEpoch(),
+                was.getOwner(),
+                was.getWorker(),
+                drainingFrom,
+                was.getReason(),
+                was.getFrom(),
+                authored));
+    }
+
+    /** Begins to retire a container that is at rest, or removes one that nobody simulates. */
+    void retire(Tenure tenure) {
+        tenure.wantedNanos = null;
+        if (book.unfenced(tenure.lease.getOwner()) != null) {
+            pass(
+                    tenure,
+                    null,
+                    "nobody has wanted it for " + settings.idleTimeout().toSeconds() + " s");
+        } else if (book.unfenced(tenure.lease.getDrainingFrom()) == null) {
+            remove(tenure);
+        }
+    }
+
+    private void remove(Tenure tenure) {
+        LeaseEpoch highest = new LeaseEpoch(book.leaseEpoch);
+        if (!highest.equals(book.find(Keys.LEASE_EPOCH, LeaseEpoch.class))) book.write(Keys.LEASE_EPOCH, highest);
+        book.write(Keys.lease(tenure.id), null);
+    }
+
+    /** Ends the drains that a worker reports as done. */
+    void reported(Life life, Report report) {
+        if (life.drains.isEmpty()) return;
+        Set<String> unfinished = new HashSet<>(report.getDraining());
+        Long earliestDone = null;
+        for (Tenure tenure : List.copyOf(life.drains)) {
+            if (tenure.lease.getEpoch() > report.getLeaseEpochSeen() || unfinished.contains(tenure.id)) continue;
+            if (earliestDone == null || tenure.drainBeganNanos - earliestDone < 0)
+                earliestDone = tenure.drainBeganNanos;
+            drained(tenure);
+        }
+        if (earliestDone == null) return;
+        // A worker with a long queue of drains is not stuck while it finishes those that came no later.
+        for (Tenure waiting : life.drains) {
+            if (waiting.drainBeganNanos - earliestDone >= 0) waiting.drainSpentNanos = 0;
+        }
+    }
+
+    /** Ends the drains of a fenced worker. */
+    void fenced(Life life) {
+        List.copyOf(life.drains).forEach(this::drained);
+    }
+
+    private void drained(Tenure tenure) {
+        if (tenure.lease.getOwner() == 0 && !tenure.isNeeded()) {
+            remove(tenure);
+        } else {
+            restate(tenure, tenure.lease.getContainer(), tenure.lease.getAuthored(), 0);
+            book.unsettled = true;
+        }
+    }
+
+    /** A drain's time runs between its worker's heartbeats, so neither an outage nor a pause here adds to it. */
+    void heard(Life life) {
+        if (life.report != null && life.report.getVerdictLagSeconds() > KEEPING_UP_SECONDS) return;
+        long stepNanos = Math.min(book.nowNanos - life.heardNanos, MAX_STEP_NANOS);
+        life.drains.forEach(
+                tenure -> tenure.drainSpentNanos += Math.min(stepNanos, book.nowNanos - tenure.drainBeganNanos));
+    }
+
+    void fenceStuckDrains() {
+        long limitNanos = settings.drainTimeout().toNanos();
+        for (Life life : List.copyOf(book.active.values())) {
+            Optional<Tenure> stuck = life.drains.stream()
+                    .filter(tenure -> tenure.drainSpentNanos >= limitNanos)
+                    .findFirst();
+            if (stuck.isPresent()
+                    && book.active.values().stream().anyMatch(other -> !other.equals(life) && other.canTake())) {
+                membership.condemn(
+                        life,
+                        "it did not drain %s within %d s"
+                                .formatted(
+                                        stuck.get().id, settings.drainTimeout().toSeconds()),
+                        false);
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.meshkeep.orchestrator.mesh;
+
+import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.Phase;
+import dev.meshkeep.schemas.event.Report;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One incarnation: its last committed record, and what its telemetry has said. */
+final class Life {
+    static final int UNHEARD = -1;
+
+    final long incarnation;
+    final String worker;
+    Member member;
+    /** When its record was last written, in Unix milliseconds. */
+    long changedAtMs;
+
+    Phase phase = Phase.RUNNING;
+    double capacity = 1;
+    /** The telemetry partition on which it was last heard. */
+    int partition = UNHEARD;
+
+    long heardNanos;
+    /** Like {@link #heardNanos}, but moved forward by the time in which the orchestrator could not have heard it. */
+    long silentSinceNanos;
+    /** Silent for half the timeout: it gets nothing new, and cannot take over from another. */
+    boolean suspect;
+
+    long secondStartNanos;
+    int heartbeatsThisSecond;
+
+    /** The newest report, until it is taken in. */
+    @Nullable
+    Report unread;
+    /** The newest report that was taken in, without its nonsense. */
+    @Nullable
+    Report report;
+
+    long reportNanos;
+    int reports;
+    /** How many containers it has lately asked for that were new. */
+    int opened;
+
+    /** A tick sample has come that the load model has not had. */
+    boolean sampled;
+
+    double lastUtilization = -1;
+    double tickMs = -1;
+
+    final Set<Tenure> owns = new LinkedHashSet<>();
+    final Set<Tenure> drains = new LinkedHashSet<>();
+
+    Life(Member member, long nowNanos) {
+        this.member = member;
+        incarnation = member.getIncarnation();
+        worker = member.getWorker();
+        heardNanos = nowNanos;
+        silentSinceNanos = nowNanos;
+        secondStartNanos = nowNanos;
+    }
+
+    boolean is(MemberState state) {
+        return member.getState() == state;
+    }
+
+    boolean isLeaving() {
+        return phase == Phase.DRAINING || phase == Phase.LEFT;
+    }
+
+    /** Whether it could take a container now. */
+    boolean canTake() {
+        return is(MemberState.ACTIVE) && !suspect && !isLeaving();
+    }
+}

@@ -1,0 +1,98 @@
+package dev.meshkeep.orchestrator.mesh;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Judges silence. It counts only up to the moment at which the orchestrator wrote a probe that it has since read back
+ * from the worker's telemetry partition, and not across a gap between probes.
+ */
+final class Liveness {
+    /** When most workers fall silent together the fault is more likely between them and Kafka. */
+    private static final int PATIENCE_WITH_MOST = 3;
+
+    private final Book book;
+    private final Membership membership;
+    private final long timeoutNanos;
+    private final long[] provenNanos;
+    private boolean mostAreSilent;
+
+    Liveness(Book book, Membership membership, Duration timeout, int telemetryPartitions) {
+        this.book = book;
+        this.membership = membership;
+        timeoutNanos = timeout.toNanos();
+        provenNanos = new long[telemetryPartitions];
+    }
+
+    void begin() {
+        Arrays.fill(provenNanos, book.nowNanos);
+        book.active.values().forEach(life -> life.silentSinceNanos = book.nowNanos);
+    }
+
+    void heard(Life life, int partition) {
+        if (life.suspect) {
+            // The others are probably about to return as well.
+            if (mostAreSilent) book.active.values().forEach(other -> other.silentSinceNanos = book.nowNanos);
+            mostAreSilent = false;
+            life.suspect = false;
+            book.unsettled = true;
+        }
+        life.partition = partition < provenNanos.length ? partition : Life.UNHEARD;
+        life.heardNanos = book.nowNanos;
+        life.silentSinceNanos = book.nowNanos;
+    }
+
+    void listened(int partition, long sentNanos) {
+        long gapNanos = book.nowNanos - provenNanos[partition];
+        if (gapNanos > Math.min(timeoutNanos / 2, 1_000_000_000L)) {
+            for (Life life : book.active.values()) {
+                if (life.partition != partition && life.partition != Life.UNHEARD) continue;
+                // After a long outage a worker needs the whole timeout to find the broker again.
+                boolean afresh = gapNanos > timeoutNanos || book.nowNanos - life.silentSinceNanos < gapNanos;
+                life.silentSinceNanos = afresh ? book.nowNanos : life.silentSinceNanos + gapNanos;
+            }
+        }
+        if (sentNanos - provenNanos[partition] > 0) provenNanos[partition] = sentNanos;
+    }
+
+    void judge() {
+        int silent = 0;
+        for (Life life : book.active.values()) {
+            life.suspect |= silenceNanos(life) > timeoutNanos / 2;
+            if (life.suspect) silent++;
+        }
+        mostAreSilent = silent > 1 && 2 * silent > book.active.size();
+        if (silent == 0 || !anyCanTake()) return;
+        for (Life life : List.copyOf(book.active.values())) {
+            if (silenceNanos(life) >= limitNanos()) {
+                membership.condemn(
+                        life, String.format(Locale.ROOT, "silent for %.1f s", silenceNanos(life) / 1e9), false);
+            }
+        }
+    }
+
+    /** Whether a probe that was sent now would be the end of a worker. */
+    boolean awaitsProof(long nowNanos) {
+        return book.active.values().stream()
+                        .anyMatch(life -> life.suspect && nowNanos - life.silentSinceNanos >= limitNanos())
+                && anyCanTake();
+    }
+
+    private boolean anyCanTake() {
+        return book.active.values().stream().anyMatch(Life::canTake);
+    }
+
+    private long limitNanos() {
+        return mostAreSilent ? PATIENCE_WITH_MOST * timeoutNanos : timeoutNanos;
+    }
+
+    private long silenceNanos(Life life) {
+        if (life.partition != Life.UNHEARD) return provenNanos[life.partition] - life.silentSinceNanos;
+        return Arrays.stream(provenNanos)
+                .map(proven -> proven - life.silentSinceNanos)
+                .min()
+                .orElse(0);
+    }
+}

@@ -1,0 +1,163 @@
+package dev.meshkeep.orchestrator.mesh;
+
+import dev.meshkeep.orchestrator.planner.Snapshot;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Heartbeat;
+import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.Phase;
+import dev.meshkeep.schemas.event.Shape;
+import dev.meshkeep.schemas.event.TypeInfo;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Admits incarnations, and takes them through DYING and their fence to DEAD. */
+final class Membership {
+    private static final long REMEMBERED_MS = Duration.ofDays(1).toMillis();
+    private static final int MAX_REMEMBERED = 10_000;
+    private static final int MAX_TYPES = 65_536;
+
+    private final Book book;
+    private final OrchestratorSettings settings;
+    private final Nonsense nonsense;
+    private final Map<Long, Heartbeat> strangers = new LinkedHashMap<>();
+    private final Map<String, Long> admittedNanos = new HashMap<>();
+
+    /** Since when workers have been joining without a pause. */
+    long firstJoinNanos;
+
+    long lastJoinNanos;
+
+    Membership(Book book, OrchestratorSettings settings, Nonsense nonsense) {
+        this.book = book;
+        this.settings = settings;
+        this.nonsense = nonsense;
+    }
+
+    /** Repeats the fences that an earlier leader left unfinished. */
+    void begin() {
+        firstJoinNanos = book.nowNanos;
+        lastJoinNanos = book.nowNanos - Dealer.GATHERING_PAUSE_NANOS;
+        book.dying.forEach(life -> book.start(new Decisions.FenceStep(life.incarnation)));
+    }
+
+    /** Notes the heartbeat of an incarnation that the book lacks. */
+    void knock(Heartbeat heartbeat) {
+        if (strangers.size() < Snapshot.MAX_WORKERS) strangers.put(heartbeat.getIncarnation(), heartbeat);
+    }
+
+    /** While a clear runs, those who knock are not answered, and knock again. */
+    void decide(boolean admitting) {
+        if (admitting) strangers.values().forEach(this::answer);
+        strangers.clear();
+        for (Life life : List.copyOf(book.active.values())) {
+            if (life.phase == Phase.LEFT) condemn(life, "it left", false);
+        }
+    }
+
+    private void answer(Heartbeat heartbeat) {
+        String worker = heartbeat.getWorker();
+        Life rival = book.active.get(worker);
+        Long lastAdmitted = admittedNanos.get(worker);
+        if (heartbeat.getPhase() == Phase.LEFT) return;
+        if (heartbeat.getPhase() != Phase.JOINING) {
+            book.write(member(heartbeat, MemberState.DYING, rival != null, "the mesh does not know this incarnation"));
+            book.start(new Decisions.FenceStep(heartbeat.getIncarnation()));
+        } else if (rival != null
+                && heartbeat.getPredecessor() != 0
+                && heartbeat.getPredecessor() != rival.incarnation) {
+            book.write(member(heartbeat, MemberState.DEAD, true, "another process has its worker id"));
+        } else if (rival == null && book.active.size() >= Snapshot.MAX_WORKERS) {
+            nonsense.count(worker, "the mesh has as many workers as it may");
+        } else if (lastAdmitted != null && lastAdmitted == book.nowNanos) {
+            nonsense.count(worker, "several incarnations of one worker joined at once");
+        } else {
+            admit(heartbeat, rival);
+        }
+    }
+
+    private void admit(Heartbeat heartbeat, @Nullable Life rival) {
+        boolean newProcess = heartbeat.getPredecessor() == 0;
+        if (rival != null) condemn(rival, newProcess ? "a new process took its worker id" : "it joined again", true);
+        String drain = Keys.DRAIN + heartbeat.getWorker();
+        if (newProcess && book.has(drain)) book.write(drain, null);
+        heartbeat.getTypes().stream().limit(MAX_TYPES).forEach(type -> publish(heartbeat.getWorker(), type));
+        book.write(member(heartbeat, MemberState.ACTIVE, false, newProcess ? "it joined" : "it joined again"));
+        admittedNanos.put(heartbeat.getWorker(), book.nowNanos);
+        if (book.nowNanos - lastJoinNanos >= Dealer.GATHERING_PAUSE_NANOS) firstJoinNanos = book.nowNanos;
+        lastJoinNanos = book.nowNanos;
+        book.unsettled = true;
+    }
+
+    /** An older build that joins during a rolling deploy does not undo the newer one's layout. */
+    private void publish(String worker, TypeInfo type) {
+        if (!nonsense.passes(worker, () -> Limits.checkKey("type name", type.getName()))) return;
+        String key = Topics.TYPE_PREFIX + type.getName();
+        TypeInfo known = book.find(key, TypeInfo.class);
+        if (known != null && known.getVersion() > type.getVersion()) return;
+        Map<String, Shape> entries = new TreeMap<>();
+        if (known != null && known.getVersion() == type.getVersion()) entries.putAll(known.getEntries());
+        entries.putAll(type.getEntries());
+        TypeInfo merged = new TypeInfo(type.getName(), type.getVersion(), entries);
+        if (!merged.equals(known)) book.write(key, merged);
+    }
+
+    private Member member(Heartbeat heartbeat, MemberState state, boolean replaced, String reason) {
+        return new Member(
+                heartbeat.getWorker(),
+                heartbeat.getIncarnation(),
+                state,
+                heartbeat.getAddress(),
+                replaced,
+                reason,
+                settings.partitions(),
+                settings.workerTimeout().toMillis(),
+                settings.maxStateBytes());
+    }
+
+    void condemn(Life life, String reason, boolean replaced) {
+        book.write(changed(life.member, MemberState.DYING, replaced, reason));
+        book.start(new Decisions.FenceStep(life.incarnation));
+    }
+
+    /** Says whether the incarnation was dying. */
+    boolean bury(long incarnation) {
+        Life life = book.lives.get(incarnation);
+        if (life == null || !life.is(MemberState.DYING)) return false;
+        book.write(changed(life.member, MemberState.DEAD, life.member.getReplaced(), life.member.getReason()));
+        return true;
+    }
+
+    private static Member changed(Member was, MemberState state, boolean replaced, String reason) {
+        return new Member(
+                was.getWorker(),
+                was.getIncarnation(),
+                state,
+                was.getAddress(),
+                replaced,
+                reason,
+                was.getPartitions(),
+                was.getTimeoutMs(),
+                was.getMaxStateBytes());
+    }
+
+    /** Forgets the long dead, but none that is still heard. */
+    void tidy() {
+        admittedNanos.clear();
+        int excess = book.lives.size() - book.active.size() - MAX_REMEMBERED;
+        for (Life life : List.copyOf(book.lives.values())) {
+            boolean quiet = book.nowNanos - life.heardNanos
+                    > 10 * settings.workerTimeout().toNanos();
+            if (life.is(MemberState.DEAD) && quiet && (excess > 0 || book.wallMs - life.changedAtMs > REMEMBERED_MS)) {
+                book.write(Keys.member(life.incarnation), null);
+                excess--;
+            }
+        }
+    }
+}

@@ -1,0 +1,202 @@
+package dev.meshkeep.orchestrator.mesh;
+
+import dev.meshkeep.orchestrator.planner.ContainerState;
+import dev.meshkeep.orchestrator.planner.Hint;
+import dev.meshkeep.orchestrator.planner.Snapshot;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.ClearOrder;
+import dev.meshkeep.schemas.event.Heartbeat;
+import dev.meshkeep.schemas.event.HintOrder;
+import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.Report;
+import dev.meshkeep.schemas.event.TypeInfo;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides membership and leases. Heartbeats, records of the assignments topic, finished steps and a time go in;
+ * {@link Decisions} come out. The same calls give the same decisions. One thread at a time may call.
+ *
+ * <p>It starts as a standby, which only follows. To lead, make sure that no earlier leader can commit, {@link #replay}
+ * the topic to its end and call {@link #lead}. From then on call {@link #listened} about four times a second and
+ * {@link #decide} after each batch of input, or every few tens of milliseconds. All times but {@code wallMs} come from
+ * one monotonic clock.
+ */
+public final class Orchestrator {
+    private static final long CHORES_NANOS = 1_000_000_000L;
+
+    final Book book = new Book();
+    final Nonsense nonsense = new Nonsense();
+    final Cohesion cohesion = new Cohesion(book);
+    final Dealer dealer;
+    final Clearing clearing;
+
+    private final List<ContainerState> world;
+    private final Membership membership;
+    private final Liveness liveness;
+    private final Reports reports = new Reports(book, nonsense);
+    private final Leases leases;
+    private final Demand demand;
+    private final List<Long> fences = new ArrayList<>();
+    private final Map<Long, Long> sweeps = new LinkedHashMap<>();
+    private final long timeoutNanos;
+    private long term;
+    private boolean begun;
+    private long begunNanos;
+    private long choresNanos;
+
+    /** @param world the authored containers; if there are none, those that the topic has stay as they are */
+    public Orchestrator(OrchestratorSettings settings, List<ContainerState> world, int telemetryPartitions) {
+        this.world = List.copyOf(world);
+        timeoutNanos = settings.workerTimeout().toNanos();
+        membership = new Membership(book, settings, nonsense);
+        liveness = new Liveness(book, membership, settings.workerTimeout(), telemetryPartitions);
+        leases = new Leases(book, membership, settings);
+        demand = new Demand(book, leases, nonsense, settings.idleTimeout());
+        dealer = new Dealer(book, membership, leases, cohesion, settings);
+        clearing = new Clearing(book, membership);
+    }
+
+    /** Takes the next committed record of the assignments topic. A leader skips all but operators' orders. */
+    public void replay(String key, @Nullable Assignment value, long nowNanos) {
+        book.nowNanos = nowNanos;
+        Object body = value == null ? null : value.getBody();
+        boolean ownWork = !Keys.isOrder(key) || (body instanceof ClearOrder && book.has(key));
+        if (isLeading() && ownWork) return;
+        if (body instanceof HintOrder order && !nonsense.passes("", () -> Hint.parse(order.getHint()))) return;
+        book.apply(key, value);
+    }
+
+    /** Takes the lead. The term is the sender number under which its steps reach the topology: random, and never 0. */
+    public void lead(long term) {
+        this.term = term;
+    }
+
+    public boolean isLeading() {
+        return term != 0;
+    }
+
+    /** Takes a heartbeat that was read from a partition of the telemetry topic. */
+    public void heard(Heartbeat heartbeat, int partition, long nowNanos) {
+        book.nowNanos = nowNanos;
+        if (!reports.isSound(heartbeat)) return;
+        Life life = book.lives.get(heartbeat.getIncarnation());
+        if (life == null) {
+            if (isLeading()) membership.knock(heartbeat);
+        } else if (!life.worker.equals(heartbeat.getWorker())) {
+            nonsense.count(heartbeat.getWorker(), "it uses the incarnation of another worker");
+        } else if (life.is(MemberState.ACTIVE)) {
+            leases.heard(life);
+            liveness.heard(life, partition);
+            reports.heard(life, heartbeat);
+        } else {
+            life.heardNanos = nowNanos;
+        }
+    }
+
+    /** Counts a telemetry record that is no heartbeat. */
+    public void undecodable(String cause) {
+        nonsense.count("", cause);
+    }
+
+    /** A probe that the caller wrote to a telemetry partition has come back, after everything written before it. */
+    public void listened(int partition, long sentNanos, long nowNanos) {
+        book.nowNanos = nowNanos;
+        if (begun) liveness.listened(partition, sentNanos);
+    }
+
+    /** Whether a worker's time is up but for a probe to prove it, so that one should go at once. */
+    public boolean awaitsProbe(long nowNanos) {
+        return begun && liveness.awaitsProof(nowNanos);
+    }
+
+    /** A {@link Decisions.FenceStep} is done. */
+    public void fenced(long incarnation) {
+        fences.add(incarnation);
+    }
+
+    /** A {@link Decisions.ClearStep} is done. */
+    public void cleared(long id, long deleted) {
+        sweeps.put(id, deleted);
+    }
+
+    /** A standby's decisions are empty. */
+    public Decisions decide(long nowNanos, long wallMs) {
+        book.nowNanos = nowNanos;
+        book.wallMs = wallMs;
+        if (!isLeading()) {
+            book.active.values().forEach(reports::read);
+            dealer.observe();
+            return book.take();
+        }
+        boolean afterDeath = !begun;
+        if (!begun) begin();
+        for (long incarnation : fences) {
+            clearing.fenced(incarnation);
+            if (!membership.bury(incarnation)) continue;
+            leases.fenced(Objects.requireNonNull(book.lives.get(incarnation)));
+            afterDeath = true;
+        }
+        fences.clear();
+        sweeps.forEach(clearing::cleared);
+        sweeps.clear();
+        membership.decide(clearing.pending() == null);
+        clearing.decide(term);
+        for (Life life : book.active.values()) {
+            Report report = reports.read(life);
+            if (report == null) continue;
+            demand.reported(life, report);
+            leases.reported(life, report);
+        }
+        liveness.judge();
+        leases.fenceStuckDrains();
+        boolean informed = nowNanos - begunNanos >= timeoutNanos
+                || book.active.values().stream().allMatch(life -> life.report != null || life.owns.isEmpty());
+        if (informed && nowNanos - choresNanos >= CHORES_NANOS) chores();
+        dealer.deal(afterDeath, informed);
+        return book.take();
+    }
+
+    private void begin() {
+        begun = true;
+        begunNanos = book.nowNanos;
+        choresNanos = book.nowNanos;
+        for (Tenure tenure : List.copyOf(book.tenures.values())) {
+            book.link(tenure);
+            if (tenure.isDraining() && book.unfenced(tenure.lease.getDrainingFrom()) == null)
+                leases.restate(tenure, tenure.lease.getContainer(), tenure.lease.getAuthored(), 0);
+        }
+        membership.begin();
+        liveness.begin();
+        demand.begin(world);
+    }
+
+    private void chores() {
+        choresNanos = book.nowNanos;
+        cohesion.publish();
+        demand.retireIdle();
+        membership.tidy();
+        clearing.tidy();
+    }
+
+    /** How many records a clear deleted, or null while it is not done. */
+    public @Nullable Long clearedBy(long id) {
+        ClearOrder order = book.find(Keys.clear(id), ClearOrder.class);
+        return order != null && order.getDone() ? order.getDeleted() : null;
+    }
+
+    /** What the planner would be asked now. */
+    public Snapshot snapshot(long nowNanos) {
+        return Snapshots.of(book, cohesion, nowNanos);
+    }
+
+    /** The entity types that workers have declared, by name. */
+    public List<TypeInfo> types() {
+        return book.under(Topics.TYPE_PREFIX, TypeInfo.class);
+    }
+}

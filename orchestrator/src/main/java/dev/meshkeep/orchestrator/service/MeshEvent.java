@@ -1,0 +1,12 @@
+package dev.meshkeep.orchestrator.service;
+
+/**
+ * Something that happened to the mesh, for people to read.
+ *
+ * @param id rises with time, and is the same on every instance
+ * @param at Unix milliseconds
+ * @param kind join, death, fence, move, retire, hold, scale, leader or admin
+ * @param worker the worker that it concerns, or empty
+ * @param detail the reason, or empty
+ */
+public record MeshEvent(long id, long at, String kind, String worker, String text, String detail) {}

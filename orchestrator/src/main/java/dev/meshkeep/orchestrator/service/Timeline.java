@@ -1,0 +1,126 @@
+package dev.meshkeep.orchestrator.service;
+
+import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.ClearOrder;
+import dev.meshkeep.schemas.event.CordonOrder;
+import dev.meshkeep.schemas.event.DrainOrder;
+import dev.meshkeep.schemas.event.HintOrder;
+import dev.meshkeep.schemas.event.Leader;
+import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.PinOrder;
+import dev.meshkeep.schemas.event.Scaling;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The latest events, as the assignments topic tells them. The moves of one decision between two workers are one. */
+final class Timeline {
+    private static final int KEPT = 500;
+    private static final int NAMED = 3;
+
+    private record Route(String from, String to) {}
+
+    private record Batch(long id, int count, List<String> containers) {}
+
+    private final TreeMap<Long, MeshEvent> events = new TreeMap<>();
+    private final Map<Route, Batch> batches = new HashMap<>();
+    private long batchesAtMs;
+    private long leaseEpoch;
+
+    List<MeshEvent> newestFirst() {
+        return List.copyOf(events.descendingMap().values());
+    }
+
+    @Nullable
+    MeshEvent add(long offset, long writtenMs, String key, @Nullable Assignment value) {
+        MeshEvent event =
+                value == null ? lifted(offset, writtenMs, key) : describe(offset, value.getAt(), value.getBody());
+        if (event == null) return null;
+        events.put(event.id(), event);
+        if (events.size() > KEPT) events.pollFirstEntry();
+        return event;
+    }
+
+    private @Nullable MeshEvent describe(long id, long at, Object body) {
+        if (body instanceof Lease lease) return moved(id, at, lease);
+        if (body instanceof Member member) {
+            String worker = member.getWorker();
+            return switch (member.getState()) {
+                case ACTIVE ->
+                    new MeshEvent(
+                            id,
+                            at,
+                            "join",
+                            worker,
+                            worker + member.getReason().replaceFirst("^it", ""),
+                            member.getAddress());
+                case DYING ->
+                    new MeshEvent(id, at, "death", worker, worker + " was declared dead: " + member.getReason(), "");
+                case DEAD ->
+                    new MeshEvent(id, at, "fence", worker, worker + " is fenced, and can write nothing more", "");
+            };
+        }
+        if (body instanceof Scaling scale
+                && !(scale.getAction().equals("none") && scale.getBlockedBy().isEmpty())) {
+            String text = scale.getBlockedBy().isEmpty()
+                    ? "The autoscaler asks to %s to %d".formatted(scale.getAction(), scale.getDesiredWorkers())
+                    : "The autoscaler is blocked by " + scale.getBlockedBy();
+            return new MeshEvent(id, at, "scale", scale.getRetire(), text, scale.getReason());
+        }
+        if (body instanceof Leader leader)
+            return new MeshEvent(id, at, "leader", "", leader.getInstance() + " took the lead", "");
+        if (body instanceof HintOrder hint)
+            return admin(id, at, "", "The hint of %s was set to \"%s\"".formatted(hint.getContainer(), hint.getHint()));
+        if (body instanceof PinOrder pin)
+            return admin(id, at, pin.getWorker(), pin.getContainer() + " was pinned to " + pin.getWorker());
+        if (body instanceof CordonOrder cordon)
+            return admin(id, at, cordon.getWorker(), cordon.getWorker() + " was cordoned");
+        if (body instanceof DrainOrder drain)
+            return admin(id, at, drain.getWorker(), drain.getWorker() + " was told to drain");
+        if (body instanceof ClearOrder clear && clear.getDone())
+            return admin(id, at, "", "The world is cleared: %d records were deleted".formatted(clear.getDeleted()));
+        if (body instanceof ClearOrder clear && clear.getSweeper() == 0)
+            return admin(id, at, "", clear.getBy() + " asked to clear the world");
+        return null;
+    }
+
+    private static @Nullable MeshEvent lifted(long id, long at, String key) {
+        String[] parts = key.split("/", 2);
+        return parts.length == 2 && List.of("hint", "pin", "cordon", "drain").contains(parts[0])
+                ? admin(id, at, "", "The %s of %s was lifted".formatted(parts[0], parts[1]))
+                : null;
+    }
+
+    private static MeshEvent admin(long id, long at, String worker, String text) {
+        return new MeshEvent(id, at, "admin", worker, text, "");
+    }
+
+    private @Nullable MeshEvent moved(long id, long at, Lease lease) {
+        if (lease.getEpoch() <= leaseEpoch) return null;
+        leaseEpoch = lease.getEpoch();
+        Route route = new Route(lease.getFrom(), lease.getWorker());
+        // Chunks come and go all the time, and would push everything else out.
+        if (!lease.getAuthored() && (route.from.isEmpty() || route.to.isEmpty())) return null;
+        if (route.from.isEmpty() && route.to.isEmpty()) return null;
+        if (at != batchesAtMs) batches.clear();
+        batchesAtMs = at;
+        Batch batch = batches.merge(
+                route,
+                new Batch(id, 1, List.of(lease.getContainer().getId())),
+                (old, one) -> new Batch(
+                        old.id,
+                        old.count + 1,
+                        Stream.concat(old.containers.stream(), one.containers.stream())
+                                .limit(NAMED)
+                                .toList()));
+        String what = batch.count > NAMED ? batch.count + " containers" : String.join(", ", batch.containers);
+        String text = route.to.isEmpty()
+                ? "%s of %s had no worker to go to".formatted(what, route.from)
+                : what + " went " + (route.from.isEmpty() ? "" : "from " + route.from + " ") + "to " + route.to;
+        return new MeshEvent(batch.id, at, "move", route.to, text, lease.getReason());
+    }
+}
