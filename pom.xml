@@ -18,6 +18,8 @@
     <module>orchestrator</module>
     <module>test-kit</module>
     <module>ops</module>
+    <module>junit-extension</module>
+    <module>bom</module>
     <module>integration-tests</module>
   </modules>
 
@@ -94,6 +96,11 @@
       <dependency>
         <groupId>dev.meshkeep</groupId>
         <artifactId>test-kit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
+        <artifactId>junit-extension</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -261,6 +268,47 @@
   </build>
 
   <profiles>
+    <!-- What a release holds beside the jars. -Dquick leaves it out too. -->
+    <profile>
+      <id>packages</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Formatting and static analysis. -Dquick leaves them out, for the launcher and for a fast edit loop. -->
     <profile>
       <id>checks</id>

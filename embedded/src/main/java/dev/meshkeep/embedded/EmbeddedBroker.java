@@ -9,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -46,7 +45,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     public static EmbeddedBroker temporary() {
         try {
             Path folder = Files.createTempDirectory("meshkeep-kafka");
-            Janitor janitor = Janitor.atExit("rm -rf \"$1\"", List.of(folder.toString()));
+            Janitor janitor = Janitor.removing(folder);
             EmbeddedBroker broker = on(folder).start();
             broker.janitor = janitor;
             return broker;

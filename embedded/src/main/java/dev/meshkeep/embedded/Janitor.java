@@ -3,6 +3,7 @@ package dev.meshkeep.embedded;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,6 +31,11 @@ public final class Janitor {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Arranges for a folder to be removed. */
+    public static Janitor removing(Path folder) {
+        return atExit("rm -rf \"$1\"", List.of(folder.toAbsolutePath().toString()));
     }
 
     /** Starts a process that is killed when this JVM ends, even while it is paused. */

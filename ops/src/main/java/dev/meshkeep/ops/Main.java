@@ -3,6 +3,8 @@ package dev.meshkeep.ops;
 import dev.meshkeep.ops.bench.BenchCommand;
 import dev.meshkeep.ops.cache.CacheCommand;
 import dev.meshkeep.ops.cli.Failures;
+import dev.meshkeep.ops.doctor.DoctorCommand;
+import dev.meshkeep.ops.doctor.SchemasCommand;
 import dev.meshkeep.ops.drill.DrillCommand;
 import dev.meshkeep.ops.service.StartCommand;
 import java.util.Objects;
@@ -23,6 +25,8 @@ import picocli.CommandLine.ScopeType;
             CacheCommand.class,
             BenchCommand.class,
             DrillCommand.class,
+            DoctorCommand.class,
+            SchemasCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

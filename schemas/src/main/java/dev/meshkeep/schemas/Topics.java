@@ -68,7 +68,12 @@ public record Topics(String mesh) {
 
     /** The transactional id of an incarnation. It is not the slot's, or fencing a worker would kill its successor. */
     public String transactionalId(long incarnation) {
-        return mesh + "-worker-" + hex(incarnation);
+        return workerIdPrefix() + hex(incarnation);
+    }
+
+    /** How the transactional id of every worker begins. */
+    public String workerIdPrefix() {
+        return mesh + "-worker-";
     }
 
     /** An incarnation, or a tool's sender number, as it stands in keys and messages. */

@@ -21,7 +21,8 @@ final class Parts implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Parts.class);
 
     private final Deque<AutoCloseable> owned = new ArrayDeque<>();
-    private final List<Routes> routes = new ArrayList<>();
+    private final Metrics metrics = new Metrics();
+    private final List<Routes> routes = new ArrayList<>(List.of(metrics));
     private final Map<String, BooleanSupplier> readiness = new LinkedHashMap<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
@@ -43,6 +44,10 @@ final class Parts implements AutoCloseable {
     /** Ends the service, with this cause as its last words. Any thread may call. */
     void fail(Throwable cause) {
         ended.completeExceptionally(new UserError(Failures.describe(cause), cause));
+    }
+
+    Metrics metrics() {
+        return metrics;
     }
 
     List<Routes> routes() {

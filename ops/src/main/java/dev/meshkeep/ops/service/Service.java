@@ -46,6 +46,14 @@ public final class Service implements AutoCloseable {
         clientConfig =
                 ClientProperties.write(held, wiring.forWorkers(config), endpoint.advertised(), credentials.worker());
         held.write(folder.url(), endpoint.local() + "\n");
+        parts.metrics()
+                .of(() -> parts)
+                .gauge(
+                        "ready",
+                        "Whether this instance is ready",
+                        all -> all.waitingFor().isEmpty() ? 1 : 0)
+                .gauge("disk.free.bytes", "Room on the data folder's disk", all ->
+                        (double) folder.root().toFile().getUsableSpace());
         parts.routes().forEach(http::routes);
         parts.own(http.audit(new AuditFile(held)).readiness(parts::waitingFor).start());
     }

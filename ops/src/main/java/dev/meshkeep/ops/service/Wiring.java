@@ -6,7 +6,6 @@ import dev.meshkeep.ops.settings.Settings;
 import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
 import java.util.Set;
-import org.slf4j.LoggerFactory;
 
 /** Which parts run under each role, and how they are joined. */
 final class Wiring {
@@ -36,6 +35,8 @@ final class Wiring {
 
     void start(Site site, Parts parts) throws IOException {
         cache.start(site, parts);
-        LoggerFactory.getLogger(Wiring.class).debug("starting {} of the mesh {}", roles, settings.get(Keys.NAME));
+        if (roles.contains("streams")) {
+            StoreWiring.start(settings, site, parts);
+        }
     }
 }

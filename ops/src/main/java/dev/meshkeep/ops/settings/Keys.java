@@ -69,6 +69,21 @@ public final class Keys {
             "64MiB",
             "The service stops, cleanly, when its data folder has less room than this.");
 
+    public static final Setting<Long> STORE_MEMORY = key(
+            "store.memory",
+            Kinds.size("32MiB", "1TiB"),
+            "1GiB",
+            "The ceiling for the stores of this instance, RocksDB's memory included.");
+    public static final Setting<Integer> STORE_THREADS = key(
+            "store.threads", Kinds.integer(1, 256), "", "The threads of the topology. By default, half of the cores.");
+    public static final Setting<Integer> STORE_STANDBYS = key(
+            "store.standbys", Kinds.integer(0, 8), "1", "How many other instances keep a warm copy of each partition.");
+    public static final Setting<Boolean> SKIP_LOST_INPUT = key(
+            "skip-lost-input",
+            Kinds.SWITCH,
+            "false",
+            "Go on although requests were deleted from Kafka unread. For one start only.");
+
     public static final Setting<URI> REGISTRY_URL =
             key("schema-registry.url", Kinds.URL, "", "A Confluent-compatible schema registry.");
     public static final Setting<String> REGISTRY_USER =

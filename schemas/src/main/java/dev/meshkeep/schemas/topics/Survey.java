@@ -61,14 +61,13 @@ public record Survey(
                 .or(options::partitions)
                 .or(() -> Optional.ofNullable(found.get(names.checkpoints()))
                         .map(topic -> topic.partitions().size()))
-                .orElse(brokers == 1 ? 4 : 12);
-        List<TopicSpec> wanted =
-                TopicSpec.all(names, options, partitions, options.replicas().orElse(Math.min(3, brokers))).stream()
-                        .map(topic -> Optional.ofNullable(found.get(topic.name()))
-                                .map(actual -> topic.withReplicas(
-                                        actual.partitions().get(0).replicas().size()))
-                                .orElse(topic))
-                        .toList();
+                .orElse(options.partitionsOn(brokers));
+        List<TopicSpec> wanted = TopicSpec.all(names, options, partitions, options.replicasOn(brokers)).stream()
+                .map(topic -> Optional.ofNullable(found.get(topic.name()))
+                        .map(actual -> topic.withReplicas(
+                                actual.partitions().get(0).replicas().size()))
+                        .orElse(topic))
+                .toList();
         return new Survey(names, brokers, partitions, layout, wanted, found, settings);
     }
 

@@ -1,7 +1,9 @@
 package dev.meshkeep.schemas.topics;
 
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.Topics;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -17,5 +19,18 @@ public record TopicOptions(
     public static TopicOptions withPartitions(int partitions) {
         return new TopicOptions(
                 Optional.of(partitions), Optional.empty(), Duration.ofHours(1), Limits.DEFAULT_MAX_STATE_BYTES);
+    }
+
+    /** The topics of a new mesh on a cluster of this size. */
+    public List<TopicSpec> topicsFor(Topics names, int brokers) {
+        return TopicSpec.all(names, this, partitionsOn(brokers), replicasOn(brokers));
+    }
+
+    int partitionsOn(int brokers) {
+        return partitions.orElse(brokers == 1 ? 4 : 12);
+    }
+
+    int replicasOn(int brokers) {
+        return replicas.orElse(Math.min(3, brokers));
     }
 }
