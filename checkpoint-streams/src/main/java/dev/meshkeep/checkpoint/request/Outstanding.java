@@ -29,7 +29,7 @@ final class Outstanding {
         done.forEach(pending -> pending.verdict().complete(reply.getBody()));
     }
 
-    void fail(long sequence, RuntimeException why) {
+    void fail(long sequence, Throwable why) {
         take(sequence).forEach(pending -> pending.verdict().completeExceptionally(why));
     }
 

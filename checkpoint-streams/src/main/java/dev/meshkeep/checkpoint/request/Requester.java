@@ -11,6 +11,7 @@ import dev.meshkeep.schemas.event.Clear;
 import dev.meshkeep.schemas.event.Cleared;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.Quarantined;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.wire.Wire;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -47,7 +47,6 @@ public final class Requester implements AutoCloseable {
     private final ReplyReader replies;
     private final Producer<byte[], byte[]> producer;
     private long lastSequence;
-    private boolean closed;
 
     private Requester(MeshConfig config, Consumer<byte[], byte[]> consumer, Duration timeout) {
         topics = config.topics();
@@ -114,10 +113,8 @@ public final class Requester implements AutoCloseable {
 
     /** Appends a barrier that asks for no ack, and gives its offset, for a reader that watches the store itself. */
     public synchronized CompletableFuture<Long> appendBarrier(int partition) {
-        CompletableFuture<Long> offset = new CompletableFuture<>();
-        Request request = new Request(sender, ++lastSequence, false, false, new Barrier());
-        append(partition, Topics.PARTITION_KEY, request, offset::complete, offset::completeExceptionally);
-        return offset;
+        return append(
+                partition, Topics.PARTITION_KEY, new Request(sender, ++lastSequence, false, false, new Barrier()));
     }
 
     /** Completes once every partition has committed the end of an incarnation. It can be repeated. */
@@ -156,6 +153,12 @@ public final class Requester implements AutoCloseable {
                         .toList());
     }
 
+    /** Sets aside input that came another way than through the log. */
+    public CompletableFuture<Long> quarantine(Quarantined entry) {
+        return append(
+                new ProducerRecord<>(topics.quarantine(), wire.quarantine().encode(entry)));
+    }
+
     private CompletableFuture<Long> clear(int partition, String after, String savedBy) {
         return ask(partition, new Clear(after, savedBy)).thenComposeAsync(body -> {
             Cleared page = expect(Cleared.class, body);
@@ -177,36 +180,37 @@ public final class Requester implements AutoCloseable {
         Outstanding waiting = outstanding.get(partition);
         CompletableFuture<Object> verdict = new CompletableFuture<>();
         waiting.add(new Pending(sequence, System.nanoTime(), body instanceof Edit edit && edit.getForce(), verdict));
-        Request request = new Request(sender, sequence, wantsAck, false, body);
-        append(partition, key, request, offset -> {}, failure -> waiting.fail(sequence, failure));
+        var unused = append(partition, key, new Request(sender, sequence, wantsAck, false, body))
+                .whenComplete((offset, failure) -> {
+                    if (failure != null) waiting.fail(sequence, failure);
+                });
         return verdict;
     }
 
-    private void append(
-            int partition,
-            String key,
-            Request request,
-            LongConsumer appended,
-            java.util.function.Consumer<RuntimeException> failed) {
-        try {
-            if (closed) throw new UnavailableException("the connection to the mesh was closed");
-            byte[] value = wire.checkpoints().encode(request);
-            var unused = producer.send(
-                    new ProducerRecord<>(topics.checkpoints(), partition, key.getBytes(UTF_8), value), (sent, e) -> {
-                        if (e == null) {
-                            appended.accept(sent.offset());
-                        } else {
-                            failed.accept(failure(key, e));
-                        }
-                    });
-        } catch (RuntimeException e) {
-            failed.accept(e instanceof KafkaException || e instanceof IllegalStateException ? failure(key, e) : e);
-        }
+    private CompletableFuture<Long> append(int partition, String key, Request request) {
+        byte[] value = wire.checkpoints().encode(request);
+        return append(new ProducerRecord<>(topics.checkpoints(), partition, key.getBytes(UTF_8), value));
     }
 
-    private static RuntimeException failure(String key, Exception e) {
+    private CompletableFuture<Long> append(ProducerRecord<byte[], byte[]> record) {
+        CompletableFuture<Long> offset = new CompletableFuture<>();
+        try {
+            var unused = producer.send(record, (sent, e) -> {
+                if (e == null) {
+                    offset.complete(sent.offset());
+                } else {
+                    offset.completeExceptionally(failure(e));
+                }
+            });
+        } catch (KafkaException | IllegalStateException e) {
+            offset.completeExceptionally(failure(e));
+        }
+        return offset;
+    }
+
+    private static RuntimeException failure(Exception e) {
         return e instanceof RecordTooLargeException
-                ? new IllegalArgumentException("the request for %s is larger than the topic allows".formatted(key), e)
+                ? new IllegalArgumentException("the request is larger than the topic allows: " + e.getMessage(), e)
                 : new UnavailableException("Kafka did not take the request: " + e.getMessage(), e);
     }
 
@@ -224,9 +228,7 @@ public final class Requester implements AutoCloseable {
     @Override
     public void close() {
         producer.close(Duration.ZERO);
-        synchronized (this) {
-            closed = true;
-        }
+
         replies.close();
     }
 }

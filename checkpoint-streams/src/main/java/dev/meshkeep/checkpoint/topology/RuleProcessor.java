@@ -3,11 +3,11 @@ package dev.meshkeep.checkpoint.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.query.LocalPartitions;
+import dev.meshkeep.checkpoint.request.Quarantine;
 import dev.meshkeep.checkpoint.rule.Intake;
 import dev.meshkeep.checkpoint.rule.Rule;
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.CommittedView;
-import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
@@ -19,7 +19,6 @@ import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.wire.UndecodableException;
 import dev.meshkeep.schemas.wire.Wire;
-import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -145,15 +144,14 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         private void quarantine(Record<byte[], byte[]> record, String cause) {
             LOG.debug("Quarantined offset {} of partition {}: {}", offset, partition, cause);
             uncommitted.quarantined().increment();
-            // Compression lets in more than the topic's limit, and a record that cannot be written would stop the mesh.
-            int room = Limits.maxMessageBytes(shared.maxStateBytes()) - (64 << 10);
-            Quarantined entry = new Quarantined(
+            Quarantined entry = Quarantine.entry(
                     shared.topics().checkpoints(),
                     partition,
                     offset,
-                    cause.substring(0, Math.min(cause.length(), 2_000)),
-                    head(record.key(), 8 * Limits.MAX_TEXT_BYTES),
-                    head(record.value(), room));
+                    cause,
+                    record.key(),
+                    record.value(),
+                    shared.maxStateBytes());
             context.forward(
                     new Record<byte[], byte[]>(null, shared.wire().quarantine().encode(entry), logTimeMs), QUARANTINE);
         }
@@ -183,9 +181,5 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private static boolean isUrgent(Request request) {
         Object body = request.getBody();
         return !(body instanceof Save || body instanceof Edit || body instanceof Delete || body instanceof Release);
-    }
-
-    private static @Nullable ByteBuffer head(byte @Nullable [] bytes, int most) {
-        return bytes == null ? null : ByteBuffer.wrap(bytes, 0, Math.min(bytes.length, most));
     }
 }

@@ -1,0 +1,97 @@
+package dev.meshkeep.orchestrator.store;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.checkpoint.query.Peers;
+import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.topology.CheckpointService;
+import dev.meshkeep.orchestrator.http.AuditEntry;
+import dev.meshkeep.orchestrator.http.Caller;
+import dev.meshkeep.orchestrator.http.HttpError;
+import dev.meshkeep.orchestrator.http.Role;
+import dev.meshkeep.orchestrator.http.Router;
+import dev.meshkeep.orchestrator.http.Routes;
+import dev.meshkeep.schemas.wire.RegistryUnavailableException;
+import io.javalin.http.ContentType;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** The HTTP store API. */
+public final class StoreRoutes implements Routes {
+    /** Fences every worker and then deletes every record. It throws {@link UnavailableException} if it cannot tell. */
+    @FunctionalInterface
+    public interface Clearing {
+        /** Returns the number of records deleted. */
+        long clear(String by);
+    }
+
+    private final StoreReads reads;
+    private final StoreWrites writes;
+    private final Clearing clearing;
+
+    /** @param isReady whether the store has started; until then the status says at once that it is not connected */
+    public StoreRoutes(
+            WorldReader world, BooleanSupplier isReady, Requester requester, int maxStateBytes, Clearing clearing) {
+        this.reads = new StoreReads(world, isReady);
+        this.writes = new StoreWrites(requester, maxStateBytes);
+        this.clearing = clearing;
+    }
+
+    /** The route through which other instances read this one's partitions. */
+    public static Routes forPeers(CheckpointService topology) {
+        return router -> router.post(
+                Peers.PATH,
+                Role.READ,
+                checked(request -> request.contentType(ContentType.APPLICATION_OCTET_STREAM)
+                        .result(topology.answerPeer(request.bodyAsBytes()))));
+    }
+
+    @Override
+    public void addTo(Router router) {
+        router.get("/api/store/status", Role.READ, checked(reads::status));
+        router.get("/api/store/record", Role.READ, checked(reads::record));
+        router.post("/api/store/containers", Role.READ, checked(reads::containers));
+        router.post("/api/store/carried", Role.READ, checked(reads::carried));
+        router.get("/api/store/count", Role.READ, checked(reads::count));
+        router.get("/api/store/all", Role.READ, checked(reads::all));
+        router.post("/api/store/save", Role.WORKER, checked(writes::save));
+        router.post("/api/store/delete", Role.WORKER, checked(writes::delete));
+        router.post("/api/store/clear", Role.ADMIN, checked(this::clear));
+        router.post("/api/persistence/clear", Role.ADMIN, checked(this::clear));
+        router.get("/api/openapi.json", Role.READ, request -> request.json(OpenApi.load()));
+    }
+
+    private void clear(Context request) throws IOException {
+        if (request.bodyAsBytes().length > 0) bodyOf(request);
+        long deleted = clearing.clear(Caller.of(request).name());
+        AuditEntry.describe(request, "deleted %d records".formatted(deleted));
+        request.json(Map.of("ok", true));
+    }
+
+    static Fields bodyOf(Context request) throws IOException {
+        JsonNode body = RecordJson.MAPPER
+                .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .readTree(request.bodyAsBytes());
+        if (!body.isObject()) throw HttpError.badRequest("the body must be a JSON object");
+        return new Fields(body);
+    }
+
+    private static Handler checked(Handler handler) {
+        return request -> {
+            try {
+                handler.handle(request);
+            } catch (UnavailableException | RegistryUnavailableException e) {
+                request.header("Retry-After", "1");
+                throw new HttpError(HttpStatus.SERVICE_UNAVAILABLE, String.valueOf(e.getMessage()));
+            } catch (IllegalArgumentException e) {
+                throw HttpError.badRequest(String.valueOf(e.getMessage()));
+            }
+        };
+    }
+}

@@ -1,0 +1,247 @@
+openapi: 3.1.0
+info:
+  title: Meshkeep store API
+  version: "1"
+  description: >-
+    Reads and writes the stored world without being a worker. Reads are fresh and complete, or they get 503.
+    A write is answered once it is committed.
+security:
+  - bearer: []
+  - nebulaToken: []
+paths:
+  /api/store/status:
+    get:
+      operationId: status
+      summary: Whether the store answers, and how many records it has. Needs the read role.
+      parameters: [{$ref: "#/components/parameters/stale"}]
+      responses:
+        "200":
+          description: The status. While the store is not connected, the count is null and a reason is given.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  ok: {type: boolean}
+                  backend: {enum: [rocksdb, postgres]}
+                  connected: {type: boolean}
+                  count: {type: [integer, "null"]}
+                  reason: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+  /api/store/record:
+    get:
+      operationId: getRecord
+      summary: One record. Needs the read role.
+      parameters:
+        - {name: key, in: query, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/stale"
+      responses:
+        "200":
+          description: The record, or null if there is none.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  record: {oneOf: [{$ref: "#/components/schemas/Record"}, {type: "null"}]}
+        default: {$ref: "#/components/responses/Error"}
+  /api/store/containers:
+    post:
+      operationId: readContainers
+      summary: The records that stand in some containers, without their cargo. Needs the read role.
+      parameters: [{$ref: "#/components/parameters/stale"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, properties: {ids: {type: array, maxItems: 256, items: {type: string}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Records"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/store/carried:
+    post:
+      operationId: readCarried
+      summary: The records that ride directly in some entities. Needs the read role.
+      parameters: [{$ref: "#/components/parameters/stale"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, properties: {keys: {type: array, maxItems: 256, items: {type: string}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Records"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/store/count:
+    get:
+      operationId: count
+      summary: The number of records in a scope, carried ones included, or in one of its containers. Needs the read role.
+      parameters:
+        - {name: scope, in: query, description: Empty for the public world., schema: {type: string}}
+        - {name: container, in: query, description: Empty for the whole scope., schema: {type: string}}
+        - $ref: "#/components/parameters/stale"
+      responses:
+        "200":
+          description: The count.
+          content:
+            application/json:
+              schema: {type: object, properties: {ok: {type: boolean}, count: {type: integer}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/store/all:
+    get:
+      operationId: scan
+      summary: The records that meet every given condition, in key order. Needs the read role.
+      parameters:
+        - {name: scope, in: query, description: Empty for the public world., schema: {type: string}}
+        - {name: container, in: query, schema: {type: string}}
+        - {name: carrier, in: query, schema: {type: string}}
+        - {name: type, in: query, description: The prefab name., schema: {type: string}}
+        - {name: prefix, in: query, description: The start of the key., schema: {type: string}}
+        - {name: owned, in: query, schema: {type: boolean}}
+        - name: limit
+          in: query
+          description: Asks for one page, which may be short before the end. Without it everything is streamed.
+          schema: {type: integer, minimum: 1, maximum: 10000}
+        - {name: after, in: query, description: The field after of the page before., schema: {type: string}}
+        - $ref: "#/components/parameters/stale"
+      responses:
+        "200": {$ref: "#/components/responses/Records"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/store/save:
+    post:
+      operationId: save
+      summary: Stores records, each at its epoch or a later one than is stored. Needs the worker role.
+      parameters: [{$ref: "#/components/parameters/force"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                records: {type: array, maxItems: 100000, items: {$ref: "#/components/schemas/Record"}}
+      responses:
+        "200":
+          description: Every record is stored or listed as refused. The count is of those submitted.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  ok: {type: boolean}
+                  saved: {type: integer}
+                  refused: {$ref: "#/components/schemas/Refusals"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/store/delete:
+    post:
+      operationId: delete
+      summary: Deletes records. Each key then starts afresh, at any epoch. Needs the worker role.
+      parameters: [{$ref: "#/components/parameters/force"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, properties: {keys: {type: array, maxItems: 100000, items: {type: string}}}}
+      responses:
+        "200":
+          description: Every key is gone or listed as refused. The count is of those submitted.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  ok: {type: boolean}
+                  deleted: {type: integer}
+                  refused: {$ref: "#/components/schemas/Refusals"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/store/clear:
+    post:
+      operationId: clear
+      summary: Fences every worker, then deletes every record. Needs the admin role.
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/persistence/clear:
+    post:
+      operationId: clearPersistence
+      summary: The same as /api/store/clear.
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        default: {$ref: "#/components/responses/Error"}
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+    nebulaToken: {type: apiKey, in: header, name: X-Nebula-Token}
+  parameters:
+    stale:
+      name: stale
+      in: query
+      description: Answer from what is committed now, without waiting for the writes that are still in the log.
+      schema: {type: boolean, default: false}
+    force:
+      name: force
+      in: query
+      description: Make a worker that holds a record release it first. Needs the admin role.
+      schema: {type: boolean, default: false}
+  responses:
+    Ok:
+      description: Done.
+      content:
+        application/json:
+          schema: {type: object, properties: {ok: {type: boolean}}}
+    Records:
+      description: The records.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              records: {type: array, items: {$ref: "#/components/schemas/Record"}}
+              after: {type: string, description: "On a page: where to go on, or empty at the end."}
+    Error:
+      description: 400 for a bad request, 401 for a wrong token, 403 for a lesser role, 413 for a large body, 503 to retry.
+      content:
+        application/json:
+          schema: {type: object, properties: {ok: {const: false}, error: {type: string}}}
+  schemas:
+    Refusals:
+      description: Present only if something was refused.
+      type: array
+      items:
+        type: object
+        properties:
+          key: {type: string}
+          cause: {enum: [INVALID, STALE_EPOCH, HELD, VERSION_CONFLICT]}
+          detail: {type: string}
+    Vector:
+      type: array
+      minItems: 3
+      maxItems: 3
+      items: {type: [number, "null"]}
+    Record:
+      description: What is missing or null reads as empty, 0 or false, and a rotation as identity. Texts have at most 512 bytes.
+      type: object
+      required: [key]
+      properties:
+        key: {type: string, minLength: 1}
+        prefabId: {type: integer, minimum: 0, maximum: 65535}
+        prefabName: {type: string}
+        sceneId: {type: integer, minimum: 0, maximum: 4294967295}
+        name: {type: string}
+        scopeKey: {type: string}
+        containerId: {type: string}
+        partId: {type: string}
+        carrierKey: {type: string}
+        position: {$ref: "#/components/schemas/Vector"}
+        rotation: {type: array, minItems: 4, maxItems: 4, items: {type: [number, "null"]}}
+        velocity: {$ref: "#/components/schemas/Vector"}
+        epoch: {type: integer, minimum: 0, maximum: 4294967295}
+        serverDriven: {type: boolean}
+        owned: {type: boolean}
+        state: {type: string, contentEncoding: base64}
+        version: {type: integer, readOnly: true}
+        savedAt: {type: integer, readOnly: true, description: Unix milliseconds.}
+        savedBy: {type: string}
+        stowed: {type: boolean, description: It returns only when asked for by key.}
+        wreck: {type: boolean, description: A destroyed carrier whose cargo is still to be set down.}
+        holder: {type: string, readOnly: true, description: "The incarnation that holds it, if one does."}
+        expectedVersion: {type: integer, writeOnly: true, description: Store it only over this version; 0 for no record.}
