@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.rule;
 
+import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -37,18 +38,9 @@ final class Versions {
     }
 
     static Entity withState(Entity e, ByteBuffer state) {
-        return new Entity(
-                e.getTypeName(),
-                e.getTypeId(),
-                e.getSceneId(),
-                e.getName(),
-                e.getServerDriven(),
-                e.getOwned(),
-                e.getStowed(),
-                e.getWreck(),
-                e.getLocation(),
-                e.getMotion(),
-                state);
+        Entity copy = Entities.copy(e);
+        copy.setState(state);
+        return copy;
     }
 
     static Grant grantOf(String key, EntityRecord record) {

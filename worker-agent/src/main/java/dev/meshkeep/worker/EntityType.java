@@ -1,0 +1,239 @@
+package dev.meshkeep.worker;
+
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.space.Pose;
+import dev.meshkeep.space.Vec3;
+import dev.meshkeep.state.Codec;
+import dev.meshkeep.state.StateReader;
+import dev.meshkeep.state.StateWriter;
+import dev.meshkeep.worker.layout.Accessor;
+import dev.meshkeep.worker.layout.AnnotatedFields;
+import dev.meshkeep.worker.layout.Entry;
+import dev.meshkeep.worker.layout.Layout;
+import dev.meshkeep.worker.layout.Layout.Lifetime;
+import dev.meshkeep.worker.layout.Layout.Load;
+import dev.meshkeep.worker.layout.StateLayout;
+import dev.meshkeep.worker.layout.Timing;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says what is saved of one of the game's classes, and when it comes back. Immutable, so it can be a constant.
+ *
+ * <pre>{@code
+ * EntityType<Crate> CRATE = EntityType.inWorld("crate", Crate::new)
+ *         .pose(Crate::pose, Crate::setPose)
+ *         .field("ammo", Codecs.INT, Crate::ammo, Crate::setAmmo)
+ *         .build();
+ * }</pre>
+ */
+public final class EntityType<T> {
+    private final Layout layout;
+
+    private EntityType(Layout layout) {
+        this.layout = layout;
+    }
+
+    /** Entities that come back with their container or carrier. */
+    public static <T> Builder<T> inWorld(String name, Supplier<? extends T> factory) {
+        return new Builder<>(name, Lifetime.IN_WORLD, factory);
+    }
+
+    /** Entities that a client owns, which come back only when they are {@linkplain Worker#claim claimed}. */
+    public static <T> Builder<T> byKey(String name, Supplier<? extends T> factory) {
+        return new Builder<>(name, Lifetime.BY_KEY, factory);
+    }
+
+    /** Objects that a scene brings along, which get their state when they are {@linkplain Worker#bind bound}. */
+    public static <T> Builder<T> scene(String name) {
+        return new Builder<>(name, Lifetime.SCENE, null);
+    }
+
+    /** Transient entities, which travel through handovers and are never stored. */
+    public static <T> Builder<T> ephemeral(String name, Supplier<? extends T> factory) {
+        return new Builder<>(name, Lifetime.EPHEMERAL, factory);
+    }
+
+    public String name() {
+        return layout.name();
+    }
+
+    /** For the agent. */
+    public Layout layout() {
+        return layout;
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+
+    /** Declares a type. Stored entries that it does not declare are kept, and written back untouched. */
+    public static final class Builder<T> {
+        private final List<String> names = new ArrayList<>();
+        private final Lifetime lifetime;
+        private final @Nullable Supplier<?> factory;
+        private final List<Entry> stored = new ArrayList<>();
+        private final List<Entry> travelling = new ArrayList<>();
+        private final Map<Integer, Consumer<Map<String, byte[]>>> upgrades = new HashMap<>();
+        private int id = Layout.NO_ID;
+        private int version = 1;
+        private boolean carrier;
+        private Load load;
+        private Timing timing = Timing.UNSET;
+        private @Nullable Accessor<Pose> pose;
+        private @Nullable Accessor<Vec3> velocity;
+        private @Nullable Accessor<String> displayName;
+
+        private Builder(String name, Lifetime lifetime, @Nullable Supplier<?> factory) {
+            this.names.add(Limits.checkKey("type name", name));
+            this.lifetime = lifetime;
+            this.factory = factory;
+            this.load = lifetime == Lifetime.BY_KEY ? Load.PLAYER : Load.OTHER;
+        }
+
+        /** Saves the pose, which is relative to the entity's container or carrier. */
+        public Builder<T> pose(Function<T, Pose> getter, BiConsumer<T, Pose> setter) {
+            pose = Accessor.of(getter, setter);
+            return this;
+        }
+
+        public Builder<T> velocity(Function<T, Vec3> getter, BiConsumer<T, Vec3> setter) {
+            velocity = Accessor.of(getter, setter);
+            return this;
+        }
+
+        /** Saves a name for people, which tools and the dashboard show. */
+        public Builder<T> displayName(Function<T, String> getter) {
+            displayName = Accessor.of(getter, (entity, name) -> {});
+            return this;
+        }
+
+        /** Saves a value under a name. Where a record lacks it, the value stays as the factory left it. */
+        public <V extends @Nullable Object> Builder<T> field(
+                String name, Codec<V> codec, Function<T, V> getter, BiConsumer<T, V> setter) {
+            stored.add(Entry.field(name, codec, Accessor.of(getter, setter)));
+            return this;
+        }
+
+        /** A value that travels through handovers and is never stored, such as a spell being cast. */
+        public <V extends @Nullable Object> Builder<T> handoverOnly(
+                String name, Codec<V> codec, Function<T, V> getter, BiConsumer<T, V> setter) {
+            travelling.add(Entry.field(name, codec, Accessor.of(getter, setter)));
+            return this;
+        }
+
+        /** State in a layout of your own, as the entry {@code <name>#state}. The reader must read all of it. */
+        public Builder<T> customState(
+                String name, BiConsumer<T, StateWriter> writer, BiConsumer<T, StateReader> reader) {
+            stored.add(Entry.custom(name + "#state", writer, reader));
+            return this;
+        }
+
+        /** Saves the {@link Persist} fields of the factory's objects, inherited ones included. */
+        public Builder<T> annotatedFields() {
+            if (factory == null) throw new IllegalStateException("a scene type has no factory; pass its class");
+            stored.addAll(AnnotatedFields.of(factory.get().getClass()));
+            return this;
+        }
+
+        public Builder<T> annotatedFields(Class<? extends T> type) {
+            stored.addAll(AnnotatedFields.of(type));
+            return this;
+        }
+
+        /** Other entities may ride in it. */
+        public Builder<T> carrier() {
+            carrier = true;
+            return this;
+        }
+
+        /** The server steers it, which the planner weighs and its record says. */
+        public Builder<T> serverDriven() {
+            load = Load.SERVER_DRIVEN;
+            return this;
+        }
+
+        /** It costs the planner as much as a bot. */
+        public Builder<T> bot() {
+            load = Load.BOT;
+            return this;
+        }
+
+        /** A number from 0 to 65534, by which a record without a type name is restored. */
+        public Builder<T> id(int typeId) {
+            if (typeId < 0 || typeId >= Limits.MAX_TYPE_ID) {
+                throw new IllegalArgumentException("the type id %d is not from 0 to 65534".formatted(typeId));
+            }
+            id = typeId;
+            return this;
+        }
+
+        /** Also restores the records that were saved under an earlier name of this type. */
+        public Builder<T> formerly(String name) {
+            names.add(Limits.checkKey("type name", name));
+            return this;
+        }
+
+        /** Raise it when a stored entry changes its name or layout. A new field needs no new version. */
+        public Builder<T> version(int current) {
+            version = current;
+            return this;
+        }
+
+        /** Turns the state of one version into that of the next. Each earlier version needs one. */
+        public Builder<T> upgrade(int fromVersion, Consumer<OldState> step) {
+            upgrades.put(fromVersion, entries -> step.accept(new OldState(entries)));
+            return this;
+        }
+
+        /** The least time between two saves of an entity that keeps being marked dirty. */
+        public Builder<T> saveEvery(Duration interval) {
+            timing = timing.withSaveEvery(interval);
+            return this;
+        }
+
+        /** How often each pose is compared with its last save. */
+        public Builder<T> poseEvery(Duration interval) {
+            timing = timing.withPoseEvery(interval);
+            return this;
+        }
+
+        /** How far an entity must move or turn for that comparison to save it: 0.25 m or 5 degrees by default. */
+        public Builder<T> poseThreshold(double metres, double degrees) {
+            timing = timing.withThreshold(metres, degrees);
+            return this;
+        }
+
+        /** How often each entity is captured whole, to find the changes that were not marked. */
+        public Builder<T> checkEvery(Duration interval) {
+            timing = timing.withCheckEvery(interval);
+            return this;
+        }
+
+        public EntityType<T> build() {
+            String name = names.get(0);
+            return new EntityType<>(new Layout(
+                    List.copyOf(names),
+                    id,
+                    lifetime,
+                    load,
+                    carrier,
+                    factory,
+                    pose,
+                    velocity,
+                    displayName,
+                    new StateLayout(name, stored, version, upgrades),
+                    new StateLayout(name, travelling, 1, Map.of()),
+                    timing));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.meshkeep.worker;
+
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.worker.internal.Agent;
+import dev.meshkeep.worker.internal.AgentSettings;
+import dev.meshkeep.worker.layout.Layouts;
+import dev.meshkeep.worker.layout.Timing;
+import dev.meshkeep.worker.link.Network;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Sets up a {@link Worker}. Only the id is required. */
+public final class WorkerBuilder {
+    private final Function<Duration, Network> network;
+    private final Map<String, String> cacheSettings;
+    private final List<EntityType<?>> types = new ArrayList<>();
+    private WorkerListener listener = new WorkerListener() {};
+    private Timing timing = Timing.DEFAULT;
+    private String id = "";
+    private String address = "";
+    private double capacity = 1;
+    private long maxBacklogBytes = 128L << 20;
+    private Duration tickPeriod = Duration.ofSeconds(1).dividedBy(60);
+    private Duration stallTimeout = Duration.ofSeconds(30);
+    private Duration drainTimeout = Duration.ofSeconds(20);
+
+    WorkerBuilder(Function<Duration, Network> network, Map<String, String> cacheSettings) {
+        this.network = network;
+        this.cacheSettings = cacheSettings;
+    }
+
+    /** The slot that this process fills, such as its pod's name. A process that joins with it replaces the earlier. */
+    public WorkerBuilder id(String workerId) {
+        id = Limits.checkKey("worker id", workerId);
+        return this;
+    }
+
+    /** Where gateways reach this worker. */
+    public WorkerBuilder advertise(String hostAndPort) {
+        address = Limits.checkText("address", hostAndPort);
+        return this;
+    }
+
+    public WorkerBuilder types(EntityType<?>... more) {
+        types.addAll(List.of(more));
+        return this;
+    }
+
+    public WorkerBuilder listener(WorkerListener game) {
+        listener = game;
+        return this;
+    }
+
+    /** How much this worker can simulate. The default is 1. */
+    public WorkerBuilder capacity(double relative) {
+        if (!(relative > 0 && Double.isFinite(relative))) {
+            throw new IllegalArgumentException("the capacity must be above 0, not " + relative);
+        }
+        capacity = relative;
+        return this;
+    }
+
+    /** The time that one tick may take, against which utilization is measured. The default is 1/60 s. */
+    public WorkerBuilder tickPeriod(Duration period) {
+        tickPeriod = Timing.positive("tick period", period);
+        return this;
+    }
+
+    /** The default of {@link EntityType.Builder#saveEvery}: 80 ms. */
+    public WorkerBuilder saveEvery(Duration interval) {
+        timing = timing.withSaveEvery(interval);
+        return this;
+    }
+
+    /** The default of {@link EntityType.Builder#poseEvery}: 0.5 s. */
+    public WorkerBuilder poseEvery(Duration interval) {
+        timing = timing.withPoseEvery(interval);
+        return this;
+    }
+
+    /** The default of {@link EntityType.Builder#checkEvery}: 5 s. */
+    public WorkerBuilder checkEvery(Duration interval) {
+        timing = timing.withCheckEvery(interval);
+        return this;
+    }
+
+    /** The most that may wait to be sent during an outage. The default is 128 MiB; checkpoints stop at half. */
+    public WorkerBuilder maxBacklogBytes(long bytes) {
+        if (bytes < 1 << 16) throw new IllegalArgumentException("the backlog needs 64 KiB or more, not " + bytes);
+        maxBacklogBytes = bytes;
+        return this;
+    }
+
+    /** How long the game may go without polling before heartbeats stop. The default is 30 s. */
+    public WorkerBuilder stallTimeout(Duration limit) {
+        stallTimeout = Timing.positive("stall timeout", limit);
+        return this;
+    }
+
+    /** How long a requested drain may take before the worker stops anyway. The default is 20 s. */
+    public WorkerBuilder drainTimeout(Duration limit) {
+        drainTimeout = Timing.positive("drain timeout", limit);
+        return this;
+    }
+
+    /**
+     * Joins the mesh, and returns once it is admitted. Callbacks begin with the first poll.
+     *
+     * @throws MeshException with the cause, if that takes longer than the limit or cannot succeed
+     */
+    public Worker join(Duration limit) {
+        Agent agent = agent();
+        agent.awaitAdmission(limit);
+        return agent;
+    }
+
+    /** Begins to join, and returns at once. The worker is admitted during a later poll. */
+    public Worker start() {
+        return agent();
+    }
+
+    private Agent agent() {
+        if (id.isEmpty()) throw new IllegalStateException("the worker needs an id; call id(...) first");
+        Layouts layouts =
+                new Layouts(types.stream().distinct().map(EntityType::layout).toList());
+        AgentSettings settings = new AgentSettings(
+                id, address, capacity, layouts, timing, maxBacklogBytes, tickPeriod, drainTimeout, cacheSettings);
+        return new Agent(settings, network.apply(stallTimeout), listener);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.meshkeep.worker;
+
+/**
+ * What a game hears from the mesh. Every call comes inside {@link Worker#poll}, and may use the worker. An exception
+ * leaves through {@code poll}, and the remaining calls come with the next one.
+ */
+public interface WorkerListener {
+    /** An entity is on this worker now, other than by a spawn. A carrier comes before its cargo. */
+    default void onArrive(Object entity, Arrival how) {}
+
+    /** An entity is gone from this worker, for whatever reason, the game's own calls included. */
+    default void onLeave(Object entity, Departure why) {}
+
+    /** This worker simulates a container now. Bind its scene objects here. */
+    default void onContainerGained(Container container) {}
+
+    /** The container is as the store left it, cargo included. Comes once per lease, for an empty container too. */
+    default void onContainerReady(Container container) {}
+
+    /** The lease is over. Its entities leave over the next polls. */
+    default void onContainerLost(Container container) {}
+
+    /** This build cannot read a record. It stays in the store untouched. */
+    default void onRestoreFailed(String key, Exception why) {}
+
+    /** An entity cannot be saved as it is, so its last good save stands. Comes once until it saves again. */
+    default void onSaveFailed(Object entity, Exception why) {}
+
+    /** Comes once a second, and when a flag changes. */
+    default void onHealth(Health health) {}
+
+    /** Comes after every entity and container has left. The worker joins again, empty, unless it was replaced. */
+    default void onDeclaredDead() {}
+}

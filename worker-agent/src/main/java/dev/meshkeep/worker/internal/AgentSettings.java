@@ -1,0 +1,18 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.worker.layout.Layouts;
+import dev.meshkeep.worker.layout.Timing;
+import java.time.Duration;
+import java.util.Map;
+
+/** What the builder decided. */
+public record AgentSettings(
+        String id,
+        String address,
+        double capacity,
+        Layouts layouts,
+        Timing timing,
+        long maxBacklogBytes,
+        Duration tickPeriod,
+        Duration drainTimeout,
+        Map<String, String> cacheSettings) {}

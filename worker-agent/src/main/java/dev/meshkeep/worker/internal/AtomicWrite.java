@@ -1,0 +1,104 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Transaction;
+import dev.meshkeep.schemas.event.TransactionMember;
+import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.Place;
+import dev.meshkeep.worker.Together;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a game's mutation and writes its outcome in one transaction, or else puts everything back. */
+final class AtomicWrite implements Together {
+    private final Life life;
+    private final Map<Tracked, Entity> before = new LinkedHashMap<>();
+    private final List<Tracked> spawned = new ArrayList<>();
+    private final Set<Tracked> destroyed = new LinkedHashSet<>();
+    private boolean open;
+
+    AtomicWrite(Life life, Collection<?> members) {
+        this.life = life;
+        for (Object member : members) before.computeIfAbsent(life.roster.require(member), life.captures::capture);
+    }
+
+    @Override
+    public <T> T spawn(EntityType<T> type, T entity, Place place) {
+        requireOpen();
+        Tracked created = life.placement.create(type, entity, place);
+        life.track(created);
+        spawned.add(created);
+        return entity;
+    }
+
+    @Override
+    public void destroy(Object entity) {
+        requireOpen();
+        destroyed.add(life.roster.require(entity));
+    }
+
+    /** Adds the writes to the outbox. With an id, each version names the others, so that replay never shows a part. */
+    void run(@Nullable String id, Consumer<Together> mutation) {
+        Map<Tracked, Entity> after = new LinkedHashMap<>();
+        Transaction transaction;
+        try {
+            open = true;
+            life.guard.whileMutating(() -> mutation.accept(this));
+            Stream.concat(before.keySet().stream(), spawned.stream())
+                    .filter(entity -> entity.isStored() && !destroyed.contains(entity))
+                    .forEach(entity -> after.put(entity, life.captures.capture(entity)));
+            transaction = id == null ? null : describe(id, after.keySet());
+        } catch (RuntimeException e) {
+            putBack();
+            throw e;
+        } finally {
+            open = false;
+        }
+        life.outbox.makeAtomic();
+        after.forEach((entity, content) -> {
+            life.saves.write(entity, content, "", transaction);
+            life.saves.forget(entity);
+        });
+        // Innermost first, so that nothing is set down, and saved, that is about to be deleted.
+        destroyed.stream()
+                .sorted(Comparator.comparingInt(
+                        entity -> life.roster.tree(entity).size()))
+                .toList()
+                .forEach(entity -> life.removals.destroy(entity, transaction));
+        spawned.stream().filter(entity -> !entity.gone).forEach(life.departures::reconsiderIfAway);
+    }
+
+    private Transaction describe(String id, Set<Tracked> saved) {
+        List<TransactionMember> members = Stream.concat(
+                        saved.stream(), destroyed.stream().filter(entity -> entity.lastSent != null))
+                .map(entity -> new TransactionMember(entity.key, entity.epoch))
+                .toList();
+        if (members.size() > Limits.MAX_TRANSACTION_MEMBERS) {
+            throw new IllegalArgumentException("%s writes %d entities, over the limit of %d"
+                    .formatted(id, members.size(), Limits.MAX_TRANSACTION_MEMBERS));
+        }
+        return new Transaction(id, life.incarnation, life.outbox.nextSequence(), members);
+    }
+
+    private void putBack() {
+        spawned.forEach(life::untrack);
+        before.forEach((entity, content) -> {
+            Captures.applyState(entity, content);
+            Captures.applyMotion(entity, content.getMotion());
+        });
+    }
+
+    private void requireOpen() {
+        if (!open) throw new IllegalStateException("this atomic save is over; use it only inside its mutation");
+    }
+}

@@ -1,0 +1,49 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.worker.link.Network;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Game code waits here until the agent is between two steps, so that it may call the agent in turn. */
+final class Callbacks {
+    private record Timer(long dueNanos, long order, Runnable action) {}
+
+    private final Network clock;
+    private final Queue<Runnable> due = new ArrayDeque<>();
+    private final Queue<Runnable> fromOtherThreads = new ConcurrentLinkedQueue<>();
+    private final Queue<Timer> timers =
+            new PriorityQueue<>(Comparator.comparingLong(Timer::dueNanos).thenComparingLong(Timer::order));
+    private long timersSet;
+
+    Callbacks(Network clock) {
+        this.clock = clock;
+    }
+
+    void post(Runnable callback) {
+        due.add(callback);
+    }
+
+    void postFromAnyThread(Runnable callback) {
+        fromOtherThreads.add(callback);
+    }
+
+    void postAfter(Duration delay, Runnable action) {
+        timers.add(new Timer(clock.nanoTime() + delay.toNanos(), timersSet++, action));
+    }
+
+    /** Takes in what other threads posted, and the timers that have run out. */
+    void collect(long nowNanos) {
+        for (Runnable next; (next = fromOtherThreads.poll()) != null; ) due.add(next);
+        for (Timer next; (next = timers.peek()) != null && nowNanos - next.dueNanos() >= 0; timers.remove()) {
+            due.add(next.action());
+        }
+    }
+
+    void run() {
+        for (Runnable next; (next = due.poll()) != null; ) next.run();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.event.Motion;
+import dev.meshkeep.space.Pose;
+import dev.meshkeep.space.Vec3;
+import dev.meshkeep.state.StateBlob;
+import dev.meshkeep.worker.SavedEntity;
+import dev.meshkeep.worker.Whereabouts;
+import dev.meshkeep.worker.layout.Accessor;
+import dev.meshkeep.worker.layout.Layout;
+import dev.meshkeep.worker.layout.Layout.Load;
+import java.nio.ByteBuffer;
+import java.util.Map;
+
+/** Turns a game's object into a record's content, and back. */
+final class Captures {
+    private final StateBlob.Builder blob = new StateBlob.Builder();
+    private final int maxStateBytes;
+
+    Captures(int maxStateBytes) {
+        this.maxStateBytes = maxStateBytes;
+    }
+
+    /** The entity as it is now. Throws {@link IllegalArgumentException} if it cannot be stored. */
+    Entity capture(Tracked entity) {
+        Layout layout = entity.layout;
+        try {
+            byte[] state = layout.state().write(entity.object, entity.unknown, blob);
+            Limits.checkStateSize(state.length, maxStateBytes);
+            return new Entity(
+                    layout.name(),
+                    entity.isScene() ? Limits.MAX_TYPE_ID : Math.max(0, layout.id()),
+                    entity.sceneId,
+                    nameOf(entity),
+                    layout.load() == Load.SERVER_DRIVEN,
+                    entity.isPlayer(),
+                    false,
+                    false,
+                    entity.location,
+                    motionOf(entity),
+                    ByteBuffer.wrap(state));
+        } catch (RuntimeException e) {
+            Object why = e instanceof IllegalArgumentException ? e.getMessage() : e;
+            throw new IllegalArgumentException("cannot save %s: %s".formatted(entity.key, why), e);
+        }
+    }
+
+    byte[] travelling(Tracked entity) {
+        byte[] state = entity.layout.travelling().write(entity.object, Map.of(), blob);
+        Limits.checkStateSize(state.length, maxStateBytes);
+        return state;
+    }
+
+    /** Its present motion, or the last saved one if the present one cannot be stored. */
+    static Motion usableMotion(Tracked entity) {
+        try {
+            return motionOf(entity);
+        } catch (RuntimeException unusable) {
+            return entity.lastSent == null ? entity.motion : entity.lastSent.getMotion();
+        }
+    }
+
+    static void applyState(Tracked entity, Entity record) {
+        entity.unknown = entity.layout.state().read(StateBlob.bytesOf(record.getState()), entity.object);
+    }
+
+    static void applyMotion(Tracked entity, Motion motion) {
+        Accessor<Pose> pose = entity.layout.pose();
+        Accessor<Vec3> velocity = entity.layout.velocity();
+        entity.motion = motion;
+        if (pose != null) pose.set(entity.object, Entities.pose(motion));
+        if (velocity != null) velocity.set(entity.object, Entities.velocity(motion));
+    }
+
+    static Whereabouts whereabouts(Location at) {
+        return new Whereabouts(at.getScope(), at.getContainer(), at.getPart(), at.getCarrier());
+    }
+
+    static SavedEntity view(String key, Entity record) {
+        return new SavedEntity(
+                key,
+                record.getTypeName(),
+                whereabouts(record.getLocation()),
+                Entities.pose(record.getMotion()),
+                Entities.velocity(record.getMotion()),
+                StateBlob.parse(StateBlob.bytesOf(record.getState())));
+    }
+
+    private static Motion motionOf(Tracked entity) {
+        Accessor<Pose> pose = entity.layout.pose();
+        Accessor<Vec3> velocity = entity.layout.velocity();
+        if (pose == null && velocity == null) return entity.motion;
+        Motion motion = Entities.motion(
+                pose == null ? Entities.pose(entity.motion) : pose.get(entity.object),
+                velocity == null ? Entities.velocity(entity.motion) : velocity.get(entity.object));
+        Limits.checkMotion(motion);
+        return motion;
+    }
+
+    private static String nameOf(Tracked entity) {
+        Accessor<String> name = entity.layout.displayName();
+        if (name != null) return Limits.checkText("name", name.get(entity.object));
+        return entity.lastSent == null ? "" : entity.lastSent.getName();
+    }
+}

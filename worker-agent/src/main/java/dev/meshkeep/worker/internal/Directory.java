@@ -1,0 +1,70 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.SplitGroups;
+import dev.meshkeep.worker.Holder;
+import dev.meshkeep.worker.link.Incoming;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the assignments topic has said so far: who is a member, and who has each container. */
+final class Directory {
+    private final Map<String, Lease> leases = new HashMap<>();
+    private final Map<Long, Member> members = new HashMap<>();
+    private Set<Long> splitGroups = Set.of();
+    private long leaseEpochSeen;
+
+    void apply(Incoming.Assigned record) {
+        String key = record.key();
+        Object body = record.assignment() == null ? null : record.assignment().getBody();
+        if (body instanceof Lease lease) {
+            leases.put(lease.getContainer().getId(), lease);
+            leaseEpochSeen = Math.max(leaseEpochSeen, lease.getEpoch());
+        } else if (body instanceof Member member) {
+            members.put(member.getIncarnation(), member);
+        } else if (body instanceof SplitGroups split) {
+            splitGroups = Set.copyOf(split.getGroups());
+        } else if (body == null && key.startsWith(Topics.LEASE_PREFIX)) {
+            leases.remove(key.substring(Topics.LEASE_PREFIX.length()));
+        } else if (body == null && key.startsWith(Topics.MEMBER_PREFIX)) {
+            members.remove(Long.parseUnsignedLong(key.substring(Topics.MEMBER_PREFIX.length()), 16));
+        }
+    }
+
+    @Nullable
+    Lease lease(String container) {
+        return leases.get(container);
+    }
+
+    @Nullable
+    Member member(long incarnation) {
+        return members.get(incarnation);
+    }
+
+    /** Nothing for an incarnation that is dead or dying. */
+    Optional<Holder> holder(long incarnation) {
+        Member member = members.get(incarnation);
+        return member != null && member.getState() == MemberState.ACTIVE
+                ? Optional.of(new Holder(member.getWorker(), member.getAddress()))
+                : Optional.empty();
+    }
+
+    boolean hasActiveMemberBesides(long incarnation) {
+        return members.keySet().stream()
+                .anyMatch(other -> other != incarnation && holder(other).isPresent());
+    }
+
+    boolean isSplit(long group) {
+        return splitGroups.contains(group);
+    }
+
+    long leaseEpochSeen() {
+        return leaseEpochSeen;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.worker.Place;
+import dev.meshkeep.worker.layout.Layout;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the game asked for by key.
+ *
+ * @param ifNew makes the entity where there is no record; null if there must be one
+ * @param onto the game's own object, to be used in place of a new one
+ * @param ontoSpawned what that object was when it was asked for, if it was an entity already
+ * @param place where it goes, whatever its record says
+ * @param keepPose the object keeps its pose, and its place if it has one
+ */
+record KeyRequest(
+        Layout layout,
+        @Nullable Supplier<?> ifNew,
+        Place placeIfNew,
+        @Nullable Object onto,
+        @Nullable Tracked ontoSpawned,
+        @Nullable Place place,
+        boolean keepPose,
+        long sceneId) {
+
+    static KeyRequest claim(Layout layout, Supplier<?> ifNew, Place placeIfNew) {
+        return new KeyRequest(layout, ifNew, placeIfNew, null, null, null, false, 0);
+    }
+
+    static KeyRequest onto(Layout layout, Object pawn, @Nullable Tracked spawned, boolean keepPose) {
+        return new KeyRequest(layout, () -> pawn, Place.nowhere(), pawn, spawned, null, keepPose, 0);
+    }
+
+    static KeyRequest unstow(Layout layout, Place place) {
+        return new KeyRequest(layout, null, place, null, null, place, false, 0);
+    }
+
+    static KeyRequest scene(Layout layout, long sceneId, Object object, @Nullable Tracked bound, Place place) {
+        return new KeyRequest(layout, () -> object, place, object, bound, place, false, sceneId);
+    }
+}

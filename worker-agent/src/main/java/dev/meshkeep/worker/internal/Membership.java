@@ -1,0 +1,228 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Ack;
+import dev.meshkeep.schemas.event.Heartbeat;
+import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.Phase;
+import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.event.Reply;
+import dev.meshkeep.schemas.event.Report;
+import dev.meshkeep.schemas.event.TypeInfo;
+import dev.meshkeep.worker.MeshException;
+import dev.meshkeep.worker.MeshException.Kind;
+import dev.meshkeep.worker.Worker;
+import dev.meshkeep.worker.WorkerListener;
+import dev.meshkeep.worker.link.Incoming;
+import dev.meshkeep.worker.link.Link;
+import dev.meshkeep.worker.link.Network;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A worker's standing with the mesh: joining, living, being declared dead, joining again, draining and leaving. */
+final class Membership {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final long RECONNECT_NANOS = 1_000_000_000;
+
+    private final Surroundings around;
+    private final Network network;
+    private Directory directory = new Directory();
+    private @Nullable Link link;
+    private @Nullable Life life;
+    private long incarnation;
+    private long predecessor;
+    private long connectAtNanos;
+    private String lastTrouble = "";
+    private boolean stopped;
+    private boolean draining;
+    private long drainEndsNanos;
+    private boolean guestsSentHome;
+
+    Membership(Surroundings around) {
+        this.around = around;
+        this.network = around.network();
+        newIncarnation();
+        connect();
+    }
+
+    /** Null while it joins, and after it has left. */
+    @Nullable
+    Life life() {
+        return life;
+    }
+
+    boolean isStopped() {
+        return stopped;
+    }
+
+    void awaitAdmission(Duration limit) {
+        long deadlineNanos = network.nanoTime() + limit.toNanos();
+        while (life == null) {
+            if (link == null || network.nanoTime() - deadlineNanos >= 0) {
+                String why = link == null ? lastTrouble : link.describeSilence();
+                disconnect(Duration.ZERO);
+                throw new MeshException(
+                        Kind.NOT_JOINED,
+                        "%s could not join the mesh: %s"
+                                .formatted(around.settings().id(), why));
+            }
+            link.polled();
+            if (!receive()) network.idle();
+        }
+    }
+
+    void poll(long nowNanos, Budget budget) {
+        if (link == null && !stopped && nowNanos - connectAtNanos >= 0) connect();
+        if (link != null) link.polled();
+        if (life != null) life.nowNanos = nowNanos;
+        try {
+            around.callbacks().run();
+            while (budget.allowsStep() && ((life != null && life.inbox.runStep()) || receive())) {
+                around.callbacks().run();
+            }
+            if (life != null) life.work(budget);
+            if (draining && !stopped) stopped = life == null || isDrained(life);
+        } finally {
+            Report report = life == null ? null : life.reporter.take();
+            if (life != null) life.outbox.send();
+            if (link != null && report != null) link.beat(heartbeat(draining ? Phase.DRAINING : Phase.RUNNING, report));
+        }
+    }
+
+    void drain(long nowNanos) {
+        if (draining) return;
+        draining = true;
+        drainEndsNanos = nowNanos + around.settings().drainTimeout().toNanos();
+        if (life != null) life.reporter.reportSoon();
+    }
+
+    List<String> shutdown(Duration patience) {
+        stopped = true;
+        long deadlineNanos = network.nanoTime() + patience.toNanos();
+        Life last = life;
+        if (last == null) {
+            disconnect(Duration.ZERO);
+            return List.of();
+        }
+        last.checkpoints.saveEverything();
+        last.outbox.send();
+        while (link != null && !last.outbox.isIdle() && network.nanoTime() - deadlineNanos < 0) {
+            Incoming next = link.receive();
+            Reply reply = next instanceof Incoming.Replied replied ? replied.reply() : null;
+            if (next instanceof Incoming.Broken || (reply != null && reply.getBody() instanceof Refused)) break;
+            // Whatever else comes now is given to the next holder by this incarnation's fence.
+            if (reply != null && reply.getBody() instanceof Ack) last.inbox.handle(reply);
+            if (next == null) network.idle();
+            link.polled();
+        }
+        Stream<String> held = last.roster.all().stream()
+                .filter(entity ->
+                        !last.outbox.isConfirmed(entity) || last.saves.failing().contains(entity))
+                .map(entity -> entity.key);
+        List<String> unsaved = Stream.concat(held, last.outbox.unconfirmedDepartures())
+                .distinct()
+                .toList();
+        last.interruptPromises("the worker shut down");
+        last.leases.all().forEach(container -> container.leased = false);
+        life = null;
+        disconnect(Duration.ofSeconds(1));
+        return unsaved;
+    }
+
+    private boolean isDrained(Life current) {
+        if (current.nowNanos - drainEndsNanos >= 0 || !directory.hasActiveMemberBesides(incarnation)) return true;
+        if (!current.leases.all().isEmpty()) return false;
+        if (!guestsSentHome) current.roster.all().forEach(current.departures::reconsider);
+        guestsSentHome = true;
+        return current.departures.isIdle() && current.parcels.isEmpty() && current.outbox.isIdle();
+    }
+
+    private boolean receive() {
+        Incoming next = link == null ? null : link.receive();
+        if (next instanceof Incoming.Replied replied) {
+            if (replied.reply().getBody() instanceof Refused refused) {
+                // The writes of a live incarnation are never refused. One that is has lost touch with the store.
+                end("its write of %s was refused (%s): %s"
+                        .formatted(refused.getKey(), refused.getCause(), refused.getDetail()));
+            } else if (life != null) {
+                life.inbox.handle(replied.reply());
+            }
+        } else if (next instanceof Incoming.Assigned assigned) {
+            directory.apply(assigned);
+            if (assigned.key().equals(Topics.MEMBER_PREFIX + Topics.hex(incarnation))) {
+                onOwnMember(directory.member(incarnation));
+            } else if (life != null && assigned.key().startsWith(Topics.LEASE_PREFIX)) {
+                life.leases.update(assigned.key().substring(Topics.LEASE_PREFIX.length()));
+            }
+        } else if (next instanceof Incoming.Broken broken) {
+            onBroken(broken.cause());
+        }
+        return next != null;
+    }
+
+    private void onOwnMember(@Nullable Member member) {
+        if (member == null || member.getState() != MemberState.ACTIVE) {
+            stopped |= member != null && member.getReplaced();
+            end(member == null ? "the mesh has forgotten it" : member.getReason());
+        } else if (life == null && link != null) {
+            life = new Life(around, link, directory, member);
+            link.beat(heartbeat(Phase.RUNNING, null));
+        }
+    }
+
+    private void onBroken(String cause) {
+        if (life != null) {
+            end(cause);
+        } else {
+            // It has written nothing, and the orchestrator may have admitted it, so it tries again as the same one.
+            LOG.warn("{} cannot join the mesh: {}", around.settings().id(), cause);
+            lastTrouble = cause;
+            if (link != null) link.leave(heartbeat(Phase.JOINING, null), Duration.ZERO);
+            link = null;
+        }
+        connectAtNanos = network.nanoTime() + RECONNECT_NANOS;
+    }
+
+    private void end(String why) {
+        LOG.warn("{} is out of the mesh, and {}: {}", around.settings().id(), stopped ? "stops" : "joins again", why);
+        lastTrouble = why;
+        if (life != null) {
+            life.dropEverything();
+            life.interruptPromises("the worker was declared dead");
+            around.counters().deaths++;
+            around.announcer().tell(WorkerListener::onDeclaredDead);
+            life = null;
+        }
+        disconnect(Duration.ZERO);
+        predecessor = incarnation;
+        newIncarnation();
+    }
+
+    private void newIncarnation() {
+        incarnation = network.random().nextLong(1, Long.MAX_VALUE);
+        connectAtNanos = network.nanoTime();
+    }
+
+    private void connect() {
+        directory = new Directory();
+        link = network.connect(incarnation);
+        link.beat(heartbeat(Phase.JOINING, null));
+    }
+
+    private void disconnect(Duration patience) {
+        if (link != null) link.leave(heartbeat(Phase.LEFT, null), patience);
+        link = null;
+    }
+
+    private Heartbeat heartbeat(Phase phase, @Nullable Report report) {
+        AgentSettings settings = around.settings();
+        List<TypeInfo> types = phase == Phase.JOINING ? settings.layouts().describe() : List.of();
+        return new Heartbeat(
+                settings.id(), incarnation, predecessor, phase, settings.address(), settings.capacity(), report, types);
+    }
+}

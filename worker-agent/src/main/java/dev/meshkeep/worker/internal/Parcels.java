@@ -1,0 +1,87 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.schemas.event.Delivery;
+import dev.meshkeep.schemas.event.ReleaseWanted;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Gathers the entities of one handover, which come from several partitions, so that they appear in one frame. */
+final class Parcels {
+    /** The lease is only needed to announce the container before its entities, so the wait for it is short. */
+    private static final long LEASE_WAIT_NANOS = 2_000_000_000L;
+
+    private record Id(long source, long parcel) {}
+
+    private record Complete(List<Delivery> members, long sinceNanos) {}
+
+    private final Life life;
+    private final Map<Id, List<Delivery>> gathering = new HashMap<>();
+    private final List<Complete> aheadOfTheirLease = new ArrayList<>();
+    private final Set<String> undelivered = new HashSet<>();
+    private final Map<String, ReleaseWanted> wantedMeanwhile = new HashMap<>();
+
+    Parcels(Life life) {
+        this.life = life;
+    }
+
+    void add(Delivery delivery) {
+        Id id = new Id(delivery.getSource(), delivery.getParcel().getId());
+        List<Delivery> members = gathering.computeIfAbsent(id, unused -> new ArrayList<>());
+        members.add(delivery);
+        undelivered.add(delivery.getGrant().getKey());
+        if (members.size() < delivery.getParcel().getSize()) return;
+        gathering.remove(id);
+        Complete parcel = new Complete(members, life.nowNanos);
+        if (!deliverIfDue(parcel)) aheadOfTheirLease.add(parcel);
+    }
+
+    void deliverWaiting() {
+        aheadOfTheirLease.removeIf(this::deliverIfDue);
+    }
+
+    /** Keeps a release request for an entity that the game has yet to get, and says whether it was one. */
+    boolean remember(ReleaseWanted wanted) {
+        if (undelivered.contains(wanted.getKey())) wantedMeanwhile.put(wanted.getKey(), wanted);
+        return undelivered.contains(wanted.getKey());
+    }
+
+    boolean isEmpty() {
+        return undelivered.isEmpty();
+    }
+
+    private boolean deliverIfDue(Complete parcel) {
+        boolean knowsLease = parcel.members().get(0).getParcel().getLeaseEpoch() <= life.directory.leaseEpochSeen();
+        if (!knowsLease && life.nowNanos - parcel.sinceNanos() < LEASE_WAIT_NANOS) return false;
+        List<Tracked> arrived = new ArrayList<>();
+        for (Delivery member : carriersFirst(parcel.members())) {
+            String key = member.getGrant().getKey();
+            undelivered.remove(key);
+            Tracked entity = life.arrivals.admit(member.getGrant(), member.getParcel());
+            if (entity != null && life.roster.carrierOf(entity) == null) arrived.add(entity);
+            ReleaseWanted wanted = wantedMeanwhile.remove(key);
+            if (wanted != null) life.inbox.later(() -> life.removals.releaseOnRequest(wanted));
+        }
+        life.departures.reconsiderIfHomeless(arrived);
+        return true;
+    }
+
+    private static List<Delivery> carriersFirst(List<Delivery> members) {
+        if (members.size() == 1) return members;
+        Set<String> keys =
+                members.stream().map(member -> member.getGrant().getKey()).collect(Collectors.toSet());
+        Map<String, List<Delivery>> byCarrier = members.stream().collect(Collectors.groupingBy(member -> {
+            String carrier = member.getGrant().getEntity().getLocation().getCarrier();
+            return keys.contains(carrier) ? carrier : "";
+        }));
+        List<Delivery> ordered = new ArrayList<>(byCarrier.getOrDefault("", List.of()));
+        for (int i = 0; i < ordered.size(); i++) {
+            ordered.addAll(byCarrier.getOrDefault(ordered.get(i).getGrant().getKey(), List.of()));
+        }
+        return ordered;
+    }
+}

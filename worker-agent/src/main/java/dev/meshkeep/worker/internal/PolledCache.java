@@ -1,0 +1,55 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.cache.PutResult;
+import dev.meshkeep.cache.SharedCache;
+import dev.meshkeep.worker.MeshException;
+import dev.meshkeep.worker.Pending;
+import dev.meshkeep.worker.WorkerCache;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** Brings the shared cache's results to the game's thread. */
+final class PolledCache implements WorkerCache {
+    private final SharedCache cache;
+    private final Callbacks callbacks;
+
+    PolledCache(SharedCache cache, Callbacks callbacks) {
+        this.cache = cache;
+        this.callbacks = callbacks;
+    }
+
+    @Override
+    public Pending<Optional<byte[]>> tryGet(String key) {
+        return polled(key, cache.tryGet(key));
+    }
+
+    @Override
+    public Pending<PutResult> put(String key, byte[] bytes) {
+        return polled(key, cache.put(key, bytes));
+    }
+
+    @Override
+    public Pending<byte[]> getOrCompute(String key, Executor executor, Callable<byte[]> compute) {
+        return polled(key, cache.getOrCompute(key, executor, compute));
+    }
+
+    @Override
+    public SharedCache shared() {
+        return cache;
+    }
+
+    private <T> Pending<T> polled(String key, CompletableFuture<T> future) {
+        Promise<T> promise = new Promise<>(callbacks, "the cache's call for " + key);
+        promise.whenSettled(() -> future.cancel(false));
+        var unused = future.whenComplete((value, failure) -> callbacks.postFromAnyThread(() -> {
+            if (failure == null) {
+                promise.succeed(value);
+            } else {
+                promise.fail(MeshException.Kind.FAILED, "failed: " + failure, failure);
+            }
+        }));
+        return promise;
+    }
+}

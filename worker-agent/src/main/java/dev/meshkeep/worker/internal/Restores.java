@@ -1,0 +1,126 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.event.Claim;
+import dev.meshkeep.schemas.event.Grant;
+import dev.meshkeep.schemas.event.Page;
+import dev.meshkeep.schemas.event.PlaceClaim;
+import dev.meshkeep.schemas.event.PlaceResult;
+import dev.meshkeep.schemas.event.Unclaim;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+
+/**
+ * Claims the records of containers and carriers from every partition. Each partition has one page on its way at a time,
+ * for up to 256 places, so neither side does unbounded work and the inbox stays short.
+ */
+final class Restores {
+    /** The claim of one place, under one epoch. */
+    private static final class Wanted {
+        final PlaceClaim claim;
+        final LongConsumer onFirstPass;
+        final BitSet unfinished = new BitSet();
+        long records;
+        boolean dropped;
+
+        Wanted(PlaceClaim claim, LongConsumer onFirstPass) {
+            this.claim = claim;
+            this.onFirstPass = onFirstPass;
+        }
+    }
+
+    private static final class Lane {
+        /** Places that need a pass from their start. One that is being paged may stand here again. */
+        final Set<Wanted> queued = new LinkedHashSet<>();
+
+        boolean busy;
+    }
+
+    private final Life life;
+    private final List<Lane> lanes;
+    private final Map<String, Wanted> byPlace = new HashMap<>();
+    private final Set<String> toUnclaim = new LinkedHashSet<>();
+
+    Restores(Life life) {
+        this.life = life;
+        this.lanes = Stream.generate(Lane::new).limit(life.outbox.partitions()).toList();
+    }
+
+    /** Claims a place. The callback gets the number of records there, once every partition has had one full pass. */
+    void claim(String place, long epoch, boolean everything, LongConsumer onFirstPass) {
+        drop(place);
+        toUnclaim.remove(place);
+        Wanted wanted = new Wanted(new PlaceClaim(place, epoch, everything), onFirstPass);
+        wanted.unfinished.set(0, lanes.size());
+        byPlace.put(place, wanted);
+        lanes.forEach(lane -> lane.queued.add(wanted));
+    }
+
+    void claimAgain(int partition, List<String> places) {
+        places.stream().map(byPlace::get).filter(Objects::nonNull).forEach(lanes.get(partition).queued::add);
+    }
+
+    /** Gives a place up. Its callback never runs. */
+    void drop(String place) {
+        Wanted wanted = byPlace.remove(place);
+        if (wanted == null) return;
+        wanted.dropped = true;
+        lanes.forEach(lane -> lane.queued.remove(wanted));
+        toUnclaim.add(place);
+    }
+
+    void sendRequests() {
+        while (!toUnclaim.isEmpty()) {
+            Unclaim unclaim = new Unclaim(takeFirst(toUnclaim));
+            for (int partition = 0; partition < lanes.size(); partition++) life.outbox.addTo(partition, unclaim);
+        }
+        for (int partition = 0; partition < lanes.size(); partition++) {
+            Lane lane = lanes.get(partition);
+            if (!lane.busy && !lane.queued.isEmpty()) ask(partition, takeFirst(lane.queued), "");
+        }
+    }
+
+    private void ask(int partition, List<Wanted> places, String after) {
+        lanes.get(partition).busy = true;
+        Claim claim = new Claim(places.stream().map(wanted -> wanted.claim).toList(), after);
+        life.inbox.expect(life.outbox.addTo(partition, claim), Page.class, page -> onPage(partition, places, page));
+    }
+
+    private void onPage(int partition, List<Wanted> places, Page page) {
+        List<PlaceResult> results = page.getResults();
+        int finished = page.getAfter().isEmpty() ? results.size() : results.size() - 1;
+        for (int i = 0; i < results.size(); i++)
+            places.get(i).records += results.get(i).getRecords();
+
+        // The next page is on its way while the game takes this one.
+        List<Wanted> rest =
+                places.stream().skip(finished).filter(wanted -> !wanted.dropped).toList();
+        lanes.get(partition).busy = false;
+        if (!rest.isEmpty()) {
+            ask(partition, rest, places.get(finished).dropped ? "" : page.getAfter());
+            life.outbox.send();
+        }
+
+        for (Grant grant : page.getGrants()) life.inbox.later(() -> life.arrivals.granted(grant));
+        life.inbox.later(() -> places.subList(0, finished).forEach(wanted -> finish(wanted, partition)));
+    }
+
+    private static void finish(Wanted wanted, int partition) {
+        if (wanted.dropped || !wanted.unfinished.get(partition)) return;
+        wanted.unfinished.clear(partition);
+        if (wanted.unfinished.isEmpty()) wanted.onFirstPass.accept(wanted.records);
+    }
+
+    private static <T> List<T> takeFirst(Set<T> from) {
+        List<T> taken = from.stream().limit(Limits.MAX_PLACES_PER_CLAIM).toList();
+        taken.forEach(from::remove);
+        return taken;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.Transaction;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the saves of held entities, and remembers those that cannot be saved. */
+final class Saves {
+    private final Life life;
+    private final Map<Tracked, Long> failingSinceNanos = new LinkedHashMap<>();
+
+    Saves(Life life) {
+        this.life = life;
+    }
+
+    /** Creates or saves the record. A state that the store has already is left out. */
+    void write(Tracked entity, Entity content, String reason, @Nullable Transaction transaction) {
+        Entity last = entity.lastSent;
+        boolean keepsState = last != null && last.getState().equals(content.getState());
+        Entity sent = content;
+        if (last != null && keepsState) {
+            content.setState(last.getState());
+            sent = Entities.copy(content);
+            sent.setState(ByteBuffer.allocate(0));
+        }
+        Save save = new Save(entity.epoch, last == null, keepsState, reason, transaction, sent);
+        entity.lastSequence = life.outbox.add(
+                entity.key, entity.partition, save, sent.getState().remaining());
+        if (entity.dirty) life.outbox.changedAt(entity.partition, entity.markedNanos);
+        entity.lastSent = content;
+        entity.lastSentNanos = life.nowNanos;
+        entity.dirty = false;
+        life.counters.saves++;
+    }
+
+    /** A save that the game asked for, so a failure is the call's. */
+    void writeNow(Tracked entity, String reason) {
+        write(entity, life.captures.capture(entity), reason, null);
+        forget(entity);
+    }
+
+    /** A checkpoint. A failure is reported, and the other entities go on. */
+    void writeIfChanged(Tracked entity) {
+        Entity content = tryCapture(entity);
+        if (content != null && !content.equals(entity.lastSent)) write(entity, content, "", null);
+        entity.dirty = false;
+    }
+
+    /** For an entity that has to move or go even if it cannot be saved. Null if it was never stored. */
+    @Nullable
+    Entity captureOrLastGood(Tracked entity) {
+        Entity content = tryCapture(entity);
+        if (content != null || entity.lastSent == null) return content;
+        Entity lastGood = Entities.copy(entity.lastSent);
+        lastGood.setLocation(entity.location);
+        lastGood.setMotion(Captures.usableMotion(entity));
+        return lastGood;
+    }
+
+    void forget(Tracked entity) {
+        if (!failingSinceNanos.isEmpty()) failingSinceNanos.remove(entity);
+    }
+
+    Set<Tracked> failing() {
+        return failingSinceNanos.keySet();
+    }
+
+    long oldestFailureAgeNanos() {
+        return failingSinceNanos.isEmpty()
+                ? 0
+                : life.nowNanos - failingSinceNanos.values().iterator().next();
+    }
+
+    private @Nullable Entity tryCapture(Tracked entity) {
+        try {
+            Entity content = life.captures.capture(entity);
+            forget(entity);
+            return content;
+        } catch (IllegalArgumentException e) {
+            if (failingSinceNanos.putIfAbsent(entity, life.nowNanos) == null) life.announcer.saveFailed(entity, e);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.event.Motion;
+import dev.meshkeep.space.Pose;
+import dev.meshkeep.space.Vec3;
+import dev.meshkeep.worker.layout.Layout;
+import dev.meshkeep.worker.layout.Layout.Lifetime;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An entity that this incarnation holds. Once it is gone it is never used again, even if the same key returns. */
+final class Tracked {
+    /** Whether it may have to go to another worker. */
+    enum Unsettled {
+        NO,
+        QUEUED,
+        WAITING
+    }
+
+    static final Motion AT_REST = Entities.motion(Pose.ORIGIN, Vec3.ZERO);
+
+    final String key;
+    final int partition;
+    final Object object;
+    final Layout layout;
+
+    /** 0 for a transient entity. */
+    final long epoch;
+
+    Location location;
+    long sceneId;
+    long group;
+    boolean gone;
+    Unsettled unsettled = Unsettled.NO;
+
+    /** Stored entries that this build does not declare. */
+    Map<String, byte[]> unknown = Map.of();
+
+    /** What is saved of the pose and velocity where the type has no accessor for them. */
+    Motion motion = AT_REST;
+
+    /** What the store has or is about to get. Null until it is created. */
+    @Nullable
+    Entity lastSent;
+
+    long lastSentNanos;
+    long lastSequence;
+    boolean dirty;
+
+    /** Its place in the order of dirty marks while it stands in a queue, and otherwise 0. */
+    long markNumber;
+
+    long markedNanos;
+
+    Tracked(String key, int partition, Object object, Layout layout, long epoch, Location location) {
+        this.key = key;
+        this.partition = partition;
+        this.object = object;
+        this.layout = layout;
+        this.epoch = epoch;
+        this.location = location;
+    }
+
+    boolean isStored() {
+        return epoch != 0;
+    }
+
+    boolean isPlayer() {
+        return layout.lifetime() == Lifetime.BY_KEY;
+    }
+
+    boolean isScene() {
+        return layout.lifetime() == Lifetime.SCENE;
+    }
+
+    boolean isAboard() {
+        return !location.getCarrier().isEmpty();
+    }
+}

@@ -1,0 +1,112 @@
+package dev.meshkeep.worker.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.schemas.event.Heartbeat;
+import dev.meshkeep.worker.link.Link;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
+
+/** Repeats the latest heartbeat, on a producer of its own so that no backlog of saves can delay it. */
+final class Heartbeats {
+    private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+
+    private final Session session;
+    private final Receiver receiver;
+    private final long stallNanos;
+    private final BlockingQueue<Boolean> wakeUp = new LinkedBlockingQueue<>(1);
+    private final AtomicReference<@Nullable Heartbeat> fresh = new AtomicReference<>();
+    private final AtomicInteger inFlight = new AtomicInteger();
+    private volatile @Nullable Heartbeat last;
+    private volatile long polledNanos = System.nanoTime();
+    private volatile long contactNanos = System.nanoTime();
+
+    Heartbeats(Session session, Receiver receiver, Duration stallTimeout) {
+        this.session = session;
+        this.receiver = receiver;
+        this.stallNanos = stallTimeout.toNanos();
+    }
+
+    void set(Heartbeat heartbeat) {
+        fresh.set(heartbeat);
+        wakeUp.offer(true);
+    }
+
+    /** Closes the session, with this as the last heartbeat. */
+    void setLast(Heartbeat heartbeat) {
+        last = heartbeat;
+        session.close();
+        wakeUp.offer(true);
+    }
+
+    void polled() {
+        polledNanos = System.nanoTime();
+    }
+
+    long lastContactNanos() {
+        return contactNanos;
+    }
+
+    void run() throws InterruptedException {
+        Producer<byte[], byte[]> producer =
+                session.config.producer(Map.of("client.id", session.clientId("heartbeats"), "max.block.ms", 1_000));
+        try {
+            while (!receiver.awaitPositioned(Link.HEARTBEAT_EVERY)) {
+                if (session.isOver()) return;
+            }
+            Heartbeat repeated = null;
+            while (!session.isClosed()) {
+                // During an outage a few wait in the producer, and the newest report waits here.
+                Heartbeat next = inFlight.get() < 4 && !session.isOver() ? fresh.getAndSet(null) : null;
+                if (next != null) {
+                    repeated = withoutReport(next);
+                } else if (inFlight.get() == 0 && !session.isOver() && System.nanoTime() - polledNanos < stallNanos) {
+                    next = repeated;
+                }
+                if (next != null) send(producer, next);
+                wakeUp.poll(Link.HEARTBEAT_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+            }
+            if (last != null) send(producer, last);
+        } finally {
+            producer.close(LAST_WORDS);
+        }
+    }
+
+    private void send(Producer<byte[], byte[]> producer, Heartbeat heartbeat) {
+        long sentNanos = System.nanoTime();
+        byte[] value = session.wire.telemetry().encode(heartbeat);
+        inFlight.incrementAndGet();
+        var unused = producer.send(
+                new ProducerRecord<>(
+                        session.topics.telemetry(), heartbeat.getWorker().getBytes(UTF_8), value),
+                (landed, failure) -> {
+                    inFlight.decrementAndGet();
+                    if (failure == null) {
+                        contactNanos = sentNanos;
+                    } else if (!(failure instanceof RetriableException)) {
+                        session.fail("heartbeats", failure);
+                    }
+                });
+    }
+
+    private static Heartbeat withoutReport(Heartbeat h) {
+        return new Heartbeat(
+                h.getWorker(),
+                h.getIncarnation(),
+                h.getPredecessor(),
+                h.getPhase(),
+                h.getAddress(),
+                h.getCapacity(),
+                null,
+                h.getTypes());
+    }
+}

@@ -1,0 +1,87 @@
+package dev.meshkeep.worker.kafka;
+
+import dev.meshkeep.schemas.event.Heartbeat;
+import dev.meshkeep.worker.link.Batch;
+import dev.meshkeep.worker.link.Incoming;
+import dev.meshkeep.worker.link.Link;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One incarnation's three threads: the sender, the receiver and the heartbeats. None of them waits for the game. */
+final class KafkaLink implements Link {
+    private final Session session;
+    private final Receiver receiver;
+    private final Sender sender;
+    private final Heartbeats heartbeats;
+    private final List<Thread> others;
+    private final Thread heartbeatThread;
+
+    KafkaLink(Session session, Duration stallTimeout) {
+        this.session = session;
+        receiver = new Receiver(session);
+        sender = new Sender(session, receiver);
+        heartbeats = new Heartbeats(session, receiver, stallTimeout);
+        others = List.of(session.start("receiver", receiver::run), session.start("sender", sender::run));
+        heartbeatThread = session.start("heartbeats", heartbeats::run);
+    }
+
+    @Override
+    public void send(Batch batch) {
+        sender.add(batch);
+    }
+
+    @Override
+    public long unsentBytes() {
+        return sender.unsentBytes();
+    }
+
+    @Override
+    public void beat(Heartbeat heartbeat) {
+        heartbeats.set(heartbeat);
+    }
+
+    @Override
+    public void polled() {
+        heartbeats.polled();
+    }
+
+    @Override
+    public long lastContactNanos() {
+        return heartbeats.lastContactNanos();
+    }
+
+    @Override
+    public String describeSilence() {
+        return receiver.isPositioned()
+                ? "Kafka answers, but no orchestrator of the %s admitted it in time; is the service running?"
+                        .formatted(session.config)
+                : "the topics of the %s did not answer in time; is the service running, and is that its name?"
+                        .formatted(session.config);
+    }
+
+    @Override
+    public @Nullable Incoming receive() {
+        // Taken first: an ack that is in hand when no failure is known cannot cover a request that failed.
+        Incoming next = receiver.take();
+        String failure = session.failure();
+        return failure == null ? next : new Incoming.Broken(failure);
+    }
+
+    @Override
+    public void leave(Heartbeat last, Duration patience) {
+        long deadlineNanos = System.nanoTime() + patience.toNanos();
+        while (sender.unsentBytes() > 0 && !session.isOver() && System.nanoTime() - deadlineNanos < 0) {
+            LockSupport.parkNanos(1_000_000);
+        }
+        heartbeats.setLast(last);
+        others.forEach(Thread::interrupt);
+        try {
+            TimeUnit.NANOSECONDS.timedJoin(heartbeatThread, patience.toNanos());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.meshkeep.worker.kafka;
+
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.wire.Wire;
+import dev.meshkeep.worker.link.Link;
+import dev.meshkeep.worker.link.Network;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.random.RandomGenerator;
+
+/** A mesh that is reached over Kafka, in real time. */
+public final class KafkaNetwork implements Network {
+    private final MeshConfig config;
+    private final Wire wire;
+    private final Duration stallTimeout;
+    private final RandomGenerator random;
+
+    public KafkaNetwork(MeshConfig config, Duration stallTimeout) {
+        config.kafka(Map.of()); // Settings without an address are refused here, and not on a link's thread.
+        this.config = config;
+        this.wire = Wire.of(config);
+        this.stallTimeout = stallTimeout;
+        // Two streams with their own seeds, since a key must not repeat among all the processes that a world ever has.
+        SecureRandom seeds = new SecureRandom();
+        SplittableRandom first = new SplittableRandom(seeds.nextLong());
+        SplittableRandom second = new SplittableRandom(seeds.nextLong()).split();
+        this.random = () -> first.nextLong() ^ second.nextLong();
+    }
+
+    @Override
+    public Link connect(long incarnation) {
+        return new KafkaLink(new Session(config, wire, incarnation), stallTimeout);
+    }
+
+    @Override
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return random;
+    }
+
+    @Override
+    public void idle() {
+        LockSupport.parkNanos(1_000_000);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.meshkeep.worker.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.worker.link.Incoming;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the assignments from their start, and this incarnation's replies from before its first write. */
+final class Receiver {
+    private static final int MAX_QUEUED = 16_384;
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private final Session session;
+    private final byte[] replyKey;
+    private final String memberKey;
+    private final TopicPartition assignments;
+    private final BlockingQueue<Incoming> queue = new LinkedBlockingQueue<>(MAX_QUEUED);
+    private final CountDownLatch positioned = new CountDownLatch(1);
+    private volatile long assignmentsRead;
+    private volatile boolean declaredDead;
+
+    Receiver(Session session) {
+        this.session = session;
+        this.replyKey = Topics.hex(session.incarnation).getBytes(UTF_8);
+        this.memberKey = Topics.MEMBER_PREFIX + Topics.hex(session.incarnation);
+        this.assignments = new TopicPartition(session.topics.assignments(), 0);
+    }
+
+    /** A gap in either topic makes the consumer throw, which ends the incarnation. */
+    void run() throws InterruptedException {
+        Consumer<byte[], byte[]> consumer = session.config.consumer(
+                Map.of("client.id", session.clientId("receiver"), "fetch.max.wait.ms", POLL.toMillis() + ""));
+        try {
+            position(consumer);
+            while (!session.isOver()) {
+                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                    if (record.topic().equals(assignments.topic())) {
+                        if (record.key() != null) queue.put(assigned(record));
+                    } else if (Arrays.equals(record.key(), replyKey)) {
+                        queue.put(new Incoming.Replied(session.wire.replies().decode(record.value())));
+                    }
+                }
+                assignmentsRead = consumer.position(assignments);
+            }
+        } finally {
+            Thread.interrupted();
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+
+    @Nullable
+    Incoming take() {
+        return queue.poll();
+    }
+
+    boolean isPositioned() {
+        return positioned.getCount() == 0;
+    }
+
+    boolean awaitPositioned(Duration limit) throws InterruptedException {
+        return positioned.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    TopicPartition assignments() {
+        return assignments;
+    }
+
+    /** Whether the assignments before an offset declare this incarnation dead. Waits until it has read them. */
+    boolean isDeclaredDeadBefore(long offset) throws InterruptedException {
+        while (assignmentsRead < offset && !declaredDead) Thread.sleep(1);
+        return declaredDead;
+    }
+
+    private void position(Consumer<byte[], byte[]> consumer) throws InterruptedException {
+        while (!session.isOver() && !isPositioned()) {
+            try {
+                List<PartitionInfo> partitions = consumer.partitionsFor(session.topics.replies());
+                if (partitions.isEmpty()) {
+                    Thread.sleep(POLL.toMillis());
+                    continue;
+                }
+                TopicPartition replies =
+                        new TopicPartition(session.topics.replies(), Topics.partitionOf(replyKey, partitions.size()));
+                consumer.assign(List.of(assignments, replies));
+                consumer.seekToBeginning(List.of(assignments));
+                consumer.seekToEnd(List.of(replies));
+                consumer.position(replies);
+                consumer.position(assignments);
+                positioned.countDown();
+            } catch (TimeoutException brokerAway) {
+                // The join has its own limit, and a worker that joins again waits for as long as it takes.
+            }
+        }
+    }
+
+    private Incoming assigned(ConsumerRecord<byte[], byte[]> record) {
+        String key = new String(record.key(), UTF_8);
+        Assignment assignment =
+                record.value() == null ? null : session.wire.assignments().decode(record.value());
+        if (key.equals(memberKey)) {
+            declaredDead = assignment == null
+                    || !(assignment.getBody() instanceof Member member && member.getState() == MemberState.ACTIVE);
+        }
+        return new Incoming.Assigned(key, assignment);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.meshkeep.worker.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.worker.link.Batch;
+import dev.meshkeep.worker.link.Link;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/**
+ * Writes an incarnation's batches in order. Plain ones go through an idempotent producer that retries for ever, because
+ * an open transaction stalls every reader when its worker crashes.
+ */
+final class Sender {
+    /** What one transaction takes of a backlog, so that it commits well within its timeout. */
+    private static final long BYTES_PER_TRANSACTION = 4 << 20;
+
+    private final Session session;
+    private final Receiver receiver;
+    private final BlockingQueue<Batch> queue = new LinkedBlockingQueue<>();
+    private final AtomicLong unsentBytes = new AtomicLong();
+
+    Sender(Session session, Receiver receiver) {
+        this.session = session;
+        this.receiver = receiver;
+    }
+
+    void add(Batch batch) {
+        unsentBytes.addAndGet(batch.bytes());
+        queue.add(batch);
+    }
+
+    long unsentBytes() {
+        return unsentBytes.get();
+    }
+
+    void run() throws InterruptedException {
+        Producer<byte[], byte[]> plain = session.config.producer(Map.of(
+                "client.id",
+                session.clientId("saves"),
+                "batch.size",
+                256 << 10,
+                "delivery.timeout.ms",
+                Integer.MAX_VALUE,
+                "max.block.ms",
+                Long.MAX_VALUE));
+        try (Transactions transactions = new Transactions(session, receiver)) {
+            while (!receiver.awaitPositioned(Link.HEARTBEAT_EVERY)) {
+                if (session.isOver()) return;
+            }
+            transactions.open();
+            while (!session.isOver()) {
+                Batch batch = queue.take();
+                if (batch.atomic()) {
+                    plain.flush();
+                    if (!session.isOver()) commit(transactions, batch);
+                } else {
+                    sendPlain(plain, batch);
+                }
+            }
+        } finally {
+            Thread.interrupted();
+            plain.close(Duration.ZERO);
+        }
+    }
+
+    private void sendPlain(Producer<byte[], byte[]> plain, Batch batch) {
+        AtomicInteger left = new AtomicInteger(batch.items().size());
+        long bytes = batch.bytes();
+        Callback onLanded = (landed, failure) -> {
+            if (failure != null) {
+                session.fail("sender", failure);
+            } else if (left.decrementAndGet() == 0) {
+                unsentBytes.addAndGet(-bytes);
+            }
+        };
+        for (Batch.Item item : batch.items()) {
+            if (session.isOver()) return;
+            var unused = plain.send(record(item), onLanded);
+        }
+    }
+
+    /** Whatever else is queued joins the transaction, so a burst of trades costs one commit. */
+    private void commit(Transactions transactions, Batch first) throws InterruptedException {
+        List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+        long bytes = 0;
+        for (Batch batch = first; batch != null; batch = bytes < BYTES_PER_TRANSACTION ? queue.poll() : null) {
+            bytes += batch.bytes();
+            for (Batch.Item item : batch.items()) {
+                item.request().setTransactional(true);
+                records.add(record(item));
+            }
+        }
+        transactions.commit(records);
+        unsentBytes.addAndGet(-bytes);
+    }
+
+    private ProducerRecord<byte[], byte[]> record(Batch.Item item) {
+        return new ProducerRecord<>(
+                session.topics.checkpoints(),
+                item.partition(),
+                item.key().getBytes(UTF_8),
+                session.wire.checkpoints().encode(item.request()));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.meshkeep.worker.kafka;
+
+import dev.meshkeep.worker.Worker;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Commits an incarnation's transactions, each until it lands or the incarnation ends.
+ *
+ * <p>A failed transaction, such as one that timed out while the broker was away, needs a new producer. But opening one
+ * undoes the orchestrator's {@code fenceProducers}, after which a transaction could land on both sides of the fence. The
+ * orchestrator commits "dying" before it fences. So a producer is used only if, after opening it, the assignments hold
+ * no such record: any fence then comes later, and takes effect.
+ */
+final class Transactions implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final int TIMEOUT_MS = 10_000;
+    private static final long RETRY_MS = 100;
+
+    private final Session session;
+    private final Receiver receiver;
+    private @Nullable Producer<byte[], byte[]> producer;
+
+    Transactions(Session session, Receiver receiver) {
+        this.session = session;
+        this.receiver = receiver;
+    }
+
+    /** The topology passes over what a repeat has already brought, so an unknown outcome is simply tried again. */
+    void commit(List<ProducerRecord<byte[], byte[]>> records) throws InterruptedException {
+        while (true) {
+            Producer<byte[], byte[]> current = open();
+            try {
+                current.beginTransaction();
+                for (ProducerRecord<byte[], byte[]> record : records) {
+                    var unused = current.send(record);
+                }
+                current.commitTransaction();
+                return;
+            } catch (KafkaException | IllegalStateException e) {
+                discard(e);
+            }
+        }
+    }
+
+    Producer<byte[], byte[]> open() throws InterruptedException {
+        while (true) {
+            if (producer != null) return producer;
+            if (session.isOver()) throw new InterruptedException();
+            try {
+                producer = session.config.producer(Map.of(
+                        "client.id",
+                        session.clientId("transactions"),
+                        "transactional.id",
+                        session.topics.transactionalId(session.incarnation),
+                        "transaction.timeout.ms",
+                        TIMEOUT_MS,
+                        "max.block.ms",
+                        TIMEOUT_MS,
+                        "retry.backoff.ms",
+                        5,
+                        "batch.size",
+                        64 << 10));
+                producer.initTransactions();
+                producer.partitionsFor(session.topics.checkpoints());
+                if (receiver.isDeclaredDeadBefore(endOfAssignments())) {
+                    // The receiver has the record, from which the agent learns whether to join again.
+                    new CountDownLatch(1).await();
+                }
+            } catch (KafkaException | ExecutionException e) {
+                discard(e);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        if (producer != null) producer.close(Duration.ZERO);
+        producer = null;
+        if (interrupted) Thread.currentThread().interrupt();
+    }
+
+    /** The high watermark, and not the last stable offset, which a committed record can be ahead of for a moment. */
+    private long endOfAssignments() throws InterruptedException, ExecutionException {
+        TopicPartition partition = receiver.assignments();
+        Admin admin = session.config.admin();
+        try {
+            return admin.listOffsets(Map.of(partition, OffsetSpec.latest()))
+                    .partitionResult(partition)
+                    .get()
+                    .offset();
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    private void discard(Exception failure) throws InterruptedException {
+        close();
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof InterruptException
+                    || cause instanceof AuthenticationException
+                    || cause instanceof AuthorizationException
+                    || cause instanceof RecordTooLargeException) {
+                throw new KafkaException(cause);
+            }
+        }
+        LOG.info("a transaction has to be tried again: {}", failure.toString());
+        Thread.sleep(RETRY_MS);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.meshkeep.worker.layout;
+
+import dev.meshkeep.space.Pose;
+import dev.meshkeep.space.Vec3;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entity type, as the agent uses it.
+ *
+ * @param names its name, then its former names
+ */
+public record Layout(
+        List<String> names,
+        int id,
+        Lifetime lifetime,
+        Load load,
+        boolean isCarrier,
+        @Nullable Supplier<?> factory,
+        @Nullable Accessor<Pose> pose,
+        @Nullable Accessor<Vec3> velocity,
+        @Nullable Accessor<String> displayName,
+        StateLayout state,
+        StateLayout travelling,
+        Timing timing) {
+
+    public static final int NO_ID = -1;
+
+    /** When its entities come back. */
+    public enum Lifetime {
+        IN_WORLD,
+        BY_KEY,
+        SCENE,
+        EPHEMERAL
+    }
+
+    /** What the planner counts its entities as. */
+    public enum Load {
+        PLAYER,
+        BOT,
+        SERVER_DRIVEN,
+        OTHER
+    }
+
+    public String name() {
+        return names.get(0);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.meshkeep.worker.link;
+
+import dev.meshkeep.schemas.event.Request;
+import java.util.List;
+
+/**
+ * Requests in the order of their sequence numbers.
+ *
+ * @param bytes an estimate of the memory that they take
+ */
+public record Batch(List<Item> items, boolean atomic, long bytes) {
+    /** A request with its Kafka key and partition. */
+    public record Item(String key, int partition, Request request) {}
+}

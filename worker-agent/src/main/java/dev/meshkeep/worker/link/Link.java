@@ -1,0 +1,39 @@
+package dev.meshkeep.worker.link;
+
+import dev.meshkeep.schemas.event.Heartbeat;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** One incarnation's connection. The game's thread calls it, and only {@link #leave} may block. */
+public interface Link {
+    /** How often the latest heartbeat is repeated. */
+    Duration HEARTBEAT_EVERY = Duration.ofMillis(250);
+
+    /**
+     * Queues requests. Batches reach each partition in order, and are retried until they land or the link breaks. An
+     * atomic batch lands whole or not at all, after every earlier batch has landed and before any later one.
+     */
+    void send(Batch batch);
+
+    /** The size of the batches that have not landed. */
+    long unsentBytes();
+
+    /** Sends a heartbeat now, and goes on repeating it without its report. */
+    void beat(Heartbeat heartbeat);
+
+    /** The game has polled. Heartbeats stop when it has not for long, so that a hung game loses its containers. */
+    void polled();
+
+    /** When the newest heartbeat that is known to have landed was sent. */
+    long lastContactNanos();
+
+    /** What to tell a user who has waited in vain to be admitted. */
+    String describeSilence();
+
+    /** The next reply, or the next assignment from the start of that topic; null if there is none yet. */
+    @Nullable
+    Incoming receive();
+
+    /** Gives queued batches some time to land, sends a last heartbeat and closes. With no time, it returns at once. */
+    void leave(Heartbeat last, Duration patience);
+}

@@ -1,0 +1,18 @@
+package dev.meshkeep.worker.link;
+
+import java.util.random.RandomGenerator;
+
+/** Everything that the agent takes from the outside: links, time and chance. */
+public interface Network {
+    /** Opens the link of one incarnation, without waiting for anything. */
+    Link connect(long incarnation);
+
+    /** A monotonic clock. */
+    long nanoTime();
+
+    /** The source of incarnations and generated keys, which must not repeat across processes. */
+    RandomGenerator random();
+
+    /** Lets about a millisecond pass, while a join or a shutdown waits. */
+    void idle();
+}
