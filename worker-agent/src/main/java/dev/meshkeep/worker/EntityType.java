@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  *         .build();
  * }</pre>
  */
+@SuppressWarnings("UnusedTypeParameter") // It ties the worker's calls to the game's class.
 public final class EntityType<T> {
     private final Layout layout;
 

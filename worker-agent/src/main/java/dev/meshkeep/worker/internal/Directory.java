@@ -2,6 +2,7 @@ package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.LeaseEpoch;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.SplitGroups;
@@ -26,6 +27,8 @@ final class Directory {
         if (body instanceof Lease lease) {
             leases.put(lease.getContainer().getId(), lease);
             leaseEpochSeen = Math.max(leaseEpochSeen, lease.getEpoch());
+        } else if (body instanceof LeaseEpoch highest) {
+            leaseEpochSeen = Math.max(leaseEpochSeen, highest.getEpoch());
         } else if (body instanceof Member member) {
             members.put(member.getIncarnation(), member);
         } else if (body instanceof SplitGroups split) {

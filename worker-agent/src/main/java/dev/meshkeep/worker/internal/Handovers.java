@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 final class Handovers {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
-    private record Packed(Tracked entity, Entity content, byte[] travelling) {}
+    private record Packed(Tracked entity, Entity content, ByteBuffer travelling) {}
 
     private final Life life;
     private long parcels;
@@ -53,14 +53,13 @@ final class Handovers {
         List<Packed> packed = new ArrayList<>();
         for (Tracked entity : unit) {
             Entity content = life.saves.captureOrLastGood(entity);
-            if (content != null) packed.add(new Packed(entity, content, travelling(entity)));
+            if (content != null) packed.add(new Packed(entity, content, ByteBuffer.wrap(travelling(entity))));
         }
         if (packed.size() > 1) life.outbox.makeAtomic();
         long id = ++parcels;
         for (Packed member : packed) {
             Tracked entity = member.entity();
-            Parcel parcel =
-                    new Parcel(id, packed.size(), leaseEpoch, entity.group, ByteBuffer.wrap(member.travelling()));
+            Parcel parcel = new Parcel(id, packed.size(), leaseEpoch, entity.group, member.travelling());
             int bytes = member.content().getState().remaining() + member.travelling().length;
             life.outbox.addLast(entity.key, new HandOver(entity.epoch, target, parcel, member.content()), bytes);
             life.counters.handedOut++;

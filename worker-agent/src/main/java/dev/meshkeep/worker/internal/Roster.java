@@ -21,7 +21,7 @@ final class Roster {
         final int[] counts = new int[Load.values().length];
     }
 
-    private final Map<Object, Tracked> byObject = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Tracked> byObject = new IdentityHashMap<>();
     private final Map<String, Tracked> byKey = new LinkedHashMap<>();
     private final Map<String, Occupants> byPlace = new LinkedHashMap<>();
     private final Map<Long, Set<Tracked>> byGroup = new LinkedHashMap<>();
