@@ -60,7 +60,8 @@ final class Handovers {
         for (Packed member : packed) {
             Tracked entity = member.entity();
             Parcel parcel = new Parcel(id, packed.size(), leaseEpoch, entity.group, member.travelling());
-            int bytes = member.content().getState().remaining() + member.travelling().remaining();
+            int bytes = member.content().getState().remaining()
+                    + member.travelling().remaining();
             life.outbox.addLast(entity.key, new HandOver(entity.epoch, target, parcel, member.content()), bytes);
             life.counters.handedOut++;
             life.leave(entity, Departure.Kind.HANDED_OVER, holder);
