@@ -1,5 +1,7 @@
 package dev.meshkeep.orchestrator.mesh;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import dev.meshkeep.orchestrator.planner.Holds;
 import dev.meshkeep.orchestrator.planner.LoadModel;
 import dev.meshkeep.schemas.Topics;
@@ -23,12 +25,17 @@ import org.jspecify.annotations.Nullable;
  * rebuilds the same book.
  */
 final class Book {
+    private static final int MOVES_KEPT = 500;
+
     final Map<Long, Life> lives = new LinkedHashMap<>();
     /** The active incarnation of each worker id. */
     final Map<String, Life> active = new TreeMap<>();
 
     final Set<Life> dying = new LinkedHashSet<>();
     final Map<String, Tenure> tenures = new LinkedHashMap<>();
+    /** The latest changes of owner, the newest first. */
+    final Deque<MeshView.MoveRow> moves = new ArrayDeque<>();
+
     long leaseEpoch;
 
     /** What telemetry says of the active workers, which ends with them. */
@@ -103,6 +110,10 @@ final class Book {
 
     void apply(String key, @Nullable Assignment value) {
         if (value != null && value.getBody() instanceof Lease lease) {
+            if (lease.getEpoch() > leaseEpoch && lease.getOwner() != 0 && !lease.getFrom().isEmpty()) {
+                moves.push(new MeshView.MoveRow(lease.getContainer().getId(), lease.getFrom(), lease.getWorker(), lease.getReason(), value.getAt()));
+                if (moves.size() > MOVES_KEPT) moves.removeLast();
+            }
             apply(lease);
         } else if (value != null && value.getBody() instanceof Member member) {
             apply(member, value.getAt());
@@ -129,6 +140,8 @@ final class Book {
         if (life == null) {
             life = new Life(member, nowNanos);
             lives.put(life.incarnation, life);
+            // Compaction can leave a lease ahead of its owner's record, which is then that of a death.
+            if (member.getState() == MemberState.DYING) tenures.values().forEach(this::link);
         }
         life.member = member;
         life.changedAtMs = atMs;
@@ -162,8 +175,7 @@ final class Book {
         leaseEpoch = Math.max(leaseEpoch, lease.getEpoch());
     }
 
-    /** Compaction can leave a lease ahead of its owner's record, so a new leader links them all again. */
-    void link(Tenure tenure) {
+    private void link(Tenure tenure) {
         Life owner = lives.get(tenure.lease.getOwner());
         Life source = lives.get(tenure.lease.getDrainingFrom());
         if (owner != null) owner.owns.add(tenure);

@@ -1,5 +1,7 @@
 package dev.meshkeep.orchestrator.mesh;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.Phase;
@@ -49,6 +51,9 @@ final class Life {
 
     double lastUtilization = -1;
     double tickMs = -1;
+    /** Its latest utilization samples, the oldest first. */
+    final Deque<Double> history = new ArrayDeque<>();
+
 
     final Set<Tenure> owns = new LinkedHashSet<>();
     final Set<Tenure> drains = new LinkedHashSet<>();

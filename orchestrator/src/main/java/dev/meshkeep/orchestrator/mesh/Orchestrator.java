@@ -1,5 +1,6 @@
 package dev.meshkeep.orchestrator.mesh;
 
+import java.util.function.Predicate;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.Hint;
 import dev.meshkeep.orchestrator.planner.Snapshot;
@@ -167,7 +168,7 @@ public final class Orchestrator {
         begunNanos = book.nowNanos;
         choresNanos = book.nowNanos;
         for (Tenure tenure : List.copyOf(book.tenures.values())) {
-            book.link(tenure);
+            
             if (tenure.isDraining() && book.unfenced(tenure.lease.getDrainingFrom()) == null)
                 leases.restate(tenure, tenure.lease.getContainer(), tenure.lease.getAuthored(), 0);
         }
@@ -188,6 +189,19 @@ public final class Orchestrator {
     public @Nullable Long clearedBy(long id) {
         ClearOrder order = book.find(Keys.clear(id), ClearOrder.class);
         return order != null && order.getDone() ? order.getDeleted() : null;
+    }
+
+    /** The mesh as people see it, with the containers of some scopes. */
+    public MeshView view(Predicate<String> scopes, long nowNanos) {
+        return new Views(this, scopes, nowNanos).build();
+    }
+
+    public boolean hasContainer(String id) {
+        return book.tenures.containsKey(id);
+    }
+
+    public boolean hasWorker(String id) {
+        return book.active.containsKey(id);
     }
 
     /** What the planner would be asked now. */

@@ -24,6 +24,7 @@ final class Reports {
     /** The longest list in a report. The rest is ignored. */
     static final int MAX_ROWS = 100_000;
 
+    private static final int HISTORY = 90;
     private static final int MAX_HEARTBEATS_A_SECOND = 200;
     private static final double MAX_UTILIZATION = 100;
     private static final double MAX_FIGURE = 1e12;
@@ -129,6 +130,8 @@ final class Reports {
         if (life.sampled && life.drains.stream().allMatch(tenure -> tenure.lease.getOwner() == 0)) {
             book.loads.record(life.worker, life.capacity, life.lastUtilization, atRest, costs, book.nowNanos);
         }
+        if (life.sampled) life.history.add(life.lastUtilization);
+        if (life.history.size() > HISTORY) life.history.remove();
         life.sampled = false;
     }
 

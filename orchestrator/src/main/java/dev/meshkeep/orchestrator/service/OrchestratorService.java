@@ -94,6 +94,10 @@ public final class OrchestratorService implements AutoCloseable {
         return isConnected() && read(Orchestrator::isLeading);
     }
 
+    public String mesh() {
+        return config.topics().mesh();
+    }
+
     public String instance() {
         return instance;
     }

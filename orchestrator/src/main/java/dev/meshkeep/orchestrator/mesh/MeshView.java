@@ -1,0 +1,59 @@
+package dev.meshkeep.orchestrator.mesh;
+
+import dev.meshkeep.orchestrator.planner.Plan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The mesh at one moment, for people and tools. A figure that is not measured yet is null. */
+public record MeshView(List<WorkerRow> workers, List<ContainerRow> containers, List<ScopeRow> scopes, AssignmentCard assignment, CohesionCard cohesion, ScaleCard scale, boolean clearing, long nonsense) {
+
+    /**
+     * A worker id, by its newest incarnation.
+     *
+     * @param state active, silent, cordoned, draining, drained, dying or dead
+     * @param reason why it joined or died
+     * @param history its utilization, about once a second, the oldest first
+     * @param nonsense how many things in its telemetry were ignored
+     */
+    public record WorkerRow(String id, String state, boolean alive, double heartbeatAgeSeconds, @Nullable Double tickMs, @Nullable Double utilization, double oldestDirtySeconds, int entities, List<String> containers, int containerCount, String incarnation, String address, double capacity, boolean cordoned, boolean drainOrdered, String reason, List<Double> history, long nonsense, String lastNonsense) {}
+
+    /**
+     * A container and its lease.
+     *
+     * @param state active, moving, recovering (its owner is being fenced), unowned or retiring
+     * @param from the worker that still drains it, or empty
+     */
+    public record ContainerRow(String id, String worker, long epoch, String state, String hint, String scope, List<Double> center, List<Double> size, @Nullable Double utilization, long entities, String from, String pinnedTo, String follows) {}
+
+    /** A scope, and how many containers are leased in it. */
+    public record ScopeRow(String scope, int containers) {}
+
+    /**
+     * What the planner did and could not do.
+     *
+     * @param moves the latest, the newest first
+     * @param waiting how many more wait for the budget of moves in flight
+     */
+    public record AssignmentCard(List<MoveRow> moves, int waiting, List<SaturatedRow> saturated) {}
+
+    /** A change of owner, at a time in Unix milliseconds. */
+    public record MoveRow(String container, String from, String to, String reason, long at) {}
+
+    /** Load that no move can spread. */
+    public record SaturatedRow(String container, String scope, String worker, double utilization, String cause, String reason, List<String> containers) {}
+
+    /** What binds containers to each other or to their worker. */
+    public record CohesionCard(List<HoldRow> holds, List<GroupRow> groups, List<PortalRow> portals, List<Plan.Oversize> unsplittable) {}
+
+    /** A hold, with the seconds that are left. */
+    public record HoldRow(String container, double seconds, String worker, String reason) {}
+
+    /** A cohesion group. */
+    public record GroupRow(long group, long members, List<String> containers, List<String> workers, boolean split) {}
+
+    /** A portal that is not closed. */
+    public record PortalRow(String name, String state, String waitingFor, List<String> containers, List<String> workers, boolean split) {}
+
+    /** The autoscaler's verdict. What does not apply is empty. */
+    public record ScaleCard(String action, double peak, double mean, String reason, String blockedBy, String blockedCause, String blockedReason, int desiredWorkers, String retire) {}
+}

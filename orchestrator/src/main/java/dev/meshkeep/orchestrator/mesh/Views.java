@@ -1,0 +1,166 @@
+package dev.meshkeep.orchestrator.mesh;
+
+import dev.meshkeep.orchestrator.mesh.MeshView.AssignmentCard;
+import dev.meshkeep.orchestrator.mesh.MeshView.CohesionCard;
+import dev.meshkeep.orchestrator.mesh.MeshView.ContainerRow;
+import dev.meshkeep.orchestrator.mesh.MeshView.GroupRow;
+import dev.meshkeep.orchestrator.mesh.MeshView.HoldRow;
+import dev.meshkeep.orchestrator.mesh.MeshView.PortalRow;
+import dev.meshkeep.orchestrator.mesh.MeshView.SaturatedRow;
+import dev.meshkeep.orchestrator.mesh.MeshView.ScaleCard;
+import dev.meshkeep.orchestrator.mesh.MeshView.ScopeRow;
+import dev.meshkeep.orchestrator.mesh.MeshView.WorkerRow;
+import dev.meshkeep.orchestrator.planner.Box;
+import dev.meshkeep.orchestrator.planner.Plan;
+import dev.meshkeep.orchestrator.planner.Saturation;
+import dev.meshkeep.orchestrator.planner.ScaleDecision;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.PinOrder;
+import dev.meshkeep.schemas.event.PortalReport;
+import dev.meshkeep.schemas.event.Report;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one {@link MeshView}. */
+final class Views {
+    private static final long RECENT_MS = Duration.ofMinutes(10).toMillis();
+
+    private final Orchestrator orchestrator;
+    private final Book book;
+    private final Predicate<String> inScope;
+    private final long nowNanos;
+
+    Views(Orchestrator orchestrator, Predicate<String> inScope, long nowNanos) {
+        this.orchestrator = orchestrator;
+        this.inScope = inScope;
+        this.nowNanos = nowNanos;
+        book = orchestrator.book;
+    }
+
+    MeshView build() {
+        Map<String, Life> newest = new TreeMap<>();
+        for (Life life : book.lives.values()) {
+            if (!life.is(MemberState.DEAD) || book.wallMs - life.changedAtMs < RECENT_MS) newest.merge(life.worker, life, (a, b) -> a.changedAtMs > b.changedAtMs ? a : b);
+        }
+        newest.putAll(book.active);
+        Map<String, Integer> scopes = new TreeMap<>();
+        book.tenures.values().forEach(tenure -> scopes.merge(tenure.shape.scope(), 1, Integer::sum));
+        return new MeshView(
+                newest.values().stream().map(this::worker).toList(),
+                book.tenures.values().stream().filter(this::isShown).map(this::container).toList(),
+                scopes.entrySet().stream().map(scope -> new ScopeRow(scope.getKey(), scope.getValue())).toList(),
+                assignment(),
+                cohesion(),
+                scale(orchestrator.dealer.scale),
+                orchestrator.clearing.pending() != null,
+                orchestrator.nonsense.total);
+    }
+
+    private boolean isShown(Tenure tenure) {
+        return inScope.test(tenure.shape.scope());
+    }
+
+    private WorkerRow worker(Life life) {
+        boolean alive = life.is(MemberState.ACTIVE);
+        Report report = life.report;
+        OptionalDouble utilization = book.loads.utilization(life.worker, nowNanos);
+        Nonsense.Tally nonsense = orchestrator.nonsense.byWorker.getOrDefault(life.worker, new Nonsense.Tally(0, ""));
+        return new WorkerRow(
+                life.worker,
+                stateOf(life),
+                alive,
+                rounded((nowNanos - life.heardNanos) / 1e9),
+                alive && life.tickMs >= 0 ? rounded(life.tickMs) : null,
+                alive && utilization.isPresent() ? rounded(utilization.getAsDouble()) : null,
+                report == null ? 0 : rounded(report.getOldestUnsavedSeconds()),
+                report == null ? 0 : report.getEntities(),
+                life.owns.stream().filter(this::isShown).map(tenure -> tenure.id).toList(),
+                life.owns.size(),
+                Topics.hex(life.incarnation),
+                life.member.getAddress(),
+                life.capacity,
+                book.has(Keys.CORDON + life.worker),
+                book.has(Keys.DRAIN + life.worker),
+                life.member.getReason(),
+                life.history.stream().map(Views::rounded).toList(),
+                nonsense.count(),
+                nonsense.last());
+    }
+
+    private String stateOf(Life life) {
+        if (!life.is(MemberState.ACTIVE)) return life.is(MemberState.DYING) ? "dying" : "dead";
+        if (life.suspect || nowNanos - life.heardNanos > life.member.getTimeoutMs() * 1_000_000 / 3) return "silent";
+        if (life.isLeaving() || book.has(Keys.DRAIN + life.worker)) return life.owns.isEmpty() && life.drains.isEmpty() ? "drained" : "draining";
+        return book.has(Keys.CORDON + life.worker) ? "cordoned" : "active";
+    }
+
+    private ContainerRow container(Tenure tenure) {
+        Lease lease = tenure.lease;
+        Life owner = book.unfenced(lease.getOwner());
+        Life source = book.unfenced(lease.getDrainingFrom());
+        String state;
+        if (owner == null) {
+            state = source == null || lease.getAuthored() ? "unowned" : "retiring";
+        } else {
+            state = owner.is(MemberState.DYING) ? "recovering" : source == null ? "active" : "moving";
+        }
+        PinOrder pin = book.find(Keys.PIN + tenure.id, PinOrder.class);
+        Double utilization = book.loads.containerUtilization(tenure.id);
+        Box box = tenure.shape.box();
+        return new ContainerRow(tenure.id, lease.getWorker(), lease.getEpoch(), state, Snapshots.hintOf(book, tenure.shape).toString(), tenure.shape.scope(), List.of(box.x(), box.y(), box.z()), List.of(box.sizeX(), box.sizeY(), box.sizeZ()), utilization == null ? null : Math.round(utilization * 1e6) / 1e6, tenure.entities, source == null ? "" : source.worker, pin == null ? "" : pin.getWorker(), tenure.follows);
+    }
+
+    private AssignmentCard assignment() {
+        Plan plan = orchestrator.dealer.plan;
+        return new AssignmentCard(
+                book.moves.stream().filter(move -> book.wallMs - move.at() < RECENT_MS).toList(),
+                plan.deferred().size(),
+                plan.saturated().stream().map(row -> new SaturatedRow(row.container(), row.scope(), row.worker(), rounded(row.utilization()), row.cause().label(), row.reason(), row.containers())).toList());
+    }
+
+    private CohesionCard cohesion() {
+        Cohesion cohesion = orchestrator.cohesion;
+        Set<Long> split = cohesion.split();
+        List<GroupRow> groups = new ArrayList<>();
+        cohesion.groups().forEach((group, shares) -> groups.add(new GroupRow(
+                group,
+                shares.stream().mapToLong(share -> share.report().getMembers()).sum(),
+                shares.stream().flatMap(share -> share.report().getContainers().stream()).distinct().toList(),
+                shares.stream().map(share -> share.holder().worker).toList(),
+                split.contains(group))));
+        Map<String, PortalRow> portals = new TreeMap<>();
+        for (Life life : book.active.values()) {
+            if (life.report != null) life.report.getPortals().forEach(portal -> portals.putIfAbsent(portal.getName(), portal(portal)));
+        }
+        return new CohesionCard(
+                cohesion.holds(nowNanos).values().stream().map(held -> new HoldRow(held.getContainer(), rounded(held.getSeconds()), held.getWorker(), held.getReason())).toList(),
+                groups,
+                List.copyOf(portals.values()),
+                orchestrator.dealer.plan.oversize());
+    }
+
+    private PortalRow portal(PortalReport portal) {
+        List<String> workers = portal.getContainers().stream().map(book.tenures::get).filter(Objects::nonNull).map(tenure -> tenure.lease.getWorker()).filter(worker -> !worker.isEmpty()).distinct().toList();
+        return new PortalRow(portal.getName(), portal.getState(), portal.getWaitingFor(), List.copyOf(portal.getContainers()), workers, workers.size() > 1);
+    }
+
+    static ScaleCard scale(@Nullable ScaleDecision scale) {
+        if (scale == null) return new ScaleCard("none", 0, 0, "nothing is measured yet", "", "", "", 0, "");
+        Saturation blocked = scale.blocked();
+        return new ScaleCard(scale.action().label(), rounded(scale.peak()), rounded(scale.mean()), scale.reason(), blocked == null ? "" : blocked.container(), blocked == null ? "" : blocked.cause().label(), blocked == null ? "" : blocked.reason(), scale.desiredWorkers(), Objects.requireNonNullElse(scale.retire(), ""));
+    }
+
+    private static double rounded(double figure) {
+        return Math.round(figure * 1e3) / 1e3;
+    }
+}

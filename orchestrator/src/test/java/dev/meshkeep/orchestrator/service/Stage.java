@@ -1,0 +1,131 @@
+package dev.meshkeep.orchestrator.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import dev.meshkeep.checkpoint.topology.CheckpointService;
+import dev.meshkeep.checkpoint.topology.CheckpointSettings;
+import dev.meshkeep.embedded.EmbeddedBroker;
+import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
+import dev.meshkeep.orchestrator.mesh.Puppet;
+import dev.meshkeep.orchestrator.planner.Box;
+import dev.meshkeep.orchestrator.planner.ContainerState;
+import dev.meshkeep.orchestrator.planner.Hint;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.Leader;
+import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.topics.Provisioning;
+import dev.meshkeep.schemas.topics.TopicOptions;
+import dev.meshkeep.schemas.wire.Wire;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/** A mesh of its own on the shared broker, whose workers are puppets that heartbeat through Kafka. */
+final class Stage implements AutoCloseable {
+    static final Duration PATIENCE = Duration.ofSeconds(90);
+    static final List<ContainerState> WORLD = IntStream.range(0, 6).mapToObj(i -> ContainerState.of("c" + i, "", new Box(64 * i, 0, 0, 64, 64, 64), Hint.NONE)).toList();
+
+    final MeshConfig config = MeshConfig.of(EmbeddedBroker.shared().clientProperties()).with(MeshConfig.NAME, "m" + UUID.randomUUID());
+    final Map<String, Assignment> topic = new ConcurrentHashMap<>();
+    final List<Object> log = new CopyOnWriteArrayList<>();
+
+    private final List<Puppet> puppets = new CopyOnWriteArrayList<>();
+    private final Deque<AutoCloseable> owned = new ArrayDeque<>();
+    private final Thread thread = new Thread(this::perform, "puppets");
+    private volatile boolean over;
+
+    Stage() {
+        Provisioning.ensure(config, TopicOptions.withPartitions(2));
+        thread.start();
+    }
+
+    static OrchestratorService start(MeshConfig config, String instance) {
+        return OrchestratorService.start(config, OrchestratorSettings.of(2, 1 << 20), WORLD, instance);
+    }
+
+    OrchestratorService orchestrator(String instance) {
+        OrchestratorService service = own(start(config, instance));
+        until(service::isConnected);
+        return service;
+    }
+
+    CheckpointService topology(Path folder) {
+        CheckpointService topology = own(CheckpointService.start(config, CheckpointSettings.in(folder)));
+        until(topology::isReady);
+        return topology;
+    }
+
+    <T extends AutoCloseable> T own(T part) {
+        owned.push(part);
+        return part;
+    }
+
+    Puppet join(String id) {
+        Puppet puppet = new Puppet(id, puppets.size() + 1);
+        puppets.add(puppet);
+        return puppet;
+    }
+
+    static void until(BooleanSupplier condition) {
+        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(20)).until(condition::getAsBoolean);
+    }
+
+    MemberState state(Puppet puppet) {
+        Assignment member = topic.get(Topics.MEMBER_PREFIX + Topics.hex(puppet.incarnation));
+        return member == null ? null : ((Member) member.getBody()).getState();
+    }
+
+    long owned(Puppet puppet) {
+        return topic.values().stream().filter(value -> value.getBody() instanceof Lease lease && lease.getOwner() == puppet.incarnation && lease.getDrainingFrom() == 0).count();
+    }
+
+    List<String> leaders() {
+        return log.stream().filter(Leader.class::isInstance).map(body -> ((Leader) body).getInstance()).toList();
+    }
+
+    private void perform() {
+        Wire wire = Wire.of(config);
+        try (Consumer<byte[], byte[]> consumer = config.consumer(Map.of("auto.offset.reset", "earliest"));
+                Producer<byte[], byte[]> producer = config.producer(Map.of())) {
+            consumer.assign(List.of(new TopicPartition(config.topics().assignments(), 0)));
+            for (long nextNanos = System.nanoTime(); !over; ) {
+                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
+                    Assignment value = record.value() == null ? null : wire.assignments().decode(record.value());
+                    topic.compute(new String(record.key(), UTF_8), (key, old) -> value);
+                    if (value != null) log.add(value.getBody());
+                }
+                if (System.nanoTime() - nextNanos < 0) continue;
+                nextNanos = System.nanoTime() + 250_000_000;
+                for (Puppet puppet : puppets) {
+                    if (puppet.silent) continue;
+                    var unused = producer.send(new ProducerRecord<>(config.topics().telemetry(), puppet.id.getBytes(UTF_8), wire.telemetry().encode(puppet.beat(topic))));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() throws Exception {
+        over = true;
+        thread.join();
+        while (!owned.isEmpty()) owned.pop().close();
+    }
+}
