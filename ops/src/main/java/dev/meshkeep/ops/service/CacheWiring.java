@@ -7,6 +7,7 @@ import dev.meshkeep.cache.store.ObjectStore;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.settings.Keys;
 import dev.meshkeep.ops.settings.Settings;
+import dev.meshkeep.orchestrator.cache.CacheReport;
 import dev.meshkeep.orchestrator.cache.CacheRoutes;
 import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
@@ -50,6 +51,7 @@ final class CacheWiring {
         if (settings.get(Keys.RESET_SHARED_CACHE)) {
             host.clear();
         }
+        parts.cards().put("cache", () -> CacheReport.of(host, host.estimatedUsage()));
         parts.serve(new CacheRoutes(
                 host, new ServingLimits(settings.get(Keys.CACHE_SLOTS), settings.get(Keys.CACHE_TIMEOUT))));
     }

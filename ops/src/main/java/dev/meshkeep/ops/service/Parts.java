@@ -3,6 +3,7 @@ package dev.meshkeep.ops.service;
 import dev.meshkeep.ops.cli.Failures;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.orchestrator.http.Routes;
+import dev.meshkeep.orchestrator.state.RecentActions;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -11,8 +12,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +27,8 @@ final class Parts implements AutoCloseable {
     private final Metrics metrics = new Metrics();
     private final List<Routes> routes = new ArrayList<>(List.of(metrics));
     private final Map<String, BooleanSupplier> readiness = new LinkedHashMap<>();
+    private final Map<String, Supplier<?>> cards = new ConcurrentSkipListMap<>();
+    private final RecentActions actions = new RecentActions();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
 
     /** Closes the part when the service stops, before those that came earlier. */
@@ -48,6 +53,15 @@ final class Parts implements AutoCloseable {
 
     Metrics metrics() {
         return metrics;
+    }
+
+    /** The members that parts add to {@code /api/state}, by name. */
+    Map<String, Supplier<?>> cards() {
+        return cards;
+    }
+
+    RecentActions actions() {
+        return actions;
     }
 
     List<Routes> routes() {

@@ -55,7 +55,9 @@ public final class Service implements AutoCloseable {
                 .gauge("disk.free.bytes", "Room on the data folder's disk", all ->
                         (double) folder.root().toFile().getUsableSpace());
         parts.routes().forEach(http::routes);
-        parts.own(http.audit(new AuditFile(held)).readiness(parts::waitingFor).start());
+        parts.own(http.audit(new AuditFile(held).andThen(parts.actions()))
+                .readiness(parts::waitingFor)
+                .start());
     }
 
     /** Returns once HTTP is served, which may be before the service is ready. A failure leaves nothing running. */

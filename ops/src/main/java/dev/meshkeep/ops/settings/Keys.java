@@ -69,6 +69,30 @@ public final class Keys {
             "64MiB",
             "The service stops, cleanly, when its data folder has less room than this.");
 
+    public static final Setting<Duration> WORKER_TIMEOUT = key(
+            "worker-timeout", Kinds.duration("1s", "1d"), "3s", "The silence after which a worker is declared dead.");
+    public static final Setting<Duration> DRAIN_TIMEOUT = key(
+            "drain-timeout",
+            Kinds.duration("1s", "1d"),
+            "10s",
+            "How long a worker may take to give up a container before it is fenced.");
+    public static final Setting<Duration> IDLE_TIMEOUT = key(
+            "idle-timeout", Kinds.duration("0", "1d"), "30s", "How long a chunk that no worker wants stays leased.");
+    public static final Setting<Integer> MAX_MOVES = key(
+            "planner.max-moves",
+            Kinds.integer(1, 100_000),
+            "256",
+            "How many containers a rebalance may have on the move at once.");
+    public static final Setting<Integer> MAX_MOVES_PER_WORKER = key(
+            "planner.max-moves-per-worker",
+            Kinds.integer(1, 100_000),
+            "16",
+            "How many of them may go to or from one worker.");
+    public static final Setting<Integer> MIN_WORKERS =
+            key("scale.min-workers", Kinds.integer(1, 10_000), "1", "The fewest workers that the autoscaler asks for.");
+    public static final Setting<Integer> MAX_WORKERS = key(
+            "scale.max-workers", Kinds.integer(1, 10_000), "10000", "The most workers that the autoscaler asks for.");
+
     public static final Setting<Long> STORE_MEMORY = key(
             "store.memory",
             Kinds.size("32MiB", "1TiB"),

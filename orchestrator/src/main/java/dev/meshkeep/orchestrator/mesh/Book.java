@@ -1,7 +1,5 @@
 package dev.meshkeep.orchestrator.mesh;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.meshkeep.orchestrator.planner.Holds;
 import dev.meshkeep.orchestrator.planner.LoadModel;
 import dev.meshkeep.schemas.Topics;
@@ -10,7 +8,9 @@ import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.LeaseEpoch;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -110,8 +110,15 @@ final class Book {
 
     void apply(String key, @Nullable Assignment value) {
         if (value != null && value.getBody() instanceof Lease lease) {
-            if (lease.getEpoch() > leaseEpoch && lease.getOwner() != 0 && !lease.getFrom().isEmpty()) {
-                moves.push(new MeshView.MoveRow(lease.getContainer().getId(), lease.getFrom(), lease.getWorker(), lease.getReason(), value.getAt()));
+            if (lease.getEpoch() > leaseEpoch
+                    && lease.getOwner() != 0
+                    && !lease.getFrom().isEmpty()) {
+                moves.push(new MeshView.MoveRow(
+                        lease.getContainer().getId(),
+                        lease.getFrom(),
+                        lease.getWorker(),
+                        lease.getReason(),
+                        value.getAt()));
                 if (moves.size() > MOVES_KEPT) moves.removeLast();
             }
             apply(lease);

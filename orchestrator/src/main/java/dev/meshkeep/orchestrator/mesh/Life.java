@@ -1,11 +1,11 @@
 package dev.meshkeep.orchestrator.mesh;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.Phase;
 import dev.meshkeep.schemas.event.Report;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +53,6 @@ final class Life {
     double tickMs = -1;
     /** Its latest utilization samples, the oldest first. */
     final Deque<Double> history = new ArrayDeque<>();
-
 
     final Set<Tenure> owns = new LinkedHashSet<>();
     final Set<Tenure> drains = new LinkedHashSet<>();

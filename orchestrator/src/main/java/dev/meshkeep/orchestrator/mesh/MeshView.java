@@ -5,7 +5,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The mesh at one moment, for people and tools. A figure that is not measured yet is null. */
-public record MeshView(List<WorkerRow> workers, List<ContainerRow> containers, List<ScopeRow> scopes, AssignmentCard assignment, CohesionCard cohesion, ScaleCard scale, boolean clearing, long nonsense) {
+public record MeshView(
+        List<WorkerRow> workers,
+        List<ContainerRow> containers,
+        List<ScopeRow> scopes,
+        AssignmentCard assignment,
+        CohesionCard cohesion,
+        ScaleCard scale,
+        boolean clearing,
+        long nonsense) {
 
     /**
      * A worker id, by its newest incarnation.
@@ -15,7 +23,26 @@ public record MeshView(List<WorkerRow> workers, List<ContainerRow> containers, L
      * @param history its utilization, about once a second, the oldest first
      * @param nonsense how many things in its telemetry were ignored
      */
-    public record WorkerRow(String id, String state, boolean alive, double heartbeatAgeSeconds, @Nullable Double tickMs, @Nullable Double utilization, double oldestDirtySeconds, int entities, List<String> containers, int containerCount, String incarnation, String address, double capacity, boolean cordoned, boolean drainOrdered, String reason, List<Double> history, long nonsense, String lastNonsense) {}
+    public record WorkerRow(
+            String id,
+            String state,
+            boolean alive,
+            double heartbeatAgeSeconds,
+            @Nullable Double tickMs,
+            @Nullable Double utilization,
+            double oldestDirtySeconds,
+            int entities,
+            List<String> containers,
+            int containerCount,
+            String incarnation,
+            String address,
+            double capacity,
+            boolean cordoned,
+            boolean drainOrdered,
+            String reason,
+            List<Double> history,
+            long nonsense,
+            String lastNonsense) {}
 
     /**
      * A container and its lease.
@@ -23,7 +50,20 @@ public record MeshView(List<WorkerRow> workers, List<ContainerRow> containers, L
      * @param state active, moving, recovering (its owner is being fenced), unowned or retiring
      * @param from the worker that still drains it, or empty
      */
-    public record ContainerRow(String id, String worker, long epoch, String state, String hint, String scope, List<Double> center, List<Double> size, @Nullable Double utilization, long entities, String from, String pinnedTo, String follows) {}
+    public record ContainerRow(
+            String id,
+            String worker,
+            long epoch,
+            String state,
+            String hint,
+            String scope,
+            List<Double> center,
+            List<Double> size,
+            @Nullable Double utilization,
+            long entities,
+            String from,
+            String pinnedTo,
+            String follows) {}
 
     /** A scope, and how many containers are leased in it. */
     public record ScopeRow(String scope, int containers) {}
@@ -40,10 +80,18 @@ public record MeshView(List<WorkerRow> workers, List<ContainerRow> containers, L
     public record MoveRow(String container, String from, String to, String reason, long at) {}
 
     /** Load that no move can spread. */
-    public record SaturatedRow(String container, String scope, String worker, double utilization, String cause, String reason, List<String> containers) {}
+    public record SaturatedRow(
+            String container,
+            String scope,
+            String worker,
+            double utilization,
+            String cause,
+            String reason,
+            List<String> containers) {}
 
     /** What binds containers to each other or to their worker. */
-    public record CohesionCard(List<HoldRow> holds, List<GroupRow> groups, List<PortalRow> portals, List<Plan.Oversize> unsplittable) {}
+    public record CohesionCard(
+            List<HoldRow> holds, List<GroupRow> groups, List<PortalRow> portals, List<Plan.Oversize> unsplittable) {}
 
     /** A hold, with the seconds that are left. */
     public record HoldRow(String container, double seconds, String worker, String reason) {}
@@ -52,8 +100,23 @@ public record MeshView(List<WorkerRow> workers, List<ContainerRow> containers, L
     public record GroupRow(long group, long members, List<String> containers, List<String> workers, boolean split) {}
 
     /** A portal that is not closed. */
-    public record PortalRow(String name, String state, String waitingFor, List<String> containers, List<String> workers, boolean split) {}
+    public record PortalRow(
+            String name,
+            String state,
+            String waitingFor,
+            List<String> containers,
+            List<String> workers,
+            boolean split) {}
 
     /** The autoscaler's verdict. What does not apply is empty. */
-    public record ScaleCard(String action, double peak, double mean, String reason, String blockedBy, String blockedCause, String blockedReason, int desiredWorkers, String retire) {}
+    public record ScaleCard(
+            String action,
+            double peak,
+            double mean,
+            String reason,
+            String blockedBy,
+            String blockedCause,
+            String blockedReason,
+            int desiredWorkers,
+            String retire) {}
 }

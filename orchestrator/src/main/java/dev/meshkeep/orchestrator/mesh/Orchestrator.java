@@ -1,6 +1,5 @@
 package dev.meshkeep.orchestrator.mesh;
 
-import java.util.function.Predicate;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.Hint;
 import dev.meshkeep.orchestrator.planner.Snapshot;
@@ -17,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -168,7 +168,7 @@ public final class Orchestrator {
         begunNanos = book.nowNanos;
         choresNanos = book.nowNanos;
         for (Tenure tenure : List.copyOf(book.tenures.values())) {
-            
+
             if (tenure.isDraining() && book.unfenced(tenure.lease.getDrainingFrom()) == null)
                 leases.restate(tenure, tenure.lease.getContainer(), tenure.lease.getAuthored(), 0);
         }

@@ -50,15 +50,21 @@ final class Views {
     MeshView build() {
         Map<String, Life> newest = new TreeMap<>();
         for (Life life : book.lives.values()) {
-            if (!life.is(MemberState.DEAD) || book.wallMs - life.changedAtMs < RECENT_MS) newest.merge(life.worker, life, (a, b) -> a.changedAtMs > b.changedAtMs ? a : b);
+            if (!life.is(MemberState.DEAD) || book.wallMs - life.changedAtMs < RECENT_MS)
+                newest.merge(life.worker, life, (a, b) -> a.changedAtMs > b.changedAtMs ? a : b);
         }
         newest.putAll(book.active);
         Map<String, Integer> scopes = new TreeMap<>();
         book.tenures.values().forEach(tenure -> scopes.merge(tenure.shape.scope(), 1, Integer::sum));
         return new MeshView(
                 newest.values().stream().map(this::worker).toList(),
-                book.tenures.values().stream().filter(this::isShown).map(this::container).toList(),
-                scopes.entrySet().stream().map(scope -> new ScopeRow(scope.getKey(), scope.getValue())).toList(),
+                book.tenures.values().stream()
+                        .filter(this::isShown)
+                        .map(this::container)
+                        .toList(),
+                scopes.entrySet().stream()
+                        .map(scope -> new ScopeRow(scope.getKey(), scope.getValue()))
+                        .toList(),
                 assignment(),
                 cohesion(),
                 scale(orchestrator.dealer.scale),
@@ -84,7 +90,10 @@ final class Views {
                 alive && utilization.isPresent() ? rounded(utilization.getAsDouble()) : null,
                 report == null ? 0 : rounded(report.getOldestUnsavedSeconds()),
                 report == null ? 0 : report.getEntities(),
-                life.owns.stream().filter(this::isShown).map(tenure -> tenure.id).toList(),
+                life.owns.stream()
+                        .filter(this::isShown)
+                        .map(tenure -> tenure.id)
+                        .toList(),
                 life.owns.size(),
                 Topics.hex(life.incarnation),
                 life.member.getAddress(),
@@ -100,7 +109,8 @@ final class Views {
     private String stateOf(Life life) {
         if (!life.is(MemberState.ACTIVE)) return life.is(MemberState.DYING) ? "dying" : "dead";
         if (life.suspect || nowNanos - life.heardNanos > life.member.getTimeoutMs() * 1_000_000 / 3) return "silent";
-        if (life.isLeaving() || book.has(Keys.DRAIN + life.worker)) return life.owns.isEmpty() && life.drains.isEmpty() ? "drained" : "draining";
+        if (life.isLeaving() || book.has(Keys.DRAIN + life.worker))
+            return life.owns.isEmpty() && life.drains.isEmpty() ? "drained" : "draining";
         return book.has(Keys.CORDON + life.worker) ? "cordoned" : "active";
     }
 
@@ -117,47 +127,102 @@ final class Views {
         PinOrder pin = book.find(Keys.PIN + tenure.id, PinOrder.class);
         Double utilization = book.loads.containerUtilization(tenure.id);
         Box box = tenure.shape.box();
-        return new ContainerRow(tenure.id, lease.getWorker(), lease.getEpoch(), state, Snapshots.hintOf(book, tenure.shape).toString(), tenure.shape.scope(), List.of(box.x(), box.y(), box.z()), List.of(box.sizeX(), box.sizeY(), box.sizeZ()), utilization == null ? null : Math.round(utilization * 1e6) / 1e6, tenure.entities, source == null ? "" : source.worker, pin == null ? "" : pin.getWorker(), tenure.follows);
+        return new ContainerRow(
+                tenure.id,
+                lease.getWorker(),
+                lease.getEpoch(),
+                state,
+                Snapshots.hintOf(book, tenure.shape).toString(),
+                tenure.shape.scope(),
+                List.of(box.x(), box.y(), box.z()),
+                List.of(box.sizeX(), box.sizeY(), box.sizeZ()),
+                utilization == null ? null : Math.round(utilization * 1e6) / 1e6,
+                tenure.entities,
+                source == null ? "" : source.worker,
+                pin == null ? "" : pin.getWorker(),
+                tenure.follows);
     }
 
     private AssignmentCard assignment() {
         Plan plan = orchestrator.dealer.plan;
         return new AssignmentCard(
-                book.moves.stream().filter(move -> book.wallMs - move.at() < RECENT_MS).toList(),
+                book.moves.stream()
+                        .filter(move -> book.wallMs - move.at() < RECENT_MS)
+                        .toList(),
                 plan.deferred().size(),
-                plan.saturated().stream().map(row -> new SaturatedRow(row.container(), row.scope(), row.worker(), rounded(row.utilization()), row.cause().label(), row.reason(), row.containers())).toList());
+                plan.saturated().stream()
+                        .map(row -> new SaturatedRow(
+                                row.container(),
+                                row.scope(),
+                                row.worker(),
+                                rounded(row.utilization()),
+                                row.cause().label(),
+                                row.reason(),
+                                row.containers()))
+                        .toList());
     }
 
     private CohesionCard cohesion() {
         Cohesion cohesion = orchestrator.cohesion;
         Set<Long> split = cohesion.split();
         List<GroupRow> groups = new ArrayList<>();
-        cohesion.groups().forEach((group, shares) -> groups.add(new GroupRow(
-                group,
-                shares.stream().mapToLong(share -> share.report().getMembers()).sum(),
-                shares.stream().flatMap(share -> share.report().getContainers().stream()).distinct().toList(),
-                shares.stream().map(share -> share.holder().worker).toList(),
-                split.contains(group))));
+        cohesion.groups()
+                .forEach((group, shares) -> groups.add(new GroupRow(
+                        group,
+                        shares.stream()
+                                .mapToLong(share -> share.report().getMembers())
+                                .sum(),
+                        shares.stream()
+                                .flatMap(share -> share.report().getContainers().stream())
+                                .distinct()
+                                .toList(),
+                        shares.stream().map(share -> share.holder().worker).toList(),
+                        split.contains(group))));
         Map<String, PortalRow> portals = new TreeMap<>();
         for (Life life : book.active.values()) {
-            if (life.report != null) life.report.getPortals().forEach(portal -> portals.putIfAbsent(portal.getName(), portal(portal)));
+            if (life.report != null)
+                life.report.getPortals().forEach(portal -> portals.putIfAbsent(portal.getName(), portal(portal)));
         }
         return new CohesionCard(
-                cohesion.holds(nowNanos).values().stream().map(held -> new HoldRow(held.getContainer(), rounded(held.getSeconds()), held.getWorker(), held.getReason())).toList(),
+                cohesion.holds(nowNanos).values().stream()
+                        .map(held -> new HoldRow(
+                                held.getContainer(), rounded(held.getSeconds()), held.getWorker(), held.getReason()))
+                        .toList(),
                 groups,
                 List.copyOf(portals.values()),
                 orchestrator.dealer.plan.oversize());
     }
 
     private PortalRow portal(PortalReport portal) {
-        List<String> workers = portal.getContainers().stream().map(book.tenures::get).filter(Objects::nonNull).map(tenure -> tenure.lease.getWorker()).filter(worker -> !worker.isEmpty()).distinct().toList();
-        return new PortalRow(portal.getName(), portal.getState(), portal.getWaitingFor(), List.copyOf(portal.getContainers()), workers, workers.size() > 1);
+        List<String> workers = portal.getContainers().stream()
+                .map(book.tenures::get)
+                .filter(Objects::nonNull)
+                .map(tenure -> tenure.lease.getWorker())
+                .filter(worker -> !worker.isEmpty())
+                .distinct()
+                .toList();
+        return new PortalRow(
+                portal.getName(),
+                portal.getState(),
+                portal.getWaitingFor(),
+                List.copyOf(portal.getContainers()),
+                workers,
+                workers.size() > 1);
     }
 
     static ScaleCard scale(@Nullable ScaleDecision scale) {
         if (scale == null) return new ScaleCard("none", 0, 0, "nothing is measured yet", "", "", "", 0, "");
         Saturation blocked = scale.blocked();
-        return new ScaleCard(scale.action().label(), rounded(scale.peak()), rounded(scale.mean()), scale.reason(), blocked == null ? "" : blocked.container(), blocked == null ? "" : blocked.cause().label(), blocked == null ? "" : blocked.reason(), scale.desiredWorkers(), Objects.requireNonNullElse(scale.retire(), ""));
+        return new ScaleCard(
+                scale.action().label(),
+                rounded(scale.peak()),
+                rounded(scale.mean()),
+                scale.reason(),
+                blocked == null ? "" : blocked.container(),
+                blocked == null ? "" : blocked.cause().label(),
+                blocked == null ? "" : blocked.reason(),
+                scale.desiredWorkers(),
+                Objects.requireNonNullElse(scale.retire(), ""));
     }
 
     private static double rounded(double figure) {

@@ -35,9 +35,17 @@ public final class OrderRoutes implements Routes {
         add(router, "/api/containers/hint", List.of("containerId", "hint"), this::hint);
         add(router, "/api/containers/pin", List.of("containerId", "workerId"), this::pin);
         add(router, "/api/workers/cordon", List.of("workerId"), body -> Order.cordon(liveWorker(body), true));
-        add(router, "/api/workers/uncordon", List.of("workerId"), body -> Order.cordon(required(body, "workerId"), false));
+        add(
+                router,
+                "/api/workers/uncordon",
+                List.of("workerId"),
+                body -> Order.cordon(required(body, "workerId"), false));
         add(router, "/api/workers/drain", List.of("workerId"), body -> Order.drain(liveWorker(body), true));
-        add(router, "/api/workers/undrain", List.of("workerId"), body -> Order.drain(required(body, "workerId"), false));
+        add(
+                router,
+                "/api/workers/undrain",
+                List.of("workerId"),
+                body -> Order.drain(required(body, "workerId"), false));
     }
 
     private void add(Router router, String path, List<String> fields, Function<JsonNode, Order> reader) {
@@ -64,13 +72,15 @@ public final class OrderRoutes implements Routes {
     /** An order can be lifted from a container that has since retired. */
     private String container(JsonNode body, boolean mustExist) {
         String id = Limits.checkKey("container id", required(body, "containerId"));
-        if (mustExist && !service.read(orchestrator -> orchestrator.hasContainer(id))) throw new HttpError(HttpStatus.NOT_FOUND, "there is no container " + id);
+        if (mustExist && !service.read(orchestrator -> orchestrator.hasContainer(id)))
+            throw new HttpError(HttpStatus.NOT_FOUND, "there is no container " + id);
         return id;
     }
 
     private String liveWorker(JsonNode body) {
         String id = Limits.checkKey("worker id", required(body, "workerId"));
-        if (!service.read(orchestrator -> orchestrator.hasWorker(id))) throw new HttpError(HttpStatus.NOT_FOUND, "there is no live worker " + id);
+        if (!service.read(orchestrator -> orchestrator.hasWorker(id)))
+            throw new HttpError(HttpStatus.NOT_FOUND, "there is no live worker " + id);
         return id;
     }
 
@@ -78,9 +88,12 @@ public final class OrderRoutes implements Routes {
     private static JsonNode parse(Context request, List<String> fields) throws IOException {
         try {
             JsonNode body = JSON.readTree(request.bodyAsBytes());
-            if (!body.isObject()) throw HttpError.badRequest("the body must be a JSON object with " + String.join(" and ", fields));
+            if (!body.isObject())
+                throw HttpError.badRequest("the body must be a JSON object with " + String.join(" and ", fields));
             body.fieldNames().forEachRemaining(name -> {
-                if (!fields.contains(name)) throw HttpError.badRequest("unknown field %.64s; expected %s".formatted(name, String.join(" and ", fields)));
+                if (!fields.contains(name))
+                    throw HttpError.badRequest(
+                            "unknown field %.64s; expected %s".formatted(name, String.join(" and ", fields)));
             });
             return body;
         } catch (JsonProcessingException e) {

@@ -1,7 +1,6 @@
 package dev.meshkeep.orchestrator.state;
 
 import dev.meshkeep.checkpoint.request.UnavailableException;
-import dev.meshkeep.orchestrator.http.AuditEntry;
 import dev.meshkeep.orchestrator.http.HttpError;
 import dev.meshkeep.orchestrator.http.Role;
 import dev.meshkeep.orchestrator.http.Router;
@@ -15,9 +14,7 @@ import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -27,18 +24,17 @@ public final class StateRoutes implements Routes {
 
     private final OrchestratorService service;
     private final Map<String, Supplier<?>> sections;
-    private final Supplier<List<AuditEntry>> audit;
+    private final RecentActions actions;
 
     /**
      * Serves what an orchestrator knows.
      *
      * @param sections further members of the state, such as {@code persistence}; they must not block
-     * @param audit the latest admin actions, for the timeline
      */
-    public StateRoutes(OrchestratorService service, Map<String, Supplier<?>> sections, Supplier<List<AuditEntry>> audit) {
+    public StateRoutes(OrchestratorService service, Map<String, Supplier<?>> sections, RecentActions actions) {
         this.service = service;
-        this.sections = new TreeMap<>(sections);
-        this.audit = audit;
+        this.sections = sections;
+        this.actions = actions;
     }
 
     @Override
@@ -48,7 +44,8 @@ public final class StateRoutes implements Routes {
         router.get("/api/scale", Role.READ, answering(this::scale));
         router.get("/api/planner/snapshot", Role.READ, answering(request -> {
             Snapshot snapshot = service.read(orchestrator -> orchestrator.snapshot(System.nanoTime()));
-            SnapshotWriter.write(snapshot, request.contentType("application/json").outputStream());
+            SnapshotWriter.write(
+                    snapshot, request.contentType("application/json").outputStream());
         }));
     }
 
@@ -67,12 +64,16 @@ public final class StateRoutes implements Routes {
 
     private void state(Context request) {
         String only = request.queryParam("scope");
-        MeshView view = service.read(orchestrator -> orchestrator.view(scope -> only == null || only.equals(scope), System.nanoTime()));
+        MeshView view = service.read(
+                orchestrator -> orchestrator.view(scope -> only == null || only.equals(scope), System.nanoTime()));
         Map<String, Object> state = new LinkedHashMap<>();
         state.put("at", System.currentTimeMillis());
         state.put("mesh", service.mesh());
         state.put("connected", service.isConnected());
-        state.put("orchestrator", new Instance(service.instance(), service.leader(), service.isLeading(), view.clearing(), view.nonsense()));
+        state.put(
+                "orchestrator",
+                new Instance(
+                        service.instance(), service.leader(), service.isLeading(), view.clearing(), view.nonsense()));
         state.put("workers", view.workers());
         state.put("containers", view.containers());
         state.put("scopes", view.scopes());
@@ -88,14 +89,17 @@ public final class StateRoutes implements Routes {
     /** An autoscaler that gets no answer keeps its size, which is right while the figure is stale. */
     private void scale(Context request) {
         if (!service.isConnected()) throw new UnavailableException("no orchestrator leads");
-        request.json(service.read(orchestrator -> orchestrator.view(scope -> false, System.nanoTime()).scale()));
+        request.json(service.read(orchestrator ->
+                orchestrator.view(scope -> false, System.nanoTime()).scale()));
     }
 
     /** Orders come from the topic, for every instance; other admin actions from this instance's audit trail. */
     private void events(Context request) {
-        Stream<MeshEvent> actions = audit.get().stream()
-                .filter(entry -> entry.status() >= 400 || !entry.action().matches("POST /api/(workers|containers)/.*"))
-                .map(entry -> new MeshEvent(-entry.at(), entry.at(), "admin", "", entry.caller() + (entry.status() < 400 ? ": " : " was refused: ") + entry.action(), entry.detail()));
-        request.json(Map.of("events", Stream.concat(service.events().stream(), actions).sorted(Comparator.comparingLong(MeshEvent::at).reversed()).limit(MAX_EVENTS).toList()));
+        request.json(Map.of(
+                "events",
+                Stream.concat(service.events().stream(), actions.events().stream())
+                        .sorted(Comparator.comparingLong(MeshEvent::at).reversed())
+                        .limit(MAX_EVENTS)
+                        .toList()));
     }
 }

@@ -97,12 +97,16 @@ class LeasesTest {
         mesh.order(Order.cordon("w2", true));
         mesh.order(Order.drain("w1", true));
         mesh.run(5_000);
-        assertThat(mesh.view().workers()).extracting(MeshView.WorkerRow::state).containsExactly("drained", "cordoned", "active");
+        assertThat(mesh.view().workers())
+                .extracting(MeshView.WorkerRow::state)
+                .containsExactly("drained", "cordoned", "active");
         assertThat(mesh.ownedBy(mesh.puppet("w2"))).hasSize(3);
         mesh.join("w1");
         mesh.join("w2");
         mesh.run(15_000);
-        assertThat(mesh.view().workers()).extracting(MeshView.WorkerRow::state).containsExactly("active", "cordoned", "active");
+        assertThat(mesh.view().workers())
+                .extracting(MeshView.WorkerRow::state)
+                .containsExactly("active", "cordoned", "active");
         assertThat(mesh.ownedBy(mesh.puppet("w2"))).isEmpty();
     }
 
@@ -117,7 +121,10 @@ class LeasesTest {
             old.phase = Phase.LEFT;
             mesh.run(8_000);
         }
-        assertThat(mesh.view().assignment().moves()).extracting(MeshView.MoveRow::container).hasSize(60).doesNotHaveDuplicates();
+        assertThat(mesh.view().assignment().moves())
+                .extracting(MeshView.MoveRow::container)
+                .hasSize(60)
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -150,7 +157,9 @@ class LeasesTest {
         VirtualMesh mesh = VirtualMesh.settled(40, "w1", "w2");
         mesh.puppet(mesh.lease("c0").getWorker()).wanted = List.of(VirtualMesh.chunk("east", "", 40, ""));
         mesh.run(300);
-        assertThat(mesh.lease("east").getWorker()).isEqualTo(mesh.lease("c39").getWorker()).isNotEqualTo(mesh.lease("c0").getWorker());
+        assertThat(mesh.lease("east").getWorker())
+                .isEqualTo(mesh.lease("c39").getWorker())
+                .isNotEqualTo(mesh.lease("c0").getWorker());
     }
 
     @Test
@@ -202,7 +211,9 @@ class LeasesTest {
                     case 5 -> mesh.restart(List.of());
                     case 6 -> mesh.topologyUp = !mesh.topologyUp;
                     case 7 -> mesh.order(Order.drain(puppet.id, random.nextBoolean()));
-                    default -> puppet.wanted = List.of(VirtualMesh.chunk("k" + random.nextInt(4), "", 10 + random.nextInt(3), ""));
+                    default ->
+                        puppet.wanted =
+                                List.of(VirtualMesh.chunk("k" + random.nextInt(4), "", 10 + random.nextInt(3), ""));
                 }
                 mesh.run(50L * random.nextInt(100));
             }

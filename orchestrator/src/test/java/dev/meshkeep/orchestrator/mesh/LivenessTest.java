@@ -22,7 +22,9 @@ class LivenessTest {
         assertThat(mesh.runUntil(() -> mesh.state(w1) == MemberState.DYING)).isEqualTo(3_000);
         mesh.run(20_000);
         assertThat(mesh.ownedBy(w1)).isEqualTo(had).hasSize(4);
-        assertThat(mesh.view().containers()).filteredOn(row -> row.state().equals("recovering")).hasSize(4);
+        assertThat(mesh.view().containers())
+                .filteredOn(row -> row.state().equals("recovering"))
+                .hasSize(4);
 
         mesh.topologyUp = true;
         mesh.run(VirtualMesh.STEP_MS);

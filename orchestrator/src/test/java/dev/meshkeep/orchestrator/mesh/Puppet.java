@@ -51,9 +51,18 @@ public final class Puppet {
     /** The next of four heartbeats a second, given what the assignments topic holds. */
     public Heartbeat beat(Map<String, Assignment> topic) {
         Assignment own = topic.get(Keys.member(incarnation));
-        if (phase == Phase.JOINING && own != null && ((Member) own.getBody()).getState() == MemberState.ACTIVE) phase = Phase.RUNNING;
+        if (phase == Phase.JOINING && own != null && ((Member) own.getBody()).getState() == MemberState.ACTIVE)
+            phase = Phase.RUNNING;
         Report report = phase == Phase.JOINING ? null : tamper.apply(report(topic, beats++ % 4 == 0));
-        return new Heartbeat(id, incarnation, predecessor, phase, id + ":7777", 1.0, report, phase == Phase.JOINING ? types : List.of());
+        return new Heartbeat(
+                id,
+                incarnation,
+                predecessor,
+                phase,
+                id + ":7777",
+                1.0,
+                report,
+                phase == Phase.JOINING ? types : List.of());
     }
 
     private Report report(Map<String, Assignment> topic, boolean sampled) {
@@ -71,6 +80,18 @@ public final class Puppet {
             loads.add(new ContainerLoad(container, 0, 0, 0, 10, load * 1000));
             total += load;
         }
-        return new Report(seen, draining, sampled ? total * 16 : -1, sampled ? total : -1, 0.05, verdictLagSeconds, 10 * loads.size(), loads, groups, holds, portals, wanted);
+        return new Report(
+                seen,
+                draining,
+                sampled ? total * 16 : -1,
+                sampled ? total : -1,
+                0.05,
+                verdictLagSeconds,
+                10 * loads.size(),
+                loads,
+                groups,
+                holds,
+                portals,
+                wanted);
     }
 }

@@ -94,19 +94,23 @@ class TelemetryTest {
     @Test
     void aHotWorkerShedsLoadOnceAndTheMeshThenStaysStill() {
         VirtualMesh mesh = VirtualMesh.settled(40, "w1", "w2");
-        for (String id : mesh.ownedBy(mesh.puppet("w1"))) mesh.puppets.forEach(puppet -> puppet.utilization.put(id, 0.04));
+        for (String id : mesh.ownedBy(mesh.puppet("w1")))
+            mesh.puppets.forEach(puppet -> puppet.utilization.put(id, 0.04));
         mesh.run(15_000);
         long epoch = mesh.highestEpoch();
         mesh.run(60_000);
         assertThat(mesh.highestEpoch()).isEqualTo(epoch);
-        assertThat(mesh.view().workers()).allSatisfy(worker -> assertThat(worker.utilization()).isBetween(0.44, 0.56));
+        assertThat(mesh.view().workers())
+                .allSatisfy(worker -> assertThat(worker.utilization()).isBetween(0.44, 0.56));
     }
 
     @Test
     void theAutoscalersChangesOfMindAreEvents() {
         VirtualMesh mesh = VirtualMesh.settled(8, "w1", "w2");
         mesh.puppets.forEach(puppet -> puppet.usual = 0.22);
-        assertThat(mesh.runUntil(() -> mesh.body("scale", Scaling.class).getAction().equals("grow"))).isBetween(30_000L, 35_000L);
+        assertThat(mesh.runUntil(
+                        () -> mesh.body("scale", Scaling.class).getAction().equals("grow")))
+                .isBetween(30_000L, 35_000L);
         assertThat(mesh.view().scale().desiredWorkers()).isEqualTo(3);
         assertThat(mesh.log).filteredOn(entry -> entry.key().equals("scale")).hasSizeLessThan(5);
     }
@@ -129,14 +133,30 @@ class TelemetryTest {
         assertThat(mesh.view().nonsense()).isZero();
         long epoch = mesh.highestEpoch();
         Puppet mad = mesh.puppet("w1");
-        List<String> others = List.of(mesh.ownedBy(mesh.puppet("w2")).get(0), mesh.ownedBy(mesh.puppet("w3")).get(0));
+        List<String> others = List.of(
+                mesh.ownedBy(mesh.puppet("w2")).get(0),
+                mesh.ownedBy(mesh.puppet("w3")).get(0));
         double nan = Double.NaN;
-        mad.tamper = report -> new Report(-5L, List.of("nowhere"), nan, Double.POSITIVE_INFINITY, nan, nan, -1,
-                List.of(new ContainerLoad("nowhere", 1, 1, 1, 1, -1.0), new ContainerLoad(others.get(0), 9999, 0, 0, 0, 1e6), new ContainerLoad("c0", -1, 0, 0, 0, nan)),
+        mad.tamper = report -> new Report(
+                -5L,
+                List.of("nowhere"),
+                nan,
+                Double.POSITIVE_INFINITY,
+                nan,
+                nan,
+                -1,
+                List.of(
+                        new ContainerLoad("nowhere", 1, 1, 1, 1, -1.0),
+                        new ContainerLoad(others.get(0), 9999, 0, 0, 0, 1e6),
+                        new ContainerLoad("c0", -1, 0, 0, 0, nan)),
                 List.of(new GroupReport(9L, 2, others), new GroupReport(-1L, 1, List.of())),
                 List.of(new HoldReport(others.get(0), 100.0, ""), new HoldReport("c0", nan, "")),
                 List.of(new PortalReport("\0", others, "", "")),
-                List.of(new Wanted(new ContainerSpec("x", "", "", List.of(nan, 0.0, 0.0), List.of(1.0, 1.0, 1.0), ""), ""), new Wanted(new ContainerSpec("y", "", "", List.of(1.0), List.of(1.0), ""), ""), new Wanted(new ContainerSpec("z", "", "", List.of(), List.of(), "dedicatd"), "")));
+                List.of(
+                        new Wanted(
+                                new ContainerSpec("x", "", "", List.of(nan, 0.0, 0.0), List.of(1.0, 1.0, 1.0), ""), ""),
+                        new Wanted(new ContainerSpec("y", "", "", List.of(1.0), List.of(1.0), ""), ""),
+                        new Wanted(new ContainerSpec("z", "", "", List.of(), List.of(), "dedicatd"), "")));
         for (int second = 0; second < 10; second++) {
             for (int i = 0; i < 1_000; i++) mesh.orchestrator.heard(mad.beat(mesh.topic), 0, mesh.nanos());
             mesh.orchestrator.heard(new Puppet("w2\n", 99).beat(Map.of()), 0, mesh.nanos());
@@ -146,6 +166,8 @@ class TelemetryTest {
         assertThat(mesh.highestEpoch()).isEqualTo(epoch);
         assertThat(mesh.done).isEmpty();
         assertThat(mesh.view().cohesion().holds()).isEmpty();
-        assertThat(mesh.view().workers()).extracting(worker -> worker.nonsense() > 0).containsExactly(true, false, false);
+        assertThat(mesh.view().workers())
+                .extracting(worker -> worker.nonsense() > 0)
+                .containsExactly(true, false, false);
     }
 }

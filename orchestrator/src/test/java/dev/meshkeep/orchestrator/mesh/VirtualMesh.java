@@ -58,11 +58,15 @@ final class VirtualMesh {
     }
 
     static List<ContainerState> row(int containers) {
-        return IntStream.range(0, containers).mapToObj(i -> ContainerState.of("c" + i, "", new Box(32 + 64 * i, 0, 32, 64, 64, 64), Hint.NONE)).toList();
+        return IntStream.range(0, containers)
+                .mapToObj(i -> ContainerState.of("c" + i, "", new Box(32 + 64 * i, 0, 32, 64, 64, 64), Hint.NONE))
+                .toList();
     }
 
     static Wanted chunk(String id, String scope, int x, String follows) {
-        return new Wanted(new ContainerSpec(id, scope, "", List.of(32.0 + 64 * x, 0.0, 32.0), List.of(64.0, 64.0, 64.0), ""), follows);
+        return new Wanted(
+                new ContainerSpec(id, scope, "", List.of(32.0 + 64 * x, 0.0, 32.0), List.of(64.0, 64.0, 64.0), ""),
+                follows);
     }
 
     /** A successor takes over from the compacted topic. Its predecessor's steps are lost. */
@@ -81,7 +85,10 @@ final class VirtualMesh {
     }
 
     Puppet puppet(String id) {
-        return puppets.stream().filter(puppet -> puppet.id.equals(id)).reduce((a, b) -> b).orElseThrow();
+        return puppets.stream()
+                .filter(puppet -> puppet.id.equals(id))
+                .reduce((a, b) -> b)
+                .orElseThrow();
     }
 
     void order(Order order) {
@@ -112,7 +119,8 @@ final class VirtualMesh {
         boolean beat = nowMs % 250 == 0;
         for (Puppet puppet : puppets) {
             int partition = partitions.getOrDefault(puppet.id, 0);
-            if (beat && brokerUp && !puppet.silent && !deaf.contains(partition)) orchestrator.heard(puppet.beat(topic), partition, nanos());
+            if (beat && brokerUp && !puppet.silent && !deaf.contains(partition))
+                orchestrator.heard(puppet.beat(topic), partition, nanos());
         }
         if (brokerUp && (beat || orchestrator.awaitsProbe(nanos()))) {
             for (int partition = 0; partition < 2; partition++) {
@@ -139,14 +147,22 @@ final class VirtualMesh {
     private void append(Decisions.Entry entry) {
         Assignment was = topic.remove(entry.key());
         if (entry.value() != null) {
-            if (entry.value().getBody() instanceof Lease lease) check(was == null ? null : (Lease) was.getBody(), lease);
-            if (was != null && was.getBody() instanceof Member old && entry.value().getBody() instanceof Member member) {
-                assertThat(member.getState().ordinal()).as("a member's next state").isEqualTo(old.getState().ordinal() + 1);
-                if (member.getState() == MemberState.DEAD) assertThat(done).contains(new Decisions.FenceStep(member.getIncarnation()));
+            if (entry.value().getBody() instanceof Lease lease)
+                check(was == null ? null : (Lease) was.getBody(), lease);
+            if (was != null
+                    && was.getBody() instanceof Member old
+                    && entry.value().getBody() instanceof Member member) {
+                assertThat(member.getState().ordinal())
+                        .as("a member's next state")
+                        .isEqualTo(old.getState().ordinal() + 1);
+                if (member.getState() == MemberState.DEAD)
+                    assertThat(done).contains(new Decisions.FenceStep(member.getIncarnation()));
             }
             topic.put(entry.key(), entry.value());
         } else if (was != null && was.getBody() instanceof Lease lease) {
-            assertThat(isFenced(lease.getOwner())).as("a removed lease has no live owner").isTrue();
+            assertThat(isFenced(lease.getOwner()))
+                    .as("a removed lease has no live owner")
+                    .isTrue();
         }
         log.add(entry);
         orchestrator.replay(entry.key(), entry.value(), nanos());
@@ -159,10 +175,12 @@ final class VirtualMesh {
         }
         assertThat(lease.getEpoch()).as("a new lease epoch").isGreaterThan(highestEpoch);
         highestEpoch = lease.getEpoch();
-        if (lease.getOwner() != 0) assertThat(member(lease.getOwner()).getState()).isEqualTo(MemberState.ACTIVE);
+        if (lease.getOwner() != 0)
+            assertThat(member(lease.getOwner()).getState()).isEqualTo(MemberState.ACTIVE);
         if (was == null) return;
         long occupant = was.getDrainingFrom() != 0 ? was.getDrainingFrom() : was.getOwner();
-        if (!isFenced(occupant) && occupant != lease.getOwner()) assertThat(lease.getDrainingFrom()).as("who must drain first").isEqualTo(occupant);
+        if (!isFenced(occupant) && occupant != lease.getOwner())
+            assertThat(lease.getDrainingFrom()).as("who must drain first").isEqualTo(occupant);
     }
 
     private boolean isFenced(long incarnation) {
@@ -174,7 +192,9 @@ final class VirtualMesh {
     }
 
     MemberState state(Puppet puppet) {
-        return member(puppet.incarnation) == null ? null : member(puppet.incarnation).getState();
+        return member(puppet.incarnation) == null
+                ? null
+                : member(puppet.incarnation).getState();
     }
 
     Lease lease(String container) {
@@ -186,12 +206,20 @@ final class VirtualMesh {
     }
 
     List<Lease> leases() {
-        return topic.values().stream().map(Assignment::getBody).filter(Lease.class::isInstance).map(Lease.class::cast).toList();
+        return topic.values().stream()
+                .map(Assignment::getBody)
+                .filter(Lease.class::isInstance)
+                .map(Lease.class::cast)
+                .toList();
     }
 
     /** The containers that a worker may claim. */
     List<String> ownedBy(Puppet puppet) {
-        return leases().stream().filter(lease -> lease.getOwner() == puppet.incarnation && lease.getDrainingFrom() == 0).map(lease -> lease.getContainer().getId()).sorted().toList();
+        return leases().stream()
+                .filter(lease -> lease.getOwner() == puppet.incarnation && lease.getDrainingFrom() == 0)
+                .map(lease -> lease.getContainer().getId())
+                .sorted()
+                .toList();
     }
 
     long highestEpoch() {

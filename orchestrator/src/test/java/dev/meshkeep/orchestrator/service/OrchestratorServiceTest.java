@@ -56,7 +56,8 @@ class OrchestratorServiceTest {
         try (var out = Files.newBufferedWriter(file)) {
             properties.store(out, null);
         }
-        return stage.own(ChildJvm.start(ChildJvm.command(List.of("-XX:TieredStopAtLevel=1"), Child.class, instance, file.toString())));
+        return stage.own(ChildJvm.start(
+                ChildJvm.command(List.of("-XX:TieredStopAtLevel=1"), Child.class, instance, file.toString())));
     }
 
     @Test
@@ -67,7 +68,8 @@ class OrchestratorServiceTest {
         until(() -> stage.owned(w1) == 3 && stage.owned(w2) == 3);
         OrchestratorService second = stage.orchestrator("second");
         assertThat(second.isLeading()).isFalse();
-        Producer<byte[], byte[]> zombie = stage.own(stage.config.producer(Map.of("transactional.id", stage.config.topics().transactionalId(w1.incarnation))));
+        Producer<byte[], byte[]> zombie = stage.own(stage.config.producer(
+                Map.of("transactional.id", stage.config.topics().transactionalId(w1.incarnation))));
         zombie.initTransactions();
 
         // With no topology yet, the fence cannot be acknowledged.
@@ -82,8 +84,11 @@ class OrchestratorServiceTest {
         assertThat(stage.state(w1)).isEqualTo(MemberState.DEAD);
         zombie.beginTransaction();
         assertThatThrownBy(() -> {
-            zombie.send(new ProducerRecord<>(stage.config.topics().checkpoints(), new byte[1])).get();
-        }).rootCause().isInstanceOfAny(ProducerFencedException.class, InvalidProducerEpochException.class);
+                    zombie.send(new ProducerRecord<>(stage.config.topics().checkpoints(), new byte[1]))
+                            .get();
+                })
+                .rootCause()
+                .isInstanceOfAny(ProducerFencedException.class, InvalidProducerEpochException.class);
 
         first.resume();
         Puppet w3 = stage.join("w3");
@@ -94,7 +99,9 @@ class OrchestratorServiceTest {
         until(() -> stage.leaders().size() == 3);
         Puppet w4 = stage.join("w4");
         until(() -> stage.owned(w4) == 2);
-        assertThat(stage.log).filteredOn(body -> body instanceof Member member && member.getState() != MemberState.ACTIVE).hasSize(2);
+        assertThat(stage.log)
+                .filteredOn(body -> body instanceof Member member && member.getState() != MemberState.ACTIVE)
+                .hasSize(2);
     }
 
     @Test
@@ -105,7 +112,11 @@ class OrchestratorServiceTest {
         killed.kill();
         long leases = stage.log.stream().filter(Lease.class::isInstance).count();
         OrchestratorService again = stage.orchestrator("only");
-        until(() -> again.read(orchestrator -> orchestrator.view(scope -> true, System.nanoTime())).workers().get(0).utilization() != null);
+        until(() -> again.read(orchestrator -> orchestrator.view(scope -> true, System.nanoTime()))
+                        .workers()
+                        .get(0)
+                        .utilization()
+                != null);
         assertThat(again.isLeading()).isTrue();
         assertThat(stage.state(w1)).isEqualTo(MemberState.ACTIVE);
         assertThat(stage.log).filteredOn(Lease.class::isInstance).hasSize((int) leases);
@@ -117,13 +128,26 @@ class OrchestratorServiceTest {
         OrchestratorService standby = stage.orchestrator("standby");
         CheckpointService topology = stage.topology(folder);
         Puppet w1 = stage.join("w1");
-        Entity crate = Entity.newBuilder().setLocation(new Location("", "c0", "", "")).setMotion(Motion.newBuilder().build()).setState(ByteBuffer.allocate(0)).build();
-        assertThat(topology.requester().edit(IntStream.range(0, 50).mapToObj(i -> Map.entry("crate-" + i, Edit.newBuilder().setEntity(crate).build())).toList()).join()).isEmpty();
+        Entity crate = Entity.newBuilder()
+                .setLocation(new Location("", "c0", "", ""))
+                .setMotion(Motion.newBuilder().build())
+                .setState(ByteBuffer.allocate(0))
+                .build();
+        assertThat(topology.requester()
+                        .edit(IntStream.range(0, 50)
+                                .mapToObj(i -> Map.entry(
+                                        "crate-" + i,
+                                        Edit.newBuilder().setEntity(crate).build()))
+                                .toList())
+                        .join())
+                .isEmpty();
         until(() -> stage.owned(w1) == 6);
 
         assertThat(standby.clear("tester", Stage.PATIENCE)).isEqualTo(50);
         assertThat(topology.reader().count()).isZero();
         until(() -> stage.state(w1) == MemberState.DEAD);
-        assertThat(standby.events()).extracting(MeshEvent::text).contains("tester asked to clear the world", "6 containers went to w1");
+        assertThat(standby.events())
+                .extracting(MeshEvent::text)
+                .contains("tester asked to clear the world", "6 containers went to w1");
     }
 }

@@ -10,6 +10,7 @@ import dev.meshkeep.orchestrator.http.Role;
 import dev.meshkeep.orchestrator.http.Tokens;
 import dev.meshkeep.orchestrator.mesh.Puppet;
 import dev.meshkeep.orchestrator.state.OrderRoutes;
+import dev.meshkeep.orchestrator.state.RecentActions;
 import dev.meshkeep.orchestrator.state.StateRoutes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,9 +40,10 @@ class RoutesTest {
         stage.orchestrator("leader");
         OrchestratorService standby = stage.orchestrator("standby");
         url = stage.own(HttpServer.builder(new Tokens(Map.of(Role.ADMIN, List.of("admin"), Role.READ, List.of("read"))))
-                .routes(new StateRoutes(standby, Map.of(), List::of))
-                .routes(new OrderRoutes(standby))
-                .start()).url();
+                        .routes(new StateRoutes(standby, Map.of(), new RecentActions()))
+                        .routes(new OrderRoutes(standby))
+                        .start())
+                .url();
         until(() -> get("/api/state").at("/workers/1/utilization").isNumber() && stage.owned(w2) > 0);
     }
 
@@ -53,7 +55,8 @@ class RoutesTest {
     private static HttpResponse<String> send(String token, String path, String body) {
         HttpRequest.Builder request = HttpRequest.newBuilder(url.resolve(path)).header("X-Nebula-Token", token);
         if (body != null) request.POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')));
-        return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+        return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
     }
 
     private static JsonNode get(String path) {
@@ -71,11 +74,26 @@ class RoutesTest {
     @Test
     void theStateHasTheShapeOfTheSpec() {
         JsonNode state = get("/api/state");
-        assertThat(state.at("/workers/0").fieldNames()).toIterable().contains("id", "state", "alive", "heartbeatAgeSeconds", "tickMs", "utilization", "oldestDirtySeconds", "entities", "containers");
-        assertThat(state.at("/containers/5").fieldNames()).toIterable().contains("id", "worker", "epoch", "state", "hint");
+        assertThat(state.at("/workers/0").fieldNames())
+                .toIterable()
+                .contains(
+                        "id",
+                        "state",
+                        "alive",
+                        "heartbeatAgeSeconds",
+                        "tickMs",
+                        "utilization",
+                        "oldestDirtySeconds",
+                        "entities",
+                        "containers");
+        assertThat(state.at("/containers/5").fieldNames())
+                .toIterable()
+                .contains("id", "worker", "epoch", "state", "hint");
         assertThat(state.get("assignment").fieldNames()).toIterable().contains("moves", "saturated");
         assertThat(state.get("cohesion").fieldNames()).toIterable().contains("holds", "groups", "unsplittable");
-        assertThat(state.get("scale").fieldNames()).toIterable().contains("action", "peak", "mean", "reason", "blockedBy", "blockedCause", "blockedReason");
+        assertThat(state.get("scale").fieldNames())
+                .toIterable()
+                .contains("action", "peak", "mean", "reason", "blockedBy", "blockedCause", "blockedReason");
         assertThat(state.at("/orchestrator/leader").asText()).isEqualTo("leader");
         assertThat(get("/api/state?scope=elsewhere").get("containers")).isEmpty();
         assertThat(get("/api/scale").get("desiredWorkers").asInt()).isPositive();
@@ -96,7 +114,8 @@ class RoutesTest {
         until(() -> get("/api/state").at("/containers/3/worker").asText().equals(w1.id));
         order("/api/workers/cordon", "{'workerId':'w2'}");
         assertThat(get("/api/state").at("/workers/1/cordoned").asBoolean()).isTrue();
-        assertThat(get("/api/events").findValuesAsText("text")).contains("w2 was cordoned", "c3 was pinned to w1", "The drain of w1 was lifted");
+        assertThat(get("/api/events").findValuesAsText("text"))
+                .contains("w2 was cordoned", "c3 was pinned to w1", "The drain of w1 was lifted");
     }
 
     @Test
@@ -108,7 +127,8 @@ class RoutesTest {
         refused("/api/workers/drain", "{'workerId':1}", 400, "must be a string");
         refused("/api/workers/drain", "{'workerId':", 400, "not JSON");
         refused("/api/workers/drain", "", 400, "JSON object");
-        assertThat(send("read", "/api/workers/drain", "{'workerId':'w1'}").statusCode()).isEqualTo(403);
+        assertThat(send("read", "/api/workers/drain", "{'workerId':'w1'}").statusCode())
+                .isEqualTo(403);
     }
 
     private static void refused(String path, String body, int status, String cause) {

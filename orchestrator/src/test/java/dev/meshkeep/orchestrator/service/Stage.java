@@ -41,9 +41,12 @@ import org.apache.kafka.common.TopicPartition;
 /** A mesh of its own on the shared broker, whose workers are puppets that heartbeat through Kafka. */
 final class Stage implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(90);
-    static final List<ContainerState> WORLD = IntStream.range(0, 6).mapToObj(i -> ContainerState.of("c" + i, "", new Box(64 * i, 0, 0, 64, 64, 64), Hint.NONE)).toList();
+    static final List<ContainerState> WORLD = IntStream.range(0, 6)
+            .mapToObj(i -> ContainerState.of("c" + i, "", new Box(64 * i, 0, 0, 64, 64, 64), Hint.NONE))
+            .toList();
 
-    final MeshConfig config = MeshConfig.of(EmbeddedBroker.shared().clientProperties()).with(MeshConfig.NAME, "m" + UUID.randomUUID());
+    final MeshConfig config =
+            MeshConfig.of(EmbeddedBroker.shared().clientProperties()).with(MeshConfig.NAME, "m" + UUID.randomUUID());
     final Map<String, Assignment> topic = new ConcurrentHashMap<>();
     final List<Object> log = new CopyOnWriteArrayList<>();
 
@@ -94,11 +97,18 @@ final class Stage implements AutoCloseable {
     }
 
     long owned(Puppet puppet) {
-        return topic.values().stream().filter(value -> value.getBody() instanceof Lease lease && lease.getOwner() == puppet.incarnation && lease.getDrainingFrom() == 0).count();
+        return topic.values().stream()
+                .filter(value -> value.getBody() instanceof Lease lease
+                        && lease.getOwner() == puppet.incarnation
+                        && lease.getDrainingFrom() == 0)
+                .count();
     }
 
     List<String> leaders() {
-        return log.stream().filter(Leader.class::isInstance).map(body -> ((Leader) body).getInstance()).toList();
+        return log.stream()
+                .filter(Leader.class::isInstance)
+                .map(body -> ((Leader) body).getInstance())
+                .toList();
     }
 
     private void perform() {
@@ -108,7 +118,8 @@ final class Stage implements AutoCloseable {
             consumer.assign(List.of(new TopicPartition(config.topics().assignments(), 0)));
             for (long nextNanos = System.nanoTime(); !over; ) {
                 for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
-                    Assignment value = record.value() == null ? null : wire.assignments().decode(record.value());
+                    Assignment value =
+                            record.value() == null ? null : wire.assignments().decode(record.value());
                     topic.compute(new String(record.key(), UTF_8), (key, old) -> value);
                     if (value != null) log.add(value.getBody());
                 }
@@ -116,7 +127,10 @@ final class Stage implements AutoCloseable {
                 nextNanos = System.nanoTime() + 250_000_000;
                 for (Puppet puppet : puppets) {
                     if (puppet.silent) continue;
-                    var unused = producer.send(new ProducerRecord<>(config.topics().telemetry(), puppet.id.getBytes(UTF_8), wire.telemetry().encode(puppet.beat(topic))));
+                    var unused = producer.send(new ProducerRecord<>(
+                            config.topics().telemetry(),
+                            puppet.id.getBytes(UTF_8),
+                            wire.telemetry().encode(puppet.beat(topic))));
                 }
             }
         }

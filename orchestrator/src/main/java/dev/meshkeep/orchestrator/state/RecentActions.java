@@ -1,0 +1,30 @@
+package dev.meshkeep.orchestrator.state;
+
+import dev.meshkeep.orchestrator.http.AuditEntry;
+import dev.meshkeep.orchestrator.service.MeshEvent;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The latest admin actions on this instance, for the timeline. Any thread may call. */
+public final class RecentActions implements Consumer<AuditEntry> {
+    private static final int KEPT = 200;
+
+    private final Deque<MeshEvent> events = new ArrayDeque<>();
+    private long id;
+
+    @Override
+    public synchronized void accept(AuditEntry entry) {
+        boolean done = entry.status() < 400;
+        // An order that was taken reaches every instance's timeline through the assignments topic.
+        if (done && entry.action().matches("POST /api/(workers|containers)/.*")) return;
+        String text = entry.caller() + (done ? ": " : " was refused: ") + entry.action();
+        events.push(new MeshEvent(--id, entry.at(), "admin", "", text, entry.detail()));
+        if (events.size() > KEPT) events.removeLast();
+    }
+
+    synchronized List<MeshEvent> events() {
+        return List.copyOf(events);
+    }
+}
