@@ -7,6 +7,7 @@ import dev.meshkeep.ops.doctor.DoctorCommand;
 import dev.meshkeep.ops.doctor.SchemasCommand;
 import dev.meshkeep.ops.drill.DrillCommand;
 import dev.meshkeep.ops.service.StartCommand;
+import dev.meshkeep.ops.plan.PlanCommand;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             DrillCommand.class,
             DoctorCommand.class,
             SchemasCommand.class,
+            PlanCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

@@ -1,6 +1,7 @@
 package dev.meshkeep.ops.bench;
 
 import dev.meshkeep.ops.bench.cache.CacheBenchCommand;
+import dev.meshkeep.ops.bench.planner.PlannerBench;
 import picocli.CommandLine.Command;
 
 /** The parent of {@code meshkeep bench ...}. */
@@ -9,5 +10,6 @@ import picocli.CommandLine.Command;
         description = "Measure Meshkeep beside its alternatives, on this machine.",
         subcommands = {
             CacheBenchCommand.class,
+            PlannerBench.class,
         })
 public final class BenchCommand {}

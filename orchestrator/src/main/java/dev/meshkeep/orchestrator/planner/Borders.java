@@ -43,7 +43,7 @@ final class Borders {
 
     static double seam(Mesh mesh, int a, int b) {
         return Math.min(
-                mesh.containers[a].hint().seam(), mesh.containers[b].hint().seam());
+                mesh.hint[a].seam(), mesh.hint[b].seam());
     }
 
     int first(int item) {

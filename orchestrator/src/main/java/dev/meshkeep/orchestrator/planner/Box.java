@@ -24,8 +24,4 @@ public record Box(double x, double y, double z, double sizeX, double sizeY, doub
     double size(int axis) {
         return axis == 0 ? sizeX : axis == 1 ? sizeY : sizeZ;
     }
-
-    boolean isPoint() {
-        return sizeX + sizeY + sizeZ == 0;
-    }
 }

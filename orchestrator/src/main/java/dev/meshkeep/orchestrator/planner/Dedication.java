@@ -14,7 +14,7 @@ final class Dedication {
 
     static boolean isWanted(Layout layout, int item) {
         return Arrays.stream(layout.items.members(item))
-                .anyMatch(c -> layout.mesh.containers[c].hint().dedicated());
+                .anyMatch(c -> layout.mesh.hint[c].dedicated());
     }
 
     /** Closes each chosen worker, and leaves the items that had to make way waiting to be placed. */
@@ -22,7 +22,7 @@ final class Dedication {
         Mesh mesh = layout.mesh;
         // Those that have a worker already come first, so that a shortage of workers does not make them take turns.
         int[] wanted = IntStream.range(0, mesh.containers.length)
-                .filter(c -> mesh.containers[c].hint().dedicated())
+                .filter(c -> mesh.hint[c].dedicated())
                 .mapToObj(c -> layout.items.itemOf[c])
                 .distinct()
                 .sorted(Comparator.comparing(item -> !isAlone(layout, item)))

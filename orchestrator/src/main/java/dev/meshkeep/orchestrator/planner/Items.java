@@ -104,13 +104,13 @@ final class Items {
         double factors = 0;
         for (int c = 0; c < itemOf.length; c++) {
             total += mesh.load[c];
-            factors += mesh.containers[c].hint().cost();
+            factors += mesh.hint[c].cost();
         }
         double topUp = Math.max(QUIET * capacity - total, total * 1e-9) / factors;
         for (int c = 0; c < itemOf.length; c++) {
             load[itemOf[c]] += mesh.load[c];
             weight[itemOf[c]] +=
-                    mesh.load[c] + topUp * mesh.containers[c].hint().cost();
+                    mesh.load[c] + topUp * mesh.hint[c].cost();
         }
     }
 

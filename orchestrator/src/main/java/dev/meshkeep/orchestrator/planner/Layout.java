@@ -7,7 +7,7 @@ import java.util.Arrays;
 /** The draft that the planner works on: a worker for each item, with the loads kept up to date. Moves can be undone. */
 final class Layout {
     /** What moving one container costs, in plain cuts. */
-    static final double MOVE_PRICE = Double.parseDouble(System.getProperty("mp", "0.5"));
+    static final double MOVE_PRICE = 0.4;
 
     final Mesh mesh;
     final Items items;
@@ -74,6 +74,13 @@ final class Layout {
 
     double utilizationWith(int worker, int item) {
         return (weightOn[worker] + items.weight[item]) / capacity[worker];
+    }
+
+    /** The utilization of the busiest open worker. */
+    double peak() {
+        double peak = 0;
+        for (int w = 0; w < workers; w++) peak = open[w] ? Math.max(peak, utilization(w)) : peak;
+        return peak;
     }
 
     /** Starts a walk over a worker's items, which {@link #after} continues until NONE. */

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * whose fixed items are, is set aside with one worker: a single hot spot must not excuse imbalance everywhere else.
  *
  * @param fair the utilization of the remaining workers
- * @param bound no layout has a lower peak: the largest of the mean, the heaviest item and any worker's fixed items
+ * @param bound no layout has a lower peak: the larger of the mean and the heaviest item
  */
 record Level(double fair, double bound) {
     static Level of(Layout layout) {
@@ -28,7 +28,6 @@ record Level(double fair, double bound) {
                 .mapToDouble(w -> layout.capacity[w])
                 .sorted()
                 .toArray();
-        for (int w : open) bound = Math.max(bound, fixedOn[w] / layout.capacity[w]);
         double[] heavy = heavierThan(layout, fair * capacities[0] / 2);
         if (heavy.length > 0) bound = Math.max(bound, heavy[heavy.length - 1] / capacities[open.length - 1]);
         double setAside = 0;

@@ -21,6 +21,8 @@ final class Mesh {
     final int[] pin;
     /** Utilization on a worker of capacity 1, with the hint's factor. */
     final double[] load;
+
+    final Hint[] hint;
     /** The seconds left of each container's own hold. A hold on an orphan counts for nothing. */
     final double[] holdSeconds;
 
@@ -37,9 +39,11 @@ final class Mesh {
         owner = new int[count];
         place = new int[count];
         pin = new int[count];
+        hint = new Hint[count];
         for (int c = 0; c < count; c++) {
             ContainerState container = containers[c];
             index(containerIndex, "container", container.id(), c);
+            hint[c] = container.hint();
             owner[c] = worker(container.owner());
             int target = worker(container.movingTo());
             place[c] = target == NONE ? owner[c] : target;

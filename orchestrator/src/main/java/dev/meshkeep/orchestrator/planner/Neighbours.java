@@ -16,7 +16,10 @@ final class Neighbours {
     /** Authored boxes miss each other by rounding; a gap under this share of the smaller size is none. */
     private static final double SLACK = 1e-3;
 
-    private final Box[] boxes;
+    /** Centres and sizes side by side: chasing a pointer to each box would take most of the time. */
+    private final double[] boxes;
+
+    private final int count;
     private final int from;
     private final Ints pairs;
     private final double[] unit = new double[3];
@@ -31,12 +34,19 @@ final class Neighbours {
     private Neighbours(ContainerState[] containers, int from, int to, Ints pairs) {
         this.from = from;
         this.pairs = pairs;
-        boxes = new Box[to - from];
-        Arrays.setAll(boxes, i -> containers[from + i].box());
-        level = new int[boxes.length];
-        next = new int[boxes.length];
-        cellOf = new long[boxes.length];
-        buckets = Ints.filled(Integer.highestOneBit(boxes.length) * 4, -1);
+        count = to - from;
+        boxes = new double[6 * count];
+        for (int i = 0; i < count; i++) {
+            Box box = containers[from + i].box();
+            for (int axis = 0; axis < 3; axis++) {
+                boxes[6 * i + axis] = box.centre(axis);
+                boxes[6 * i + 3 + axis] = box.size(axis);
+            }
+        }
+        level = new int[count];
+        next = new int[count];
+        cellOf = new long[count];
+        buckets = Ints.filled(Integer.highestOneBit(count) * 4, -1);
     }
 
     /** Each pair once, as two consecutive indexes into {@code containers}, which are sorted by scope. */
@@ -54,11 +64,11 @@ final class Neighbours {
 
     private void find() {
         for (int axis = 0; axis < 3; axis++) measure(axis);
-        for (int i = 0; i < boxes.length; i++) {
-            if (!boxes[i].isPoint()) file(i);
+        for (int i = 0; i < count; i++) {
+            if (!isPoint(i)) file(i);
         }
-        for (int i = 0; i < boxes.length; i++) {
-            if (boxes[i].isPoint()) continue;
+        for (int i = 0; i < count; i++) {
+            if (isPoint(i)) continue;
             int limit = pairs.size() + 2 * MAX_PAIRS_PER_BOX;
             for (long rest = levelsInUse >> level[i] << level[i]; rest != 0; rest &= rest - 1) {
                 lookAround(i, Long.numberOfTrailingZeros(rest), limit);
@@ -68,28 +78,27 @@ final class Neighbours {
 
     /** The finest grid has the proportions of a typical box, so tall columns do not crowd into one cell. */
     private void measure(int axis) {
-        double[] sample = new double[Math.min(boxes.length, 63)];
-        Arrays.setAll(sample, i -> boxes[(int) ((long) i * boxes.length / sample.length)].size(axis));
+        double[] sample = new double[Math.min(count, 63)];
+        Arrays.setAll(sample, i -> size((int) ((long) i * count / sample.length), axis));
         Arrays.sort(sample);
         int firstPositive = 0;
         while (firstPositive < sample.length && sample[firstPositive] == 0) firstPositive++;
         unit[axis] = firstPositive == sample.length ? 1 : sample[(firstPositive + sample.length - 1) / 2];
         low[axis] = Double.MAX_VALUE;
         high[axis] = -Double.MAX_VALUE;
-        for (Box box : boxes) {
-            low[axis] = Math.min(low[axis], box.centre(axis));
-            high[axis] = Math.max(high[axis], box.centre(axis));
+        for (int i = 0; i < count; i++) {
+            low[axis] = Math.min(low[axis], centre(i, axis));
+            high[axis] = Math.max(high[axis], centre(i, axis));
         }
     }
 
     private void file(int i) {
-        Box box = boxes[i];
-        double scale = Math.max(box.sizeX() / unit[0], Math.max(box.sizeY() / unit[1], box.sizeZ() / unit[2]));
+        double scale = Math.max(size(i, 0) / unit[0], Math.max(size(i, 1) / unit[1], size(i, 2) / unit[2]));
         // Levels start at 2^-20 of the typical size.
         int at = Math.max(0, Math.min(LEVELS, Math.getExponent(Math.nextDown(scale)) + 21));
         level[i] = at;
         levelsInUse |= 1L << at;
-        cellOf[i] = key(at, cell(0, at, box.x()), cell(1, at, box.y()), cell(2, at, box.z()));
+        cellOf[i] = key(at, cell(0, at, centre(i, 0)), cell(1, at, centre(i, 1)), cell(2, at, centre(i, 2)));
         int bucket = bucket(cellOf[i]);
         next[i] = buckets[bucket];
         buckets[bucket] = i;
@@ -112,7 +121,7 @@ final class Neighbours {
         int looks = 0;
         for (int j = buckets[bucket(cell)]; j >= 0 && looks++ < MAX_LOOKS_PER_CELL; j = next[j]) {
             boolean mine = cellOf[j] == cell && (level[j] > level[i] || j > i);
-            if (mine && pairs.size() < limit && touch(boxes[i], boxes[j])) {
+            if (mine && pairs.size() < limit && touch(i, j)) {
                 pairs.add(from + i);
                 pairs.add(from + j);
             }
@@ -122,8 +131,8 @@ final class Neighbours {
     /** The farthest cell, in one direction, that can hold the centre of a neighbour. */
     private long reach(int i, int axis, int at, int direction) {
         double width = width(axis, at);
-        double distance = (Math.min(width, boxes[i].size(axis)) + width) / 2 * (1 + SLACK);
-        return cell(axis, at, Math.max(low[axis], Math.min(high[axis], boxes[i].centre(axis) + direction * distance)));
+        double distance = (Math.min(width, size(i, axis)) + width) / 2 * (1 + SLACK);
+        return cell(axis, at, Math.max(low[axis], Math.min(high[axis], centre(i, axis) + direction * distance)));
     }
 
     private double width(int axis, int at) {
@@ -134,24 +143,38 @@ final class Neighbours {
         return (long) Math.min(0x1p52, (position - low[axis]) / width(axis, at) + 0.5);
     }
 
+    /** Cells of one block of 4 by 4 get consecutive keys, and so share a line of the processor's cache. */
     private static long key(int at, long x, long y, long z) {
         long odd = 0x9E3779B97F4A7C15L;
-        return (((at * odd + x) * odd + y) * odd + z) * odd;
+        long block = (((at * odd + (x >> 2)) * odd + y) * odd + (z >> 2)) * odd;
+        return ((block ^ (block >>> 32)) << 4) | ((x & 3) << 2) | (z & 3);
     }
 
     private int bucket(long key) {
-        return (int) (key >>> 40) & (buckets.length - 1);
+        return (int) key & (buckets.length - 1);
     }
 
     /** Boxes that meet only along an edge or at a corner are not neighbours. */
-    private static boolean touch(Box a, Box b) {
+    private boolean touch(int a, int b) {
         int meeting = 0;
         for (int axis = 0; axis < 3; axis++) {
-            double smaller = Math.min(a.size(axis), b.size(axis));
-            double gap = Math.abs(a.centre(axis) - b.centre(axis)) - (a.size(axis) + b.size(axis)) / 2;
+            double smaller = Math.min(size(a, axis), size(b, axis));
+            double gap = Math.abs(centre(a, axis) - centre(b, axis)) - (size(a, axis) + size(b, axis)) / 2;
             if (gap > smaller * SLACK) return false;
             if (smaller > 0 && gap >= -smaller * SLACK) meeting++;
         }
         return meeting <= 1;
+    }
+
+    private boolean isPoint(int box) {
+        return size(box, 0) + size(box, 1) + size(box, 2) == 0;
+    }
+
+    private double centre(int box, int axis) {
+        return boxes[6 * box + axis];
+    }
+
+    private double size(int box, int axis) {
+        return boxes[6 * box + 3 + axis];
     }
 }

@@ -8,7 +8,7 @@ import java.util.function.IntPredicate;
 /** Grows a compact area for one worker, outwards from a seed, always by the item that adds the cheapest cuts. */
 final class Patch {
     /** Without a price on distance, a patch creeps along existing borders as a thin strip. */
-    private static final double STEP_PRICE = Double.parseDouble(System.getProperty("sp", "0.3"));
+    private static final double STEP_PRICE = 0.3;
 
     private record Candidate(double price, int order, int item, int steps) implements Comparable<Candidate> {
         @Override

@@ -13,6 +13,9 @@ import java.util.stream.IntStream;
  * moving containers alone.
  */
 public final class Planner {
+    private static final int MAX_PASSES = 8;
+    private static final Plan NO_WORKERS = new Plan(List.of(), List.of(), List.of(), List.of(), List.of());
+
     private final PlannerSettings settings;
 
     public Planner(PlannerSettings settings) {
@@ -26,26 +29,44 @@ public final class Planner {
 
     /**
      * The next plan for a running mesh. It carries on with the moves that {@code previous} deferred, where they are still
-     * possible, and starts no rebalance for less than {@link PlannerSettings#minGain}.
+     * possible, and does not shuffle large items for less than {@link PlannerSettings#minGain}.
      */
     public Plan plan(Snapshot snapshot, Plan previous) {
         return plan(snapshot, previous.deferred(), settings.minGain());
     }
 
-    /** The layout that the planner settles on while the load stays as it is: a first plan with no budget of moves. */
+    /** The layout that the planner settles on while the load stays as it is, with all the moves that lead there. */
     public Plan settle(Snapshot snapshot) {
-        return new Planner(settings.withBudget(Integer.MAX_VALUE, Integer.MAX_VALUE)).plan(snapshot);
+        if (snapshot.workers().isEmpty()) return NO_WORKERS;
+        PlannerSettings unbudgeted = settings.withBudget(Integer.MAX_VALUE, Integer.MAX_VALUE);
+        Layout layout = draft(snapshot, List.of(), 0);
+        Plan plan = report(layout, unbudgeted);
+        for (int pass = 1; pass < MAX_PASSES && !plan.moves().isEmpty(); pass++) {
+            List<Move> more = report(draft(snapshot.after(plan.moves()), List.of(), 0), unbudgeted).moves();
+            if (more.isEmpty()) break;
+            for (Move move : more) {
+                layout.move(layout.items.itemOf[layout.mesh.container(move.container())], layout.mesh.worker(move.to()));
+            }
+            plan = report(layout, unbudgeted);
+        }
+        return plan;
     }
 
     private Plan plan(Snapshot snapshot, List<Move> deferred, double minGain) {
-        if (snapshot.workers().isEmpty()) return new Plan(List.of(), List.of(), List.of(), List.of(), List.of());
+        return snapshot.workers().isEmpty() ? NO_WORKERS : report(draft(snapshot, deferred, minGain), settings);
+    }
+
+    private Layout draft(Snapshot snapshot, List<Move> deferred, double minGain) {
         Mesh mesh = new Mesh(snapshot);
         Layout layout = Constraints.apply(mesh, new Items(mesh, snapshot.bindings()));
         Dedication.apply(layout);
         Constraints.resume(layout, deferred);
         new Placement(layout, settings).run();
         new Rebalance(layout, settings).run(minGain);
+        return layout;
+    }
 
+    private static Plan report(Layout layout, PlannerSettings settings) {
         List<Plan.Load> loads = loads(layout);
         Schedule schedule = new Schedule(layout, settings, loads);
         Saturations saturations = new Saturations(layout, loads);

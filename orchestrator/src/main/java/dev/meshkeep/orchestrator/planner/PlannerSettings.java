@@ -5,13 +5,14 @@ package dev.meshkeep.orchestrator.planner;
  *
  * @param tolerance a rebalance starts when a worker carries more than this many times its fair share
  * @param target and brings workers down to this many times their share; the gap is the hysteresis
- * @param minGain a running mesh is rebalanced only if that takes this fraction off an overloaded worker
+ * @param minGain where large items put the target out of reach, a running mesh is rebalanced only if that takes this
+ *     fraction off an overloaded worker
  * @param maxMovesInFlight containers on the move in the whole mesh; orphans and drains never wait for it
  * @param maxMovesPerWorker containers on the move to or from one worker
  */
 public record PlannerSettings(
         double tolerance, double target, double minGain, int maxMovesInFlight, int maxMovesPerWorker) {
-    public static final PlannerSettings DEFAULTS = new PlannerSettings(1.10, 1.04, 0.05, 256, 16);
+    public static final PlannerSettings DEFAULTS = new PlannerSettings(1.10, 1.04, 0.10, 256, 16);
 
     public PlannerSettings {
         if (!(target >= 1 && target <= tolerance && tolerance <= 100)) {

@@ -1,11 +1,28 @@
 package dev.meshkeep.orchestrator.planner;
 
-import dev.meshkeep.orchestrator.planner.WorkerState.Mode;
+import static dev.meshkeep.orchestrator.planner.Mesh.NONE;
 
-/** The second pass: evens out the load, if it is uneven enough to be worth the moves. */
+import dev.meshkeep.orchestrator.planner.WorkerState.Mode;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/**
+ * The second pass: evens out the load, if it is uneven enough to be worth the moves. It tries the gentlest means first:
+ * patches, then single exchanges, and a fresh deal only if that beats them.
+ */
 final class Rebalance {
+    /** Past this utilization, relief matters more than saving a move in a deploy. */
+    private static final double OVERLOADED = 0.9;
+
+    private static final int MAX_ROUNDS = 4;
+    private static final double EPSILON = 1e-10;
+
     private final Layout layout;
     private final PlannerSettings settings;
+    private double bound;
+    private double limit;
+    private double trigger;
 
     Rebalance(Layout layout, PlannerSettings settings) {
         this.layout = layout;
@@ -13,17 +30,110 @@ final class Rebalance {
     }
 
     void run(double minGain) {
-        boolean any = false;
-        for (int w = 0; w < layout.workers; w++) {
-            layout.open[w] &= layout.mesh.is(w, Mode.ACTIVE);
-            any |= layout.open[w];
-        }
-        if (!any) return;
+        closeBystanders();
+        if (IntStream.range(0, layout.workers).noneMatch(w -> layout.open[w])) return;
         Level level = Level.of(layout);
-        double peak = 0;
-        for (int w = 0; w < layout.workers; w++) peak = Math.max(peak, layout.utilization(w));
-        if (peak > level.fair() * Math.max(settings.tolerance(), 1 + minGain)) {
-            new Shedding(layout, level.fair() * settings.target()).run();
+        bound = level.bound();
+        double fair = Math.max(level.fair(), meanOfCordoned());
+        limit = fair * settings.target();
+        trigger = fair * settings.tolerance();
+        tidy(item -> !layout.fixed[item] && layout.home[item] == NONE);
+        for (int round = 0; round < MAX_ROUNDS && isUneven(); round++) {
+            double[] before = utilizations();
+            int start = layout.mark();
+            evenOut();
+            if (!isWorthIt(before, minGain)) {
+                layout.undoTo(start);
+                return;
+            }
         }
+    }
+
+    private boolean isUneven() {
+        return IntStream.range(0, layout.workers).anyMatch(w -> layout.utilization(w) > trigger && layout.movableOn(w).length > 0);
+    }
+
+    private void evenOut() {
+        Islands.dissolve(layout, limit);
+        Exchange exchange = new Exchange(layout, limit, trigger);
+        for (int round = 0; round < MAX_ROUNDS; round++) {
+            new Shedding(layout, limit).run();
+            if (!exchange.run()) break;
+        }
+        double goal = Math.max(trigger, bound * settings.tolerance());
+        if (layout.peak() > goal) redeal(goal);
+        Islands.dissolve(layout, limit);
+        tidy(item -> !layout.fixed[item]);
+    }
+
+    /** Sparing a seam is worth half of the gap between the target and the tolerance. */
+    private void tidy(IntPredicate movable) {
+        Smoothing.run(layout, limit, movable);
+        new Seams(layout, (limit + trigger) / 2, movable).avoid();
+    }
+
+    /** Unmeasured workers sit the pass out, and an empty worker is kept as the successor of each cordoned one. */
+    private void closeBystanders() {
+        Mesh mesh = layout.mesh;
+        long successors = layout.peak() > OVERLOADED ? 0 : cordoned().count();
+        for (int w = 0; w < layout.workers; w++) {
+            layout.open[w] &= mesh.is(w, Mode.ACTIVE);
+            if (layout.open[w] && layout.containersOn(w) == 0 && successors-- > 0) layout.open[w] = false;
+            if (!mesh.workers[w].measured()) {
+                layout.open[w] = false;
+                for (int item : layout.movableOn(w)) layout.fixed[item] = true;
+            }
+        }
+    }
+
+    private IntStream cordoned() {
+        return IntStream.range(0, layout.workers).filter(w -> layout.mesh.is(w, Mode.CORDONED) && layout.containersOn(w) > 0);
+    }
+
+    /** A deploy that is half done is judged by the whole mesh, not by the few successors that have started. */
+    private double meanOfCordoned() {
+        if (cordoned().findAny().isEmpty()) return 0;
+        int[] counted = IntStream.concat(cordoned(), IntStream.range(0, layout.workers).filter(w -> layout.open[w])).toArray();
+        return Arrays.stream(counted).mapToDouble(layout::weightOn).sum()
+                / Arrays.stream(counted).mapToDouble(w -> layout.capacity[w]).sum();
+    }
+
+    /** If longest-first would do better, matches it with as many items left in place as possible. */
+    private void redeal(double wanted) {
+        double peak = layout.peak();
+        int mark = layout.mark();
+        LongestFirst deal = new LongestFirst(layout);
+        deal.deal(0);
+        double goal = Math.max(wanted, layout.peak() + EPSILON);
+        layout.undoTo(mark);
+        if (peak <= goal) return;
+        for (double keep : new double[] {1, 0.9, 0.7, 0.4}) {
+            deal.deal(keep * goal);
+            new Exchange(layout, limit, trigger).run();
+            if (layout.peak() <= goal) return;
+            layout.undoTo(mark);
+        }
+        deal.deal(0);
+        new Exchange(layout, limit, trigger).run();
+    }
+
+    private double[] utilizations() {
+        return IntStream.range(0, layout.workers).mapToDouble(layout::utilization).toArray();
+    }
+
+    /** Compares the workers rank by rank from the busiest down, so that trading places counts as no gain. */
+    private boolean isWorthIt(double[] before, double minGain) {
+        double[] was = Arrays.stream(before).sorted().toArray();
+        double[] is = Arrays.stream(utilizations()).sorted().toArray();
+        for (int rank = was.length - 1; rank >= 0 && was[rank] > trigger; rank--) {
+            if (is[rank] <= (limit + trigger) / 2 || is[rank] < was[rank] * (1 - minGain) - EPSILON) return true;
+            if (is[rank] > was[rank] + EPSILON) break;
+        }
+        // However little it gains, an item that is too heavy for its share should have its worker to itself.
+        return IntStream.range(0, layout.workers).anyMatch(w -> {
+            int item = layout.firstOn(w);
+            return item != NONE && layout.after(item) == NONE && layout.home[item] == w
+                    && layout.utilization(w) > trigger && layout.utilization(w) < before[w] - EPSILON;
+        });
     }
 }

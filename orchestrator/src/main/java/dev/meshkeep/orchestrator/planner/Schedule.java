@@ -61,7 +61,7 @@ final class Schedule {
         int to = layout.at(step.item);
         int[] members = layout.items.members(step.item);
         // A split group is a broken promise, and a drain runs against a deadline: neither waits for the budget.
-        boolean start = step.kind.compareTo(Kind.COHESION) <= 0 || hasRoom(members, to);
+        boolean start = step.kind.compareTo(Kind.DRAIN) <= 0 || isSplit(members) || hasRoom(members, to);
         String evidence = reasons.evidence(step.item);
         for (int c : members) {
             if (!moves(c)) continue;
@@ -75,6 +75,13 @@ final class Schedule {
             (start ? now : deferred).add(move);
             if (start && mesh.owner[c] != NONE) count(mesh.owner[c], to);
         }
+    }
+
+    private boolean isSplit(int[] members) {
+        for (int c : members) {
+            if (mesh.place[c] != mesh.place[members[0]]) return true;
+        }
+        return false;
     }
 
     /** An item larger than a budget goes once it has that budget to itself. */

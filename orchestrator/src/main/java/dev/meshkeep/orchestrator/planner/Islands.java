@@ -1,0 +1,75 @@
+package dev.meshkeep.orchestrator.planner;
+
+import static dev.meshkeep.orchestrator.planner.Mesh.NONE;
+
+/**
+ * Gives the scraps that earlier rebalances left behind to the workers around them, where the cuts saved outweigh the
+ * moves. Without it, a crowd that wanders about would leave the map ever more ragged.
+ */
+final class Islands {
+    private final Layout layout;
+    private final boolean[] seen;
+    private final double[] contact;
+    private final Ints island = new Ints();
+    private final Ints around = new Ints();
+
+    private Islands(Layout layout) {
+        this.layout = layout;
+        seen = new boolean[layout.items.count];
+        contact = new double[layout.workers];
+    }
+
+    static void dissolve(Layout layout, double limit) {
+        Islands islands = new Islands(layout);
+        for (int item = 0; item < layout.items.count; item++) {
+            if (islands.seen[item] || !Level.isInPlay(layout, item)) continue;
+            islands.survey(item);
+            islands.giveAway(limit);
+        }
+    }
+
+    /** Collects the movable items of one worker that are connected to {@code seed}, and their borders with others. */
+    private void survey(int seed) {
+        Borders borders = layout.borders;
+        island.clear();
+        island.add(seed);
+        seen[seed] = true;
+        for (int i = 0; i < island.size(); i++) {
+            for (int edge = borders.first(island.get(i)); edge < borders.end(island.get(i)); edge++) {
+                int item = borders.across[edge];
+                int worker = layout.at(item);
+                if (worker != layout.at(seed)) {
+                    if (contact[worker] == 0) around.add(worker);
+                    contact[worker] += borders.price[edge];
+                } else if (!seen[item] && !layout.fixed[item]) {
+                    seen[item] = true;
+                    island.add(item);
+                }
+            }
+        }
+    }
+
+    private void giveAway(double limit) {
+        double weight = 0;
+        for (int i = 0; i < island.size(); i++) weight += layout.weight(island.get(i));
+        int best = NONE;
+        double most = 0;
+        while (around.size() > 0) {
+            int worker = around.removeLast();
+            boolean fits = layout.open[worker] && (layout.weightOn(worker) + weight) / layout.capacity[worker] <= limit;
+            if (fits && contact[worker] > most) {
+                most = contact[worker];
+                best = worker;
+            }
+            contact[worker] = 0;
+        }
+        if (best == NONE) return;
+        int mark = layout.mark();
+        double price = 0;
+        for (int i = 0; i < island.size(); i++) {
+            price += layout.price(island.get(i), best);
+            layout.move(island.get(i), best);
+        }
+        if (price >= 0) layout.undoTo(mark);
+    }
+}
