@@ -22,7 +22,10 @@ import picocli.CommandLine.Parameters;
 /** Prints the layout that the planner settles on, for a file or for the running mesh. */
 @Command(name = "plan", description = "Show the layout that the planner would settle on. Changes nothing.")
 public final class PlanCommand implements Callable<Integer> {
-    @Parameters(arity = "0..1", paramLabel = "FILE", description = "A snapshot in JSON or YAML (default: the running mesh).")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "FILE",
+            description = "A snapshot in JSON or YAML (default: the running mesh).")
     private @Nullable Path file;
 
     @Option(names = "--add-workers", paramLabel = "N", description = "As if N more workers had joined.")
@@ -48,7 +51,9 @@ public final class PlanCommand implements Callable<Integer> {
     }
 
     private Snapshot read() throws IOException {
-        try (InputStream in = file != null ? Files.newInputStream(file) : service.client().open("GET", "/api/planner/snapshot", null)) {
+        try (InputStream in = file != null
+                ? Files.newInputStream(file)
+                : service.client().open("GET", "/api/planner/snapshot", null)) {
             return SnapshotFile.read(file != null ? file.toString() : "the running mesh's snapshot", in);
         }
     }

@@ -32,7 +32,13 @@ record WhatIf(
     record Moved(String container, @Nullable String from, String to, String reason) {}
 
     record Saturated(
-            String container, String cause, double utilization, List<String> containers, String reason, String scope, String worker) {}
+            String container,
+            String cause,
+            double utilization,
+            List<String> containers,
+            String reason,
+            String scope,
+            String worker) {}
 
     record Worker(String id, int containers, double before, double after) {}
 
@@ -48,15 +54,28 @@ record WhatIf(
         }
         return new WhatIf(
                 assignment,
-                plan.moves().stream().map(m -> new Moved(m.container(), m.from(), m.to(), m.reason())).toList(),
+                plan.moves().stream()
+                        .map(m -> new Moved(m.container(), m.from(), m.to(), m.reason()))
+                        .toList(),
                 plan.saturated().stream()
-                        .map(s -> new Saturated(s.container(), s.cause().label(), round(s.utilization()), s.containers(), s.reason(), s.scope(), s.worker()))
+                        .map(s -> new Saturated(
+                                s.container(),
+                                s.cause().label(),
+                                round(s.utilization()),
+                                s.containers(),
+                                s.reason(),
+                                s.scope(),
+                                s.worker()))
                         .toList(),
                 plan.oversize(),
                 plan.workers().stream()
-                        .map(w -> new Worker(w.worker(), counts.getOrDefault(w.worker(), 0), round(w.before()), round(w.after())))
+                        .map(w -> new Worker(
+                                w.worker(), counts.getOrDefault(w.worker(), 0), round(w.before()), round(w.after())))
                         .toList(),
-                snapshot.containers().stream().map(ContainerState::id).filter(id -> !assignment.containsKey(id)).toList());
+                snapshot.containers().stream()
+                        .map(ContainerState::id)
+                        .filter(id -> !assignment.containsKey(id))
+                        .toList());
     }
 
     /** Sums of decimals would otherwise print as 0.30000000000000004. */
@@ -73,9 +92,12 @@ record WhatIf(
             out.println("No moves.");
         } else {
             Table table = new Table("CONTAINER", "FROM", "TO", "REASON");
-            moves.stream().limit(MAX_ROWS).forEach(m -> table.row(m.container, Objects.requireNonNullElse(m.from, "-"), m.to, m.reason));
+            moves.stream()
+                    .limit(MAX_ROWS)
+                    .forEach(m -> table.row(m.container, Objects.requireNonNullElse(m.from, "-"), m.to, m.reason));
             table.print(out);
-            if (moves.size() > MAX_ROWS) out.printf("... and %s more; --json lists them all.%n", moves.size() - MAX_ROWS);
+            if (moves.size() > MAX_ROWS)
+                out.printf("... and %s more; --json lists them all.%n", moves.size() - MAX_ROWS);
         }
         saturated.forEach(row -> out.println("Saturated (" + row.cause + "): " + Table.printable(row.reason)));
         if (!unassigned.isEmpty()) out.println("There is no worker. Containers left unassigned: " + unassigned.size());

@@ -38,7 +38,10 @@ class PlanCommandTest {
     Path folder;
 
     private int run(String... arguments) {
-        return Main.commandLine().setOut(new PrintWriter(out)).setErr(new PrintWriter(err)).execute(arguments);
+        return Main.commandLine()
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(arguments);
     }
 
     private String file(String text) throws IOException {
@@ -67,9 +70,18 @@ class PlanCommandTest {
                 .routes(router -> router.get("/api/planner/snapshot", Role.READ, context -> context.result(MESH)))
                 .start()) {
             Files.writeString(new DataFolder(folder).token(), "secret");
-            assertThat(run("plan", "--json", "--url=" + server.url(), "--data=" + folder, "--add-workers=1", "--drain=w2")).as("%s", err).isZero();
+            assertThat(run(
+                            "plan",
+                            "--json",
+                            "--url=" + server.url(),
+                            "--data=" + folder,
+                            "--add-workers=1",
+                            "--drain=w2"))
+                    .as("%s", err)
+                    .isZero();
         }
-        assertThat(Json.MAPPER.readTree(out.toString()).at("/assignment/c2").asText()).isEqualTo("new-1");
+        assertThat(Json.MAPPER.readTree(out.toString()).at("/assignment/c2").asText())
+                .isEqualTo("new-1");
     }
 
     @Test

@@ -50,8 +50,7 @@ final class Constraints {
         }
         if (stays == NONE && pin != NONE) layout.why[item] = Kind.PIN;
         layout.fixed[item] = stays != NONE || pin != NONE;
-        layout.home[item] = stays != NONE ? stays : pin != NONE ? pin : place;
-        layout.move(item, layout.home[item]);
+        layout.rehome(item, stays != NONE ? stays : pin != NONE ? pin : place);
     }
 
     /** The open worker that has most of the item's load already, or NONE. */

@@ -13,8 +13,7 @@ final class Dedication {
     private Dedication() {}
 
     static boolean isWanted(Layout layout, int item) {
-        return Arrays.stream(layout.items.members(item))
-                .anyMatch(c -> layout.mesh.hint[c].dedicated());
+        return Arrays.stream(layout.items.members(item)).anyMatch(c -> layout.mesh.hint[c].dedicated());
     }
 
     /** Closes each chosen worker, and leaves the items that had to make way waiting to be placed. */
@@ -76,8 +75,7 @@ final class Dedication {
         layout.open[host] = false;
         for (int other : layout.movableOn(host)) {
             layout.why[other] = Kind.DEDICATED;
-            layout.home[other] = NONE;
-            layout.move(other, NONE);
+            layout.rehome(other, NONE);
         }
     }
 }

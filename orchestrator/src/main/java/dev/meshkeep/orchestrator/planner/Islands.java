@@ -19,12 +19,14 @@ final class Islands {
         contact = new double[layout.workers];
     }
 
-    static void dissolve(Layout layout, double limit) {
+    /** Moves at most {@code allowance} containers that would otherwise stay. */
+    static void dissolve(Layout layout, double limit, int allowance) {
+        int maxStrays = layout.strays() + allowance;
         Islands islands = new Islands(layout);
         for (int item = 0; item < layout.items.count; item++) {
             if (islands.seen[item] || !Level.isInPlay(layout, item)) continue;
             islands.survey(item);
-            islands.giveAway(limit);
+            islands.giveAway(limit, maxStrays);
         }
     }
 
@@ -49,7 +51,7 @@ final class Islands {
         }
     }
 
-    private void giveAway(double limit) {
+    private void giveAway(double limit, int maxStrays) {
         double weight = 0;
         for (int i = 0; i < island.size(); i++) weight += layout.weight(island.get(i));
         int best = NONE;
@@ -70,6 +72,6 @@ final class Islands {
             price += layout.price(island.get(i), best);
             layout.move(island.get(i), best);
         }
-        if (price >= 0) layout.undoTo(mark);
+        if (price >= 0 || layout.strays() > maxStrays) layout.undoTo(mark);
     }
 }

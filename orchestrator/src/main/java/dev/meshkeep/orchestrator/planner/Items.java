@@ -109,8 +109,7 @@ final class Items {
         double topUp = Math.max(QUIET * capacity - total, total * 1e-9) / factors;
         for (int c = 0; c < itemOf.length; c++) {
             load[itemOf[c]] += mesh.load[c];
-            weight[itemOf[c]] +=
-                    mesh.load[c] + topUp * mesh.hint[c].cost();
+            weight[itemOf[c]] += mesh.load[c] + topUp * mesh.hint[c].cost();
         }
     }
 

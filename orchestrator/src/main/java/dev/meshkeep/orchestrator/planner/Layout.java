@@ -30,6 +30,7 @@ final class Layout {
     private final int[] next;
     private final int[] previous;
     private final Ints journal = new Ints();
+    private int strays;
 
     Layout(Mesh mesh, Items items) {
         this.mesh = mesh;
@@ -81,6 +82,22 @@ final class Layout {
         double peak = 0;
         for (int w = 0; w < workers; w++) peak = open[w] ? Math.max(peak, utilization(w)) : peak;
         return peak;
+    }
+
+    /** How many containers this draft moves by choice. */
+    int strays() {
+        return strays;
+    }
+
+    private int strayed(int item, int worker) {
+        return home[item] == NONE || worker == NONE || worker == home[item] ? 0 : items.size(item);
+    }
+
+    /** Makes {@code worker}, or NONE, the item's place and its home. This cannot be undone. */
+    void rehome(int item, int worker) {
+        put(item, NONE);
+        home[item] = worker;
+        put(item, worker);
     }
 
     /** Starts a walk over a worker's items, which {@link #after} continues until NONE. */
@@ -137,6 +154,7 @@ final class Layout {
 
     private void put(int item, int worker) {
         int from = at[item];
+        strays += strayed(item, worker) - strayed(item, from);
         if (from != NONE) {
             countOn[from] -= items.size(item);
             weightOn[from] = countOn[from] == 0 ? 0 : weightOn[from] - items.weight[item];

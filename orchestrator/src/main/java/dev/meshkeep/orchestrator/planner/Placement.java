@@ -45,8 +45,7 @@ final class Placement {
             lots[w] = anyActive && layout.mesh.is(w, Mode.DRAINING) ? layout.movableOn(w) : new int[0];
             for (int item : lots[w]) {
                 layout.why[item] = Kind.DRAIN;
-                layout.home[item] = NONE;
-                layout.move(item, NONE);
+                layout.rehome(item, NONE);
             }
         }
         return lots;
@@ -62,10 +61,8 @@ final class Placement {
         int heir = emptiest.with(weight);
         double after = (layout.weightOn(heir) + weight) / layout.capacity[heir];
         if (after > Math.max(level.fair() * settings.tolerance(), weight / layout.capacity[leaving])) return;
-        for (int item : lot) {
-            emptiest.move(item, heir);
-            layout.home[item] = heir;
-        }
+        for (int item : lot) layout.rehome(item, heir);
+        emptiest.update(heir);
     }
 
     private void placeLarge(Level level, double limit, Emptiest emptiest) {

@@ -42,10 +42,12 @@ public final class Planner {
         Layout layout = draft(snapshot, List.of(), 0);
         Plan plan = report(layout, unbudgeted);
         for (int pass = 1; pass < MAX_PASSES && !plan.moves().isEmpty(); pass++) {
-            List<Move> more = report(draft(snapshot.after(plan.moves()), List.of(), 0), unbudgeted).moves();
+            List<Move> more = report(draft(snapshot.after(plan.moves()), List.of(), 0), unbudgeted)
+                    .moves();
             if (more.isEmpty()) break;
             for (Move move : more) {
-                layout.move(layout.items.itemOf[layout.mesh.container(move.container())], layout.mesh.worker(move.to()));
+                layout.move(
+                        layout.items.itemOf[layout.mesh.container(move.container())], layout.mesh.worker(move.to()));
             }
             plan = report(layout, unbudgeted);
         }

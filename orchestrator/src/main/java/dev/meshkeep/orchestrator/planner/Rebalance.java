@@ -37,7 +37,7 @@ final class Rebalance {
         double fair = Math.max(level.fair(), meanOfCordoned());
         limit = fair * settings.target();
         trigger = fair * settings.tolerance();
-        tidy(item -> !layout.fixed[item] && layout.home[item] == NONE);
+        tidy(item -> !layout.fixed[item] && layout.home[item] == NONE, 0);
         for (int round = 0; round < MAX_ROUNDS && isUneven(); round++) {
             double[] before = utilizations();
             int start = layout.mark();
@@ -50,11 +50,13 @@ final class Rebalance {
     }
 
     private boolean isUneven() {
-        return IntStream.range(0, layout.workers).anyMatch(w -> layout.utilization(w) > trigger && layout.movableOn(w).length > 0);
+        return IntStream.range(0, layout.workers)
+                .anyMatch(w -> layout.utilization(w) > trigger && layout.movableOn(w).length > 0);
     }
 
     private void evenOut() {
-        Islands.dissolve(layout, limit);
+        int allowance = tidyingAllowance();
+        Islands.dissolve(layout, limit, allowance);
         Exchange exchange = new Exchange(layout, limit, trigger);
         for (int round = 0; round < MAX_ROUNDS; round++) {
             new Shedding(layout, limit).run();
@@ -62,13 +64,24 @@ final class Rebalance {
         }
         double goal = Math.max(trigger, bound * settings.tolerance());
         if (layout.peak() > goal) redeal(goal);
-        Islands.dissolve(layout, limit);
-        tidy(item -> !layout.fixed[item]);
+        Islands.dissolve(layout, limit, allowance);
+        tidy(item -> !layout.fixed[item], allowance);
+    }
+
+    /** Each step that tidies the map may move half as many containers as it would take to carry off the surplus. */
+    private int tidyingAllowance() {
+        double surplus = 0;
+        double total = 0;
+        for (int w = 0; w < layout.workers; w++) {
+            surplus += Math.max(0, layout.weightOn(w) - limit * layout.capacity[w]);
+            total += layout.weightOn(w);
+        }
+        return (int) (layout.mesh.containers.length * surplus / total / 2);
     }
 
     /** Sparing a seam is worth half of the gap between the target and the tolerance. */
-    private void tidy(IntPredicate movable) {
-        Smoothing.run(layout, limit, movable);
+    private void tidy(IntPredicate movable, int allowance) {
+        Smoothing.run(layout, limit, movable, allowance);
         new Seams(layout, (limit + trigger) / 2, movable).avoid();
     }
 
@@ -87,13 +100,16 @@ final class Rebalance {
     }
 
     private IntStream cordoned() {
-        return IntStream.range(0, layout.workers).filter(w -> layout.mesh.is(w, Mode.CORDONED) && layout.containersOn(w) > 0);
+        return IntStream.range(0, layout.workers)
+                .filter(w -> layout.mesh.is(w, Mode.CORDONED) && layout.containersOn(w) > 0);
     }
 
     /** A deploy that is half done is judged by the whole mesh, not by the few successors that have started. */
     private double meanOfCordoned() {
         if (cordoned().findAny().isEmpty()) return 0;
-        int[] counted = IntStream.concat(cordoned(), IntStream.range(0, layout.workers).filter(w -> layout.open[w])).toArray();
+        int[] counted = IntStream.concat(
+                        cordoned(), IntStream.range(0, layout.workers).filter(w -> layout.open[w]))
+                .toArray();
         return Arrays.stream(counted).mapToDouble(layout::weightOn).sum()
                 / Arrays.stream(counted).mapToDouble(w -> layout.capacity[w]).sum();
     }
@@ -118,7 +134,9 @@ final class Rebalance {
     }
 
     private double[] utilizations() {
-        return IntStream.range(0, layout.workers).mapToDouble(layout::utilization).toArray();
+        return IntStream.range(0, layout.workers)
+                .mapToDouble(layout::utilization)
+                .toArray();
     }
 
     /** Compares the workers rank by rank from the busiest down, so that trading places counts as no gain. */
@@ -132,8 +150,11 @@ final class Rebalance {
         // However little it gains, an item that is too heavy for its share should have its worker to itself.
         return IntStream.range(0, layout.workers).anyMatch(w -> {
             int item = layout.firstOn(w);
-            return item != NONE && layout.after(item) == NONE && layout.home[item] == w
-                    && layout.utilization(w) > trigger && layout.utilization(w) < before[w] - EPSILON;
+            return item != NONE
+                    && layout.after(item) == NONE
+                    && layout.home[item] == w
+                    && layout.utilization(w) > trigger
+                    && layout.utilization(w) < before[w] - EPSILON;
         });
     }
 }

@@ -10,14 +10,16 @@ final class Smoothing {
 
     private Smoothing() {}
 
-    /** Ends because every move lowers the layout's price. */
-    static void run(Layout layout, double limit, IntPredicate movable) {
+    /** Moves at most {@code allowance} containers that would otherwise stay. Ends because every move lowers the layout's price. */
+    static void run(Layout layout, double limit, IntPredicate movable, int allowance) {
+        int maxStrays = layout.strays() + allowance;
         Borders borders = layout.borders;
         Ints pending = new Ints();
         for (int item = layout.items.count - 1; item >= 0; item--) pending.add(item);
         while (pending.size() > 0) {
             int item = pending.removeLast();
             if (!movable.test(item)) continue;
+            if (layout.at(item) == layout.home[item] && layout.strays() + layout.items.size(item) > maxStrays) continue;
             int worker = cheapest(layout, item, limit);
             if (worker == NONE) continue;
             layout.move(item, worker);

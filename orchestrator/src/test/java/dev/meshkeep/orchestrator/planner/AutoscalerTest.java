@@ -50,7 +50,9 @@ class AutoscalerTest {
     void aGroupBlocksGrowthAndIsNamed() {
         Row row = Row.of("w1", "w2").on("w1", .5, .45).on("w2", .05).group("c0", "c1");
         assertThat(row.plan().moves()).isEmpty();
-        assertThat(row.plan().saturated()).extracting(Saturation::cause).containsExactly(Saturation.Cause.COHESION_GROUP);
+        assertThat(row.plan().saturated())
+                .extracting(Saturation::cause)
+                .containsExactly(Saturation.Cause.COHESION_GROUP);
         ScaleDecision decision = after30Seconds(row);
         assertThat(decision.action()).isEqualTo(Action.NONE);
         assertThat(decision.desiredWorkers()).isEqualTo(2);
@@ -60,17 +62,21 @@ class AutoscalerTest {
 
     @Test
     void oneHotContainerDoesNotBlockAMeshThatIsBusyAllOver() {
-        assertThat(after30Seconds(even(2, .85).worker(WorkerState.of("w3")).on("w3", .9)).action()).isEqualTo(Action.GROW);
+        assertThat(after30Seconds(even(2, .85).worker(WorkerState.of("w3")).on("w3", .9))
+                        .action())
+                .isEqualTo(Action.GROW);
     }
 
     @Test
     void doesNotGrowWhereARebalanceWillDo() {
-        assertThat(after30Seconds(even(1, .9).worker(WorkerState.of("w2"))).reason()).contains("rebalance");
+        assertThat(after30Seconds(even(1, .9).worker(WorkerState.of("w2"))).reason())
+                .contains("rebalance");
     }
 
     @Test
     void shrinksIfTheRestCanTakeTheLoad() {
-        ScaleDecision decision = after30Seconds(even(2, .25).worker(WorkerState.of("w3")).on("w3", .1));
+        ScaleDecision decision =
+                after30Seconds(even(2, .25).worker(WorkerState.of("w3")).on("w3", .1));
         assertThat(decision.action()).isEqualTo(Action.SHRINK);
         assertThat(decision.retire()).isEqualTo("w3");
         assertThat(decision.desiredWorkers()).isEqualTo(2);
@@ -78,15 +84,21 @@ class AutoscalerTest {
 
     @Test
     void doesNotShrinkIntoAnOverloadOrADedicatedWorker() {
-        Row uneven = Row.of("w1").worker(new WorkerState("big", 9, WorkerState.Mode.ACTIVE, true)).on("w1", .3).on("big", 2);
+        Row uneven = Row.of("w1")
+                .worker(new WorkerState("big", 9, WorkerState.Mode.ACTIVE, true))
+                .on("w1", .3)
+                .on("big", 2);
         assertThat(after30Seconds(uneven).reason()).contains("without big the peak would be 2.30");
         assertThat(after30Seconds(uneven).action()).isEqualTo(Action.NONE);
-        assertThat(after30Seconds(Row.of("w1", "w2").on("w1", .1).on("w2", .1).hint("dedicated", 0)).action()).isEqualTo(Action.NONE);
+        assertThat(after30Seconds(Row.of("w1", "w2").on("w1", .1).on("w2", .1).hint("dedicated", 0))
+                        .action())
+                .isEqualTo(Action.NONE);
     }
 
     @Test
     void anUnmeasuredWorkerIsNotReadAsIdle() {
-        ScaleDecision decision = after30Seconds(even(1, .4).worker(new WorkerState("new", 1, WorkerState.Mode.ACTIVE, false)));
+        ScaleDecision decision =
+                after30Seconds(even(1, .4).worker(new WorkerState("new", 1, WorkerState.Mode.ACTIVE, false)));
         assertThat(decision.action()).isEqualTo(Action.NONE);
         assertThat(decision.reason()).contains("mean 0.40");
     }

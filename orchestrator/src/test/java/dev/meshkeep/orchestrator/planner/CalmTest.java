@@ -66,11 +66,13 @@ class CalmTest {
         for (String old : List.of("w1", "w2", "w3", "w4")) {
             // Without a cordon, the old worker must be told to go before its successor counts as measured.
             WorkerState successor = new WorkerState(old + "'", 1, Mode.ACTIVE, cordonFirst);
-            mesh = mesh.withWorkers(Stream.concat(mesh.workers().stream(), Stream.of(successor)).toList());
+            mesh = mesh.withWorkers(
+                    Stream.concat(mesh.workers().stream(), Stream.of(successor)).toList());
             settle();
             mesh = mesh.draining(old);
             settle();
-            mesh = mesh.withWorkers(mesh.workers().stream().filter(w -> !w.id().equals(old)).toList());
+            mesh = mesh.withWorkers(
+                    mesh.workers().stream().filter(w -> !w.id().equals(old)).toList());
             change(worker -> new WorkerState(worker.id(), 1, worker.mode(), true));
             settle();
         }
@@ -85,24 +87,43 @@ class CalmTest {
     @Test
     void aBudgetDelaysMovesAndDoesNotChangeThem() {
         Planner planner = new Planner(PlannerSettings.DEFAULTS.withBudget(5, 3));
-        Snapshot start = Row.of("w1", "w2", "w3", "w4").times(60, "w1", .02).times(40, "w2", .02).snapshot();
+        Snapshot start = Row.of("w1", "w2", "w3", "w4")
+                .times(60, "w1", .02)
+                .times(40, "w2", .02)
+                .snapshot();
         Snapshot now = start;
         for (Plan plan = planner.plan(now); !plan.moves().isEmpty(); plan = planner.plan(now, plan)) {
             assertThat(plan.moves()).hasSizeLessThanOrEqualTo(5);
-            assertThat(plan.moves()).filteredOn(move -> "w1".equals(move.from())).hasSizeLessThanOrEqualTo(3);
+            assertThat(plan.moves())
+                    .filteredOn(move -> "w1".equals(move.from()))
+                    .hasSizeLessThanOrEqualTo(3);
             made.addAll(plan.moves());
             now = now.after(plan.moves());
         }
-        assertThat(made).hasSizeGreaterThan(40).hasSameSizeAs(planner.settle(start).moves());
+        assertThat(made)
+                .hasSizeGreaterThan(40)
+                .hasSameSizeAs(planner.settle(start).moves());
         assertThat(now).isEqualTo(start.after(planner.settle(start).moves()));
     }
 
     @Test
     void movesInFlightUseUpTheBudgetAndAreNotRepeated() {
-        Row row = Row.of("w1", "w2").times(10, "w1", .1).change(8, c -> c.withMoveTo("w2")).change(9, c -> c.withMoveTo("w2"));
+        Row row = Row.of("w1", "w2")
+                .times(10, "w1", .1)
+                .change(8, c -> c.withMoveTo("w2"))
+                .change(9, c -> c.withMoveTo("w2"));
         Plan plan = new Planner(PlannerSettings.DEFAULTS.withBudget(3, 3)).plan(row.snapshot());
         assertThat(plan.moves()).hasSize(1);
-        assertThat(Stream.concat(plan.moves().stream(), plan.deferred().stream()).map(Move::container)).containsExactlyInAnyOrder("c5", "c6", "c7");
+        assertThat(Stream.concat(plan.moves().stream(), plan.deferred().stream())
+                        .map(Move::container))
+                .containsExactlyInAnyOrder("c5", "c6", "c7");
+    }
+
+    @Test
+    void aSmallImbalanceIsNoExcuseToTidyTheWholeMap() {
+        Row row = Row.of("w1", "w2");
+        for (int c = 0; c < 100; c++) row.on("w1", .0058).on("w2", .0042);
+        assertThat(PLANNER.settle(row.snapshot()).moves()).hasSizeBetween(10, 30);
     }
 
     @Test

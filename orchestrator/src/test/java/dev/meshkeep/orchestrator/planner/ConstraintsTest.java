@@ -34,33 +34,54 @@ class ConstraintsTest {
 
     @Test
     void aMoveNamesItsBoundaryAndTheLoads() {
-        Plan plan = Row.of("w1", "w2").on("w1", .2, .2, .2).on("w2", .2).hint("seam=0.5", 1, 2).plan();
-        assertThat(plan.moves()).singleElement().extracting(Move::reason).asString()
-                .contains("balance", "it carries 0.20", "cut at the boundary c0 | c1", "w1 0.60 -> 0.40", "w2 0.20 -> 0.40");
+        Plan plan = Row.of("w1", "w2")
+                .on("w1", .2, .2, .2)
+                .on("w2", .2)
+                .hint("seam=0.5", 1, 2)
+                .plan();
+        assertThat(plan.moves())
+                .singleElement()
+                .extracting(Move::reason)
+                .asString()
+                .contains(
+                        "balance",
+                        "it carries 0.20",
+                        "cut at the boundary c0 | c1",
+                        "w1 0.60 -> 0.40",
+                        "w2 0.20 -> 0.40");
     }
 
     @Test
     void aCostHintMultipliesTheLoad() {
-        Map<String, String> owners = Row.of("w1", "w2").times(4, "w1", .1).hint("x3", 0).owners();
+        Map<String, String> owners =
+                Row.of("w1", "w2").times(4, "w1", .1).hint("x3", 0).owners();
         assertThat(Collections.frequency(owners.values(), owners.get("c0"))).isOne();
     }
 
     @Test
     void workersAreFilledByCapacity() {
-        Map<String, String> owners = Row.of("w1").worker(new WorkerState("big", 3, Mode.ACTIVE, true)).times(100, "w1", .02).owners();
+        Map<String, String> owners = Row.of("w1")
+                .worker(new WorkerState("big", 3, Mode.ACTIVE, true))
+                .times(100, "w1", .02)
+                .owners();
         assertThat(Collections.frequency(owners.values(), "big")).isBetween(73, 77);
     }
 
     @Test
     void aHotContainerMovesToABiggerWorker() {
-        Row row = Row.of("w1").worker(new WorkerState("big", 2, Mode.ACTIVE, true)).on("w1", .9).on("big", .1, .1);
+        Row row = Row.of("w1")
+                .worker(new WorkerState("big", 2, Mode.ACTIVE, true))
+                .on("w1", .9)
+                .on("big", .1, .1);
         assertThat(row.owners()).containsEntry("c0", "big");
         assertThat(row.plan().saturated()).isEmpty();
     }
 
     @Test
     void portalLinksAndAffinityGroupsChainIntoOneItem() {
-        Row row = Row.of("w1", "w2").on("w1", .4, .1).on("w2", .4, .4)
+        Row row = Row.of("w1", "w2")
+                .on("w1", .4, .1)
+                .on("w2", .4, .4)
                 .bind(Binding.portal("door", List.of("c0", "c2", "unloaded")))
                 .hint("group=keep", 2, 3);
         assertThat(row.owners()).containsEntry("c0", "w2").containsEntry("c3", "w2");
@@ -72,7 +93,13 @@ class ConstraintsTest {
 
     @Test
     void groupZeroBindsNothing() {
-        assertThat(Row.of("w1", "w2").on("w1", .3).on("w2", .3).bind(Binding.cohesion(0, List.of("c0", "c1"))).plan().moves()).isEmpty();
+        assertThat(Row.of("w1", "w2")
+                        .on("w1", .3)
+                        .on("w2", .3)
+                        .bind(Binding.cohesion(0, List.of("c0", "c1")))
+                        .plan()
+                        .moves())
+                .isEmpty();
     }
 
     @Test
@@ -92,7 +119,8 @@ class ConstraintsTest {
 
     @Test
     void aDedicatedContainerSharesIfNoWorkerIsSpare() {
-        Map<String, String> owners = Row.of("w1", "w2").times(3, null, .1).hint("dedicated", 0, 1).owners();
+        Map<String, String> owners =
+                Row.of("w1", "w2").times(3, null, .1).hint("dedicated", 0, 1).owners();
         assertThat(owners.values()).containsOnly("w1", "w2");
         assertThat(owners.get("c0")).isNotEqualTo(owners.get("c1"));
     }
@@ -104,7 +132,8 @@ class ConstraintsTest {
         assertThat(cause(hot().hint("dedicated", 0).hold("c0"))).isEqualTo("dedicated");
         assertThat(cause(hot().hold("c0"))).isEqualTo("held");
         assertThat(cause(hot())).isEqualTo("no-boundary");
-        assertThat(cause(Row.of("w1", "w2").on("w1", .4, .45).hold("c0").hold("c1"))).isEqualTo("held");
+        assertThat(cause(Row.of("w1", "w2").on("w1", .4, .45).hold("c0").hold("c1")))
+                .isEqualTo("held");
         assertThat(Row.of("w1", "w2").on("w1", .4, .45).plan().saturated()).isEmpty();
     }
 
@@ -119,7 +148,9 @@ class ConstraintsTest {
 
     @Test
     void anUnmeasuredWorkerTakesOrphansButIsNotBalanced() {
-        Row row = Row.of("w1").worker(new WorkerState("new", 1, Mode.ACTIVE, false)).times(4, "w1", .2);
+        Row row = Row.of("w1")
+                .worker(new WorkerState("new", 1, Mode.ACTIVE, false))
+                .times(4, "w1", .2);
         assertThat(row.plan().moves()).isEmpty();
         assertThat(row.on("dead", .1).owners()).containsEntry("c4", "new");
     }
@@ -133,11 +164,16 @@ class ConstraintsTest {
 
     @Test
     void aDrainWaitsForAHoldAndForSomewhereToGo() {
-        Row row = Row.of().worker(WorkerState.of("w1").in(Mode.DRAINING)).on("w1", .1, .1).hold("c0");
+        Row row = Row.of()
+                .worker(WorkerState.of("w1").in(Mode.DRAINING))
+                .on("w1", .1, .1)
+                .hold("c0");
         assertThat(row.plan().moves()).isEmpty();
-        assertThat(row.worker(WorkerState.of("w2")).plan().moves()).singleElement().satisfies(move -> {
-            assertThat(move.container()).isEqualTo("c1");
-            assertThat(move.kind()).isEqualTo(Move.Kind.DRAIN);
-        });
+        assertThat(row.worker(WorkerState.of("w2")).plan().moves())
+                .singleElement()
+                .satisfies(move -> {
+                    assertThat(move.container()).isEqualTo("c1");
+                    assertThat(move.kind()).isEqualTo(Move.Kind.DRAIN);
+                });
     }
 }

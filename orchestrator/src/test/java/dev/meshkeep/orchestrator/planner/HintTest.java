@@ -18,14 +18,34 @@ class HintTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dedicatd", "x", "x0", "x-1", "xNaN", "x2f", "x1e999", "2x", "seam=1.5", "seam", "group=", "dedicated=false", "group=a seam=1", "group=a;x2"})
+    @ValueSource(
+            strings = {
+                "dedicatd",
+                "x",
+                "x0",
+                "x-1",
+                "xNaN",
+                "x2f",
+                "x1e999",
+                "2x",
+                "seam=1.5",
+                "seam",
+                "group=",
+                "dedicated=false",
+                "group=a seam=1",
+                "group=a;x2"
+            })
     void refusesAMistakeAndQuotesIt(String text) {
         assertThatIllegalArgumentException().isThrownBy(() -> Hint.parse(text)).withMessageContaining('"' + text + '"');
     }
 
     @Test
     void refusesWhatIsAmbiguous() {
-        assertThatIllegalArgumentException().isThrownBy(() -> Hint.parse("x2,cost=3")).withMessageContaining("twice");
-        assertThatIllegalArgumentException().isThrownBy(() -> Hint.parse("x1,5")).withMessageContaining("\"5\"");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Hint.parse("x2,cost=3"))
+                .withMessageContaining("twice");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Hint.parse("x1,5"))
+                .withMessageContaining("\"5\"");
     }
 }

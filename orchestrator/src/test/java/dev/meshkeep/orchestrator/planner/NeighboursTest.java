@@ -22,16 +22,26 @@ class NeighboursTest {
                     low[c][axis] = random.nextInt(16) - 8;
                     size[c][axis] = 1 + random.nextInt(random.nextInt(6) == 0 ? 12 : 4);
                 }
-                containers[c] = container(c, new Box(low[c][0] + size[c][0] / 2.0, low[c][1] + size[c][1] / 2.0, low[c][2] + size[c][2] / 2.0, size[c][0], size[c][1], size[c][2]));
+                containers[c] = container(
+                        c,
+                        new Box(
+                                low[c][0] + size[c][0] / 2.0,
+                                low[c][1] + size[c][1] / 2.0,
+                                low[c][2] + size[c][2] / 2.0,
+                                size[c][0],
+                                size[c][1],
+                                size[c][2]));
             }
             List<String> expected = new ArrayList<>();
             for (int a = 0; a < containers.length; a++) {
                 for (int b = a + 1; b < containers.length; b++) {
                     int[] overlap = new int[3];
                     for (int axis = 0; axis < 3; axis++) {
-                        overlap[axis] = Math.min(low[a][axis] + size[a][axis], low[b][axis] + size[b][axis]) - Math.max(low[a][axis], low[b][axis]);
+                        overlap[axis] = Math.min(low[a][axis] + size[a][axis], low[b][axis] + size[b][axis])
+                                - Math.max(low[a][axis], low[b][axis]);
                     }
-                    if (IntStream.of(overlap).allMatch(o -> o >= 0) && IntStream.of(overlap).filter(o -> o == 0).count() <= 1) expected.add(a + "-" + b);
+                    if (IntStream.of(overlap).allMatch(o -> o >= 0)
+                            && IntStream.of(overlap).filter(o -> o == 0).count() <= 1) expected.add(a + "-" + b);
                 }
             }
             assertThat(pairs(containers)).as("seed %d", seed).containsExactlyInAnyOrderElementsOf(expected);
@@ -50,7 +60,9 @@ class NeighboursTest {
 
     @Test
     void aHeapOfBoxesInOnePlaceGivesABoundedNumberOfPairs() {
-        ContainerState[] heap = IntStream.range(0, 5000).mapToObj(c -> container(c, new Box(0, 0, 0, 64, 64, 64))).toArray(ContainerState[]::new);
+        ContainerState[] heap = IntStream.range(0, 5000)
+                .mapToObj(c -> container(c, new Box(0, 0, 0, 64, 64, 64)))
+                .toArray(ContainerState[]::new);
         assertThat(Neighbours.pairs(heap).size() / 2).isBetween(4999, 26 * 5000);
     }
 
@@ -61,7 +73,8 @@ class NeighboursTest {
     private static List<String> pairs(ContainerState[] containers) {
         Ints pairs = Neighbours.pairs(containers);
         return IntStream.range(0, pairs.size() / 2)
-                .mapToObj(p -> Math.min(pairs.get(2 * p), pairs.get(2 * p + 1)) + "-" + Math.max(pairs.get(2 * p), pairs.get(2 * p + 1)))
+                .mapToObj(p -> Math.min(pairs.get(2 * p), pairs.get(2 * p + 1)) + "-"
+                        + Math.max(pairs.get(2 * p), pairs.get(2 * p + 1)))
                 .toList();
     }
 }

@@ -33,7 +33,8 @@ class TelemetryTest {
 
     @Test
     void senselessHoldsAreCounted() {
-        assertThat(holds.report("w1", Map.of("c0", Double.NaN, "c1", -1.0, "theirs", 5.0), c -> !c.equals("theirs"), 0)).isEqualTo(3);
+        assertThat(holds.report("w1", Map.of("c0", Double.NaN, "c1", -1.0, "theirs", 5.0), c -> !c.equals("theirs"), 0))
+                .isEqualTo(3);
         assertThat(holds.live(0)).isEmpty();
     }
 
@@ -77,7 +78,8 @@ class TelemetryTest {
         assertThat(model.record("bad", 1, Double.NaN, Set.of("b"), Map.of(), 0)).isOne();
         int ignored = 0;
         for (int millis = 0; millis < 1000; millis++) {
-            ignored += model.record("bad", 1, 0.2, Set.of("b"), Map.of("a", 99.0, "b", Double.NaN), millis * 1_000_000L);
+            ignored +=
+                    model.record("bad", 1, 0.2, Set.of("b"), Map.of("a", 99.0, "b", Double.NaN), millis * 1_000_000L);
         }
         assertThat(ignored).isEqualTo(980 + 20 * 2);
         assertThat(model.containerUtilization("a")).isEqualTo(0.3);

@@ -82,17 +82,29 @@ class WorldFileTest {
 
     @Test
     void refusesWhatIsNotOneWholeWorld() {
-        assertThatIllegalArgumentException().isThrownBy(() -> read("w.json", "")).withMessageContaining("empty");
-        assertThatIllegalArgumentException().isThrownBy(() -> read("w.json", "[\n{")).withMessageContaining("line 2");
-        assertThatIllegalArgumentException().isThrownBy(() -> read("w.yaml", "[]\n---\n[]")).withMessageContaining("second document");
-        assertThatIllegalArgumentException().isThrownBy(() -> read("w.yaml", "{version: 2, containers: []}")).withMessageContaining("version 1");
-        assertThatIllegalArgumentException().isThrownBy(() -> read("w.json", " ".repeat((64 << 20) + 1))).withMessageContaining("64 MiB");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read("w.json", ""))
+                .withMessageContaining("empty");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read("w.json", "[\n{"))
+                .withMessageContaining("line 2");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read("w.yaml", "[]\n---\n[]"))
+                .withMessageContaining("second document");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read("w.yaml", "{version: 2, containers: []}"))
+                .withMessageContaining("version 1");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read("w.json", " ".repeat((64 << 20) + 1)))
+                .withMessageContaining("64 MiB");
     }
 
     @Test
     void anIdIsLimitedInBytes() {
         assertThat(Names.id("é".repeat(256))).hasSize(256);
-        assertThatIllegalArgumentException().isThrownBy(() -> Names.id("é".repeat(256) + "e")).withMessageContaining("512");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Names.id("é".repeat(256) + "e"))
+                .withMessageContaining("512");
     }
 
     @Test
@@ -106,12 +118,14 @@ class WorldFileTest {
                 List.of(new Hold("no", 4.5)));
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         SnapshotWriter.write(snapshot, out);
-        assertThat(SnapshotFile.read("live", new ByteArrayInputStream(out.toByteArray()))).isEqualTo(snapshot);
+        assertThat(SnapshotFile.read("live", new ByteArrayInputStream(out.toByteArray())))
+                .isEqualTo(snapshot);
     }
 
     @Test
     void aSnapshotMayNotHoldAContainerThatItLacks() {
-        byte[] json = "{\"workers\":[],\"containers\":[],\n\"holds\":[{\"container\":\"c9\",\"seconds\":1}]}".getBytes(UTF_8);
+        byte[] json =
+                "{\"workers\":[],\"containers\":[],\n\"holds\":[{\"container\":\"c9\",\"seconds\":1}]}".getBytes(UTF_8);
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> SnapshotFile.read("s.json", new ByteArrayInputStream(json)))
                 .withMessage("s.json, line 2, column 23: no container has the id \"c9\"");

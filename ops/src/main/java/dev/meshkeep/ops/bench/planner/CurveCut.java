@@ -36,8 +36,14 @@ final class CurveCut {
     }
 
     private static int[] order(Scene scene) {
-        long[] keys = scene.items().stream().mapToLong(item -> key(scene.cells().get(item.get(0)))).toArray();
-        return IntStream.range(0, keys.length).boxed().sorted(Comparator.comparingLong(item -> keys[item])).mapToInt(Integer::intValue).toArray();
+        long[] keys = scene.items().stream()
+                .mapToLong(item -> key(scene.cells().get(item.get(0))))
+                .toArray();
+        return IntStream.range(0, keys.length)
+                .boxed()
+                .sorted(Comparator.comparingLong(item -> keys[item]))
+                .mapToInt(Integer::intValue)
+                .toArray();
     }
 
     private static long key(Cell cell) {
@@ -91,13 +97,17 @@ final class CurveCut {
         Map<Integer, Integer> overlaps = new HashMap<>();
         for (int item : order) {
             int owner = scene.owner(item, before);
-            if (owner != NOBODY) overlaps.merge(runs[item] * workers + owner, scene.items().get(item).size(), Integer::sum);
+            if (owner != NOBODY)
+                overlaps.merge(
+                        runs[item] * workers + owner, scene.items().get(item).size(), Integer::sum);
         }
         int[] workerOf = new int[workers];
         Arrays.fill(workerOf, NOBODY);
         boolean[] taken = new boolean[workers];
         overlaps.entrySet().stream()
-                .sorted(Map.Entry.<Integer, Integer>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
+                .sorted(Map.Entry.<Integer, Integer>comparingByValue()
+                        .reversed()
+                        .thenComparing(Map.Entry.comparingByKey()))
                 .map(Map.Entry::getKey)
                 .forEachOrdered(pair -> {
                     if (workerOf[pair / workers] != NOBODY || taken[pair % workers]) return;

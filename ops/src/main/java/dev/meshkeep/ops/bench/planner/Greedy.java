@@ -10,12 +10,15 @@ final class Greedy {
 
     static int[] plan(Scene scene, int[] before) {
         int[] layout = before.clone();
-        double[] loads = IntStream.range(0, scene.items().size()).mapToDouble(scene::load).toArray();
+        double[] loads = IntStream.range(0, scene.items().size())
+                .mapToDouble(scene::load)
+                .toArray();
         double[] sums = new double[scene.workers()];
         for (int item : scene.held()) {
             if (scene.isStuck(item, before)) sums[scene.owner(item, before)] += loads[item];
         }
-        PriorityQueue<Integer> emptiest = new PriorityQueue<>(Comparator.<Integer>comparingDouble(w -> sums[w]).thenComparing(w -> w));
+        PriorityQueue<Integer> emptiest = new PriorityQueue<>(
+                Comparator.<Integer>comparingDouble(w -> sums[w]).thenComparing(w -> w));
         IntStream.range(0, sums.length).forEach(emptiest::add);
         IntStream.range(0, loads.length)
                 .filter(item -> !scene.isStuck(item, before))

@@ -15,7 +15,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Measures the planner's balance, moves, cuts and time. */
-@Command(name = "planner", description = "Compare the planner with the curve cut and longest-first on generated worlds.")
+@Command(
+        name = "planner",
+        description = "Compare the planner with the curve cut and longest-first on generated worlds.")
 public final class PlannerBench implements Runnable {
     @Option(names = "--quick", description = "Fewer worlds and timed runs.")
     private boolean quick;
@@ -32,7 +34,8 @@ public final class PlannerBench implements Runnable {
         }
     }
 
-    record Report(List<Quality.Result> worlds, Quality.Result total, List<Speed.Result> timings, List<Target> targets) {}
+    record Report(
+            List<Quality.Result> worlds, Quality.Result total, List<Speed.Result> timings, List<Target> targets) {}
 
     @Override
     public void run() {
@@ -46,12 +49,32 @@ public final class PlannerBench implements Runnable {
         List<Speed.Result> timings = new ArrayList<>(smallest);
         if (!quick) timings.addAll(Speed.measure(planner, 200, 9));
         timings.addAll(largest);
-        Report report = new Report(worlds, total, timings, List.of(
-                Target.of("steps out of balance", total.meshkeep().stepsOutOfBalance(), 0),
-                Target.of("moves over the curve cut's", (double) total.meshkeep().moves() / (double) total.curveCut().moves(), 0.5),
-                Target.of("split pairs over the curve cut's", total.meshkeep().splitPairs() / total.curveCut().splitPairs(), 1.25),
-                Target.of("slowest world of 100,000, in ms", largest.stream().mapToDouble(Speed.Result::meshkeepMs).max().orElseThrow(), 250),
-                Target.of("time per container, 100,000 over 10,000", perContainer(largest) / perContainer(smallest), 2)));
+        Report report = new Report(
+                worlds,
+                total,
+                timings,
+                List.of(
+                        Target.of("steps out of balance", total.meshkeep().stepsOutOfBalance(), 0),
+                        Target.of(
+                                "moves over the curve cut's",
+                                (double) total.meshkeep().moves()
+                                        / (double) total.curveCut().moves(),
+                                0.5),
+                        Target.of(
+                                "split pairs over the curve cut's",
+                                total.meshkeep().splitPairs() / total.curveCut().splitPairs(),
+                                1.25),
+                        Target.of(
+                                "slowest world of 100,000, in ms",
+                                largest.stream()
+                                        .mapToDouble(Speed.Result::meshkeepMs)
+                                        .max()
+                                        .orElseThrow(),
+                                250),
+                        Target.of(
+                                "time per container, 100,000 over 10,000",
+                                perContainer(largest) / perContainer(smallest),
+                                2)));
         output.result(report, out -> print(report, out));
     }
 
@@ -62,13 +85,16 @@ public final class PlannerBench implements Runnable {
         for (int size = 0; size < sizes; size++) {
             new Worlds(seed * 31 + size, sidesAndWorkers[size][0], sidesAndWorkers[size][1])
                     .all()
-                    .forEach((world, scenes) -> results.merge(world, Quality.compare(planner, world, scenes), Quality.Result::plus));
+                    .forEach((world, scenes) ->
+                            results.merge(world, Quality.compare(planner, world, scenes), Quality.Result::plus));
         }
         return List.copyOf(results.values());
     }
 
     private static double perContainer(List<Speed.Result> results) {
-        return results.stream().mapToDouble(result -> result.meshkeepMs() / result.containers()).sum();
+        return results.stream()
+                .mapToDouble(result -> result.meshkeepMs() / result.containers())
+                .sum();
     }
 
     private static void print(Report report, PrintWriter out) {
@@ -77,20 +103,38 @@ public final class PlannerBench implements Runnable {
         List<Quality.Result> rows = new ArrayList<>(report.worlds);
         rows.add(report.total);
         for (Quality.Result r : rows) {
-            worlds.row(r.world(), r.steps(),
-                    format("%.2f / %.2f / %.2f", r.meshkeep().peakOverBound(), r.curveCut().peakOverBound(), r.longestFirst().peakOverBound()),
-                    format("%d / %d / %d", r.meshkeep().moves(), r.curveCut().moves(), r.longestFirst().moves()),
-                    format("%.0f / %.0f / %.0f", r.meshkeep().splitPairs(), r.curveCut().splitPairs(), r.longestFirst().splitPairs()));
+            worlds.row(
+                    r.world(),
+                    r.steps(),
+                    format(
+                            "%.2f / %.2f / %.2f",
+                            r.meshkeep().peakOverBound(),
+                            r.curveCut().peakOverBound(),
+                            r.longestFirst().peakOverBound()),
+                    format(
+                            "%d / %d / %d",
+                            r.meshkeep().moves(),
+                            r.curveCut().moves(),
+                            r.longestFirst().moves()),
+                    format(
+                            "%.0f / %.0f / %.0f",
+                            r.meshkeep().splitPairs(),
+                            r.curveCut().splitPairs(),
+                            r.longestFirst().splitPairs()));
         }
         worlds.print(out);
         out.println();
         Table timings = new Table("WORLD", "CONTAINERS", "WORKERS", "MILLISECONDS");
-        report.timings.forEach(t -> timings.row(t.world(), t.containers(), t.workers(),
+        report.timings.forEach(t -> timings.row(
+                t.world(),
+                t.containers(),
+                t.workers(),
                 format("%.1f / %.1f / %.1f", t.meshkeepMs(), t.curveCutMs(), t.longestFirstMs())));
         timings.print(out);
         out.println();
         Table targets = new Table("TARGET", "MEASURED", "AT MOST", "MET");
-        report.targets.forEach(t -> targets.row(t.name, format("%.2f", t.measured), format("%.2f", t.atMost), t.met ? "yes" : "NO"));
+        report.targets.forEach(
+                t -> targets.row(t.name, format("%.2f", t.measured), format("%.2f", t.atMost), t.met ? "yes" : "NO"));
         targets.print(out);
     }
 

@@ -36,7 +36,12 @@ final class Quality {
         }
 
         Result plus(Result other) {
-            return new Result(world, steps + other.steps, meshkeep.plus(other.meshkeep), curveCut.plus(other.curveCut), longestFirst.plus(other.longestFirst));
+            return new Result(
+                    world,
+                    steps + other.steps,
+                    meshkeep.plus(other.meshkeep),
+                    curveCut.plus(other.curveCut),
+                    longestFirst.plus(other.longestFirst));
         }
     }
 
@@ -54,7 +59,8 @@ final class Quality {
     private static int[] settle(Planner planner, Scene scene, int[] before) {
         int[] layout = before.clone();
         for (Move move : planner.settle(scene.snapshot(before)).moves()) {
-            layout[Integer.parseInt(move.container().substring(1))] = Integer.parseInt(move.to().substring(1));
+            layout[Integer.parseInt(move.container().substring(1))] =
+                    Integer.parseInt(move.to().substring(1));
         }
         return layout;
     }

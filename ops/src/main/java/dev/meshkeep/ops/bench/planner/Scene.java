@@ -59,7 +59,9 @@ record Scene(List<Cell> cells, List<Double> loads, List<List<Integer>> items, Se
 
     /** Orphans aside. */
     long moves(int[] before, int[] after) {
-        return IntStream.range(0, before.length).filter(c -> before[c] < workers && before[c] != after[c]).count();
+        return IntStream.range(0, before.length)
+                .filter(c -> before[c] < workers && before[c] != after[c])
+                .count();
     }
 
     long splitPairs(int[] layout) {
@@ -77,8 +79,9 @@ record Scene(List<Cell> cells, List<Double> loads, List<List<Integer>> items, Se
     /** Whether every item is whole and on a live worker, and no held one has moved. */
     boolean allows(int[] before, int[] after) {
         return IntStream.range(0, items.size())
-                .allMatch(item -> items.get(item).stream().allMatch(c -> after[c] < workers && after[c] == owner(item, after))
-                        && (!isStuck(item, before) || owner(item, before) == owner(item, after)));
+                .allMatch(item ->
+                        items.get(item).stream().allMatch(c -> after[c] < workers && after[c] == owner(item, after))
+                                && (!isStuck(item, before) || owner(item, before) == owner(item, after)));
     }
 
     Snapshot snapshot(int[] layout) {
@@ -92,9 +95,18 @@ record Scene(List<Cell> cells, List<Double> loads, List<List<Integer>> items, Se
         }
         List<Binding> groups = IntStream.range(0, items.size())
                 .filter(item -> items.get(item).size() > 1)
-                .mapToObj(item -> Binding.cohesion(item + 1L, items.get(item).stream().map(c -> "c" + c).toList()))
+                .mapToObj(item -> Binding.cohesion(
+                        item + 1L, items.get(item).stream().map(c -> "c" + c).toList()))
                 .toList();
-        List<Hold> holds = held.stream().map(item -> new Hold("c" + items.get(item).get(0), 30)).toList();
-        return new Snapshot(IntStream.range(0, workers).mapToObj(w -> WorkerState.of("w" + w)).toList(), containers, groups, holds);
+        List<Hold> holds = held.stream()
+                .map(item -> new Hold("c" + items.get(item).get(0), 30))
+                .toList();
+        return new Snapshot(
+                IntStream.range(0, workers)
+                        .mapToObj(w -> WorkerState.of("w" + w))
+                        .toList(),
+                containers,
+                groups,
+                holds);
     }
 }

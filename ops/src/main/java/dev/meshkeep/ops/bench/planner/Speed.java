@@ -11,7 +11,8 @@ final class Speed {
     private static final int WARM_UPS = 3;
 
     /** Medians. The baselines start from numbered items and write no reasons, so they have less to do. */
-    record Result(String world, int containers, int workers, double meshkeepMs, double curveCutMs, double longestFirstMs) {}
+    record Result(
+            String world, int containers, int workers, double meshkeepMs, double curveCutMs, double longestFirstMs) {}
 
     private Speed() {}
 

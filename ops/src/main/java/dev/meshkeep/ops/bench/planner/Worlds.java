@@ -40,7 +40,9 @@ final class Worlds {
 
     private List<Scene> even() {
         World world = new World(grid(0, side, side));
-        return IntStream.range(0, 4).mapToObj(step -> world.scene(workers, cell -> 0.7 + 0.6 * random.nextDouble())).toList();
+        return IntStream.range(0, 4)
+                .mapToObj(step -> world.scene(workers, cell -> 0.7 + 0.6 * random.nextDouble()))
+                .toList();
     }
 
     /** An even world, in which crowds then gather at new places at each step. */
@@ -51,7 +53,12 @@ final class Worlds {
             List<ToDoubleFunction<Cell>> crowds = IntStream.range(0, 3)
                     .mapToObj(i -> crowd(side * random.nextDouble(), side * random.nextDouble(), side / 14.0))
                     .toList();
-            scenes.add(world.scene(workers, cell -> 1 + crowds.stream().mapToDouble(c -> c.applyAsDouble(cell)).sum()));
+            scenes.add(world.scene(
+                    workers,
+                    cell -> 1
+                            + crowds.stream()
+                                    .mapToDouble(c -> c.applyAsDouble(cell))
+                                    .sum()));
         }
         return scenes;
     }
@@ -62,7 +69,8 @@ final class Worlds {
         return IntStream.rangeClosed(0, 20)
                 .mapToObj(step -> {
                     double angle = start + step * Math.PI / 16;
-                    ToDoubleFunction<Cell> crowd = crowd(side * (0.5 + 0.3 * Math.cos(angle)), side * (0.5 + 0.3 * Math.sin(angle)), side / 10.0);
+                    ToDoubleFunction<Cell> crowd = crowd(
+                            side * (0.5 + 0.3 * Math.cos(angle)), side * (0.5 + 0.3 * Math.sin(angle)), side / 10.0);
                     return world.scene(workers, cell -> 1 + crowd.applyAsDouble(cell));
                 })
                 .toList();
@@ -72,7 +80,8 @@ final class Worlds {
     private List<Scene> instances() {
         double[] busy = new double[side * side / 8];
         List<Cell> cells = new ArrayList<>();
-        for (int scope = 1; scope <= busy.length; scope++) cells.addAll(grid(scope, 1 + random.nextInt(3), 1 + random.nextInt(3)));
+        for (int scope = 1; scope <= busy.length; scope++)
+            cells.addAll(grid(scope, 1 + random.nextInt(3), 1 + random.nextInt(3)));
         World world = new World(cells);
         List<Scene> scenes = new ArrayList<>();
         for (int step = 0; step < 6; step++) {
@@ -96,7 +105,9 @@ final class Worlds {
     private List<Scene> largeItems() {
         World world = new World(grid(0, workers, 3));
         world.heldOneIn = 10;
-        return IntStream.range(0, 6).mapToObj(step -> world.scene(workers, cell -> 0.2 + random.nextDouble())).toList();
+        return IntStream.range(0, 6)
+                .mapToObj(step -> world.scene(workers, cell -> 0.2 + random.nextDouble()))
+                .toList();
     }
 
     /** Ten times the background at its centre. */
@@ -105,7 +116,9 @@ final class Worlds {
     }
 
     private static List<Cell> grid(int scope, int width, int depth) {
-        return IntStream.range(0, width * depth).mapToObj(i -> new Cell(scope, i % width, i / width)).toList();
+        return IntStream.range(0, width * depth)
+                .mapToObj(i -> new Cell(scope, i % width, i / width))
+                .toList();
     }
 
     private final class World {
@@ -123,7 +136,9 @@ final class Worlds {
 
         Scene scene(int workers, ToDoubleFunction<Cell> density) {
             List<Double> raw = cells.stream().map(density::applyAsDouble).toList();
-            double scale = 0.5 * workers / raw.stream().mapToDouble(Double::doubleValue).sum();
+            double scale = 0.5
+                    * workers
+                    / raw.stream().mapToDouble(Double::doubleValue).sum();
             Set<Integer> held = new HashSet<>();
             for (int item = 0; item < items.size(); item++) {
                 if (random.nextInt(heldOneIn) == 0) held.add(item);

@@ -12,7 +12,9 @@ import org.junit.jupiter.api.Test;
 class PlannerBenchTest {
     private static Scene row(int workers, Double... loads) {
         return new Scene(
-                IntStream.range(0, loads.length).mapToObj(x -> new Scene.Cell(0, x, 0)).toList(),
+                IntStream.range(0, loads.length)
+                        .mapToObj(x -> new Scene.Cell(0, x, 0))
+                        .toList(),
                 List.of(loads),
                 IntStream.range(0, loads.length).mapToObj(List::of).toList(),
                 Set.of(),
@@ -25,7 +27,8 @@ class PlannerBenchTest {
         assertThat(CurveCut.plan(row(2, .2, .2, .2, .4), layout)).containsExactly(1, 1, 1, 0);
         assertThat(CurveCut.plan(row(2, .2, .2, .2, .2), layout)).containsExactly(1, 1, 0, 0);
         assertThat(CurveCut.plan(row(2, .2, .2, .05, .15), layout)).containsExactly(1, 1, 1, 0);
-        assertThat(CurveCut.plan(row(2, .2, .2, .2, .2), new int[] {1, 2, 2, 0})).containsExactly(1, 1, 0, 0);
+        assertThat(CurveCut.plan(row(2, .2, .2, .2, .2), new int[] {1, 2, 2, 0}))
+                .containsExactly(1, 1, 0, 0);
     }
 
     @Test
@@ -40,6 +43,7 @@ class PlannerBenchTest {
         assertThat(total.meshkeep().stepsOutOfBalance()).isZero();
         assertThat(total.curveCut().stepsOutOfBalance()).isPositive();
         assertThat(total.meshkeep().moves()).isBetween(1L, total.curveCut().moves() / 2);
-        assertThat(total.meshkeep().splitPairs()).isBetween(1.0, 1.25 * total.curveCut().splitPairs());
+        assertThat(total.meshkeep().splitPairs())
+                .isBetween(1.0, 1.25 * total.curveCut().splitPairs());
     }
 }
