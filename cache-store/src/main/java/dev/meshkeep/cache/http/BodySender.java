@@ -7,6 +7,8 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpVersion;
@@ -16,6 +18,7 @@ import org.eclipse.jetty.io.SocketChannelEndPoint;
 import org.eclipse.jetty.server.HttpStream;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.IO;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an object's headers and bytes, blocking, and leaves the response to be ended. */
@@ -25,9 +28,10 @@ final class BodySender {
     /** A selector does not wake when the deadline closes its socket. */
     private static final long RECHECK_MILLIS = 200;
 
-    private BodySender() {}
+    /** One for each transfer that has run at once. Making and closing one takes five system calls. */
+    private final Queue<Selector> idleSelectors = new ConcurrentLinkedQueue<>();
 
-    static void send(Exchange exchange, StoredObject object) throws IOException {
+    void send(Exchange exchange, StoredObject object) throws IOException {
         exchange.describeObject(object.checksum());
         FileChannel file = object.file();
         // Under TLS the end point is of another type, and the bytes have to pass through this process.
@@ -44,25 +48,34 @@ final class BodySender {
     }
 
     /** Has the kernel send the file's pages, which Jetty has no way to ask for. */
-    private static void transfer(FileChannel file, long size, SocketChannelEndPoint socket) throws IOException {
-        try (Selector writable = Selector.open()) {
+    private void transfer(FileChannel file, long size, SocketChannelEndPoint socket) throws IOException {
+        Selector idle = idleSelectors.poll();
+        Selector writable = idle != null ? idle : Selector.open();
+        try {
             // Being registered also keeps the descriptor from being closed and reused in the middle of a transfer.
             socket.getChannel().register(writable, SelectionKey.OP_WRITE);
-            long position = file.position();
-            long end = position + size;
-            while (true) {
+            long end = file.position() + size;
+            for (long position = file.position(); position < end; ) {
                 long sent = file.transferTo(position, end - position, socket.getChannel());
                 position += sent;
                 socket.notIdle();
-                if (position == end) {
-                    return;
-                }
                 if (sent == 0 && file.size() < end) {
                     throw new EOFException("the object's file was cut short while it was being sent");
                 }
-                writable.select(ready -> {}, RECHECK_MILLIS);
+                if (position < end) {
+                    writable.select(ready -> {}, RECHECK_MILLIS);
+                }
             }
+        } finally {
+            writable.keys().forEach(SelectionKey::cancel);
+            writable.selectNow();
+            idleSelectors.add(writable);
         }
+    }
+
+    /** Call it once no transfer is running. */
+    void close() {
+        idleSelectors.forEach(IO::close);
     }
 
     private static void copy(StoredObject object, Content.Sink response) throws IOException {

@@ -30,6 +30,7 @@ public final class CacheHandler extends Handler.Abstract.NonBlocking {
     private final ServingLimits limits;
     private final Slots objectSlots;
     private final Slots leaseSlots;
+    private final BodySender bodies = new BodySender();
     private final ObjectRequests objects;
     private final LeaseRequests leases;
 
@@ -39,7 +40,7 @@ public final class CacheHandler extends Handler.Abstract.NonBlocking {
         this.limits = limits;
         this.objectSlots = new Slots("serve", limits, host.counters());
         this.leaseSlots = new Slots("serve-lease", new ServingLimits(LEASE_SLOTS, limits.timeout()), host.counters());
-        this.objects = new ObjectRequests(host, objectSlots);
+        this.objects = new ObjectRequests(host, objectSlots, bodies);
         this.leases = new LeaseRequests(host, leaseSlots);
     }
 
@@ -105,6 +106,7 @@ public final class CacheHandler extends Handler.Abstract.NonBlocking {
     protected void doStop() throws Exception {
         objectSlots.stop();
         leaseSlots.stop();
+        bodies.close();
         super.doStop();
     }
 }

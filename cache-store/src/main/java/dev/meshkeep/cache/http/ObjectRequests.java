@@ -17,9 +17,11 @@ import org.eclipse.jetty.util.BufferUtil;
 final class ObjectRequests {
     private final CacheHost host;
     private final Slots slots;
+    private final BodySender bodies;
     private final SmallObjects smallObjects;
 
-    ObjectRequests(CacheHost host, Slots slots) {
+    ObjectRequests(CacheHost host, Slots slots, BodySender bodies) {
+        this.bodies = bodies;
         this.host = host;
         this.slots = slots;
         this.smallObjects = new SmallObjects(host);
@@ -43,7 +45,7 @@ final class ObjectRequests {
                 throw miss(key);
             }
             if (object.size() > SmallObjects.MAX_OBJECT_BYTES) {
-                BodySender.send(exchange, object);
+                bodies.send(exchange, object);
                 return () -> exchange.response().write(true, BufferUtil.EMPTY_BUFFER, exchange.done());
             }
             ByteBuffer bytes = ByteBuffer.wrap(object.readChecked());

@@ -28,6 +28,9 @@ final class ReadBench {
     private static final List<ObjectSet> SETS =
             List.of(new ObjectSet(4 << 10, 1000), new ObjectSet(1 << 20, 64), new ObjectSet(32 << 20, 4));
 
+    /** For each set. The first two take different paths through the Java servers, and each has to be compiled. */
+    private static final List<Integer> WARM_UP_ROUNDS = List.of(6, 4, 1);
+
     /** Requests per second, each the median of the rounds. {@code timesSqlBlob} is against the faster database. */
     record Row(
             int objectBytes,
@@ -103,17 +106,19 @@ final class ReadBench {
     private Row measure(ObjectSet set, int port, int blobPort, int nginxPort, Path files) throws IOException {
         progress.accept("Reading objects of " + set.objectBytes() + " bytes");
         checkBytes(set, port);
+        GetLoad nginx = sameFiles(set, nginxPort, files);
         List<GetLoad> contenders = List.of(
                 byKey(set, port, "/cache/"),
                 byKey(set, blobPort, "/sqlite/"),
                 byKey(set, blobPort, "/postgres/"),
-                sameFiles(set, nginxPort, files));
-        // The first set also pays for compiling the server.
-        Duration warmUp = set.equals(SETS.get(0)) ? round.multipliedBy(6) : round;
+                nginx);
+        Duration warmUp = round.multipliedBy(WARM_UP_ROUNDS.get(SETS.indexOf(set)));
         double[][] rates = new double[contenders.size()][ROUNDS + 1];
         for (int turn = 0; turn <= ROUNDS; turn++) {
             for (int i = 0; i < contenders.size(); i++) {
-                rates[i][turn] = contenders.get(i).run(CONNECTIONS, turn == 0 ? warmUp : round);
+                rates[i][turn] = contenders
+                        .get(i)
+                        .run(CONNECTIONS, turn == 0 && !contenders.get(i).equals(nginx) ? warmUp : round);
             }
         }
         double[] median = Arrays.stream(rates)
