@@ -6,5 +6,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "drill",
         description = "Inject real faults, and check that every guarantee holds.",
-        subcommands = {})
+        subcommands = {
+            FailoverDrill.class,
+        })
 public final class DrillCommand {}

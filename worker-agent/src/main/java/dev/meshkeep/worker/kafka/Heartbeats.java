@@ -83,7 +83,7 @@ final class Heartbeats {
 
     private void send(Producer<byte[], byte[]> producer, Heartbeat heartbeat) {
         long sentNanos = System.nanoTime();
-        byte[] value = session.wire.telemetry().encode(heartbeat);
+        byte[] value = session.wire().telemetry().encode(heartbeat);
         inFlight.incrementAndGet();
         var unused = producer.send(
                 new ProducerRecord<>(

@@ -55,11 +55,7 @@ final class KafkaLink implements Link {
 
     @Override
     public String describeSilence() {
-        return receiver.isPositioned()
-                ? "Kafka answers, but no orchestrator of the %s admitted it in time; is the service running?"
-                        .formatted(session.config)
-                : "the topics of the %s did not answer in time; is the service running, and is that its name?"
-                        .formatted(session.config);
+        return receiver.obstacle();
     }
 
     @Override

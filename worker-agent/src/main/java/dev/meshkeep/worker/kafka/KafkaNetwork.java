@@ -7,21 +7,31 @@ import dev.meshkeep.worker.link.Network;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
 
 /** A mesh that is reached over Kafka, in real time. */
 public final class KafkaNetwork implements Network {
     private final MeshConfig config;
-    private final Wire wire;
+    private final Supplier<Wire> wire;
     private final Duration stallTimeout;
     private final RandomGenerator random;
 
     public KafkaNetwork(MeshConfig config, Duration stallTimeout) {
         config.kafka(Map.of()); // Settings without an address are refused here, and not on a link's thread.
         this.config = config;
-        this.wire = Wire.of(config);
+        // With a schema registry this is a call that can fail, so a link's thread makes it.
+        AtomicReference<@Nullable Wire> known = new AtomicReference<>();
+        this.wire = () -> {
+            Wire found = Objects.requireNonNullElseGet(known.get(), () -> Wire.of(config));
+            known.set(found);
+            return found;
+        };
         this.stallTimeout = stallTimeout;
         // Two streams with their own seeds, since a key must not repeat among all the processes that a world ever has.
         SecureRandom seeds = new SecureRandom();

@@ -22,9 +22,16 @@ import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.function.Supplier;
+import dev.meshkeep.worker.Worker;
+import dev.meshkeep.schemas.wire.RegistryUnavailableException;
 
 /** Reads the assignments from their start, and this incarnation's replies from before its first write. */
 final class Receiver {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final Duration REGISTRY_RETRY = Duration.ofMillis(250);
     private static final int MAX_QUEUED = 16_384;
     private static final Duration POLL = Duration.ofMillis(100);
 
@@ -36,6 +43,8 @@ final class Receiver {
     private final CountDownLatch positioned = new CountDownLatch(1);
     private volatile long assignmentsRead;
     private volatile boolean declaredDead;
+    private volatile boolean brokerAnswered;
+    private volatile @Nullable String registryTrouble;
 
     Receiver(Session session) {
         this.session = session;
@@ -55,7 +64,7 @@ final class Receiver {
                     if (record.topic().equals(assignments.topic())) {
                         if (record.key() != null) queue.put(assigned(record));
                     } else if (Arrays.equals(record.key(), replyKey)) {
-                        queue.put(new Incoming.Replied(session.wire.replies().decode(record.value())));
+                        queue.put(new Incoming.Replied(withRegistry(() -> session.wire().replies().decode(record.value()))));
                     }
                 }
                 assignmentsRead = consumer.position(assignments);
@@ -71,7 +80,23 @@ final class Receiver {
         return queue.poll();
     }
 
-    boolean isPositioned() {
+    /** The first thing that stands between this incarnation and its admission. */
+    String obstacle() {
+        String registry = registryTrouble;
+        if (registry != null) return registry;
+        if (!brokerAnswered) {
+            return "no Kafka broker of the %s answered in time; is it running, and is security.protocol right?"
+                    .formatted(session.config);
+        }
+        if (!isPositioned()) {
+            return "there is no %s, as Kafka has no topic %s; check meshkeep.name, or start its service once"
+                    .formatted(session.config, session.topics.replies());
+        }
+        return "Kafka answers, but no orchestrator of the %s admitted it in time; is the service running?"
+                .formatted(session.config);
+    }
+
+    private boolean isPositioned() {
         return positioned.getCount() == 0;
     }
 
@@ -93,10 +118,12 @@ final class Receiver {
         while (!session.isOver() && !isPositioned()) {
             try {
                 List<PartitionInfo> partitions = consumer.partitionsFor(session.topics.replies());
+                brokerAnswered = true;
                 if (partitions.isEmpty()) {
                     Thread.sleep(POLL.toMillis());
                     continue;
                 }
+                withRegistry(session::wire);
                 TopicPartition replies =
                         new TopicPartition(session.topics.replies(), Topics.partitionOf(replyKey, partitions.size()));
                 consumer.assign(List.of(assignments, replies));
@@ -111,10 +138,25 @@ final class Receiver {
         }
     }
 
-    private Incoming assigned(ConsumerRecord<byte[], byte[]> record) {
+    /** A registry that is away says nothing about a record, and passing one over would be a gap. */
+    private <T> T withRegistry(Supplier<T> call) throws InterruptedException {
+        while (true) {
+            try {
+                T result = call.get();
+                registryTrouble = null;
+                return result;
+            } catch (RegistryUnavailableException e) {
+                if (registryTrouble == null) LOG.warn("Waiting for the schema registry: {}", e.getMessage());
+                registryTrouble = e.getMessage();
+                Thread.sleep(REGISTRY_RETRY.toMillis());
+            }
+        }
+    }
+
+    private Incoming assigned(ConsumerRecord<byte[], byte[]> record) throws InterruptedException {
         String key = new String(record.key(), UTF_8);
         Assignment assignment =
-                record.value() == null ? null : session.wire.assignments().decode(record.value());
+                record.value() == null ? null : withRegistry(() -> session.wire().assignments().decode(record.value()));
         if (key.equals(memberKey)) {
             declaredDead = assignment == null
                     || !(assignment.getBody() instanceof Member member && member.getState() == MemberState.ACTIVE);

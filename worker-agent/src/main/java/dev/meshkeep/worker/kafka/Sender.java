@@ -109,6 +109,6 @@ final class Sender {
                 session.topics.checkpoints(),
                 item.partition(),
                 item.key().getBytes(UTF_8),
-                session.wire.checkpoints().encode(item.request()));
+                session.wire().checkpoints().encode(item.request()));
     }
 }

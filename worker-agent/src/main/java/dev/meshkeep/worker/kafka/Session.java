@@ -5,6 +5,9 @@ import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.wire.Wire;
 import dev.meshkeep.worker.Worker;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,13 +23,13 @@ final class Session {
 
     final MeshConfig config;
     final Topics topics;
-    final Wire wire;
     final long incarnation;
 
+    private final Supplier<Wire> wire;
     private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
     private volatile boolean closed;
 
-    Session(MeshConfig config, Wire wire, long incarnation) {
+    Session(MeshConfig config, Supplier<Wire> wire, long incarnation) {
         this.config = config;
         this.topics = config.topics();
         this.wire = wire;
@@ -49,15 +52,33 @@ final class Session {
         return thread;
     }
 
+    /** Cannot fail once the receiver is positioned. */
+    Wire wire() {
+        return wire.get();
+    }
+
     String clientId(String role) {
         return "%s-%s-%s".formatted(topics.mesh(), role, Topics.hex(incarnation));
     }
 
     void fail(String role, Throwable cause) {
-        Throwable root = cause;
+        if (failure.compareAndSet(null, describe(cause))) LOG.debug("the link's {} failed", role, cause);
+    }
+
+    private String describe(Throwable failed) {
+        Throwable root = failed;
         while (root.getCause() != null) root = root.getCause();
-        String why = "%s: %s".formatted(root.getClass().getSimpleName(), root.getMessage());
-        if (failure.compareAndSet(null, why)) LOG.debug("the link's {} failed", role, cause);
+        String said = String.valueOf(root.getMessage());
+        if (root instanceof AuthenticationException) {
+            return "Kafka refused the login to the %s (%s); check sasl.jaas.config".formatted(config, said);
+        }
+        if (root instanceof AuthorizationException) {
+            return "Kafka denies this login access to the %s (%s); `meshkeep doctor` lists the ACLs that it needs"
+                    .formatted(config, said);
+        }
+        // Kafka's complaint about a malformed login line quotes the word at fault, which may be the password.
+        if (said.contains("JAAS")) return "sasl.jaas.config is missing or malformed";
+        return "%s: %s".formatted(root.getClass().getSimpleName(), said);
     }
 
     @Nullable

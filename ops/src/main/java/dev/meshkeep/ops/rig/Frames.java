@@ -1,0 +1,18 @@
+package dev.meshkeep.ops.rig;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** Paces a game loop at 60 frames a second. A frame that is missed is not made up for. */
+public final class Frames {
+    public static final int PER_SECOND = 60;
+
+    private static final long PERIOD_NANOS = 1_000_000_000L / PER_SECOND;
+
+    private long dueNanos = System.nanoTime();
+
+    public void awaitNext() {
+        dueNanos += PERIOD_NANOS;
+        if (dueNanos - System.nanoTime() < 0) dueNanos = System.nanoTime();
+        for (long left; (left = dueNanos - System.nanoTime()) > 0; ) LockSupport.parkNanos(left);
+    }
+}
