@@ -54,7 +54,8 @@ final class FailoverDrill implements Callable<Integer> {
         try (Rig rig = new Rig()) {
             output.progress("Starting the service and %d workers, with %d entities in %d containers."
                     .formatted(workers, entities, containers));
-            ServiceProcess service = rig.service("service", Map.of("world", workload.writeWorld(rig))).awaitReady();
+            ServiceProcess service = rig.service("service", Map.of("world", workload.writeWorld(rig)))
+                    .awaitReady();
             Crew crew = new Crew(rig, service.folder().clientProperties(), workload).muster(workers);
 
             output.progress("A tenth of them changes each second.");
@@ -62,10 +63,12 @@ final class FailoverDrill implements Callable<Integer> {
             rig.pass(Duration.ofSeconds(quick ? 2 : 15));
             long warmMs = System.currentTimeMillis();
             // The fraction keeps the kill out of step with the heartbeats.
-            rig.pass(Duration.ofSeconds(quick ? 2 : 10).plusMillis(ThreadLocalRandom.current().nextInt(250)));
+            rig.pass(Duration.ofSeconds(quick ? 2 : 10)
+                    .plusMillis(ThreadLocalRandom.current().nextInt(250)));
 
             Crew.Hand victim = crew.busiest();
-            output.progress("Killing %s, which holds %d.".formatted(victim.id(), victim.account().heldCount()));
+            output.progress("Killing %s, which holds %d."
+                    .formatted(victim.id(), victim.account().heldCount()));
             Crew.Recovery recovery = crew.killAndRecover(victim);
             rig.pass(Duration.ofSeconds(1));
 
@@ -81,9 +84,12 @@ final class FailoverDrill implements Callable<Integer> {
     private void report(Crew.Recovery recovery, List<Change> changes, long warmMs, Findings findings) {
         Samples waits = new Samples();
         changes.stream()
-                .filter(change -> change.isAcknowledged() && change.madeMs() >= warmMs && change.madeMs() <= recovery.killedMs())
+                .filter(change ->
+                        change.isAcknowledged() && change.madeMs() >= warmMs && change.madeMs() <= recovery.killedMs())
                 .forEach(change -> waits.add(TimeUnit.MILLISECONDS.toNanos(change.waitedMs())));
-        long oldestLostMs = findings.lost().stream().mapToLong(change -> recovery.killedMs() - change.madeMs()).reduce(0, Math::max);
+        long oldestLostMs = findings.lost().stream()
+                .mapToLong(change -> recovery.killedMs() - change.madeMs())
+                .reduce(0, Math::max);
         // What this one kill cost is luck. The window is the most that a kill at any moment could have cost.
         long lossWindowMs = Math.max(oldestLostMs, Math.round(waits.maxMs()));
 
@@ -101,11 +107,19 @@ final class FailoverDrill implements Callable<Integer> {
         result.put("lostUnacknowledged", findings.lost().size() - findings.lostAcknowledged());
         result.put("oldestLostMs", oldestLostMs);
         output.result(findings.addTo(result), out -> {
-            out.printf(Locale.ROOT, "Recovery     %.2f s for %d entities, with a timeout of %d s%n",
-                    recovery.seconds(), recovery.entities(), TIMEOUT.toSeconds());
-            out.printf(Locale.ROOT, "Loss window  %d ms; half of the changes were acknowledged within %.0f ms%n",
-                    lossWindowMs, waits.percentileMs(0.5));
-            out.printf("This kill    lost %d of %d changes, the oldest made %d ms before it%n",
+            out.printf(
+                    Locale.ROOT,
+                    "Recovery     %.2f s for %d entities, with a timeout of %d s%n",
+                    recovery.seconds(),
+                    recovery.entities(),
+                    TIMEOUT.toSeconds());
+            out.printf(
+                    Locale.ROOT,
+                    "Loss window  %d ms; half of the changes were acknowledged within %.0f ms%n",
+                    lossWindowMs,
+                    waits.percentileMs(0.5));
+            out.printf(
+                    "This kill    lost %d of %d changes, the oldest made %d ms before it%n",
                     findings.lost().size(), changes.size(), oldestLostMs);
             findings.print(out);
         });

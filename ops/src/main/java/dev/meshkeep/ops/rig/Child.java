@@ -1,9 +1,13 @@
 package dev.meshkeep.ops.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.meshkeep.embedded.ChildJvm;
 import dev.meshkeep.ops.cli.UserError;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,9 +15,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
-import java.io.OutputStream;
 /** One life of a process. It is told things on its standard input, and reports on its standard output. */
 public final class Child {
     private static final int LAST_LINES = 8;
@@ -87,7 +88,8 @@ public final class Child {
         heardOut.getNow(null);
         if (isAlive() || endExpected) return;
         try {
-            List<String> lines = new String(Files.readAllBytes(log), UTF_8).lines().toList();
+            List<String> lines =
+                    new String(Files.readAllBytes(log), UTF_8).lines().toList();
             throw new UserError("%s ended with code %d:%n%s"
                     .formatted(
                             name,

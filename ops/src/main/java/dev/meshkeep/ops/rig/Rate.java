@@ -1,7 +1,5 @@
 package dev.meshkeep.ops.rig;
 
-
-
 /** Spreads work evenly over frames. It makes up for a slow frame, and not for a long pause. */
 public final class Rate {
     private static final long MAX_CATCH_UP_NANOS = 250_000_000;

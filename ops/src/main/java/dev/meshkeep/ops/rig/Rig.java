@@ -81,8 +81,8 @@ public final class Rig implements AutoCloseable {
     /** Waits for a condition, and throws if it does not come or a process ends unasked. */
     public void await(String what, BooleanSupplier condition) {
         if (!reaches(PATIENCE, condition)) {
-            throw new UserError("waited %d s in vain for %s; the logs are in %s"
-                    .formatted(PATIENCE.toSeconds(), what, keep()));
+            throw new UserError(
+                    "waited %d s in vain for %s; the logs are in %s".formatted(PATIENCE.toSeconds(), what, keep()));
         }
     }
 

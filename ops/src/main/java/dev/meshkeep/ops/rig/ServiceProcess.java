@@ -39,7 +39,10 @@ public final class ServiceProcess {
         // In a file, because a command line shows its secrets to every user of the machine.
         StringBuilder text = new StringBuilder();
         settings.forEach((key, value) -> text.append(key + "=" + value.replace("\\", "\\\\") + "\n"));
-        arguments = List.of("start", "--config", rig.write(name + ".properties", text.toString()).toString());
+        arguments = List.of(
+                "start",
+                "--config",
+                rig.write(name + ".properties", text.toString()).toString());
         token = settings.get("token");
         child = launch(rig, name, arguments, ready);
     }

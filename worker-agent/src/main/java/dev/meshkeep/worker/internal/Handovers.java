@@ -63,6 +63,7 @@ final class Handovers {
             int bytes = member.content().getState().remaining()
                     + member.travelling().remaining();
             life.outbox.addLast(entity.key, new HandOver(entity.epoch, target, parcel, member.content()), bytes);
+            if (entity.dirty) life.outbox.changedAt(entity.partition, entity.markedNanos);
             life.counters.handedOut++;
             life.leave(entity, Departure.Kind.HANDED_OVER, holder);
         }

@@ -141,6 +141,7 @@ final class Removals {
                     entity.key,
                     release,
                     changed == null ? 0 : changed.getState().remaining());
+            if (entity.dirty) life.outbox.changedAt(entity.partition, entity.markedNanos);
         }
         life.leave(entity, why);
     }

@@ -6,6 +6,8 @@ import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.wire.RegistryUnavailableException;
+import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.link.Incoming;
 import java.time.Duration;
 import java.util.Arrays;
@@ -15,6 +17,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -24,9 +27,6 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.function.Supplier;
-import dev.meshkeep.worker.Worker;
-import dev.meshkeep.schemas.wire.RegistryUnavailableException;
 
 /** Reads the assignments from their start, and this incarnation's replies from before its first write. */
 final class Receiver {
@@ -64,7 +64,8 @@ final class Receiver {
                     if (record.topic().equals(assignments.topic())) {
                         if (record.key() != null) queue.put(assigned(record));
                     } else if (Arrays.equals(record.key(), replyKey)) {
-                        queue.put(new Incoming.Replied(withRegistry(() -> session.wire().replies().decode(record.value()))));
+                        queue.put(new Incoming.Replied(
+                                withRegistry(() -> session.wire().replies().decode(record.value()))));
                     }
                 }
                 assignmentsRead = consumer.position(assignments);
@@ -155,8 +156,9 @@ final class Receiver {
 
     private Incoming assigned(ConsumerRecord<byte[], byte[]> record) throws InterruptedException {
         String key = new String(record.key(), UTF_8);
-        Assignment assignment =
-                record.value() == null ? null : withRegistry(() -> session.wire().assignments().decode(record.value()));
+        Assignment assignment = record.value() == null
+                ? null
+                : withRegistry(() -> session.wire().assignments().decode(record.value()));
         if (key.equals(memberKey)) {
             declaredDead = assignment == null
                     || !(assignment.getBody() instanceof Member member && member.getState() == MemberState.ACTIVE);

@@ -1,7 +1,5 @@
 package dev.meshkeep.ops.drill.ledger;
 
-
-
 /**
  * One change of one entity. Each names the one before it, so a stored stamp stands for the entity's whole history.
  *

@@ -29,6 +29,8 @@ public final class Checker {
     private Checker() {}
 
     /**
+     * Finds every fault.
+     *
      * @param items the world began with the items from 0 to below this
      * @param alive what the surviving workers hold
      */
@@ -57,7 +59,8 @@ public final class Checker {
             }
         }
         for (Change change : unmet.values()) {
-            if (change.isAcknowledged()) found(Fault.LOST, "change %d was acknowledged and is lost".formatted(change.stamp()));
+            if (change.isAcknowledged())
+                found(Fault.LOST, "change %d was acknowledged and is lost".formatted(change.stamp()));
         }
         return List.copyOf(unmet.values());
     }

@@ -1,7 +1,5 @@
 package dev.meshkeep.ops.drill.ledger;
 
-
-
 /**
  * An entity as the store or a worker has it.
  *

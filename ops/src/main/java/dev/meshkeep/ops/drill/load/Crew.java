@@ -90,7 +90,8 @@ public final class Crew {
     }
 
     public Hand busiest() {
-        return Collections.max(running(), Comparator.comparingInt(hand -> hand.account().heldCount()));
+        return Collections.max(
+                running(), Comparator.comparingInt(hand -> hand.account().heldCount()));
     }
 
     public Ledger ledger() {
@@ -121,11 +122,14 @@ public final class Crew {
         Map<String, Long> arrivalsMs = new HashMap<>();
         boolean back = rig.reaches(TO_COME_BACK, () -> {
             if (survivors.stream().mapToInt(Account::watchedArrivalCount).sum() < orphans.size()) return false;
-            survivors.forEach(account -> account.watchedArrivalsMs().forEach((key, at) -> arrivalsMs.merge(key, at, Math::min)));
+            survivors.forEach(
+                    account -> account.watchedArrivalsMs().forEach((key, at) -> arrivalsMs.merge(key, at, Math::min)));
             return arrivalsMs.size() == orphans.size();
         });
         return new Recovery(
-                killedMs, orphans.size(), back ? arrivalsMs.values().stream().mapToLong(at -> at).max() : OptionalLong.empty());
+                killedMs,
+                orphans.size(),
+                back ? arrivalsMs.values().stream().mapToLong(at -> at).max() : OptionalLong.empty());
     }
 
     /** Brings the world to rest, and compares the store and the running workers with the ledger. */
@@ -157,7 +161,8 @@ public final class Crew {
 
     private List<Long> whereabouts() {
         return running().stream()
-                .flatMap(hand -> Stream.of(hand.account().arrivals(), (long) hand.account().heldCount()))
+                .flatMap(hand -> Stream.of(
+                        hand.account().arrivals(), (long) hand.account().heldCount()))
                 .toList();
     }
 

@@ -63,7 +63,9 @@ final class DrillGame implements WorkerListener {
         Health health = mesh.health();
         // The worker's own word on what is saved. A flush would ask the same, but would also hurry the saves.
         long savedBeforeNanos = beforeNanos - health.oldestUnsaved().toNanos();
-        while (health.isMember() && !unacknowledged.isEmpty() && unacknowledged.element().atNanos() - savedBeforeNanos < 0) {
+        while (health.isMember()
+                && !unacknowledged.isEmpty()
+                && unacknowledged.element().atNanos() - savedBeforeNanos < 0) {
             journal.acknowledged(unacknowledged.remove().stamp());
         }
         if (playing && pieces.size() > 1 && health.hasRoom()) play();
@@ -73,7 +75,8 @@ final class DrillGame implements WorkerListener {
 
     @Override
     public void onContainerReady(Container container) {
-        if (mesh.isRunning() && container.isLeased()) workload.seed(container, seeded::add).otherwise(interrupted -> {});
+        if (mesh.isRunning() && container.isLeased())
+            workload.seed(container, seeded::add).otherwise(interrupted -> {});
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.meshkeep.ops.drill.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.meshkeep.ops.drill.ledger.Journal;
 import dev.meshkeep.ops.rig.Frames;
 import dev.meshkeep.worker.Worker;
@@ -28,8 +29,10 @@ final class DrillWorker {
                 Long.parseLong(arguments[2]));
 
         Queue<Crew.Order> orders = new ConcurrentLinkedQueue<>();
-        Thread listening = new Thread(() ->
-                new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().map(Crew.Order::valueOf).forEach(orders::add));
+        Thread listening = new Thread(() -> new BufferedReader(new InputStreamReader(System.in, UTF_8))
+                .lines()
+                .map(Crew.Order::valueOf)
+                .forEach(orders::add));
         listening.setDaemon(true);
         listening.start();
 

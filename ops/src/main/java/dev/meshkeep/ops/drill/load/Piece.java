@@ -17,8 +17,15 @@ public final class Piece {
     public static final int STATE_BYTES = 350;
     public static final EntityType<Piece> TYPE = declare(EntityType.inWorld("piece", Piece::new));
 
-    private static final int FILLING_BYTES = STATE_BYTES - StateBlob.of(Map.of(
-            "stamp", new byte[Long.BYTES], "item", new byte[Long.BYTES], "filling", Codecs.BYTES.encode(new byte[0]))).length;
+    private static final int FILLING_BYTES = STATE_BYTES
+            - StateBlob.of(Map.of(
+                            "stamp",
+                            new byte[Long.BYTES],
+                            "item",
+                            new byte[Long.BYTES],
+                            "filling",
+                            Codecs.BYTES.encode(new byte[0])))
+                    .length;
 
     /** Names its last change. */
     public long stamp;
@@ -58,7 +65,8 @@ public final class Piece {
     public static List<Copy> storedIn(WorldReader store) {
         List<Copy> copies = new ArrayList<>();
         store.forEach(Filter.ALL.ofType(TYPE.name()), stored -> {
-            Map<String, byte[]> state = StateBlob.parse(StateBlob.bytesOf(stored.record().getEntity().getState()));
+            Map<String, byte[]> state = StateBlob.parse(
+                    StateBlob.bytesOf(stored.record().getEntity().getState()));
             copies.add(new Copy(
                     stored.key(),
                     Codecs.LONG.decode(Objects.requireNonNull(state.get("stamp"))),

@@ -40,8 +40,13 @@ public record Workload(int containers, int entities, double changing, int trades
         int side = (int) Math.ceil(Math.sqrt(containers));
         StringBuilder world = new StringBuilder("containers:\n");
         for (int i = 0; i < containers; i++) {
-            world.append(String.format(Locale.ROOT, "  - {id: %s, center: [%d, 0, %d], size: %d}\n",
-                    containerId(i), i % side * METRES, i / side * METRES, METRES));
+            world.append(String.format(
+                    Locale.ROOT,
+                    "  - {id: %s, center: [%d, 0, %d], size: %d}\n",
+                    containerId(i),
+                    i % side * METRES,
+                    i / side * METRES,
+                    METRES));
         }
         return rig.write("world.yaml", world.toString()).toString();
     }
@@ -56,7 +61,9 @@ public record Workload(int containers, int entities, double changing, int trades
     }
 
     List<String> toWords() {
-        return Stream.<Object>of(containers, entities, changing, tradesPerSecond, movesPerSecond).map(String::valueOf).toList();
+        return Stream.<Object>of(containers, entities, changing, tradesPerSecond, movesPerSecond)
+                .map(String::valueOf)
+                .toList();
     }
 
     static Workload fromWords(List<String> words) {
