@@ -8,6 +8,9 @@ import dev.meshkeep.ops.doctor.SchemasCommand;
 import dev.meshkeep.ops.drill.DrillCommand;
 import dev.meshkeep.ops.plan.PlanCommand;
 import dev.meshkeep.ops.service.StartCommand;
+import dev.meshkeep.ops.status.DashboardCommand;
+import dev.meshkeep.ops.status.StatusCommand;
+import dev.meshkeep.ops.status.WorkerCommand;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,6 +26,9 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         subcommands = {
             StartCommand.class,
+            StatusCommand.class,
+            DashboardCommand.class,
+            WorkerCommand.class,
             CacheCommand.class,
             BenchCommand.class,
             DrillCommand.class,

@@ -3,6 +3,7 @@ package dev.meshkeep.ops.service;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.settings.Keys;
 import dev.meshkeep.ops.settings.Settings;
+import dev.meshkeep.orchestrator.dashboard.DashboardFiles;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.PlannerSettings;
@@ -45,6 +46,8 @@ final class OrchestratorWiring {
         parts.await("an orchestrator to lead", service::isConnected);
         parts.serve(new StateRoutes(service, parts.cards(), parts.actions()));
         parts.serve(new OrderRoutes(service));
+        parts.serve(new DashboardFiles());
+        MeshMetrics.add(parts.metrics(), service);
         return service;
     }
 

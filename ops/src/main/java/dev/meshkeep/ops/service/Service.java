@@ -6,6 +6,7 @@ import dev.meshkeep.ops.data.DiskWatch;
 import dev.meshkeep.ops.data.HeldFolder;
 import dev.meshkeep.ops.settings.Keys;
 import dev.meshkeep.ops.settings.Settings;
+import dev.meshkeep.orchestrator.dashboard.SignIn;
 import dev.meshkeep.orchestrator.http.HttpServer;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.topics.Survey;
@@ -24,6 +25,7 @@ public final class Service implements AutoCloseable {
     private final DataFolder folder;
     private final Endpoint endpoint;
     private final Credentials credentials;
+    private final SignIn signIn;
     private final MeshConfig clientConfig;
 
     private Service(Settings settings, Parts parts) throws IOException {
@@ -37,6 +39,8 @@ public final class Service implements AutoCloseable {
         parts.own(new DiskWatch(folder.root(), settings.get(Keys.DISK_RESERVE), parts::fail));
         endpoint = Endpoint.of(settings);
         credentials = Credentials.of(settings, held);
+        signIn = new SignIn(credentials.tokens());
+        parts.serve(signIn);
         HttpServer.Builder http = endpoint.server(credentials.tokens());
 
         MeshConfig config = KafkaAccess.open(settings, held, parts);
@@ -77,6 +81,11 @@ public final class Service implements AutoCloseable {
     /** Where a client on this machine reaches the HTTP API. */
     public URI url() {
         return endpoint.local();
+    }
+
+    /** A new link that signs one browser in to the dashboard as an admin, within an hour. */
+    public URI signInLink() {
+        return URI.create(url() + signIn.newLink("console"));
     }
 
     public String adminToken() {

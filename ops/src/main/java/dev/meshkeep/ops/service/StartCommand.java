@@ -46,6 +46,7 @@ public final class StartCommand implements Runnable {
                 "Meshkeep is ready after %.1f s.%n",
                 ManagementFactory.getRuntimeMXBean().getUptime() / 1e3);
         out.println("  HTTP         " + service.url());
+        out.println("  Dashboard    the same address; `meshkeep dashboard` prints a link that signs you in");
         out.println("  Kafka        " + service.clientConfig().settings().get("bootstrap.servers"));
         out.println("  For workers  " + service.folder().clientProperties());
         if (Files.exists(service.folder().token())) {

@@ -31,6 +31,11 @@ public final class Tokens {
         known.add(new Known(token, caller));
     }
 
+    /** Stops accepting a caller's token. Any thread may call. */
+    public void remove(Caller caller) {
+        known.removeIf(candidate -> candidate.caller.equals(caller));
+    }
+
     /** Compares digests, and with every token, so that the time taken tells nothing of any token or its length. */
     Optional<Caller> identify(String token) {
         byte[] digest = digest(token);

@@ -42,6 +42,8 @@ final class Book {
     final LoadModel loads = new LoadModel();
 
     final Holds holds = new Holds();
+    final Totals totals = new Totals();
+    final Recoveries recoveries = new Recoveries(this);
 
     /** Something happened that a plan should answer soon. */
     boolean unsettled;

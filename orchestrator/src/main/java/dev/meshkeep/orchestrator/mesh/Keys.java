@@ -10,6 +10,7 @@ public final class Keys {
     static final String LEASE_EPOCH = "lease-epoch";
     static final String SPLIT_GROUPS = "split-groups";
     static final String SCALE = "scale";
+    static final String RECOVERY = "recovery";
     static final String HOLD = "hold/";
     static final String HINT = "hint/";
     static final String PIN = "pin/";

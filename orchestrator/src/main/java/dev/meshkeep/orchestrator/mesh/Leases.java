@@ -44,6 +44,7 @@ final class Leases {
     void pass(Tenure tenure, @Nullable Life to, String reason) {
         Lease was = tenure.lease;
         Life source = book.unfenced(was.getDrainingFrom());
+        if (to != null && !(was.getWorker() + was.getFrom()).isEmpty()) book.totals.moves++;
         if (source == null) source = book.unfenced(was.getOwner());
         book.write(new Lease(
                 was.getContainer(),

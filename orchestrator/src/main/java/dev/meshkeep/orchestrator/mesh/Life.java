@@ -54,6 +54,9 @@ final class Life {
     /** Its latest utilization samples, the oldest first. */
     final Deque<Double> history = new ArrayDeque<>();
 
+    /** The containers that its newest report calls not ready. */
+    Set<String> restoring = Set.of();
+
     final Set<Tenure> owns = new LinkedHashSet<>();
     final Set<Tenure> drains = new LinkedHashSet<>();
 
@@ -68,6 +71,13 @@ final class Life {
 
     boolean is(MemberState state) {
         return member.getState() == state;
+    }
+
+    /** Whether it has reported a container that it owns as ready. */
+    boolean hasRestored(Tenure tenure) {
+        return report != null
+                && report.getLeaseEpochSeen() >= tenure.lease.getEpoch()
+                && !restoring.contains(tenure.id);
     }
 
     boolean isLeaving() {

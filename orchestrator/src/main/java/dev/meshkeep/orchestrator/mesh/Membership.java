@@ -57,7 +57,7 @@ final class Membership {
         if (admitting) strangers.values().forEach(this::answer);
         strangers.clear();
         for (Life life : List.copyOf(book.active.values())) {
-            if (life.phase == Phase.LEFT) condemn(life, "it left", false);
+            if (life.phase == Phase.LEFT) condemn(life, Orchestrator.LEFT, false);
         }
     }
 
@@ -122,6 +122,10 @@ final class Membership {
     }
 
     void condemn(Life life, String reason, boolean replaced) {
+        if (life.phase != Phase.LEFT) {
+            book.totals.deaths++;
+            book.recoveries.begin(life);
+        }
         book.write(changed(life.member, MemberState.DYING, replaced, reason));
         book.start(new Decisions.FenceStep(life.incarnation));
     }
@@ -130,6 +134,7 @@ final class Membership {
     boolean bury(long incarnation) {
         Life life = book.lives.get(incarnation);
         if (life == null || !life.is(MemberState.DYING)) return false;
+        book.totals.fences++;
         book.write(changed(life.member, MemberState.DEAD, life.member.getReplaced(), life.member.getReason()));
         return true;
     }

@@ -2,6 +2,7 @@ package dev.meshkeep.orchestrator.mesh;
 
 import dev.meshkeep.orchestrator.planner.Plan;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The mesh at one moment, for people and tools. A figure that is not measured yet is null. */
@@ -12,13 +13,28 @@ public record MeshView(
         AssignmentCard assignment,
         CohesionCard cohesion,
         ScaleCard scale,
+        Map<String, Integer> containerStates,
+        TotalsCard totals,
         boolean clearing,
         long nonsense) {
+
+    /** Every value of {@link ContainerRow#state}. */
+    public static final List<String> CONTAINER_STATES =
+            List.of("active", "moving", "recovering", "restoring", "unowned", "retiring");
+
+    /** What this instance has done in its present term as the leader. */
+    public record TotalsCard(
+            long moves,
+            long deaths,
+            long fences,
+            long recoveries,
+            double recoverySeconds,
+            double lastRecoverySeconds) {}
 
     /**
      * A worker id, by its newest incarnation.
      *
-     * @param state active, silent, cordoned, draining, drained, dying or dead
+     * @param state active, silent, cordoned, draining, drained, dying, dead or left
      * @param reason why it joined or died
      * @param history its utilization, about once a second, the oldest first
      * @param nonsense how many things in its telemetry were ignored
@@ -47,7 +63,7 @@ public record MeshView(
     /**
      * A container and its lease.
      *
-     * @param state active, moving, recovering (its owner is being fenced), unowned or retiring
+     * @param state active, moving, recovering (its owner is being fenced), restoring, unowned or retiring
      * @param from the worker that still drains it, or empty
      */
     public record ContainerRow(

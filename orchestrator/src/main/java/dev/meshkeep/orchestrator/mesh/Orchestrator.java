@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * one monotonic clock.
  */
 public final class Orchestrator {
+    /** The reason in the member record of a worker that shut down by itself. */
+    public static final String LEFT = "it left";
+
     private static final long CHORES_NANOS = 1_000_000_000L;
 
     final Book book = new Book();
@@ -148,12 +151,15 @@ public final class Orchestrator {
         sweeps.clear();
         membership.decide(clearing.pending() == null);
         clearing.decide(term);
+        boolean news = false;
         for (Life life : book.active.values()) {
             Report report = reports.read(life);
             if (report == null) continue;
             demand.reported(life, report);
             leases.reported(life, report);
+            news = true;
         }
+        if (news) book.recoveries.check();
         liveness.judge();
         leases.fenceStuckDrains();
         boolean informed = nowNanos - begunNanos >= timeoutNanos

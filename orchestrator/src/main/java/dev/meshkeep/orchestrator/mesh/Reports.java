@@ -95,7 +95,9 @@ final class Reports {
                         .toList(),
                 sound(life, raw.getHolds(), hold -> isSound(life, hold)),
                 sound(life, raw.getPortals(), portal -> isSound(life, portal)),
-                sound(life, raw.getWanted(), wanted -> true));
+                sound(life, raw.getWanted(), wanted -> true),
+                sound(life, raw.getRestoring(), id -> true));
+        life.restoring = new HashSet<>(report.getRestoring());
         life.unread = null;
         life.report = report;
         life.reportNanos = book.nowNanos;

@@ -56,6 +56,8 @@ final class Views {
         newest.putAll(book.active);
         Map<String, Integer> scopes = new TreeMap<>();
         book.tenures.values().forEach(tenure -> scopes.merge(tenure.shape.scope(), 1, Integer::sum));
+        Map<String, Integer> states = new TreeMap<>();
+        book.tenures.values().forEach(tenure -> states.merge(stateOf(tenure), 1, Integer::sum));
         return new MeshView(
                 newest.values().stream().map(this::worker).toList(),
                 book.tenures.values().stream()
@@ -68,6 +70,8 @@ final class Views {
                 assignment(),
                 cohesion(),
                 scale(orchestrator.dealer.scale),
+                states,
+                book.totals.card(),
                 orchestrator.clearing.pending() != null,
                 orchestrator.nonsense.total);
     }
@@ -107,6 +111,7 @@ final class Views {
     }
 
     private String stateOf(Life life) {
+        if (life.member.getReason().equals(Orchestrator.LEFT)) return "left";
         if (!life.is(MemberState.ACTIVE)) return life.is(MemberState.DYING) ? "dying" : "dead";
         if (life.suspect || nowNanos - life.heardNanos > life.member.getTimeoutMs() * 1_000_000 / 3) return "silent";
         if (life.isLeaving() || book.has(Keys.DRAIN + life.worker))
@@ -114,16 +119,19 @@ final class Views {
         return book.has(Keys.CORDON + life.worker) ? "cordoned" : "active";
     }
 
+    private String stateOf(Tenure tenure) {
+        Life owner = book.unfenced(tenure.lease.getOwner());
+        boolean draining = book.unfenced(tenure.lease.getDrainingFrom()) != null;
+        if (owner == null) return draining && !tenure.lease.getAuthored() ? "retiring" : "unowned";
+        if (owner.is(MemberState.DYING)) return "recovering";
+        if (draining) return "moving";
+        // An orchestrator that has just started has no report yet, and no cause to think anything amiss.
+        return owner.report == null || owner.hasRestored(tenure) ? "active" : "restoring";
+    }
+
     private ContainerRow container(Tenure tenure) {
         Lease lease = tenure.lease;
-        Life owner = book.unfenced(lease.getOwner());
         Life source = book.unfenced(lease.getDrainingFrom());
-        String state;
-        if (owner == null) {
-            state = source == null || lease.getAuthored() ? "unowned" : "retiring";
-        } else {
-            state = owner.is(MemberState.DYING) ? "recovering" : source == null ? "active" : "moving";
-        }
         PinOrder pin = book.find(Keys.PIN + tenure.id, PinOrder.class);
         Double utilization = book.loads.containerUtilization(tenure.id);
         Box box = tenure.shape.box();
@@ -131,7 +139,7 @@ final class Views {
                 tenure.id,
                 lease.getWorker(),
                 lease.getEpoch(),
-                state,
+                stateOf(tenure),
                 Snapshots.hintOf(book, tenure.shape).toString(),
                 tenure.shape.scope(),
                 List.of(box.x(), box.y(), box.z()),

@@ -5,7 +5,7 @@ package dev.meshkeep.orchestrator.service;
  *
  * @param id rises with time, and is the same on every instance
  * @param at Unix milliseconds
- * @param kind join, death, fence, move, retire, hold, scale, leader or admin
+ * @param kind join, leave, death, fence, move, recovery, scale, leader or admin
  * @param worker the worker that it concerns, or empty
  * @param detail the reason, or empty
  */

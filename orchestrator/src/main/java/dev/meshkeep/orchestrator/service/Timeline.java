@@ -1,5 +1,6 @@
 package dev.meshkeep.orchestrator.service;
 
+import dev.meshkeep.orchestrator.mesh.Orchestrator;
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.ClearOrder;
 import dev.meshkeep.schemas.event.CordonOrder;
@@ -8,10 +9,13 @@ import dev.meshkeep.schemas.event.HintOrder;
 import dev.meshkeep.schemas.event.Leader;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.PinOrder;
+import dev.meshkeep.schemas.event.Recovery;
 import dev.meshkeep.schemas.event.Scaling;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -49,6 +53,11 @@ final class Timeline {
         if (body instanceof Lease lease) return moved(id, at, lease);
         if (body instanceof Member member) {
             String worker = member.getWorker();
+            if (member.getReason().equals(Orchestrator.LEFT)) {
+                return member.getState() == MemberState.DYING
+                        ? new MeshEvent(id, at, "leave", worker, worker + " left", "")
+                        : null;
+            }
             return switch (member.getState()) {
                 case ACTIVE ->
                     new MeshEvent(
@@ -70,6 +79,20 @@ final class Timeline {
                     ? "The autoscaler asks to %s to %d".formatted(scale.getAction(), scale.getDesiredWorkers())
                     : "The autoscaler is blocked by " + scale.getBlockedBy();
             return new MeshEvent(id, at, "scale", scale.getRetire(), text, scale.getReason());
+        }
+        if (body instanceof Recovery back) {
+            String text = String.format(
+                    Locale.ROOT,
+                    "What %s had is back, %.2f s after it was declared dead",
+                    back.getWorker(),
+                    back.getSeconds());
+            return new MeshEvent(
+                    id,
+                    at,
+                    "recovery",
+                    back.getWorker(),
+                    text,
+                    back.getContainers() + (back.getContainers() == 1 ? " container" : " containers"));
         }
         if (body instanceof Leader leader)
             return new MeshEvent(id, at, "leader", "", leader.getInstance() + " took the lead", "");

@@ -64,8 +64,10 @@ public final class StateRoutes implements Routes {
 
     private void state(Context request) {
         String only = request.queryParam("scope");
-        MeshView view = service.read(
-                orchestrator -> orchestrator.view(scope -> only == null || only.equals(scope), System.nanoTime()));
+        String containers = request.queryParam("containers");
+        if (containers != null && !containers.equals("none")) throw HttpError.badRequest("containers can only be none");
+        MeshView view = service.read(orchestrator -> orchestrator.view(
+                scope -> containers == null && (only == null || only.equals(scope)), System.nanoTime()));
         Map<String, Object> state = new LinkedHashMap<>();
         state.put("at", System.currentTimeMillis());
         state.put("mesh", service.mesh());
@@ -76,6 +78,8 @@ public final class StateRoutes implements Routes {
                         service.instance(), service.leader(), service.isLeading(), view.clearing(), view.nonsense()));
         state.put("workers", view.workers());
         state.put("containers", view.containers());
+        state.put("containerStates", view.containerStates());
+        state.put("totals", view.totals());
         state.put("scopes", view.scopes());
         state.put("assignment", view.assignment());
         state.put("cohesion", view.cohesion());

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.Phase;
+import dev.meshkeep.schemas.event.Recovery;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class LivenessTest {
@@ -30,6 +32,26 @@ class LivenessTest {
         mesh.run(VirtualMesh.STEP_MS);
         assertThat(mesh.state(w1)).isEqualTo(MemberState.DEAD);
         assertThat(mesh.ownedBy(w2).size() + mesh.ownedBy(w3).size()).isEqualTo(12);
+    }
+
+    @Test
+    void aRecoveryIsTimedUntilTheLastContainerIsReady() {
+        VirtualMesh mesh = VirtualMesh.settled(6, "w1", "w2");
+        String slow = mesh.ownedBy(mesh.puppet("w1")).get(0);
+        mesh.puppet("w2").restoring = List.of(slow);
+        mesh.puppet("w1").silent = true;
+        mesh.runUntil(() -> mesh.state(mesh.puppet("w1")) == MemberState.DYING);
+        mesh.run(2_000);
+        assertThat(mesh.view().containerStates()).isEqualTo(Map.of("active", 5, "restoring", 1));
+        assertThat(mesh.view().totals()).isEqualTo(new MeshView.TotalsCard(3, 1, 1, 0, 0, 0));
+
+        mesh.puppet("w2").restoring = List.of();
+        mesh.run(1_000);
+        Recovery recovery = mesh.body(Keys.RECOVERY, Recovery.class);
+        assertThat(recovery.getContainers()).isEqualTo(3);
+        assertThat(recovery.getSeconds())
+                .isBetween(2.0, 2.25)
+                .isEqualTo(mesh.view().totals().lastRecoverySeconds());
     }
 
     @Test

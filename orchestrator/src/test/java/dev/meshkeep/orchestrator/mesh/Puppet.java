@@ -35,6 +35,7 @@ public final class Puppet {
 
     public double usual = 0.01;
     public List<Wanted> wanted = List.of();
+    public List<String> restoring = List.of();
     public List<HoldReport> holds = List.of();
     public List<GroupReport> groups = List.of();
     public List<PortalReport> portals = List.of();
@@ -92,6 +93,7 @@ public final class Puppet {
                 groups,
                 holds,
                 portals,
-                wanted);
+                wanted,
+                restoring);
     }
 }

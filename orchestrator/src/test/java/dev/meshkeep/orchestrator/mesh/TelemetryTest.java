@@ -156,7 +156,8 @@ class TelemetryTest {
                         new Wanted(
                                 new ContainerSpec("x", "", "", List.of(nan, 0.0, 0.0), List.of(1.0, 1.0, 1.0), ""), ""),
                         new Wanted(new ContainerSpec("y", "", "", List.of(1.0), List.of(1.0), ""), ""),
-                        new Wanted(new ContainerSpec("z", "", "", List.of(), List.of(), "dedicatd"), "")));
+                        new Wanted(new ContainerSpec("z", "", "", List.of(), List.of(), "dedicatd"), "")),
+                others);
         for (int second = 0; second < 10; second++) {
             for (int i = 0; i < 1_000; i++) mesh.orchestrator.heard(mad.beat(mesh.topic), 0, mesh.nanos());
             mesh.orchestrator.heard(new Puppet("w2\n", 99).beat(Map.of()), 0, mesh.nanos());

@@ -152,9 +152,11 @@ final class VirtualMesh {
             if (was != null
                     && was.getBody() instanceof Member old
                     && entry.value().getBody() instanceof Member member) {
-                assertThat(member.getState().ordinal())
-                        .as("a member's next state")
-                        .isEqualTo(old.getState().ordinal() + 1);
+                assertThat(List.of(old.getState(), member.getState()))
+                        .as("a member's change of state")
+                        .isIn(
+                                List.of(MemberState.ACTIVE, MemberState.DYING),
+                                List.of(MemberState.DYING, MemberState.DEAD));
                 if (member.getState() == MemberState.DEAD)
                     assertThat(done).contains(new Decisions.FenceStep(member.getIncarnation()));
             }

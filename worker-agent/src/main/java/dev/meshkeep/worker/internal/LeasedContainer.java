@@ -57,6 +57,7 @@ final class LeasedContainer implements Container {
     private void finishOne() {
         if (--unfinished > 0 || !leased) return;
         life.counters.lastRestoreNanos = life.network.nanoTime() - gainedNanos;
+        life.reporter.reportSoon();
         LOG.debug("restored {} entities into {}", restored, id());
         life.announcer.tell(game -> game.onContainerReady(this));
     }

@@ -54,7 +54,11 @@ final class Reporter {
                 groups(),
                 holds(),
                 life.wishes.portals(),
-                life.wishes.wanted(life.roster));
+                life.wishes.wanted(life.roster),
+                life.leases.all().stream()
+                        .filter(container -> !container.isReady())
+                        .map(LeasedContainer::id)
+                        .toList());
     }
 
     /** Costs as much as there are places, however many entities are in them. */
