@@ -37,7 +37,7 @@ public final class CheckpointService implements AutoCloseable {
     private static final Duration TRIM_EVERY = Duration.ofSeconds(10);
     private static final Duration RATE_EVERY = Duration.ofSeconds(2);
     private static final Duration PAUSE_BEFORE_RETRY = Duration.ofMillis(500);
-    private static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
+    static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
 
     private final CheckpointSettings settings;
     private final Topics topics;

@@ -66,7 +66,7 @@ final class StreamsSettings {
         return url.getPort() >= 0 ? url.getPort() : "https".equals(url.getScheme()) ? 443 : 80;
     }
 
-    private static String instanceId(Path folder) {
+    static String instanceId(Path folder) {
         Path file = folder.resolve("instance-id");
         try {
             if (!Files.exists(file) || Files.size(file) == 0) {

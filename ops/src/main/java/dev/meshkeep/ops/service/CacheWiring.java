@@ -52,6 +52,15 @@ final class CacheWiring {
             host.clear();
         }
         parts.cards().put("cache", () -> CacheReport.of(host, host.estimatedUsage()));
+        parts.metrics()
+                .of(() -> CacheReport.of(host, host.estimatedUsage()))
+                .gauge("cache.objects", "Objects in the shared cache", CacheReport::objects)
+                .gauge("cache.bytes", "Their size", CacheReport::bytes)
+                .counter("cache.hits", "Reads that found their object", CacheReport::hits)
+                .counter("cache.misses", "Reads that did not", CacheReport::misses)
+                .counter("cache.errors", "Requests that the cache's store failed", CacheReport::errors)
+                .counter("cache.evicted", "Objects that were removed to make room", CacheReport::evicted)
+                .counter("cache.damaged", "Objects whose checksum was wrong", CacheReport::damaged);
         parts.serve(new CacheRoutes(
                 host, new ServingLimits(settings.get(Keys.CACHE_SLOTS), settings.get(Keys.CACHE_TIMEOUT))));
     }

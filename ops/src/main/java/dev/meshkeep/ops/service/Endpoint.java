@@ -46,7 +46,8 @@ record Endpoint(String host, int port, Optional<SSLContext> tls, URI local, URI 
         if (address.isAnyLocalAddress() && settings.find(Keys.ADVERTISED_URL).isEmpty()) {
             advertised = url(scheme, InetAddress.getLocalHost().getHostAddress(), port);
         }
-        return new Endpoint(host, port, tls, local, advertised);
+        // A certificate names the advertised host, and seldom the loopback address.
+        return new Endpoint(host, port, tls, tls.isPresent() ? advertised : local, advertised);
     }
 
     HttpServer.Builder server(Tokens tokens) {

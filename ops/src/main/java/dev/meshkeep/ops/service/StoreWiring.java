@@ -3,8 +3,11 @@ package dev.meshkeep.ops.service;
 import dev.meshkeep.checkpoint.topology.CheckpointService;
 import dev.meshkeep.checkpoint.topology.CheckpointSettings;
 import dev.meshkeep.checkpoint.topology.CheckpointStats;
+import dev.meshkeep.checkpoint.topology.RemoteStore;
+import dev.meshkeep.checkpoint.topology.StoreDirectory;
 import dev.meshkeep.ops.settings.Keys;
 import dev.meshkeep.ops.settings.Settings;
+import dev.meshkeep.orchestrator.store.StoreRoutes;
 import java.io.IOException;
 import org.slf4j.LoggerFactory;
 
@@ -12,21 +15,30 @@ import org.slf4j.LoggerFactory;
 final class StoreWiring {
     private StoreWiring() {}
 
-    static CheckpointService start(Settings settings, Site site, Parts parts) throws IOException {
-        if (settings.find(Keys.ADVERTISED_URL).isPresent()
+    /** For an instance without the role, which reads from those that have it. */
+    static StoreAccess reach(Site site, Parts parts) {
+        RemoteStore store =
+                parts.own(new RemoteStore(site.config(), site.credentials().admin()));
+        return new StoreAccess(store.reader(), store.requester(), () -> true, () -> null);
+    }
+
+    static StoreAccess start(Settings settings, Site site, Parts parts) throws IOException {
+        if (settings.find(Keys.BOOTSTRAP_SERVERS).isPresent()
                 && settings.find(Keys.TOKEN).isEmpty()) {
             LoggerFactory.getLogger(StoreWiring.class)
-                    .warn("Instances can read from each other only if they are given the same token");
+                    .warn(
+                            "Before you start a second instance, set MESHKEEP_TOKEN: instances read from each other with it");
         }
         CheckpointSettings defaults = CheckpointSettings.in(site.stateFolder());
-        CheckpointService store = parts.own(CheckpointService.start(
-                site.config(),
-                defaults.withMaxStateBytes(Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE)))
-                        .withMemoryBytes(settings.get(Keys.STORE_MEMORY))
-                        .withThreads(settings.find(Keys.STORE_THREADS).orElse(defaults.threads()))
-                        .withStandbys(settings.get(Keys.STORE_STANDBYS))
-                        .withSkipLostInput(settings.get(Keys.SKIP_LOST_INPUT))
-                        .reachableAt(site.url(), site.credentials().admin())));
+        CheckpointSettings chosen = defaults.withMaxStateBytes(Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE)))
+                .withMemoryBytes(settings.get(Keys.STORE_MEMORY))
+                .withThreads(settings.find(Keys.STORE_THREADS).orElse(defaults.threads()))
+                .withStandbys(settings.get(Keys.STORE_STANDBYS))
+                .withSkipLostInput(settings.get(Keys.SKIP_LOST_INPUT))
+                .reachableAt(site.url(), site.credentials().admin());
+        CheckpointService store = parts.own(CheckpointService.start(site.config(), chosen));
+        StoreDirectory.announce(site.config(), chosen);
+        parts.serve(StoreRoutes.forPeers(store));
         parts.await("the store", store::isReady);
         var unused = store.failure().thenAccept(parts::fail);
         parts.metrics()
@@ -39,6 +51,6 @@ final class StoreWiring {
                 .counter("store.versions", "Versions committed", CheckpointStats::versions)
                 .counter("store.refusals", "Requests refused", CheckpointStats::refusals)
                 .counter("store.quarantined", "Records that could not be used", CheckpointStats::quarantined);
-        return store;
+        return new StoreAccess(store.reader(), store.requester(), store::isReady, store::stats);
     }
 }

@@ -1,7 +1,5 @@
 package dev.meshkeep.ops.service;
 
-import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.topology.CheckpointService;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.settings.Keys;
 import dev.meshkeep.ops.settings.Settings;
@@ -39,6 +37,10 @@ final class Wiring {
         if (roles.contains("postgres") && !hasDatabase) {
             throw new UserError("the role postgres needs a database; pass --database");
         }
+        if (!roles.contains("streams") && settings.find(Keys.TOKEN).isEmpty()) {
+            throw new UserError(
+                    "without the role streams, this instance reads from others; give all the same MESHKEEP_TOKEN");
+        }
     }
 
     /** Adds what the parts want in {@code client.properties}. */
@@ -49,15 +51,12 @@ final class Wiring {
     void start(Site site, Parts parts) throws IOException {
         cache.start(site, parts);
         OrchestratorService mesh = roles.contains("orchestrator") ? orchestrator.start(site, parts) : null;
-        CheckpointService store = roles.contains("streams") ? StoreWiring.start(settings, site, parts) : null;
-        if (store != null) {
-            int maxStateBytes = Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE));
-            parts.serve(StoreRoutes.forPeers(store));
-            parts.serve(
-                    new StoreRoutes(store.reader(), store::isReady, store.requester(), maxStateBytes, clearing(mesh)));
-        }
+        StoreAccess store =
+                roles.contains("streams") ? StoreWiring.start(settings, site, parts) : StoreWiring.reach(site, parts);
+        int maxStateBytes = Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE));
+        parts.serve(new StoreRoutes(store.reader(), store.isReady(), store.requester(), maxStateBytes, clearing(mesh)));
         if (mesh != null) {
-            parts.cards().put("persistence", persistenceCard(store, site, parts));
+            parts.cards().put("persistence", persistenceCard(store, site));
         }
     }
 
@@ -69,20 +68,13 @@ final class Wiring {
         };
     }
 
-    private PersistenceCard persistenceCard(@Nullable CheckpointService store, Site site, Parts parts) {
-        String mode = settings.find(Keys.BOOTSTRAP_SERVERS).isPresent() ? "cluster" : "embedded";
-        int partitions = site.topics().partitions();
-        if (store != null)
-            return new PersistenceCard(mode, store.reader().backend(), partitions, store.reader()::count, store::stats);
-        Requester requester = parts.own(Requester.open(site.config()));
+    private PersistenceCard persistenceCard(StoreAccess store, Site site) {
+        String mode = hasCluster() ? "cluster" : "embedded";
         return new PersistenceCard(
-                mode,
-                "rocksdb",
-                partitions,
-                () -> {
-                    requester.barrier().join();
-                    return null;
-                },
-                () -> null);
+                mode, store.reader().backend(), site.topics().partitions(), store.reader()::count, store.stats());
+    }
+
+    private boolean hasCluster() {
+        return settings.meshConfig().settings().containsKey("bootstrap.servers");
     }
 }
