@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.query;
 
+import java.util.Set;
 import dev.meshkeep.checkpoint.query.Query.Answer;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.StoredEntity;
@@ -48,9 +49,9 @@ public final class LocalPartitions {
         return views.values().stream().mapToLong(CommittedView::count).sum();
     }
 
-    public int size() {
-        return views.size();
-    }
+    public Set<Integer> partitions() {
+ return Set.copyOf(views.keySet());
+}
 
     /** Answers another instance's query. */
     public byte[] answer(byte[] query) {

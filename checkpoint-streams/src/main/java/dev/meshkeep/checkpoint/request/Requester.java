@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.request;
 
+import java.util.concurrent.atomic.LongAdder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.request.Outstanding.Pending;
@@ -46,6 +47,7 @@ public final class Requester implements AutoCloseable {
     private final List<Outstanding> outstanding;
     private final ReplyReader replies;
     private final Producer<byte[], byte[]> producer;
+    private final LongAdder quarantined = new LongAdder();
     private long lastSequence;
 
     private Requester(MeshConfig config, Consumer<byte[], byte[]> consumer, Duration timeout) {
@@ -155,9 +157,15 @@ public final class Requester implements AutoCloseable {
 
     /** Sets aside input that came another way than through the log. */
     public CompletableFuture<Long> quarantine(Quarantined entry) {
+ quarantined.increment();
         return append(
                 new ProducerRecord<>(topics.quarantine(), wire.quarantine().encode(entry)));
     }
+
+    /** How many entries were given to {@link #quarantine}. */
+ public long quarantined() {
+ return quarantined.sum();
+}
 
     private CompletableFuture<Long> clear(int partition, String after, String savedBy) {
         return ask(partition, new Clear(after, savedBy)).thenComposeAsync(body -> {

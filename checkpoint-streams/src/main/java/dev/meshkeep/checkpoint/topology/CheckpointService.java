@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
 /** One instance of the topology, with its stores and their reads. The mesh's topics must exist. */
 public final class CheckpointService implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CheckpointService.class);
-    private static final Duration TRIM_EVERY = Duration.ofSeconds(10);
+    private static final Duration TRIM_EVERY = Duration.ofSeconds(5);
     private static final Duration RATE_EVERY = Duration.ofSeconds(2);
     private static final Duration PAUSE_BEFORE_RETRY = Duration.ofMillis(500);
     static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
@@ -51,13 +51,14 @@ public final class CheckpointService implements AutoCloseable {
     private final Requester requester;
     private final WorldReader reader;
     private final CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2, work -> {
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, work -> {
         Thread thread = new Thread(work, "meshkeep-log-chores");
         thread.setDaemon(true);
         return thread;
     });
     private long versionsSampled;
     private volatile double versionsPerSecond;
+    private volatile long lag;
     private boolean closed;
 
     private CheckpointService(MeshConfig config, CheckpointSettings settings, Admin admin) {
@@ -91,6 +92,7 @@ public final class CheckpointService implements AutoCloseable {
         reader = new RocksReader(requester, local, peers, READ_TIMEOUT);
         every(TRIM_EVERY, this::trim);
         every(RATE_EVERY, this::sampleRate);
+ every(RATE_EVERY, () -> attempt(() -> lag = input.lag(local.partitions())));
     }
 
     /**
@@ -148,21 +150,16 @@ public final class CheckpointService implements AutoCloseable {
     }
 
     public synchronized CheckpointStats stats() {
-        double lag = streams.metrics().values().stream()
-                .filter(metric -> metric.metricName().name().equals("records-lag")
-                        && topics.checkpoints()
-                                .equals(metric.metricName().tags().get("topic")))
-                .mapToDouble(metric -> metric.metricValue() instanceof Double value && !value.isNaN() ? value : 0)
-                .sum();
         return new CheckpointStats(
-                local.size(),
+                local.partitions().size(),
                 local.count(),
-                (long) lag,
+                lag,
                 total.requests().sum(),
                 total.versions().sum(),
                 versionsPerSecond,
                 total.refusals().sum(),
-                total.quarantined().sum(),
+                total.quarantined().sum() + requester.quarantined(),
+ stores.restored().sum(),
                 closed ? 0 : memory.usedBytes());
     }
 

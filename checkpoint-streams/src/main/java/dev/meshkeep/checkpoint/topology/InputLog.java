@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.topology;
 
+import java.util.Set;
 import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.schemas.Topics;
@@ -56,11 +57,19 @@ final class InputLog implements Changelog.Origin {
         return partitions;
     }
 
-    /** Checks the log, and on the mesh's first start commits its beginning, so that no offset is ever guessed. */
+    /**
+     * Checks the log, and commits where to begin: on the mesh's first start, so that no offset is ever guessed, and
+     * after a gap that may be skipped, so that the next start finds none.
+     */
     void open() {
-        if (!check().isEmpty()) return;
+        Map<TopicPartition, Long> committed = check();
         Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
-        starts().forEach((partition, start) -> starts.put(partition, new OffsetAndMetadata(start)));
+        offsets(OffsetSpec.earliest()).forEach((partition, start) -> {
+            if (committed.isEmpty() || (skipLostInput && start > committed.getOrDefault(partition, 0L))) {
+                starts.put(partition, new OffsetAndMetadata(start));
+            }
+        });
+        if (starts.isEmpty()) return;
         try {
             await(admin.alterConsumerGroupOffsets(topics.mesh(), starts).all());
         } catch (KafkaException e) {
@@ -68,10 +77,19 @@ final class InputLog implements Changelog.Origin {
         }
     }
 
+    /** How many requests to these partitions have no committed verdict. */
+    long lag(Set<Integer> wanted) {
+        Map<TopicPartition, Long> ends = offsets(OffsetSpec.latest());
+        return committed().entrySet().stream()
+                .filter(next -> wanted.contains(next.getKey().partition()))
+                .mapToLong(next -> Math.max(0, ends.getOrDefault(next.getKey(), 0L) - next.getValue()))
+                .sum();
+    }
+
     /** Throws {@link LogException} if the topology must not go on, and otherwise gives its committed offsets. */
     Map<TopicPartition, Long> check() {
         // The starts come first: read second, they could show another instance's trim beyond the offsets that we saw.
-        Map<TopicPartition, Long> starts = starts();
+        Map<TopicPartition, Long> starts = offsets(OffsetSpec.earliest());
         Map<TopicPartition, Long> committed = committed();
         int recorded = committed.isEmpty() ? partitions : committed.size();
         describe().forEach((name, topic) -> {
@@ -125,14 +143,13 @@ final class InputLog implements Changelog.Origin {
         return new TreeMap<>(await(admin.describeTopics(names).allTopicNames()));
     }
 
-    private Map<TopicPartition, Long> starts() {
-        Map<TopicPartition, OffsetSpec> earliest = IntStream.range(0, partitions)
+    private Map<TopicPartition, Long> offsets(OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> asked = IntStream.range(0, partitions)
                 .boxed()
-                .collect(
-                        Collectors.toMap(p -> new TopicPartition(topics.checkpoints(), p), p -> OffsetSpec.earliest()));
-        Map<TopicPartition, Long> starts = new HashMap<>();
-        await(admin.listOffsets(earliest).all()).forEach((partition, at) -> starts.put(partition, at.offset()));
-        return starts;
+                .collect(Collectors.toMap(p -> new TopicPartition(topics.checkpoints(), p), p -> which));
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        await(admin.listOffsets(asked).all()).forEach((partition, at) -> offsets.put(partition, at.offset()));
+        return offsets;
     }
 
     private Map<TopicPartition, Long> committed() {

@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.topology;
 
+import java.util.concurrent.atomic.LongAdder;
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.PartitionStore;
 import dev.meshkeep.checkpoint.store.StoreMemory;
@@ -17,6 +18,7 @@ final class OpenStores {
     private record Shared(PartitionStore store, AtomicInteger users) {}
 
     private final Map<Integer, Shared> open = new ConcurrentHashMap<>();
+    private final LongAdder restored = new LongAdder();
     private final Changelog.Origin origin;
     private final StoreMemory memory;
     private final Wire wire;
@@ -48,6 +50,10 @@ final class OpenStores {
             shared.store().close();
         }
     }
+
+    LongAdder restored() {
+ return restored;
+}
 
     boolean isEmpty() {
         return open.isEmpty();

@@ -45,10 +45,11 @@ final class StoreWiring {
                 .of(store::stats)
                 .gauge("store.partitions", "Partitions that are active on this instance", CheckpointStats::partitions)
                 .gauge("store.entities", "Records in those partitions", CheckpointStats::entities)
-                .gauge("store.lag", "Requests in the log that the topology has not fetched", CheckpointStats::lag)
+                .gauge("store.lag", "Requests in the log that have no committed verdict", CheckpointStats::lag)
                 .gauge("store.memory.bytes", "Memory that the stores hold", CheckpointStats::memoryBytes)
                 .counter("store.requests", "Requests judged", CheckpointStats::requests)
                 .counter("store.versions", "Versions committed", CheckpointStats::versions)
+                .counter("store.restored", "Changelog records replayed into the stores", CheckpointStats::restored)
                 .counter("store.refusals", "Requests refused", CheckpointStats::refusals)
                 .counter("store.quarantined", "Records that could not be used", CheckpointStats::quarantined);
         return new StoreAccess(store.reader(), store.requester(), store::isReady, store::stats);

@@ -1,5 +1,6 @@
 package dev.meshkeep.orchestrator.store;
 
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -29,6 +30,8 @@ import java.util.Base64;
 public final class RecordJson {
     /** A generator of this mapper that is closed half-way leaves its JSON unfinished, so that it never looks whole. */
     public static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
+ // The largest state that can be allowed, in base64, is past the default.
+.streamReadConstraints(StreamReadConstraints.builder().maxStringLength(64 << 20).build())
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
             .build());

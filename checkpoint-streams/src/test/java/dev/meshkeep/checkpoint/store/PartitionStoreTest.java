@@ -1,0 +1,182 @@
+package dev.meshkeep.checkpoint.store;
+
+import org.junit.jupiter.api.AfterEach;
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.EntityRecord;
+import java.nio.file.Files;
+import dev.meshkeep.checkpoint.rule.Header;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import dev.meshkeep.checkpoint.rule.Ledger;
+import java.util.List;
+import dev.meshkeep.schemas.event.Location;
+import java.util.Map;
+import java.util.NavigableMap;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.meshkeep.schemas.Places;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.TreeMap;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.meshkeep.schemas.wire.Wire;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.meshkeep.checkpoint.Entities;
+/** The store beside a plain map, through evictions, aborted transactions and replays. */
+class PartitionStoreTest {
+    private record Logged(String key, ByteBuffer value) {}
+
+    private static final Wire WIRE = Wire.singleObject();
+    private static final int KEYS = 1_500;
+    private static final int PLACES = 5;
+
+    @TempDir
+    Path folder;
+
+    private final List<Logged> changelog = new ArrayList<>();
+    private final List<Logged> uncommitted = new ArrayList<>();
+    private final StoreMemory memory = new StoreMemory(2 << 20);
+    private String topicId = "first";
+    private boolean removalsDropped;
+    private long nowMs;
+    private PartitionStore store;
+    private Ledger ledger;
+
+    @AfterEach
+    void close() {
+        store.close();
+        memory.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void itAgreesWithAMapWhateverIsEvictedAbortedOrReplayed(int seed) {
+        Random random = new Random(seed);
+        NavigableMap<String, EntityRecord> committed = new TreeMap<>();
+        int replayed = 0;
+        open();
+        for (int round = 0; round < 40; round++) {
+            NavigableMap<String, EntityRecord> open = new TreeMap<>(committed);
+            for (int writes = random.nextInt(600); writes > 0; writes--) write(random, open);
+            checkLedger(random, open);
+            checkView(committed);
+            nowMs += random.nextInt(20_000);
+            if (random.nextInt(5) > 0) {
+                commit();
+                committed = open;
+                continue;
+            }
+            store.close();
+            open();
+            assertThat(store.offset(Changelog.ENTITIES)).isEqualTo(changelog.size() - 1);
+            // After a crash RocksDB is ahead of the offset that it names.
+            for (Logged old : changelog.subList(random.nextInt(changelog.size() + 1), changelog.size())) {
+                store.restore(Changelog.ENTITIES, old.key, old.value == null ? null : old.value.array());
+                if (++replayed % 300 == 0) commit();
+            }
+            commit();
+        }
+        assertThat(replayed).as("seed %d replayed nothing", seed).isPositive();
+        assertThat(committed.values().stream().mapToLong(record -> record.getEntity().getState().remaining()).sum())
+                .as("the world outgrew the cache")
+                .isGreaterThan(memory.heapShare());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"nothing", "topic", "removals", "files"})
+    void itIsWipedOnlyIfReplayCannotMendIt(String changed) throws IOException {
+        open();
+        write(new Random(1), new TreeMap<>());
+        commit();
+        store.close();
+
+        if (changed.equals("topic")) topicId = "second";
+        if (changed.equals("files")) Files.writeString(folder.resolve("CURRENT"), "damaged");
+        removalsDropped = changed.equals("removals");
+        open();
+
+        boolean kept = changed.equals("nothing");
+        assertThat(store.offset(Changelog.ENTITIES)).isEqualTo(kept ? 0 : PartitionStore.NO_OFFSET);
+        assertThat(ledger.keys("", 10)).hasSize(kept ? 1 : 0);
+    }
+
+    private void open() {
+        Changelog.Origin origin = new Changelog.Origin() {
+            @Override
+            public String id() {
+                return topicId;
+            }
+
+            @Override
+            public boolean mayHaveDroppedRemovals(int partition, long offset, long currentAtMs) {
+                return removalsDropped;
+            }
+        };
+        uncommitted.clear();
+        store = new PartitionStore(folder, 0, origin, memory, WIRE, () -> Instant.ofEpochMilli(nowMs));
+        ledger = store.ledger((log, key, value) -> uncommitted.add(new Logged(key, value == null ? null : ByteBuffer.wrap(value))));
+    }
+
+    private void commit() {
+        changelog.addAll(uncommitted);
+        uncommitted.clear();
+        store.commit(Changelog.ENTITIES, changelog.size() - 1L);
+    }
+
+    private void write(Random random, Map<String, EntityRecord> model) {
+        String key = "k" + random.nextInt(KEYS);
+        EntityRecord old = model.get(key);
+        int dice = random.nextInt(20);
+        if (old != null && dice == 0) {
+            model.remove(key);
+            ledger.remove(key);
+            return;
+        }
+        byte[] state = new byte[random.nextInt(3_000)];
+        random.nextBytes(state);
+        Location at = old != null && dice > 4
+                ? old.getEntity().getLocation()
+                : new Location("s" + random.nextInt(2), "room" + random.nextInt(PLACES), "", "");
+        long version = old == null ? 1 : old.getVersion() + 1;
+        Change change = dice == 1 ? Change.DELETED : Change.SAVED;
+        EntityRecord record = new EntityRecord(
+                1L + dice, version, random.nextLong(), version, 0L, change, nowMs, "w", "", null, Entities.at(at, state));
+        model.put(key, record);
+        ledger.put(key, record, Header.of(record));
+    }
+
+    private void checkLedger(Random random, NavigableMap<String, EntityRecord> model) {
+        for (int i = 0; i < 100; i++) {
+            String key = "k" + random.nextInt(KEYS);
+            EntityRecord expected = model.get(key);
+            assertThat(ledger.header(key)).isEqualTo(expected == null ? null : Header.of(expected));
+            if (expected != null) assertThat(ledger.record(key)).isEqualTo(expected);
+        }
+        String after = "k" + random.nextInt(KEYS);
+        String place = Places.container("room" + random.nextInt(PLACES));
+        Set<String> later = model.tailMap(after, false).keySet();
+        assertThat(ledger.keys(after, 50)).isEqualTo(later.stream().limit(50).toList());
+        assertThat(ledger.keysIn(place, after, 50))
+                .isEqualTo(later.stream().filter(key -> Header.of(model.get(key)).place().equals(place)).limit(50).toList());
+        assertThat(ledger.countInScope("s0"))
+                .isEqualTo(model.values().stream().map(Header::of).filter(header -> !header.deleted() && header.scope().equals("s0")).count());
+    }
+
+    private void checkView(Map<String, EntityRecord> committed) {
+        Map<String, EntityRecord> expected = new TreeMap<>(committed);
+        expected.values().removeIf(record -> record.getChange() == Change.DELETED);
+        Map<String, EntityRecord> byPlace = new TreeMap<>();
+        Map<String, EntityRecord> byKey = new TreeMap<>();
+        List<String> places = IntStream.range(0, PLACES).mapToObj(i -> Places.container("room" + i)).toList();
+
+        store.view().visitPlaces(places, "", (key, record) -> byPlace.put(key, WIRE.entities().decode(record.get())) == null);
+        store.view().visitKeys("", "", scope -> true, KEYS + 1, (key, record) -> byKey.put(key, WIRE.entities().decode(record.get())) == null);
+
+        assertThat(byPlace).isEqualTo(expected).isEqualTo(byKey);
+        assertThat(store.view().count()).isEqualTo(expected.size());
+    }
+}

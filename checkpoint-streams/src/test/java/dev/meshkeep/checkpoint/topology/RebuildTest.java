@@ -1,0 +1,109 @@
+package dev.meshkeep.checkpoint.topology;
+
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.junit.jupiter.api.AutoClose;
+import dev.meshkeep.schemas.event.ClaimKey;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
+import dev.meshkeep.schemas.event.Delete;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Entity;
+import java.util.List;
+import dev.meshkeep.checkpoint.LiveMesh;
+import java.util.Map;
+import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.schemas.event.Refusal;
+import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.event.Reserved;
+import dev.meshkeep.schemas.event.Save;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import dev.meshkeep.checkpoint.Entities;
+class RebuildTest {
+    private static final Entity CRATE = Entities.in("yard", new byte[] {1, 0, 0});
+
+    @AutoClose
+    private final LiveMesh mesh = new LiveMesh(1);
+
+    private final String entities = mesh.config().topics().entities();
+
+    @Test
+    void deletedStaysDeletedAndASuccessorAliveAfterCompactionAndARebuild() throws Exception {
+        CheckpointService first = mesh.start();
+        RawWorker late = mesh.worker("late");
+        RawWorker dead = mesh.worker("dead");
+        for (String key : List.of("gone", "reborn")) {
+            Edit atEpochFive = Entities.edit(CRATE);
+            atEpochFive.setEpoch(5);
+            mesh.requester().ask(key, atEpochFive).join();
+            late.send(key, new ClaimKey());
+            late.send(key, new Delete(6L, "", null));
+        }
+        late.send("reborn", new ClaimKey());
+        assertThat(late.settle()).last().isEqualTo(new Reserved("reborn", 7L));
+        late.send("reborn", new Save(7L, true, false, "", null, CRATE));
+        late.settle();
+        mesh.requester().fence(dead.incarnation()).join();
+        checkLateWrites(late, first);
+
+        compactUntilOneVersionEach(List.of("gone", "reborn"));
+        checkLateWrites(late, first);
+
+        first.close();
+        CheckpointService rebuilt = mesh.start(mesh.settings("empty folder"));
+        checkLateWrites(late, rebuilt);
+        assertThat(rebuilt.stats().restored()).isPositive();
+        dead.send("zombie", Entities.create(CRATE));
+        dead.flush();
+        assertThat(rebuilt.reader().get("zombie")).isEmpty();
+    }
+
+    @Test
+    void aCleanRestartReplaysNothing() {
+        CheckpointService first = mesh.start();
+        mesh.store(Map.of("crate", CRATE));
+        mesh.store(Map.of("crate", CRATE));
+        first.close();
+
+        CheckpointService second = mesh.start();
+
+        assertThat(second.reader().get("crate").orElseThrow().record().getVersion()).isEqualTo(2);
+        assertThat(second.stats().restored()).isZero();
+    }
+
+    private static void checkLateWrites(RawWorker late, CheckpointService service) {
+        late.send("gone", Entities.save(5, CRATE));
+        late.send("gone", Entities.save(6, CRATE));
+        late.send("gone", Entities.create(CRATE));
+        late.send("reborn", new Delete(6L, "", null));
+
+        assertThat(late.settle())
+                .extracting(reply -> ((Refused) reply).getCause())
+                .containsExactly(Refusal.STALE_EPOCH, Refusal.NO_RECORD, Refusal.NOT_RESERVED, Refusal.STALE_EPOCH);
+        assertThat(service.reader().get("gone")).isEmpty();
+        assertThat(service.reader().get("reborn").orElseThrow().record().getEpoch()).isEqualTo(7);
+    }
+
+    private void compactUntilOneVersionEach(List<String> keys) throws Exception {
+        try (Admin admin = mesh.config().admin()) {
+            admin.incrementalAlterConfigs(Map.of(
+                            new ConfigResource(ConfigResource.Type.TOPIC, entities),
+                            List.of(set("min.compaction.lag.ms", "0"), set("min.cleanable.dirty.ratio", "0"), set("segment.ms", "100")),
+                            new ConfigResource(ConfigResource.Type.BROKER, ""),
+                            List.of(set("log.cleaner.backoff.ms", "200"))))
+                    .all()
+                    .get();
+        }
+        await().atMost(LiveMesh.PATIENCE).until(() -> {
+            mesh.store(Map.of("filler", CRATE)); // Only a write closes a segment.
+            return mesh.read(entities).stream().filter(version -> keys.contains(new String(version.key(), UTF_8))).count() == keys.size();
+        });
+    }
+
+    private static AlterConfigOp set(String name, String value) {
+        return new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET);
+    }
+}
