@@ -2,6 +2,8 @@ package dev.meshkeep.checkpoint.rule;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.schemas.event.Saves;
+import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Barrier;
@@ -33,6 +35,7 @@ public record Intake(int partition, int partitions, int maxStateBytes) {
      */
     public String keyOf(byte @Nullable [] rawKey, Request request) {
         require(request.getSender() != 0, "the sender is 0");
+        require(!(request.getBody() instanceof Saves), "the pack of saves is empty");
         if (isForPartition(request.getBody())) return Topics.PARTITION_KEY;
         if (rawKey == null) throw new IllegalArgumentException("the key is null");
         String key = Limits.checkKey("key", new String(rawKey, UTF_8));

@@ -1,7 +1,10 @@
 package dev.meshkeep.checkpoint.topology;
 
+import dev.meshkeep.schemas.Packer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.schemas.event.Saves;
+import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.checkpoint.query.LocalPartitions;
 import dev.meshkeep.checkpoint.request.Quarantine;
 import dev.meshkeep.checkpoint.rule.Intake;
@@ -114,16 +117,26 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         void process(Record<byte[], byte[]> record) {
             offset = context.recordMetadata().orElseThrow().offset();
             logTimeMs = record.timestamp();
-            uncommitted.requests().increment();
             Request request = decode(record);
-            pacer.onRequest(request != null && isUrgent(request));
-            if (request == null) return;
+            if (request == null) {
+                pacer.onRequest(false);
+            } else if (request.getBody() instanceof Saves pack && !pack.getSaves().isEmpty()) {
+                int left = pack.getSaves().size();
+                for (KeyedSave one : pack.getSaves()) judge(one.getKey().getBytes(UTF_8), Packer.unpack(request, one, --left == 0));
+            } else {
+                judge(record.key(), request);
+            }
+        }
+
+        private void judge(byte @Nullable [] rawKey, Request request) {
+            uncommitted.requests().increment();
+            pacer.onRequest(isUrgent(request));
             String key;
             try {
-                key = intake.keyOf(record.key(), request);
+                key = intake.keyOf(rawKey, request);
             } catch (IllegalArgumentException e) {
                 String cause = String.valueOf(e.getMessage());
-                quarantine(record, cause);
+                quarantine(rawKey, shared.wire().checkpoints().encode(request), cause);
                 rule.reject(request, cause);
                 return;
             }
@@ -136,21 +149,19 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
                 if (record.value() == null) throw new UndecodableException("the value is null", null);
                 return shared.wire().checkpoints().decode(record.value());
             } catch (UndecodableException e) {
-                quarantine(record, String.valueOf(e.getMessage()));
+                quarantine(record.key(), record.value(), String.valueOf(e.getMessage()));
                 return null;
             }
         }
 
-        private void quarantine(Record<byte[], byte[]> record, String cause) {
+        private void quarantine(byte @Nullable [] key, byte @Nullable [] value, String cause) {
             LOG.debug("Quarantined offset {} of partition {}: {}", offset, partition, cause);
             uncommitted.quarantined().increment();
             Quarantined entry = Quarantine.entry(
                     shared.topics().checkpoints(),
                     partition,
                     offset,
-                    cause,
-                    record.key(),
-                    record.value(),
+                    cause, key, value,
                     shared.maxStateBytes());
             context.forward(
                     new Record<byte[], byte[]>(null, shared.wire().quarantine().encode(entry), logTimeMs), QUARANTINE);

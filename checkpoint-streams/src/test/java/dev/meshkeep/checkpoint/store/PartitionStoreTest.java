@@ -74,7 +74,7 @@ class PartitionStoreTest {
             open();
             assertThat(store.offset(Changelog.ENTITIES)).isEqualTo(changelog.size() - 1);
             // After a crash RocksDB is ahead of the offset that it names.
-            for (Logged old : changelog.subList(random.nextInt(changelog.size() + 1), changelog.size())) {
+            for (Logged old : List.copyOf(changelog.subList(random.nextInt(changelog.size() + 1), changelog.size()))) {
                 store.restore(Changelog.ENTITIES, old.key, old.value == null ? null : old.value.array());
                 if (++replayed % 300 == 0) commit();
             }

@@ -1,5 +1,8 @@
 package dev.meshkeep.checkpoint.topology;
 
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.KeyedSave;
+import dev.meshkeep.schemas.event.Saves;
 import org.apache.kafka.clients.admin.Admin;
 import java.util.Arrays;
 import org.junit.jupiter.api.AutoClose;
@@ -64,6 +67,24 @@ class BadInputTest {
                 .contains("single-object header", "value is null", "key is null", "fingerprint", "no Request", "murmur2");
         CheckpointStats stats = service.stats();
         assertThat(List.of(stats.versions(), stats.quarantined(), stats.refusals())).containsExactly(2L, 6L, 2L);
+    }
+
+    @Test
+    void aBadSaveInAPackCostsOnlyItself() {
+        CheckpointService service = mesh.start();
+        RawWorker worker = mesh.worker("w1");
+        int home = Topics.partitionOf("crate", mesh.partitions());
+        Entity crate = Entities.in("yard", STATE);
+
+        worker.send(home, new Saves(List.of()));
+        worker.send(home, new Saves(List.of(
+                new KeyedSave("crate", 101L, Entities.create(crate)),
+                new KeyedSave("", 102L, Entities.create(crate)),
+                new KeyedSave("crate", 103L, Entities.save(1, crate)))));
+
+        assertThat(worker.settle()).extracting(reply -> ((Refused) reply).getDetail()).containsExactly("the pack of saves is empty", "the key is empty");
+        assertThat(service.reader().get("crate").orElseThrow().record().getVersion()).isEqualTo(2);
+        assertThat(mesh.read(topics.quarantine())).hasSize(2);
     }
 
     @Test

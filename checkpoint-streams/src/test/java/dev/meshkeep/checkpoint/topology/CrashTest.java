@@ -26,14 +26,18 @@ class CrashTest {
 
     @Test
     void afterAKillOrAPauseUnderLoadEverySaveCountsOnceAndTheStoreIsKept() {
+        CheckpointService before = mesh.start();
+        saveEverything();
+        assertThat(worker.settle()).isEmpty();
+        before.close();
         ServiceProcess first = new ServiceProcess(mesh, "only");
-        for (int i = 0; i < 12; i++) saveEverything();
+        for (int i = 0; i < 4; i++) saveEverything();
         assertThat(worker.settle()).isEmpty();
         interruptWork(first, first.jvm::kill);
 
         ServiceProcess second = new ServiceProcess(mesh, "only").awaitPartitions(2);
         assertThat(worker.settle()).isEmpty();
-        assertThat(second.restored()).as("versions replayed").isLessThan(first.versions() / 2);
+        assertThat(second.restored()).as("versions replayed").isBetween(1L, (rounds - 1L) * KEYS);
 
         // The successor judges what the paused instance was in the middle of, which then wakes and has to drop it.
         interruptWork(second, second.jvm::pause);

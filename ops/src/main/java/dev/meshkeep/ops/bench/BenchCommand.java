@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.bench;
 
+import dev.meshkeep.ops.bench.saves.SavesBenchCommand;
 import dev.meshkeep.ops.bench.cache.CacheBenchCommand;
 import dev.meshkeep.ops.bench.planner.PlannerBench;
 import picocli.CommandLine.Command;
@@ -9,6 +10,7 @@ import picocli.CommandLine.Command;
         name = "bench",
         description = "Measure Meshkeep beside its alternatives, on this machine.",
         subcommands = {
+            SavesBenchCommand.class,
             CacheBenchCommand.class,
             PlannerBench.class,
         })

@@ -1,5 +1,7 @@
 package dev.meshkeep.schemas.wire;
 
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import dev.meshkeep.schemas.event.Request;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -19,7 +21,7 @@ import org.apache.avro.util.ClassSecurityValidator;
 /** Avro's binary encoding of one event type, behind a header. Safe on any thread. */
 final class Datums<T> {
     private static final SpecificData MODEL = new SpecificData(Request.class.getClassLoader());
-    private static final ThreadLocal<Scratch> SCRATCH = ThreadLocal.withInitial(Scratch::new);
+    private static final ThreadLocal<ArrayEncoder> ENCODER = ThreadLocal.withInitial(ArrayEncoder::new);
 
     static {
         // Avro only instantiates trusted classes. Adding ours here spares users a JVM flag, and keeps their own rule.
@@ -32,35 +34,36 @@ final class Datums<T> {
 
     private final DatumWriter<T> writer;
     private final DatumReader<T> reader;
+    private final Function<DirectReader, @Nullable Object> direct;
     private final String name;
 
     /** Reads data written with one schema as another, and writes with the latter. */
     Datums(Schema written, Schema current) {
         writer = new SpecificDatumWriter<>(current, MODEL);
         reader = new SpecificDatumReader<>(written, current, MODEL);
+        direct = DirectReader.of(written, current);
         name = current.getName();
     }
 
     byte[] write(byte[] header, T event) {
-        Scratch scratch = SCRATCH.get();
+        ArrayEncoder encoder = ENCODER.get();
         try {
-            scratch.encoder.writeFixed(header);
-            writer.write(event, scratch.encoder);
-            scratch.encoder.flush();
-            return scratch.bytes.toByteArray();
+            encoder.reset();
+            encoder.writeFixed(header);
+            writer.write(event, encoder);
+            return encoder.toByteArray();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (RuntimeException e) {
-            SCRATCH.remove(); // The encoder still holds half an event.
-            throw e;
-        } finally {
-            scratch.bytes.reset();
         }
     }
 
     T read(byte[] value, int offset) {
-        BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(value, offset, value.length - offset, null);
         try {
+            DirectReader in = new DirectReader(value, offset);
+            @SuppressWarnings("unchecked") // It was chosen by the schema of T.
+            T known = (T) direct.apply(in);
+            if (known != null && in.isAtEnd()) return known;
+        BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(value, offset, value.length - offset, null);
             T event = reader.read(null, decoder);
             if (!decoder.isEnd()) {
                 throw new IOException("bytes are left after its end");
@@ -69,10 +72,5 @@ final class Datums<T> {
         } catch (IOException | RuntimeException | StackOverflowError e) {
             throw new UndecodableException("the value is no %s: %s".formatted(name, e), e);
         }
-    }
-
-    private static final class Scratch {
-        final ByteArrayOutputStream bytes = new ByteArrayOutputStream(1024);
-        final BinaryEncoder encoder = EncoderFactory.get().binaryEncoder(bytes, null);
     }
 }

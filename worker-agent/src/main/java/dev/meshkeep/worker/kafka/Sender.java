@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.kafka;
 
+import dev.meshkeep.schemas.Packer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.worker.link.Batch;
@@ -74,7 +75,11 @@ final class Sender {
     }
 
     private void sendPlain(Producer<byte[], byte[]> plain, Batch batch) {
-        AtomicInteger left = new AtomicInteger(batch.items().size());
+        List<Batch.Item> packed = new ArrayList<>();
+        Packer packer = new Packer((key, partition, request) -> packed.add(new Batch.Item(key, partition, request)));
+        batch.items().forEach(item -> packer.add(item.key(), item.partition(), item.request()));
+        packer.flush();
+        AtomicInteger left = new AtomicInteger(packed.size());
         long bytes = batch.bytes();
         Callback onLanded = (landed, failure) -> {
             if (failure != null) {
@@ -83,7 +88,7 @@ final class Sender {
                 unsentBytes.addAndGet(-bytes);
             }
         };
-        for (Batch.Item item : batch.items()) {
+        for (Batch.Item item : packed) {
             if (session.isOver()) return;
             var unused = plain.send(record(item), onLanded);
         }

@@ -1,0 +1,100 @@
+package dev.meshkeep.ops.bench.load;
+
+import org.apache.kafka.clients.producer.Callback;
+import dev.meshkeep.schemas.Packer;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Location;
+import java.util.Map;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.event.Motion;
+import org.jspecify.annotations.Nullable;
+import dev.meshkeep.space.Pose;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Save;
+import java.security.SecureRandom;
+import java.util.SplittableRandom;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.space.Vec3;
+import dev.meshkeep.schemas.wire.Wire;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.event.Hello;
+/**
+ * A worker's requests without a worker. It keeps nothing per entity, so it can hold a world of any size, and its cost is
+ * that of producing alone. For one thread.
+ */
+public final class Feeder implements AutoCloseable {
+    private final long incarnation = new SecureRandom().nextLong(1, Long.MAX_VALUE);
+    private final Traffic traffic;
+    private final Topics topics;
+    private final Wire wire;
+    private final int partitions;
+    private final Producer<byte[], byte[]> producer;
+    private final SplittableRandom random = new SplittableRandom(1);
+    private final byte[] noise = new byte[1 << 22];
+    private final Motion motion = Entities.motion(Pose.ORIGIN, Vec3.ZERO);
+    private final Callback onLanded = (landed, failure) -> failed(failure);
+    private final Packer packer = new Packer(this::send);
+    private volatile @Nullable Exception failure;
+    private long sequence;
+
+    public Feeder(MeshConfig config, Traffic traffic) {
+        this.traffic = traffic;
+        topics = config.topics();
+        wire = Wire.of(config);
+        random.nextBytes(noise);
+        producer = config.producer(Map.of("batch.size", 256 << 10, "linger.ms", 5));
+        partitions = producer.partitionsFor(topics.checkpoints()).size();
+        for (int partition = 0; partition < partitions; partition++) add(Topics.PARTITION_KEY, partition, new Hello("feeder"));
+    }
+
+    public long incarnation() {
+        return incarnation;
+    }
+
+    public void create(int number) {
+        save(number, true, false);
+    }
+
+    public void save(int number, boolean poseOnly) {
+        save(number, false, poseOnly);
+    }
+
+    /** Returns once the broker has everything on its disk. */
+    public void flush() {
+        packer.flush();
+        producer.flush();
+        if (failure != null) throw new UserError("Kafka did not take a save: " + failure.getMessage(), failure);
+    }
+
+    private void save(int number, boolean creates, boolean poseOnly) {
+        ByteBuffer state = ByteBuffer.wrap(noise, random.nextInt(noise.length / 2), poseOnly ? 0 : traffic.stateBytes());
+        Location at = new Location("", traffic.containerOf(number), "", "");
+        Entity entity = new Entity(Mob.TYPE.name(), 0, 0L, "", false, false, false, false, at, motion, state);
+        String key = Traffic.keyOf(number);
+        add(key, Topics.partitionOf(key, partitions), new Save(1L, creates, poseOnly, "", null, entity));
+    }
+
+    private void add(String key, int partition, Object body) {
+        packer.add(key, partition, new Request(incarnation, ++sequence, false, false, body));
+    }
+
+    private void send(String key, int partition, Request request) {
+        byte[] value = wire.checkpoints().encode(request);
+        var unused = producer.send(new ProducerRecord<>(topics.checkpoints(), partition, key.getBytes(UTF_8), value), onLanded);
+    }
+
+    private void failed(@Nullable Exception cause) {
+        if (cause != null) failure = cause;
+    }
+
+    @Override
+    public void close() {
+        producer.close(Duration.ZERO);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.meshkeep.ops.bench.load;
+
+import dev.meshkeep.ops.rig.Samples;
+import java.time.Duration;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.meshkeep.ops.cli.UserError;
+/** Counts committed saves, and measures a spell of them after a warm-up. Any thread may count. */
+public final class Meter {
+    /**
+     * One contender's figures. CPU and bytes are those of the server and the client together.
+     *
+     * @param medianMs from the changes of a batch to its commit
+     */
+    public record Result(long savesPerSecond, double cpuMicrosPerSave, double serverCpuMicrosPerSave, double bytesWrittenPerSave, double medianMs) {}
+
+    private Samples latencies = new Samples();
+    private long saves;
+
+    public synchronized void committed(int count, long startNanos) {
+        saves += count;
+        latencies.add(System.nanoTime() - startNanos);
+    }
+
+    public synchronized long saves() {
+        return saves;
+    }
+
+    /** The times of the batches since the last call. */
+    public synchronized Samples takeLatencies() {
+        Samples taken = latencies;
+        latencies = new Samples();
+        return taken;
+    }
+
+    /** Repeats a step that makes saves, or that waits while other threads do. */
+    public Result measure(Duration warmUp, Duration spell, Supplier<Stream<ProcessHandle>> servers, Runnable step) {
+        repeat(warmUp, step);
+        takeLatencies();
+        Usage serverBefore = Usage.of(servers.get());
+        Usage clientBefore = Usage.of(Stream.of(ProcessHandle.current()));
+        long savesBefore = saves();
+        long startNanos = System.nanoTime();
+        repeat(spell, step);
+        double seconds = (System.nanoTime() - startNanos) / 1e9;
+        long count = saves() - savesBefore;
+        if (count == 0) throw new UserError("no save was committed in %.1f s; pass more --seconds".formatted(seconds));
+        Usage server = Usage.of(servers.get());
+        double serverCpu = server.cpuSeconds() - serverBefore.cpuSeconds();
+        double clientCpu = Usage.of(Stream.of(ProcessHandle.current())).cpuSeconds() - clientBefore.cpuSeconds();
+        return new Result(
+                Math.round(count / seconds),
+                round(1e6 * (serverCpu + clientCpu) / count),
+                round(1e6 * serverCpu / count),
+                Math.rint((server.bytesWritten() - serverBefore.bytesWritten()) / count),
+                takeLatencies().percentileMs(0.5));
+    }
+
+    /** To two decimals. */
+    public static double round(double figure) {
+        return Math.rint(100 * figure) / 100;
+    }
+
+    private static void repeat(Duration time, Runnable step) {
+        for (long end = System.nanoTime() + time.toNanos(); System.nanoTime() - end < 0; ) step.run();
+    }
+}

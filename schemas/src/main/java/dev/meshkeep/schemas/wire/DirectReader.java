@@ -1,0 +1,155 @@
+package dev.meshkeep.schemas.wire;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.event.Grant;
+import java.util.List;
+import dev.meshkeep.schemas.event.Location;
+import java.util.Map;
+import java.lang.invoke.MethodHandles;
+import dev.meshkeep.schemas.event.Motion;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.meshkeep.schemas.event.PlaceResult;
+import dev.meshkeep.schemas.event.Save;
+import org.apache.avro.Schema;
+import java.util.function.Supplier;
+import dev.meshkeep.schemas.event.Transaction;
+import dev.meshkeep.schemas.event.TransactionMember;
+import java.lang.invoke.VarHandle;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.meshkeep.schemas.event.Page;
+import dev.meshkeep.schemas.event.Reply;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.Saves;
+import dev.meshkeep.schemas.event.KeyedSave;
+import java.util.function.Function;
+/**
+ * Reads the events that come by the hundred thousand, if they were written with this build's schema. It knows the order
+ * of their fields, which Avro's readers look up for every value. Any other event gives null, and is left to Avro.
+ */
+final class DirectReader {
+    private static final VarHandle FLOATS = MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final Change[] CHANGES = Change.values();
+    private static final int SAVE = branch(Request.getClassSchema(), Save.getClassSchema());
+    private static final int SAVES = branch(Request.getClassSchema(), Saves.getClassSchema());
+    private static final int PAGE = branch(Reply.getClassSchema(), Page.getClassSchema());
+    private static final Map<Schema, Function<DirectReader, @Nullable Object>> BY_SCHEMA = Map.of(
+            Request.getClassSchema(), DirectReader::request,
+            EntityRecord.getClassSchema(), DirectReader::record,
+            Reply.getClassSchema(), DirectReader::reply);
+
+    private final byte[] bytes;
+    private int at;
+
+    DirectReader(byte[] bytes, int at) {
+        this.bytes = bytes;
+        this.at = at;
+    }
+
+    static Function<DirectReader, @Nullable Object> of(Schema written, Schema current) {
+        return written.equals(current) ? BY_SCHEMA.getOrDefault(current, in -> null) : in -> null;
+    }
+
+    boolean isAtEnd() {
+        return at == bytes.length;
+    }
+
+    private @Nullable Request request() {
+        Request request = new Request(number(), number(), flag(), flag(), null);
+        long branch = number();
+        if (branch != SAVE && branch != SAVES) return null;
+        request.setBody(branch == SAVE ? save() : new Saves(list(() -> new KeyedSave(text(), number(), save()))));
+        return request;
+    }
+
+    private @Nullable Reply reply() {
+        Reply reply = new Reply(integer(), number(), null);
+        if (number() != PAGE) return null;
+        reply.setBody(new Page(list(() -> new Grant(text(), number(), entity())), list(() -> new PlaceResult(integer(), integer())), text()));
+        return reply;
+    }
+
+    private Save save() {
+        return new Save(number(), flag(), flag(), text(), transaction(), entity());
+    }
+
+    private EntityRecord record() {
+        return new EntityRecord(
+                number(), number(), number(), number(), number(), CHANGES[integer()], number(), text(), text(), transaction(), entity());
+    }
+
+    private @Nullable Transaction transaction() {
+        if (Objects.checkIndex(integer(), 2) == 0) return null;
+        return new Transaction(text(), number(), number(), list(() -> new TransactionMember(text(), number())));
+    }
+
+    private Entity entity() {
+        return new Entity(text(), integer(), number(), text(), flag(), flag(), flag(), flag(), location(), motion(), blob());
+    }
+
+    private Location location() {
+        return new Location(text(), text(), text(), text());
+    }
+
+    private Motion motion() {
+        return new Motion(real(), real(), real(), real(), real(), real(), real(), real(), real(), real());
+    }
+
+    private <T> List<T> list(Supplier<T> item) {
+        List<T> items = new ArrayList<>();
+        for (long count; (count = number()) != 0; ) {
+            if (count < 0) number(); // The block's size in bytes follows.
+            for (long left = Math.abs(count); left > 0; left--) items.add(item.get());
+        }
+        return items;
+    }
+
+    private String text() {
+        int length = skipSized();
+        return length == 0 ? "" : new String(bytes, at - length, length, UTF_8);
+    }
+
+    private ByteBuffer blob() {
+        int length = skipSized();
+        return ByteBuffer.wrap(Arrays.copyOfRange(bytes, at - length, at));
+    }
+
+    private int skipSized() {
+        int length = integer();
+        at = Objects.checkFromIndexSize(at, length, bytes.length) + length;
+        return length;
+    }
+
+    private boolean flag() {
+        return bytes[at++] == 1;
+    }
+
+    private float real() {
+        at += Float.BYTES;
+        return (float) FLOATS.get(bytes, at - Float.BYTES);
+    }
+
+    private int integer() {
+        return Math.toIntExact(number());
+    }
+
+    private long number() {
+        long zigzag = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += 7) {
+            byte next = bytes[at++];
+            zigzag |= (next & 0x7FL) << shift;
+            if (next >= 0) return (zigzag >>> 1) ^ -(zigzag & 1);
+        }
+        throw new IllegalArgumentException("a number has no end");
+    }
+
+    private static int branch(Schema envelope, Schema body) {
+        return envelope.getField("body").schema().getIndexNamed(body.getFullName());
+    }
+}

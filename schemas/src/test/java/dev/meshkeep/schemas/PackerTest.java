@@ -1,0 +1,54 @@
+package dev.meshkeep.schemas;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import dev.meshkeep.schemas.event.Delete;
+import dev.meshkeep.schemas.event.Entity;
+import java.util.List;
+import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.space.Pose;
+import java.util.Random;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Save;
+import org.junit.jupiter.api.Test;
+import dev.meshkeep.space.Vec3;
+import dev.meshkeep.schemas.wire.Wire;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.meshkeep.schemas.event.Saves;
+import dev.meshkeep.schemas.event.KeyedSave;
+class PackerTest {
+    private record Sent(String key, Request request) {}
+
+    @Test
+    void eachPartitionGetsTheSameRequestsInTheSameOrderInFewerRecords() {
+        Random random = new Random(1);
+        List<List<Sent>> added = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        List<List<Sent>> unpacked = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        List<Integer> sizes = new ArrayList<>();
+        Packer packer = new Packer((key, partition, request) -> {
+            sizes.add(Wire.singleObject().checkpoints().encode(request).length);
+            if (!(request.getBody() instanceof Saves pack)) {
+                unpacked.get(partition).add(new Sent(key, request));
+                return;
+            }
+            int left = pack.getSaves().size();
+            for (KeyedSave one : pack.getSaves()) {
+                unpacked.get(partition).add(new Sent(one.getKey(), Packer.unpack(request, one, --left == 0)));
+            }
+        });
+
+        for (long sequence = 1; sequence <= 5_000; sequence++) {
+            Entity entity = new Entity("crate", 0, 0L, "", false, false, false, false, new Location("", "yard", "", ""),
+                    Entities.motion(Pose.ORIGIN, Vec3.ZERO), ByteBuffer.allocate(random.nextInt(8_000)));
+            Object body = random.nextInt(50) == 0 ? new Delete(1L, "", null) : new Save(1L, false, false, "", null, entity);
+            Sent sent = new Sent("k" + sequence, new Request(7L, sequence, random.nextInt(50) == 0, false, body));
+            int partition = random.nextInt(added.size());
+            added.get(partition).add(sent);
+            packer.add(sent.key, partition, sent.request);
+        }
+        packer.flush();
+
+        assertThat(unpacked).isEqualTo(added);
+        assertThat(sizes).hasSizeLessThan(1_000).allMatch(bytes -> bytes < 128 << 10);
+    }
+}
