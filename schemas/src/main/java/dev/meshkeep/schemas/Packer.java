@@ -1,11 +1,12 @@
 package dev.meshkeep.schemas;
 
+import dev.meshkeep.schemas.event.KeyedSave;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.Saves;
 import java.util.ArrayList;
 import java.util.List;
-import dev.meshkeep.schemas.event.Save;
-import dev.meshkeep.schemas.event.Request;
-import dev.meshkeep.schemas.event.Saves;
-import dev.meshkeep.schemas.event.KeyedSave;
+
 /**
  * Packs one sender's saves into few Kafka records, since producer, broker and consumer each pay by the record. Every
  * partition gets its requests in the order in which they were added. For one thread.
@@ -57,7 +58,12 @@ public final class Packer {
 
     /** One save of a pack, as the request that it stands for. */
     public static Request unpack(Request pack, KeyedSave one, boolean isLast) {
-        return new Request(pack.getSender(), one.getSequence(), isLast && pack.getWantsAck(), pack.getTransactional(), one.getSave());
+        return new Request(
+                pack.getSender(),
+                one.getSequence(),
+                isLast && pack.getWantsAck(),
+                pack.getTransactional(),
+                one.getSave());
     }
 
     private void send(int partition, boolean wantsAck) {
@@ -67,6 +73,9 @@ public final class Packer {
         KeyedSave last = pack.saves.get(pack.saves.size() - 1);
         boolean alone = pack.saves.size() == 1;
         Object body = alone ? last.getSave() : new Saves(pack.saves);
-        sink.accept(alone ? last.getKey() : Topics.PARTITION_KEY, partition, new Request(pack.sender, last.getSequence(), wantsAck, false, body));
+        sink.accept(
+                alone ? last.getKey() : Topics.PARTITION_KEY,
+                partition,
+                new Request(pack.sender, last.getSequence(), wantsAck, false, body));
     }
 }

@@ -1,21 +1,23 @@
 package dev.meshkeep.schemas;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Entity;
-import java.util.List;
+import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Location;
-import dev.meshkeep.space.Pose;
-import java.util.Random;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
-import org.junit.jupiter.api.Test;
-import dev.meshkeep.space.Vec3;
-import dev.meshkeep.schemas.wire.Wire;
-import static org.assertj.core.api.Assertions.assertThat;
 import dev.meshkeep.schemas.event.Saves;
-import dev.meshkeep.schemas.event.KeyedSave;
+import dev.meshkeep.schemas.wire.Wire;
+import dev.meshkeep.space.Pose;
+import dev.meshkeep.space.Vec3;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
 class PackerTest {
     private record Sent(String key, Request request) {}
 
@@ -38,9 +40,20 @@ class PackerTest {
         });
 
         for (long sequence = 1; sequence <= 5_000; sequence++) {
-            Entity entity = new Entity("crate", 0, 0L, "", false, false, false, false, new Location("", "yard", "", ""),
-                    Entities.motion(Pose.ORIGIN, Vec3.ZERO), ByteBuffer.allocate(random.nextInt(8_000)));
-            Object body = random.nextInt(50) == 0 ? new Delete(1L, "", null) : new Save(1L, false, false, "", null, entity);
+            Entity entity = new Entity(
+                    "crate",
+                    0,
+                    0L,
+                    "",
+                    false,
+                    false,
+                    false,
+                    false,
+                    new Location("", "yard", "", ""),
+                    Entities.motion(Pose.ORIGIN, Vec3.ZERO),
+                    ByteBuffer.allocate(random.nextInt(8_000)));
+            Object body =
+                    random.nextInt(50) == 0 ? new Delete(1L, "", null) : new Save(1L, false, false, "", null, entity);
             Sent sent = new Sent("k" + sequence, new Request(7L, sequence, random.nextInt(50) == 0, false, body));
             int partition = random.nextInt(added.size());
             added.get(partition).add(sent);

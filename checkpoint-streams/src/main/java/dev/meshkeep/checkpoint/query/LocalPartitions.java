@@ -1,6 +1,5 @@
 package dev.meshkeep.checkpoint.query;
 
-import java.util.Set;
 import dev.meshkeep.checkpoint.query.Query.Answer;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.StoredEntity;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -50,8 +50,8 @@ public final class LocalPartitions {
     }
 
     public Set<Integer> partitions() {
- return Set.copyOf(views.keySet());
-}
+        return Set.copyOf(views.keySet());
+    }
 
     /** Answers another instance's query. */
     public byte[] answer(byte[] query) {

@@ -1,6 +1,5 @@
 package dev.meshkeep.checkpoint.request;
 
-import java.util.concurrent.atomic.LongAdder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.request.Outstanding.Pending;
@@ -22,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -157,15 +157,15 @@ public final class Requester implements AutoCloseable {
 
     /** Sets aside input that came another way than through the log. */
     public CompletableFuture<Long> quarantine(Quarantined entry) {
- quarantined.increment();
+        quarantined.increment();
         return append(
                 new ProducerRecord<>(topics.quarantine(), wire.quarantine().encode(entry)));
     }
 
     /** How many entries were given to {@link #quarantine}. */
- public long quarantined() {
- return quarantined.sum();
-}
+    public long quarantined() {
+        return quarantined.sum();
+    }
 
     private CompletableFuture<Long> clear(int partition, String after, String savedBy) {
         return ask(partition, new Clear(after, savedBy)).thenComposeAsync(body -> {

@@ -2,8 +2,6 @@ package dev.meshkeep.checkpoint.rule;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.meshkeep.schemas.event.Saves;
-import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Barrier;
@@ -19,6 +17,7 @@ import dev.meshkeep.schemas.event.Hello;
 import dev.meshkeep.schemas.event.Release;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.Saves;
 import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.schemas.event.Unclaim;
 import java.util.Arrays;

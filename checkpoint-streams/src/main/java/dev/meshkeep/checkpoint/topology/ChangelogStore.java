@@ -67,7 +67,7 @@ final class ChangelogStore implements StateStore {
         PartitionStore restored = store();
         records.forEach(record -> restored.restore(changelog, new String(record.key, UTF_8), record.value));
         restored.commit(changelog, restored.offset(changelog));
- stores.restored().add(records.size());
+        stores.restored().add(records.size());
     }
 
     @Override

@@ -92,7 +92,7 @@ public final class CheckpointService implements AutoCloseable {
         reader = new RocksReader(requester, local, peers, READ_TIMEOUT);
         every(TRIM_EVERY, this::trim);
         every(RATE_EVERY, this::sampleRate);
- every(RATE_EVERY, () -> attempt(() -> lag = input.lag(local.partitions())));
+        every(RATE_EVERY, () -> attempt(() -> lag = input.lag(local.partitions())));
     }
 
     /**
@@ -159,7 +159,7 @@ public final class CheckpointService implements AutoCloseable {
                 versionsPerSecond,
                 total.refusals().sum(),
                 total.quarantined().sum() + requester.quarantined(),
- stores.restored().sum(),
+                stores.restored().sum(),
                 closed ? 0 : memory.usedBytes());
     }
 

@@ -1,6 +1,5 @@
 package dev.meshkeep.checkpoint.topology;
 
-import java.util.Set;
 import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.schemas.Topics;
@@ -10,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -1,6 +1,5 @@
 package dev.meshkeep.checkpoint.topology;
 
-import java.util.concurrent.atomic.LongAdder;
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.PartitionStore;
 import dev.meshkeep.checkpoint.store.StoreMemory;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.kafka.streams.state.StoreBuilder;
 
 /** The stores that are open on this instance. Each is shared by the two state stores of its task. */
@@ -52,8 +52,8 @@ final class OpenStores {
     }
 
     LongAdder restored() {
- return restored;
-}
+        return restored;
+    }
 
     boolean isEmpty() {
         return open.isEmpty();

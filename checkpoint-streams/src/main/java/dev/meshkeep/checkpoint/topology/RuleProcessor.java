@@ -1,25 +1,25 @@
 package dev.meshkeep.checkpoint.topology;
 
-import dev.meshkeep.schemas.Packer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.meshkeep.schemas.event.Saves;
-import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.checkpoint.query.LocalPartitions;
 import dev.meshkeep.checkpoint.request.Quarantine;
 import dev.meshkeep.checkpoint.rule.Intake;
 import dev.meshkeep.checkpoint.rule.Rule;
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.CommittedView;
+import dev.meshkeep.schemas.Packer;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Quarantined;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Release;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.Saves;
 import dev.meshkeep.schemas.wire.UndecodableException;
 import dev.meshkeep.schemas.wire.Wire;
 import java.util.Objects;
@@ -120,9 +120,11 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             Request request = decode(record);
             if (request == null) {
                 pacer.onRequest(false);
-            } else if (request.getBody() instanceof Saves pack && !pack.getSaves().isEmpty()) {
+            } else if (request.getBody() instanceof Saves pack
+                    && !pack.getSaves().isEmpty()) {
                 int left = pack.getSaves().size();
-                for (KeyedSave one : pack.getSaves()) judge(one.getKey().getBytes(UTF_8), Packer.unpack(request, one, --left == 0));
+                for (KeyedSave one : pack.getSaves())
+                    judge(one.getKey().getBytes(UTF_8), Packer.unpack(request, one, --left == 0));
             } else {
                 judge(record.key(), request);
             }
@@ -158,11 +160,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             LOG.debug("Quarantined offset {} of partition {}: {}", offset, partition, cause);
             uncommitted.quarantined().increment();
             Quarantined entry = Quarantine.entry(
-                    shared.topics().checkpoints(),
-                    partition,
-                    offset,
-                    cause, key, value,
-                    shared.maxStateBytes());
+                    shared.topics().checkpoints(), partition, offset, cause, key, value, shared.maxStateBytes());
             context.forward(
                     new Record<byte[], byte[]>(null, shared.wire().quarantine().encode(entry), logTimeMs), QUARANTINE);
         }

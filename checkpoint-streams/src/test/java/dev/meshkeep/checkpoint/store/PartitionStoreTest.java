@@ -1,31 +1,34 @@
 package dev.meshkeep.checkpoint.store;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
+import dev.meshkeep.state.StateBlob;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.meshkeep.checkpoint.Entities;
+import dev.meshkeep.checkpoint.rule.Header;
+import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
-import java.nio.file.Files;
-import dev.meshkeep.checkpoint.rule.Header;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.meshkeep.checkpoint.rule.Ledger;
-import java.util.List;
 import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.wire.Wire;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.meshkeep.schemas.Places;
 import java.util.Random;
 import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.meshkeep.schemas.wire.Wire;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.meshkeep.checkpoint.Entities;
+
 /** The store beside a plain map, through evictions, aborted transactions and replays. */
 class PartitionStoreTest {
     private record Logged(String key, ByteBuffer value) {}
@@ -75,13 +78,15 @@ class PartitionStoreTest {
             assertThat(store.offset(Changelog.ENTITIES)).isEqualTo(changelog.size() - 1);
             // After a crash RocksDB is ahead of the offset that it names.
             for (Logged old : List.copyOf(changelog.subList(random.nextInt(changelog.size() + 1), changelog.size()))) {
-                store.restore(Changelog.ENTITIES, old.key, old.value == null ? null : old.value.array());
+                store.restore(Changelog.ENTITIES, old.key, old.value == null ? null : StateBlob.bytesOf(old.value));
                 if (++replayed % 300 == 0) commit();
             }
             commit();
         }
         assertThat(replayed).as("seed %d replayed nothing", seed).isPositive();
-        assertThat(committed.values().stream().mapToLong(record -> record.getEntity().getState().remaining()).sum())
+        assertThat(committed.values().stream()
+                        .mapToLong(record -> record.getEntity().getState().remaining())
+                        .sum())
                 .as("the world outgrew the cache")
                 .isGreaterThan(memory.heapShare());
     }
@@ -118,7 +123,8 @@ class PartitionStoreTest {
         };
         uncommitted.clear();
         store = new PartitionStore(folder, 0, origin, memory, WIRE, () -> Instant.ofEpochMilli(nowMs));
-        ledger = store.ledger((log, key, value) -> uncommitted.add(new Logged(key, value == null ? null : ByteBuffer.wrap(value))));
+        ledger = store.ledger(
+                (log, key, value) -> uncommitted.add(new Logged(key, value == null ? null : ByteBuffer.wrap(value))));
     }
 
     private void commit() {
@@ -144,7 +150,17 @@ class PartitionStoreTest {
         long version = old == null ? 1 : old.getVersion() + 1;
         Change change = dice == 1 ? Change.DELETED : Change.SAVED;
         EntityRecord record = new EntityRecord(
-                1L + dice, version, random.nextLong(), version, 0L, change, nowMs, "w", "", null, Entities.at(at, state));
+                1L + dice,
+                version,
+                random.nextLong(),
+                version,
+                0L,
+                change,
+                nowMs,
+                "w",
+                "",
+                null,
+                Entities.at(at, state));
         model.put(key, record);
         ledger.put(key, record, Header.of(record));
     }
@@ -161,9 +177,15 @@ class PartitionStoreTest {
         Set<String> later = model.tailMap(after, false).keySet();
         assertThat(ledger.keys(after, 50)).isEqualTo(later.stream().limit(50).toList());
         assertThat(ledger.keysIn(place, after, 50))
-                .isEqualTo(later.stream().filter(key -> Header.of(model.get(key)).place().equals(place)).limit(50).toList());
+                .isEqualTo(later.stream()
+                        .filter(key -> Header.of(model.get(key)).place().equals(place))
+                        .limit(50)
+                        .toList());
         assertThat(ledger.countInScope("s0"))
-                .isEqualTo(model.values().stream().map(Header::of).filter(header -> !header.deleted() && header.scope().equals("s0")).count());
+                .isEqualTo(model.values().stream()
+                        .map(Header::of)
+                        .filter(header -> !header.deleted() && header.scope().equals("s0"))
+                        .count());
     }
 
     private void checkView(Map<String, EntityRecord> committed) {
@@ -171,10 +193,22 @@ class PartitionStoreTest {
         expected.values().removeIf(record -> record.getChange() == Change.DELETED);
         Map<String, EntityRecord> byPlace = new TreeMap<>();
         Map<String, EntityRecord> byKey = new TreeMap<>();
-        List<String> places = IntStream.range(0, PLACES).mapToObj(i -> Places.container("room" + i)).toList();
+        List<String> places = IntStream.range(0, PLACES)
+                .mapToObj(i -> Places.container("room" + i))
+                .toList();
 
-        store.view().visitPlaces(places, "", (key, record) -> byPlace.put(key, WIRE.entities().decode(record.get())) == null);
-        store.view().visitKeys("", "", scope -> true, KEYS + 1, (key, record) -> byKey.put(key, WIRE.entities().decode(record.get())) == null);
+        store.view()
+                .visitPlaces(
+                        places,
+                        "",
+                        (key, record) -> byPlace.put(key, WIRE.entities().decode(record.get())) == null);
+        store.view()
+                .visitKeys(
+                        "",
+                        "",
+                        scope -> true,
+                        KEYS + 1,
+                        (key, record) -> byKey.put(key, WIRE.entities().decode(record.get())) == null);
 
         assertThat(byPlace).isEqualTo(expected).isEqualTo(byKey);
         assertThat(store.view().count()).isEqualTo(expected.size());

@@ -1,32 +1,34 @@
 package dev.meshkeep.checkpoint.topology;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.meshkeep.checkpoint.Entities;
+import dev.meshkeep.checkpoint.LiveMesh;
+import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Entity;
-import dev.meshkeep.schemas.event.KeyedSave;
-import dev.meshkeep.schemas.event.Saves;
-import org.apache.kafka.clients.admin.Admin;
-import java.util.Arrays;
-import org.junit.jupiter.api.AutoClose;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Grant;
-import dev.meshkeep.schemas.Limits;
-import java.util.List;
-import dev.meshkeep.checkpoint.LiveMesh;
-import java.util.Map;
-import org.apache.kafka.clients.admin.NewPartitions;
-import java.util.Random;
-import dev.meshkeep.checkpoint.RawWorker;
-import org.apache.kafka.clients.admin.RecordsToDelete;
+import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Refused;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.apache.kafka.common.TopicPartition;
-import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Saves;
 import dev.meshkeep.schemas.wire.Wire;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import dev.meshkeep.checkpoint.Entities;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
 class BadInputTest {
     private static final byte[] STATE = {1, 0, 0};
 
@@ -60,13 +62,16 @@ class BadInputTest {
         assertThat(stored.getEntity().getLocation().getContainer()).isEqualTo("shed");
         assertThat(service.reader().count()).isEqualTo(1);
         List<String> causes = mesh.read(topics.quarantine()).stream()
-                .map(entry -> Wire.singleObject().quarantine().decode(entry.value()).getCause())
+                .map(entry ->
+                        Wire.singleObject().quarantine().decode(entry.value()).getCause())
                 .toList();
         assertThat(causes).hasSize(6);
         assertThat(String.join("\n", causes))
-                .contains("single-object header", "value is null", "key is null", "fingerprint", "no Request", "murmur2");
+                .contains(
+                        "single-object header", "value is null", "key is null", "fingerprint", "no Request", "murmur2");
         CheckpointStats stats = service.stats();
-        assertThat(List.of(stats.versions(), stats.quarantined(), stats.refusals())).containsExactly(2L, 6L, 2L);
+        assertThat(List.of(stats.versions(), stats.quarantined(), stats.refusals()))
+                .containsExactly(2L, 6L, 2L);
     }
 
     @Test
@@ -77,13 +82,18 @@ class BadInputTest {
         Entity crate = Entities.in("yard", STATE);
 
         worker.send(home, new Saves(List.of()));
-        worker.send(home, new Saves(List.of(
-                new KeyedSave("crate", 101L, Entities.create(crate)),
-                new KeyedSave("", 102L, Entities.create(crate)),
-                new KeyedSave("crate", 103L, Entities.save(1, crate)))));
+        worker.send(
+                home,
+                new Saves(List.of(
+                        new KeyedSave("crate", 101L, Entities.create(crate)),
+                        new KeyedSave("", 102L, Entities.create(crate)),
+                        new KeyedSave("crate", 103L, Entities.save(1, crate)))));
 
-        assertThat(worker.settle()).extracting(reply -> ((Refused) reply).getDetail()).containsExactly("the pack of saves is empty", "the key is empty");
-        assertThat(service.reader().get("crate").orElseThrow().record().getVersion()).isEqualTo(2);
+        assertThat(worker.settle())
+                .extracting(reply -> ((Refused) reply).getDetail())
+                .containsExactly("the pack of saves is empty", "the key is empty");
+        assertThat(service.reader().get("crate").orElseThrow().record().getVersion())
+                .isEqualTo(2);
         assertThat(mesh.read(topics.quarantine())).hasSize(2);
     }
 
@@ -96,32 +106,50 @@ class BadInputTest {
         first.send("whale", Entities.create(Entities.in("sea", largest)));
         first.send("whale", Entities.save(1, Entities.in("sea", new byte[largest.length + 1])));
 
-        assertThat(first.settle()).singleElement().isInstanceOfSatisfying(Refused.class, refused -> assertThat(refused.getDetail())
-                .contains("1048577 bytes, over the limit of 1048576"));
+        assertThat(first.settle())
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        Refused.class,
+                        refused ->
+                                assertThat(refused.getDetail()).contains("1048577 bytes, over the limit of 1048576"));
         mesh.requester().fence(first.incarnation()).join();
-        assertThat(mesh.worker("w2").claim("sea", 1)).containsExactly(new Grant("whale", 2L, Entities.in("sea", largest)));
+        assertThat(mesh.worker("w2").claim("sea", 1))
+                .containsExactly(new Grant("whale", 2L, Entities.in("sea", largest)));
     }
 
     @Test
     void aTopicThatHasGrownIsRefusedWithBothCounts() throws Exception {
         mesh.start().close();
         try (Admin admin = mesh.config().admin()) {
-            admin.createPartitions(Map.of(topics.checkpoints(), NewPartitions.increaseTo(8))).all().get();
+            admin.createPartitions(Map.of(topics.checkpoints(), NewPartitions.increaseTo(8)))
+                    .all()
+                    .get();
             await().atMost(LiveMesh.PATIENCE)
-                    .until(() -> admin.describeTopics(List.of(topics.checkpoints())).allTopicNames().get().get(topics.checkpoints()).partitions().size() == 8);
+                    .until(() -> admin.describeTopics(List.of(topics.checkpoints()))
+                                    .allTopicNames()
+                                    .get()
+                                    .get(topics.checkpoints())
+                                    .partitions()
+                                    .size()
+                            == 8);
         }
 
-        assertThatThrownBy(mesh::start).isInstanceOf(LogException.class).hasMessageContaining("has 8 partitions, but the mesh was made with 4");
+        assertThatThrownBy(mesh::start)
+                .isInstanceOf(LogException.class)
+                .hasMessageContaining("has 8 partitions, but the mesh was made with 4");
     }
 
     @Test
     void aTopicThatGrowsUnderARunningServiceStopsIt() throws Exception {
         CheckpointService service = mesh.start();
         try (Admin admin = mesh.config().admin()) {
-            admin.createPartitions(Map.of(topics.checkpoints(), NewPartitions.increaseTo(8))).all().get();
+            admin.createPartitions(Map.of(topics.checkpoints(), NewPartitions.increaseTo(8)))
+                    .all()
+                    .get();
         }
 
-        assertThat(service.failure().get(90, TimeUnit.SECONDS)).hasMessageContaining("has 8 partitions, but the mesh was made with 4");
+        assertThat(service.failure().get(90, TimeUnit.SECONDS))
+                .hasMessageContaining("has 8 partitions, but the mesh was made with 4");
     }
 
     @Test
@@ -130,7 +158,10 @@ class BadInputTest {
         long first = mesh.requester().appendBarrier(2).join();
         long last = mesh.requester().appendBarrier(2).join();
         try (Admin admin = mesh.config().admin()) {
-            admin.deleteRecords(Map.of(new TopicPartition(topics.checkpoints(), 2), RecordsToDelete.beforeOffset(last + 1))).all().get();
+            admin.deleteRecords(
+                            Map.of(new TopicPartition(topics.checkpoints(), 2), RecordsToDelete.beforeOffset(last + 1)))
+                    .all()
+                    .get();
         }
 
         assertThatThrownBy(mesh::start)

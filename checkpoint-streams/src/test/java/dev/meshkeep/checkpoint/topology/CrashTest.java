@@ -1,20 +1,22 @@
 package dev.meshkeep.checkpoint.topology;
 
-import org.junit.jupiter.api.AutoClose;
-import java.nio.ByteBuffer;
-import dev.meshkeep.schemas.event.Change;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.meshkeep.schemas.event.Entity;
-import dev.meshkeep.schemas.event.EntityRecord;
-import java.util.HashMap;
-import dev.meshkeep.checkpoint.LiveMesh;
-import java.util.Map;
-import dev.meshkeep.checkpoint.RawWorker;
-import org.junit.jupiter.api.Test;
-import dev.meshkeep.schemas.wire.Wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.meshkeep.checkpoint.Entities;
+import dev.meshkeep.checkpoint.LiveMesh;
+import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.wire.Wire;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
 class CrashTest {
     private static final int KEYS = 4_000;
 
@@ -56,10 +58,12 @@ class CrashTest {
                 .hasSize(KEYS)
                 .allMatch(grant -> grant.getEpoch() == 2 && grant.getEntity().equals(contentOf(rounds)));
         Map<String, Long> versions = new HashMap<>();
-        for (ConsumerRecord<byte[], byte[]> logged : mesh.read(mesh.config().topics().entities())) {
+        for (ConsumerRecord<byte[], byte[]> logged :
+                mesh.read(mesh.config().topics().entities())) {
             EntityRecord record = Wire.singleObject().entities().decode(logged.value());
             if (record.getChange() == Change.SAVED) {
-                assertThat(record.getVersion()).isEqualTo(versions.merge(new String(logged.key(), UTF_8), 1L, Long::sum));
+                assertThat(record.getVersion())
+                        .isEqualTo(versions.merge(new String(logged.key(), UTF_8), 1L, Long::sum));
             }
         }
         assertThat(versions.values()).hasSize(KEYS).containsOnly((long) rounds);
@@ -75,12 +79,14 @@ class CrashTest {
 
     private void saveEverything() {
         Entity content = contentOf(++rounds);
-        for (int i = 0; i < KEYS; i++) worker.send("e" + i, rounds == 1 ? Entities.create(content) : Entities.save(1, content));
+        for (int i = 0; i < KEYS; i++)
+            worker.send("e" + i, rounds == 1 ? Entities.create(content) : Entities.save(1, content));
         worker.flush();
     }
 
     /** A move goes to RocksDB with its commit, and the saves between moves are written behind. */
     private static Entity contentOf(int round) {
-        return Entities.in("room" + round / 3, ByteBuffer.allocate(700).putInt(round).array());
+        return Entities.in(
+                "room" + round / 3, ByteBuffer.allocate(700).putInt(round).array());
     }
 }

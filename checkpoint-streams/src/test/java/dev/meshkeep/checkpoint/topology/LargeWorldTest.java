@@ -1,14 +1,16 @@
 package dev.meshkeep.checkpoint.topology;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.meshkeep.checkpoint.Entities;
+import dev.meshkeep.checkpoint.LiveMesh;
+import dev.meshkeep.checkpoint.RawWorker;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Grant;
 import java.util.List;
-import dev.meshkeep.checkpoint.LiveMesh;
-import dev.meshkeep.checkpoint.RawWorker;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.meshkeep.checkpoint.Entities;
+
 class LargeWorldTest {
     @Test
     void aContainerOfAHundredThousandEntitiesRestoresFromAStoreThatCannotCacheIt() throws Exception {
@@ -50,8 +52,11 @@ class LargeWorldTest {
 
     private static void checkGrants(List<Grant> grants, int count, String container, int stateBytes) {
         assertThat(grants.stream().map(Grant::getKey).distinct().count()).isEqualTo(count);
-        assertThat(grants).hasSize(count).allMatch(grant -> grant.getEntity()
-                .equals(numbered(container, Integer.parseInt(grant.getKey().substring(1)), stateBytes)));
+        assertThat(grants)
+                .hasSize(count)
+                .allMatch(grant -> grant.getEntity()
+                        .equals(numbered(
+                                container, Integer.parseInt(grant.getKey().substring(1)), stateBytes)));
     }
 
     private static Entity numbered(String container, int number, int stateBytes) {

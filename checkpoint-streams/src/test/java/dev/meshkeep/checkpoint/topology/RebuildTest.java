@@ -1,27 +1,29 @@
 package dev.meshkeep.checkpoint.topology;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.junit.jupiter.api.AutoClose;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.meshkeep.checkpoint.Entities;
+import dev.meshkeep.checkpoint.LiveMesh;
+import dev.meshkeep.checkpoint.RawWorker;
 import dev.meshkeep.schemas.event.ClaimKey;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
-import java.util.List;
-import dev.meshkeep.checkpoint.LiveMesh;
-import java.util.Map;
-import dev.meshkeep.checkpoint.RawWorker;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Reserved;
 import dev.meshkeep.schemas.event.Save;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import dev.meshkeep.checkpoint.Entities;
+
 class RebuildTest {
     private static final Entity CRATE = Entities.in("yard", new byte[] {1, 0, 0});
 
@@ -70,7 +72,8 @@ class RebuildTest {
 
         CheckpointService second = mesh.start();
 
-        assertThat(second.reader().get("crate").orElseThrow().record().getVersion()).isEqualTo(2);
+        assertThat(second.reader().get("crate").orElseThrow().record().getVersion())
+                .isEqualTo(2);
         assertThat(second.stats().restored()).isZero();
     }
 
@@ -84,14 +87,18 @@ class RebuildTest {
                 .extracting(reply -> ((Refused) reply).getCause())
                 .containsExactly(Refusal.STALE_EPOCH, Refusal.NO_RECORD, Refusal.NOT_RESERVED, Refusal.STALE_EPOCH);
         assertThat(service.reader().get("gone")).isEmpty();
-        assertThat(service.reader().get("reborn").orElseThrow().record().getEpoch()).isEqualTo(7);
+        assertThat(service.reader().get("reborn").orElseThrow().record().getEpoch())
+                .isEqualTo(7);
     }
 
     private void compactUntilOneVersionEach(List<String> keys) throws Exception {
         try (Admin admin = mesh.config().admin()) {
             admin.incrementalAlterConfigs(Map.of(
                             new ConfigResource(ConfigResource.Type.TOPIC, entities),
-                            List.of(set("min.compaction.lag.ms", "0"), set("min.cleanable.dirty.ratio", "0"), set("segment.ms", "100")),
+                            List.of(
+                                    set("min.compaction.lag.ms", "0"),
+                                    set("min.cleanable.dirty.ratio", "0"),
+                                    set("segment.ms", "100")),
                             new ConfigResource(ConfigResource.Type.BROKER, ""),
                             List.of(set("log.cleaner.backoff.ms", "200"))))
                     .all()
@@ -99,7 +106,10 @@ class RebuildTest {
         }
         await().atMost(LiveMesh.PATIENCE).until(() -> {
             mesh.store(Map.of("filler", CRATE)); // Only a write closes a segment.
-            return mesh.read(entities).stream().filter(version -> keys.contains(new String(version.key(), UTF_8))).count() == keys.size();
+            return mesh.read(entities).stream()
+                            .filter(version -> keys.contains(new String(version.key(), UTF_8)))
+                            .count()
+                    == keys.size();
         });
     }
 

@@ -1,8 +1,8 @@
 package dev.meshkeep.ops.bench;
 
-import dev.meshkeep.ops.bench.saves.SavesBenchCommand;
 import dev.meshkeep.ops.bench.cache.CacheBenchCommand;
 import dev.meshkeep.ops.bench.planner.PlannerBench;
+import dev.meshkeep.ops.bench.saves.SavesBenchCommand;
 import picocli.CommandLine.Command;
 
 /** The parent of {@code meshkeep bench ...}. */

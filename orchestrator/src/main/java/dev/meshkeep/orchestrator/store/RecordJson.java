@@ -1,10 +1,10 @@
 package dev.meshkeep.orchestrator.store;
 
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -30,8 +30,9 @@ import java.util.Base64;
 public final class RecordJson {
     /** A generator of this mapper that is closed half-way leaves its JSON unfinished, so that it never looks whole. */
     public static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
- // The largest state that can be allowed, in base64, is past the default.
-.streamReadConstraints(StreamReadConstraints.builder().maxStringLength(64 << 20).build())
+            // The largest state that can be allowed, in base64, is past the default.
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxStringLength(64 << 20).build())
             .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
             .build());

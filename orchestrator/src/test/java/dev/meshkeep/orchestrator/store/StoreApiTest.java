@@ -1,49 +1,52 @@
 package dev.meshkeep.orchestrator.store;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeAll;
-import dev.meshkeep.schemas.event.ClaimKey;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.meshkeep.schemas.Limits;
-import java.util.List;
-import java.util.Map;
-import dev.meshkeep.schemas.MeshConfig;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import dev.meshkeep.checkpoint.read.StoredEntity;
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.ClaimKey;
+import dev.meshkeep.schemas.event.Hello;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Release;
-import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.read.StoredEntity;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.apache.kafka.common.TopicPartition;
-import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.wire.Wire;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.io.UncheckedIOException;
-import dev.meshkeep.schemas.wire.Wire;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
-import dev.meshkeep.schemas.event.Hello;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The store API as a client meets it, byte for byte. Single quotes stand for double ones. */
 class StoreApiTest {
     private record Answer(int status, JsonNode body) {}
 
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final String STATE = "AQIAEQBTdXBwbHlDcmF0ZS5BbW1vBAAUAAAAEwBTdXBwbHlDcmF0ZS5Jc09wZW4BAAE=";
 
     private static MeshConfig config;
@@ -69,7 +72,8 @@ class StoreApiTest {
                 'state':'%s','savedBy':'w1'""".formatted(STATE);
         long before = System.currentTimeMillis();
 
-        assertThat(save("{" + fields + ",'version':99,'savedAt':1,'unknown':{'x':[1]}}")).isEqualTo(json("{'ok':true,'saved':1}"));
+        assertThat(save("{" + fields + ",'version':99,'savedAt':1,'unknown':{'x':[1]}}"))
+                .isEqualTo(json("{'ok':true,'saved':1}"));
 
         ObjectNode record = (ObjectNode) record("a b+&/\u00e9\uD83D\uDE80");
         assertThat(record.remove("savedAt").asLong()).isBetween(before, System.currentTimeMillis());
@@ -110,15 +114,24 @@ class StoreApiTest {
                 {'key':'p/ship','scopeKey':'sea','containerId':'bay'},{'key':'p/box','scopeKey':'sea','carrierKey':'p/ship'},
                 {'key':'p/buoy','scopeKey':'sea','containerId':'reef'}""");
 
-        assertThat(ok("store/containers", "{'ids':['bay','none']}").findValuesAsText("key")).containsExactly("p/ship");
-        assertThat(ok("store/carried", "{'keys':['p/ship']}").findValuesAsText("key")).containsExactly("p/box");
+        assertThat(ok("store/containers", "{'ids':['bay','none']}").findValuesAsText("key"))
+                .containsExactly("p/ship");
+        assertThat(ok("store/carried", "{'keys':['p/ship']}").findValuesAsText("key"))
+                .containsExactly("p/box");
         assertThat(ok("store/count?scope=sea&container=", null)).isEqualTo(json("{'ok':true,'count':3}"));
-        assertThat(ok("store/count?scope=sea&container=reef", null).path("count").asInt()).isEqualTo(1);
-        assertThat(ok("store/all?scope=sea", null).findValuesAsText("key")).containsExactly("p/box", "p/buoy", "p/ship");
+        assertThat(ok("store/count?scope=sea&container=reef", null)
+                        .path("count")
+                        .asInt())
+                .isEqualTo(1);
+        assertThat(ok("store/all?scope=sea", null).findValuesAsText("key"))
+                .containsExactly("p/box", "p/buoy", "p/ship");
         JsonNode page = ok("store/all?prefix=p/&limit=1&after=p/box", null);
-        assertThat(page.findValuesAsText("key")).containsExactly(page.path("after").asText()).containsExactly("p/buoy");
+        assertThat(page.findValuesAsText("key"))
+                .containsExactly(page.path("after").asText())
+                .containsExactly("p/buoy");
         assertThat(ok("store/status", null))
-                .isEqualTo(json("{'ok':true,'backend':'rocksdb','connected':true,'count':%d}".formatted(ok("store/all", null).path("records").size())));
+                .isEqualTo(json("{'ok':true,'backend':'rocksdb','connected':true,'count':%d}"
+                        .formatted(ok("store/all", null).path("records").size())));
     }
 
     @Test
@@ -127,8 +140,7 @@ class StoreApiTest {
 
         JsonNode answer = save("""
                 {'key':'good1'},{'key':'b64','state':'not base64!'},{'key':'nul\\u0000'},{'key':'lone','name':'\\ud800'},7,
-                {'key':'far','position':[1e99,0,0]},{'key':'type','prefabId':65536},{'key':'huge','state':'%s'},{'key':'good2'}"""
-                .formatted(stateOf(Limits.DEFAULT_MAX_STATE_BYTES + 1)));
+                {'key':'far','position':[1e99,0,0]},{'key':'type','prefabId':65536},{'key':'huge','state':'%s'},{'key':'good2'}""".formatted(stateOf(Limits.DEFAULT_MAX_STATE_BYTES + 1)));
 
         assertThat(answer.path("saved").asInt()).isEqualTo(9);
         assertThat(answer.findValuesAsText("key")).containsExactly("b64", "nul\0", "lone", "", "far", "type", "huge");
@@ -142,10 +154,14 @@ class StoreApiTest {
         String state = stateOf(100_000);
         List<String> keys = IntStream.range(0, 256).mapToObj(i -> "large" + i).toList();
 
-        JsonNode answer = save(keys.stream().map(key -> "{'key':'%s','scopeKey':'large','state':'%s'}".formatted(key, state)).collect(Collectors.joining(",")));
+        JsonNode answer = save(keys.stream()
+                .map(key -> "{'key':'%s','scopeKey':'large','state':'%s'}".formatted(key, state))
+                .collect(Collectors.joining(",")));
 
         assertThat(answer).isEqualTo(json("{'ok':true,'saved':256}"));
-        assertThat(ok("store/all?scope=large", null).findValuesAsText("state")).hasSize(256).containsOnly(state);
+        assertThat(ok("store/all?scope=large", null).findValuesAsText("state"))
+                .hasSize(256)
+                .containsOnly(state);
         assertThat(store.client().delete(keys)).isEmpty();
     }
 
@@ -165,7 +181,9 @@ class StoreApiTest {
             store/save       | HUGE                                   | 413 | 8 MiB
             """)
     void aBadRequestNamesItsFault(String path, String body, int status, String named) {
-        String sent = "MANY".equals(body) ? "{'ids':[" + "'a',".repeat(256) + "'a']}" : "HUGE".equals(body) ? " ".repeat((8 << 20) + 1) : body;
+        String sent = "MANY".equals(body)
+                ? "{'ids':[" + "'a',".repeat(256) + "'a']}"
+                : "HUGE".equals(body) ? " ".repeat((8 << 20) + 1) : body;
 
         Answer answer = call("new", path, sent);
 
@@ -176,8 +194,12 @@ class StoreApiTest {
 
     @Test
     void aByteOrderMarkAndWindowsLineEndsChangeNothing() {
-        assertThat(ok("store/save", "\uFEFF{'records':\r\n[{'key':'bom','containerId':'bom'}]}\r\n").path("saved").asInt()).isEqualTo(1);
-        assertThat(ok("store/containers", "\uFEFF{'ids':['bom']}\r\n").path("records")).hasSize(1);
+        assertThat(ok("store/save", "\uFEFF{'records':\r\n[{'key':'bom','containerId':'bom'}]}\r\n")
+                        .path("saved")
+                        .asInt())
+                .isEqualTo(1);
+        assertThat(ok("store/containers", "\uFEFF{'ids':['bom']}\r\n").path("records"))
+                .hasSize(1);
     }
 
     @Test
@@ -187,13 +209,18 @@ class StoreApiTest {
         try (Requester holder = Requester.open(config, StoreInstance.PATIENCE)) {
             holder.ask(Topics.partitionOf("chest", 2), new Hello("w1")).join();
             holder.ask("chest", new ClaimKey()).join();
-            assertThat(save("{'key':'chest','epoch':2}").at("/refused/0/cause").asText()).isEqualTo("HELD");
-            assertThat(store.client().delete(List.of("chest"))).extracting(Refused::getCause).containsExactly(Refusal.HELD);
-            holder.ask("chest", new Release(2L, 0L, "", seen.record().getEntity())).join();
+            assertThat(save("{'key':'chest','epoch':2}").at("/refused/0/cause").asText())
+                    .isEqualTo("HELD");
+            assertThat(store.client().delete(List.of("chest")))
+                    .extracting(Refused::getCause)
+                    .containsExactly(Refusal.HELD);
+            holder.ask("chest", new Release(2L, 0L, "", seen.record().getEntity()))
+                    .join();
         }
 
         assertThat(store.client().saveIfUnchanged(seen).map(Refused::getCause)).contains(Refusal.VERSION_CONFLICT);
-        assertThat(store.client().saveIfUnchanged(store.client().get("chest").orElseThrow())).isEmpty();
+        assertThat(store.client().saveIfUnchanged(store.client().get("chest").orElseThrow()))
+                .isEmpty();
     }
 
     @Test
@@ -224,11 +251,17 @@ class StoreApiTest {
             stopped.topology.close();
             URI url = stopped.server.url();
 
-            assertThat(call(url, "new", "store/status", null).body.path("connected").asBoolean(true)).isFalse();
+            assertThat(call(url, "new", "store/status", null)
+                            .body
+                            .path("connected")
+                            .asBoolean(true))
+                    .isFalse();
             assertThat(call(url, "new", "store/record?key=k", null).status).isEqualTo(503);
-            assertThat(call(url, "new", "store/containers", "{'ids':['a']}").status).isEqualTo(503);
+            assertThat(call(url, "new", "store/containers", "{'ids':['a']}").status)
+                    .isEqualTo(503);
             assertThat(call(url, "new", "store/all", null).status).isEqualTo(503);
-            assertThat(call(url, "new", "store/save", "{'records':[{'key':'k'}]}").status).isEqualTo(503);
+            assertThat(call(url, "new", "store/save", "{'records':[{'key':'k'}]}").status)
+                    .isEqualTo(503);
         }
     }
 
@@ -238,7 +271,12 @@ class StoreApiTest {
             consumer.assign(List.of(only));
             List<String> values = new ArrayList<>();
             for (long end = consumer.endOffsets(List.of(only)).get(only); consumer.position(only) < end; ) {
-                consumer.poll(Duration.ofMillis(100)).forEach(entry -> values.add(UTF_8.decode(Wire.singleObject().quarantine().decode(entry.value()).getValue()).toString()));
+                consumer.poll(Duration.ofMillis(100))
+                        .forEach(entry -> values.add(UTF_8.decode(Wire.singleObject()
+                                        .quarantine()
+                                        .decode(entry.value())
+                                        .getValue())
+                                .toString()));
             }
             return values;
         }
@@ -267,9 +305,11 @@ class StoreApiTest {
     }
 
     private static Answer call(URI url, String token, String path, String body) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(url.resolve("/api/" + path)).header("X-Nebula-Token", token);
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(url.resolve("/api/" + path)).header("X-Nebula-Token", token);
         if (body != null) request.POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')));
-        HttpResponse<String> response = HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+        HttpResponse<String> response = HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
         return new Answer(response.statusCode(), parse(response.body()));
     }
 

@@ -1,26 +1,28 @@
 package dev.meshkeep.orchestrator.store;
 
-import dev.meshkeep.orchestrator.http.AuditEntry;
+import static org.awaitility.Awaitility.await;
+
+import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.topology.CheckpointService;
 import dev.meshkeep.checkpoint.topology.CheckpointSettings;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
 import dev.meshkeep.embedded.EmbeddedBroker;
-import dev.meshkeep.orchestrator.http.HttpServer;
-import dev.meshkeep.schemas.Limits;
-import java.util.List;
 import dev.meshkeep.embedded.Loopback;
-import java.util.Map;
-import dev.meshkeep.schemas.MeshConfig;
-import java.nio.file.Path;
-import dev.meshkeep.schemas.topics.Provisioning;
-import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.orchestrator.http.AuditEntry;
+import dev.meshkeep.orchestrator.http.HttpServer;
 import dev.meshkeep.orchestrator.http.Role;
 import dev.meshkeep.orchestrator.http.Tokens;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.topics.Provisioning;
 import dev.meshkeep.schemas.topics.TopicOptions;
 import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
-import static org.awaitility.Awaitility.await;
+import java.util.concurrent.CopyOnWriteArrayList;
+
 /** A topology and its HTTP server, on the shared broker. */
 final class StoreInstance implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(90);
@@ -35,22 +37,34 @@ final class StoreInstance implements AutoCloseable {
                 config, CheckpointSettings.in(folder).reachableAt(URI.create("http://127.0.0.1:" + port), "reader"));
         Requester requester = topology.requester();
         server = HttpServer.builder(new Tokens(Map.of(
-                        Role.READ, List.of("reader"), Role.WORKER, List.of("old", "new"), Role.ADMIN, List.of("admin"))))
+                        Role.READ,
+                        List.of("reader"),
+                        Role.WORKER,
+                        List.of("old", "new"),
+                        Role.ADMIN,
+                        List.of("admin"))))
                 .listen(Loopback.HOST, port)
                 .audit(audited::add)
                 .routes(StoreRoutes.forPeers(topology))
-                .routes(new StoreRoutes(topology.reader(), topology::isReady, requester, Limits.DEFAULT_MAX_STATE_BYTES, by -> requester.clear(by).join()))
+                .routes(new StoreRoutes(
+                        topology.reader(),
+                        topology::isReady,
+                        requester,
+                        Limits.DEFAULT_MAX_STATE_BYTES,
+                        by -> requester.clear(by).join()))
                 .start();
     }
 
     static MeshConfig newMesh(int partitions) {
-        MeshConfig config = MeshConfig.of(EmbeddedBroker.shared().clientProperties()).with(MeshConfig.NAME, "m" + UUID.randomUUID());
+        MeshConfig config = MeshConfig.of(EmbeddedBroker.shared().clientProperties())
+                .with(MeshConfig.NAME, "m" + UUID.randomUUID());
         Provisioning.ensure(config, TopicOptions.withPartitions(partitions));
         return config;
     }
 
     StoreInstance awaitPartitions(int count) {
-        await().atMost(PATIENCE).until(() -> topology.isReady() && topology.stats().partitions() == count);
+        await().atMost(PATIENCE)
+                .until(() -> topology.isReady() && topology.stats().partitions() == count);
         return this;
     }
 

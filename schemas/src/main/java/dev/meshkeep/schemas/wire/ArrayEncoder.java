@@ -1,9 +1,10 @@
 package dev.meshkeep.schemas.wire;
 
-import java.util.Arrays;
-import org.apache.avro.io.BinaryEncoder;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.apache.avro.io.BinaryData;
+import org.apache.avro.io.BinaryEncoder;
+
 /** Avro's binary encoding straight into an array, without the stream, buffer and locks of its own encoders. */
 final class ArrayEncoder extends BinaryEncoder {
     private static final int MAX_NUMBER_BYTES = 10;
@@ -77,6 +78,7 @@ final class ArrayEncoder extends BinaryEncoder {
     public void flush() {}
 
     private void makeRoom(int more) {
-        if (more > bytes.length - size) bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, Math.addExact(size, more)));
+        if (more > bytes.length - size)
+            bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, Math.addExact(size, more)));
     }
 }

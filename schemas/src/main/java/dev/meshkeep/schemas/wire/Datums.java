@@ -1,22 +1,19 @@
 package dev.meshkeep.schemas.wire;
 
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import dev.meshkeep.schemas.event.Request;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.DecoderFactory;
-import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
 import org.apache.avro.util.ClassSecurityValidator;
+import org.jspecify.annotations.Nullable;
 
 /** Avro's binary encoding of one event type, behind a header. Safe on any thread. */
 final class Datums<T> {
@@ -63,7 +60,7 @@ final class Datums<T> {
             @SuppressWarnings("unchecked") // It was chosen by the schema of T.
             T known = (T) direct.apply(in);
             if (known != null && in.isAtEnd()) return known;
-        BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(value, offset, value.length - offset, null);
+            BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(value, offset, value.length - offset, null);
             T event = reader.read(null, decoder);
             if (!decoder.isEnd()) {
                 throw new IOException("bytes are left after its end");

@@ -1,40 +1,43 @@
 package dev.meshkeep.schemas.wire;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Grant;
-import java.util.List;
+import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Location;
-import java.util.Map;
-import java.lang.invoke.MethodHandles;
 import dev.meshkeep.schemas.event.Motion;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.meshkeep.schemas.event.PlaceResult;
-import dev.meshkeep.schemas.event.Save;
-import org.apache.avro.Schema;
-import java.util.function.Supplier;
-import dev.meshkeep.schemas.event.Transaction;
-import dev.meshkeep.schemas.event.TransactionMember;
-import java.lang.invoke.VarHandle;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.meshkeep.schemas.event.Page;
+import dev.meshkeep.schemas.event.PlaceResult;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
-import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Saves;
-import dev.meshkeep.schemas.event.KeyedSave;
+import dev.meshkeep.schemas.event.Transaction;
+import dev.meshkeep.schemas.event.TransactionMember;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads the events that come by the hundred thousand, if they were written with this build's schema. It knows the order
  * of their fields, which Avro's readers look up for every value. Any other event gives null, and is left to Avro.
  */
 final class DirectReader {
-    private static final VarHandle FLOATS = MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle FLOATS =
+            MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.LITTLE_ENDIAN);
     private static final Change[] CHANGES = Change.values();
     private static final int SAVE = branch(Request.getClassSchema(), Save.getClassSchema());
     private static final int SAVES = branch(Request.getClassSchema(), Saves.getClassSchema());
@@ -71,7 +74,10 @@ final class DirectReader {
     private @Nullable Reply reply() {
         Reply reply = new Reply(integer(), number(), null);
         if (number() != PAGE) return null;
-        reply.setBody(new Page(list(() -> new Grant(text(), number(), entity())), list(() -> new PlaceResult(integer(), integer())), text()));
+        reply.setBody(new Page(
+                list(() -> new Grant(text(), number(), entity())),
+                list(() -> new PlaceResult(integer(), integer())),
+                text()));
         return reply;
     }
 
@@ -81,7 +87,17 @@ final class DirectReader {
 
     private EntityRecord record() {
         return new EntityRecord(
-                number(), number(), number(), number(), number(), CHANGES[integer()], number(), text(), text(), transaction(), entity());
+                number(),
+                number(),
+                number(),
+                number(),
+                number(),
+                CHANGES[integer()],
+                number(),
+                text(),
+                text(),
+                transaction(),
+                entity());
     }
 
     private @Nullable Transaction transaction() {
@@ -90,7 +106,8 @@ final class DirectReader {
     }
 
     private Entity entity() {
-        return new Entity(text(), integer(), number(), text(), flag(), flag(), flag(), flag(), location(), motion(), blob());
+        return new Entity(
+                text(), integer(), number(), text(), flag(), flag(), flag(), flag(), location(), motion(), blob());
     }
 
     private Location location() {

@@ -1,20 +1,23 @@
 package dev.meshkeep.schemas.wire;
 
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import dev.meshkeep.schemas.event.EntityRecord;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.meshkeep.schemas.event.Request;
-import org.apache.avro.Schema;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.apache.avro.util.RandomData;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.io.EncoderFactory;
-import org.apache.avro.io.Encoder;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Reply;
+import dev.meshkeep.schemas.event.Request;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.Encoder;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.util.RandomData;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Our encoder and reader beside Avro's own, on random events. */
 class DirectCodingTest {
     static List<Schema> schemas() {
@@ -32,8 +35,10 @@ class DirectCodingTest {
 
             assertThat(datums.write(new byte[0], datums.read(plain, 0))).isEqualTo(plain);
             assertThat(datums.write(new byte[0], datums.read(inBlocks, 0))).isEqualTo(plain);
-            assertThatThrownBy(() -> datums.read(Arrays.copyOf(plain, plain.length - 1), 0)).isInstanceOf(UndecodableException.class);
-            assertThatThrownBy(() -> datums.read(Arrays.copyOf(plain, plain.length + 1), 0)).isInstanceOf(UndecodableException.class);
+            assertThatThrownBy(() -> datums.read(Arrays.copyOf(plain, plain.length - 1), 0))
+                    .isInstanceOf(UndecodableException.class);
+            assertThatThrownBy(() -> datums.read(Arrays.copyOf(plain, plain.length + 1), 0))
+                    .isInstanceOf(UndecodableException.class);
             DirectReader in = new DirectReader(inBlocks, 0);
             if (DirectReader.of(schema, schema).apply(in) != null && in.isAtEnd()) direct++;
         }

@@ -1,8 +1,8 @@
 package dev.meshkeep.worker.kafka;
 
-import dev.meshkeep.schemas.Packer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.schemas.Packer;
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.Link;
 import java.time.Duration;

@@ -1,29 +1,31 @@
 package dev.meshkeep.ops.bench.load;
 
-import org.apache.kafka.clients.producer.Callback;
-import dev.meshkeep.schemas.Packer;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import dev.meshkeep.schemas.event.Entity;
-import dev.meshkeep.schemas.event.Location;
-import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.Packer;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Hello;
+import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
-import org.jspecify.annotations.Nullable;
-import dev.meshkeep.space.Pose;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
-import java.security.SecureRandom;
-import java.util.SplittableRandom;
-import dev.meshkeep.schemas.Topics;
-import dev.meshkeep.ops.cli.UserError;
-import dev.meshkeep.space.Vec3;
 import dev.meshkeep.schemas.wire.Wire;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.meshkeep.schemas.Entities;
-import dev.meshkeep.schemas.event.Hello;
+import dev.meshkeep.space.Pose;
+import dev.meshkeep.space.Vec3;
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A worker's requests without a worker. It keeps nothing per entity, so it can hold a world of any size, and its cost is
  * that of producing alone. For one thread.
@@ -50,7 +52,8 @@ public final class Feeder implements AutoCloseable {
         random.nextBytes(noise);
         producer = config.producer(Map.of("batch.size", 256 << 10, "linger.ms", 5));
         partitions = producer.partitionsFor(topics.checkpoints()).size();
-        for (int partition = 0; partition < partitions; partition++) add(Topics.PARTITION_KEY, partition, new Hello("feeder"));
+        for (int partition = 0; partition < partitions; partition++)
+            add(Topics.PARTITION_KEY, partition, new Hello("feeder"));
     }
 
     public long incarnation() {
@@ -73,7 +76,8 @@ public final class Feeder implements AutoCloseable {
     }
 
     private void save(int number, boolean creates, boolean poseOnly) {
-        ByteBuffer state = ByteBuffer.wrap(noise, random.nextInt(noise.length / 2), poseOnly ? 0 : traffic.stateBytes());
+        ByteBuffer state =
+                ByteBuffer.wrap(noise, random.nextInt(noise.length / 2), poseOnly ? 0 : traffic.stateBytes());
         Location at = new Location("", traffic.containerOf(number), "", "");
         Entity entity = new Entity(Mob.TYPE.name(), 0, 0L, "", false, false, false, false, at, motion, state);
         String key = Traffic.keyOf(number);
@@ -86,7 +90,8 @@ public final class Feeder implements AutoCloseable {
 
     private void send(String key, int partition, Request request) {
         byte[] value = wire.checkpoints().encode(request);
-        var unused = producer.send(new ProducerRecord<>(topics.checkpoints(), partition, key.getBytes(UTF_8), value), onLanded);
+        var unused = producer.send(
+                new ProducerRecord<>(topics.checkpoints(), partition, key.getBytes(UTF_8), value), onLanded);
     }
 
     private void failed(@Nullable Exception cause) {

@@ -1,14 +1,16 @@
 package dev.meshkeep.ops.bench.load;
 
+import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.ops.rig.ServiceProcess;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import dev.meshkeep.ops.rig.Rig;
-import dev.meshkeep.ops.rig.ServiceProcess;
-import dev.meshkeep.ops.cli.UserError;
+
 /** Reads a service's metrics, as Prometheus would. */
 public final class Gauges {
-    private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private Gauges() {}
 
@@ -20,7 +22,10 @@ public final class Gauges {
                 .timeout(Rig.PATIENCE)
                 .build();
         String prefix = "meshkeep_" + name + " ";
-        return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join().body().lines()
+        return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString())
+                .join()
+                .body()
+                .lines()
                 .filter(line -> line.startsWith(prefix))
                 .mapToDouble(line -> Double.parseDouble(line.substring(prefix.length())))
                 .findFirst()

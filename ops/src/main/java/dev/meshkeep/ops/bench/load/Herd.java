@@ -1,24 +1,25 @@
 package dev.meshkeep.ops.bench.load;
 
-import java.util.ArrayList;
-import dev.meshkeep.worker.Arrival;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
+import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.schemas.MeshConfig;
-import java.util.Objects;
+import dev.meshkeep.worker.Arrival;
+import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
-import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.worker.Saved;
-import java.util.SplittableRandom;
-import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerListener;
-import dev.meshkeep.worker.Container;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
 /** A game that owns a whole world of mobs and saves them through the public API. For one thread. */
 public final class Herd implements WorkerListener, AutoCloseable {
     private static final Duration BUDGET = Duration.ofSeconds(1);
@@ -96,7 +97,8 @@ public final class Herd implements WorkerListener, AutoCloseable {
     public void pollUntil(String what, BooleanSupplier done) {
         long startNanos = System.nanoTime();
         while (!done.getAsBoolean()) {
-            if (System.nanoTime() - startNanos > Rig.PATIENCE.toNanos()) throw new UserError("waited in vain for " + what);
+            if (System.nanoTime() - startNanos > Rig.PATIENCE.toNanos())
+                throw new UserError("waited in vain for " + what);
             LockSupport.parkNanos(IDLE_NANOS);
             mesh.poll(BUDGET);
         }

@@ -1,10 +1,11 @@
 package dev.meshkeep.ops.bench.load;
 
+import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.rig.Samples;
 import java.time.Duration;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import dev.meshkeep.ops.cli.UserError;
+import java.util.stream.Stream;
+
 /** Counts committed saves, and measures a spell of them after a warm-up. Any thread may count. */
 public final class Meter {
     /**
@@ -12,7 +13,12 @@ public final class Meter {
      *
      * @param medianMs from the changes of a batch to its commit
      */
-    public record Result(long savesPerSecond, double cpuMicrosPerSave, double serverCpuMicrosPerSave, double bytesWrittenPerSave, double medianMs) {}
+    public record Result(
+            long savesPerSecond,
+            double cpuMicrosPerSave,
+            double serverCpuMicrosPerSave,
+            double bytesWrittenPerSave,
+            double medianMs) {}
 
     private Samples latencies = new Samples();
     private long saves;

@@ -1,12 +1,13 @@
 package dev.meshkeep.ops.bench.load;
 
+import dev.meshkeep.space.Pose;
+import dev.meshkeep.space.Vec3;
 import dev.meshkeep.state.Codecs;
+import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.worker.EntityType;
 import java.util.Map;
-import dev.meshkeep.space.Pose;
 import java.util.SplittableRandom;
-import dev.meshkeep.state.StateBlob;
-import dev.meshkeep.space.Vec3;
+
 /** The entity of the benchmarks. Its state is random, so that nobody gains by compression. */
 public final class Mob {
     private static final String FIELD = "Mob.Data";

@@ -1,7 +1,8 @@
 package dev.meshkeep.ops.bench.load;
 
-import java.util.stream.IntStream;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
 /** Draws batches of saves. No entity is twice in a batch, so nobody has anything to coalesce. */
 public final class Picks {
     /** Takes an entity's number, and whether only its pose changes. */
@@ -17,7 +18,9 @@ public final class Picks {
     public Picks(Traffic traffic, int share, int shares) {
         random = new SplittableRandom(share);
         poseOnly = traffic.poseOnly();
-        numbers = IntStream.range(0, traffic.hot()).filter(number -> number % shares == share).toArray();
+        numbers = IntStream.range(0, traffic.hot())
+                .filter(number -> number % shares == share)
+                .toArray();
     }
 
     /** Draws up to so many, and says how many. */

@@ -1,10 +1,11 @@
 package dev.meshkeep.ops.bench.load;
 
-import java.util.Map;
+import dev.meshkeep.ops.drill.load.Workload;
 import dev.meshkeep.ops.rig.Rig;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
-import dev.meshkeep.ops.drill.load.Workload;
+
 /**
  * A world and the saves that it gets.
  *

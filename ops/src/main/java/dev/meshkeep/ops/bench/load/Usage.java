@@ -1,10 +1,11 @@
 package dev.meshkeep.ops.bench.load;
 
-import java.time.Duration;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Stream;
+
 /** What some processes have used so far. Bytes come from Linux's /proc, and are NaN elsewhere. */
 public record Usage(double cpuSeconds, double bytesWritten) {
     public static Usage of(Stream<ProcessHandle> processes) {
@@ -12,7 +13,9 @@ public record Usage(double cpuSeconds, double bytesWritten) {
                 .map(process -> new Usage(
                         process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos() / 1e9,
                         figure(process.pid(), "io", "write_bytes:")))
-                .reduce(new Usage(0, 0), (a, b) -> new Usage(a.cpuSeconds + b.cpuSeconds, a.bytesWritten + b.bytesWritten));
+                .reduce(
+                        new Usage(0, 0),
+                        (a, b) -> new Usage(a.cpuSeconds + b.cpuSeconds, a.bytesWritten + b.bytesWritten));
     }
 
     public static double residentMiB(long pid) {

@@ -1,27 +1,30 @@
 package dev.meshkeep.ops.bench.saves;
 
-import java.util.Arrays;
 import java.nio.ByteBuffer;
-import java.util.stream.Collectors;
+import java.sql.Connection;
 import java.sql.DriverManager;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Connection;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Nebula's table, tuned, and one connection's writes to it. Each write commits by itself, with fsync. */
 final class EntityTable implements AutoCloseable {
     /** One save. Its state is null if only the pose changed. */
-    record Row(String key, String container, float x, @Nullable ByteBuffer state) {}
+    record Row(
+            String key, String container, float x, @Nullable ByteBuffer state) {}
 
     private static final List<String> POSE =
             List.of("pos_x", "pos_y", "pos_z", "rot_x", "rot_y", "rot_z", "rot_w", "vel_x", "vel_y", "vel_z");
     private static final String WHOLE = "entity_key, epoch, %s, container_id, state".formatted(pose("%s"));
-    private static final String STAMP = "epoch = s.epoch, version = e.version + 1, saved_at = %d, saved_by = 'bench', ".formatted(System.currentTimeMillis());
+    private static final String STAMP = "epoch = s.epoch, version = e.version + 1, saved_at = %d, saved_by = 'bench', "
+            .formatted(System.currentTimeMillis());
     private static final String SET_POSE = STAMP + pose("%1$s = s.%1$s");
     private static final String SET_WHOLE = SET_POSE + ", container_id = s.container_id, state = s.state";
     private static final String POSE_ARRAYS = "?::text[], ?::int8[], " + pose("?::real[]");
@@ -37,9 +40,11 @@ final class EntityTable implements AutoCloseable {
 
     EntityTable(String url) throws SQLException {
         connection = DriverManager.getConnection(url + "&prepareThreshold=-1");
-        insert = connection.prepareStatement("insert into entity (%s) select * from unnest(%s)".formatted(WHOLE, ARRAYS));
+        insert = connection.prepareStatement(
+                "insert into entity (%s) select * from unnest(%s)".formatted(WHOLE, ARRAYS));
         update = connection.prepareStatement(UPDATE.formatted(SET_WHOLE, ARRAYS, WHOLE));
-        updatePose = connection.prepareStatement(UPDATE.formatted(SET_POSE, POSE_ARRAYS, "entity_key, epoch, " + pose("%s")));
+        updatePose = connection.prepareStatement(
+                UPDATE.formatted(SET_POSE, POSE_ARRAYS, "entity_key, epoch, " + pose("%s")));
         upsertOne = connection.prepareStatement(
                 "insert into entity as e (%s) values (?, 1, %s, ?, ?) on conflict (entity_key) do update set %s where e.epoch <= excluded.epoch"
                         .formatted(WHOLE, pose("?"), SET_WHOLE.replace("= s.", "= excluded.")));
@@ -60,7 +65,11 @@ final class EntityTable implements AutoCloseable {
                 alter table entity alter state set storage %s;
                 create index on entity (container_id);
                 create index on entity (carrier_key);
-                create index on entity (scope_key)""".formatted(pose("%s real not null"), System.getProperty("fill", "70"), System.getProperty("storage", "plain")).replace("8160", System.getProperty("toast", "8160")));
+                create index on entity (scope_key)""".formatted(
+                        pose("%s real not null"),
+                        System.getProperty("fill", "70"),
+                        System.getProperty("storage", "plain"))
+                .replace("8160", System.getProperty("toast", "8160")));
     }
 
     void execute(String sql) throws SQLException {
@@ -109,8 +118,13 @@ final class EntityTable implements AutoCloseable {
         statement.setObject(2, epochs);
         for (int i = 0; i < POSE.size(); i++) statement.setObject(3 + i, xs);
         if (whole) {
-            statement.setObject(3 + POSE.size(), rows.stream().map(Row::container).toArray(String[]::new));
-            statement.setObject(4 + POSE.size(), rows.stream().map(row -> Objects.requireNonNull(row.state).array()).toArray(byte[][]::new));
+            statement.setObject(
+                    3 + POSE.size(), rows.stream().map(Row::container).toArray(String[]::new));
+            statement.setObject(
+                    4 + POSE.size(),
+                    rows.stream()
+                            .map(row -> Objects.requireNonNull(row.state).array())
+                            .toArray(byte[][]::new));
         }
         statement.executeUpdate();
     }

@@ -6,14 +6,15 @@ import dev.meshkeep.ops.bench.load.Herd;
 import dev.meshkeep.ops.bench.load.Meter;
 import dev.meshkeep.ops.bench.load.Picks;
 import dev.meshkeep.ops.bench.load.Traffic;
-import java.time.Duration;
-import dev.meshkeep.schemas.MeshConfig;
-import dev.meshkeep.schemas.topics.Provisioning;
+import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.ops.rig.ServiceProcess;
-import java.util.stream.Stream;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.topics.Provisioning;
 import dev.meshkeep.schemas.topics.TopicOptions;
-import dev.meshkeep.ops.cli.UserError;
+import java.time.Duration;
+import java.util.stream.Stream;
+
 /** Meshkeep as {@code start} runs it by default, in a process of its own, with one worker in this one. */
 final class MeshSaves implements AutoCloseable {
     static final int BATCH = 1_000;
@@ -40,7 +41,8 @@ final class MeshSaves implements AutoCloseable {
             herd.awaitInFlight(0);
             long stored = Math.round(Gauges.read(service, "store_versions_total")) - traffic.entities();
             if (stored != meter.saves()) {
-                throw new UserError("counted %d saves, but the topology committed %d versions".formatted(meter.saves(), stored));
+                throw new UserError(
+                        "counted %d saves, but the topology committed %d versions".formatted(meter.saves(), stored));
             }
             return result;
         }

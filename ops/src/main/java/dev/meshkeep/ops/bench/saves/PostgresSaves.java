@@ -1,28 +1,29 @@
 package dev.meshkeep.ops.bench.saves;
 
+import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.embedded.PostgresServer;
 import dev.meshkeep.ops.bench.load.Meter;
 import dev.meshkeep.ops.bench.load.Mob;
 import dev.meshkeep.ops.bench.load.Picks;
 import dev.meshkeep.ops.bench.load.Traffic;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
+import dev.meshkeep.ops.bench.saves.EntityTable.Row;
+import dev.meshkeep.ops.cli.UserError;
 import java.nio.ByteBuffer;
-import java.util.Comparator;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import dev.meshkeep.embedded.PostgresServer;
-import java.sql.SQLException;
-import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
-import dev.meshkeep.checkpoint.request.UnavailableException;
-import dev.meshkeep.ops.cli.UserError;
-import dev.meshkeep.ops.bench.saves.EntityTable.Row;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+
 /** The baselines, on a PostgreSQL of their own that is tuned for writes and keeps fsync. */
 final class PostgresSaves implements AutoCloseable {
     private static final int BATCH = Integer.getInteger("batch", 2_000);
@@ -51,7 +52,9 @@ final class PostgresSaves implements AutoCloseable {
     PostgresSaves(Traffic traffic) throws SQLException {
         this.traffic = traffic;
         keys = IntStream.range(0, traffic.entities()).mapToObj(Traffic::keyOf).toArray(String[]::new);
-        containers = IntStream.range(0, traffic.entities()).mapToObj(traffic::containerOf).toArray(String[]::new);
+        containers = IntStream.range(0, traffic.entities())
+                .mapToObj(traffic::containerOf)
+                .toArray(String[]::new);
         states = new byte[traffic.hot()][];
         SplittableRandom random = new SplittableRandom(1);
         try (EntityTable table = new EntityTable(url)) {
@@ -72,13 +75,17 @@ final class PostgresSaves implements AutoCloseable {
 
     /** Sorted batches through {@code unnest}, on connections that share no row, so that none waits for another. */
     Meter.Result batched(Duration warmUp, Duration spell) throws SQLException {
-        return measure(Integer.getInteger("conns", Runtime.getRuntime().availableProcessors() + 1), warmUp, spell, (table, picks) -> {
-            List<Row> rows = new ArrayList<>();
-            picks.draw(BATCH, (number, poseOnly) -> rows.add(changed(number, poseOnly)));
-            rows.sort(Comparator.comparing(Row::key));
-            table.update(rows);
-            return rows.size();
-        });
+        return measure(
+                Integer.getInteger("conns", Runtime.getRuntime().availableProcessors() + 1),
+                warmUp,
+                spell,
+                (table, picks) -> {
+                    List<Row> rows = new ArrayList<>();
+                    picks.draw(BATCH, (number, poseOnly) -> rows.add(changed(number, poseOnly)));
+                    rows.sort(Comparator.comparing(Row::key));
+                    table.update(rows);
+                    return rows.size();
+                });
     }
 
     /** One connection and one commit a save. */
@@ -94,7 +101,11 @@ final class PostgresSaves implements AutoCloseable {
     private Row changed(int number, boolean poseOnly) {
         byte[] state = states[number];
         if (!poseOnly) state[state.length - 1]++;
-        return new Row(keys[number], containers[number], ThreadLocalRandom.current().nextFloat(), poseOnly ? null : ByteBuffer.wrap(state));
+        return new Row(
+                keys[number],
+                containers[number],
+                ThreadLocalRandom.current().nextFloat(),
+                poseOnly ? null : ByteBuffer.wrap(state));
     }
 
     private Meter.Result measure(int connections, Duration warmUp, Duration spell, Step step) throws SQLException {
@@ -103,7 +114,9 @@ final class PostgresSaves implements AutoCloseable {
         ExecutorService threads = Executors.newFixedThreadPool(connections);
         try (EntityTable observer = new EntityTable(url)) {
             long before = observer.number("select sum(version) from entity");
-            ProcessHandle postmaster = ProcessHandle.of(observer.number("select pg_backend_pid()")).flatMap(ProcessHandle::parent).orElseThrow();
+            ProcessHandle postmaster = ProcessHandle.of(observer.number("select pg_backend_pid()"))
+                    .flatMap(ProcessHandle::parent)
+                    .orElseThrow();
             List<Future<Boolean>> writers = IntStream.range(0, connections)
                     .mapToObj(share -> threads.submit(() -> {
                         Picks picks = new Picks(traffic, share, connections);
@@ -116,7 +129,8 @@ final class PostgresSaves implements AutoCloseable {
                         return true;
                     }))
                     .toList();
-            Meter.Result result = meter.measure(warmUp, spell, postmaster::children, () -> LockSupport.parkNanos(10_000_000));
+            Meter.Result result =
+                    meter.measure(warmUp, spell, postmaster::children, () -> LockSupport.parkNanos(10_000_000));
             running.set(false);
             writers.forEach(UnavailableException::await);
             long stored = observer.number("select sum(version) from entity") - before;

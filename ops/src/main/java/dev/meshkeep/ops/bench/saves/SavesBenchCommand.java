@@ -2,23 +2,26 @@ package dev.meshkeep.ops.bench.saves;
 
 import dev.meshkeep.ops.bench.load.Meter;
 import dev.meshkeep.ops.bench.load.Traffic;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.time.Duration;
-import picocli.CommandLine.ExitCode;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import picocli.CommandLine.Option;
 import dev.meshkeep.ops.cli.Output;
-import java.io.PrintWriter;
-import java.sql.SQLException;
 import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.ops.cli.UserError;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
 /** {@code meshkeep bench saves}. */
-@Command(name = "saves", description = "Measure committed saves a second, beside a batched Postgres and one commit a save.")
+@Command(
+        name = "saves",
+        description = "Measure committed saves a second, beside a batched Postgres and one commit a save.")
 public final class SavesBenchCommand implements Callable<Integer> {
     enum Load {
         UNIFORM,
@@ -43,7 +46,9 @@ public final class SavesBenchCommand implements Callable<Integer> {
     @Option(names = "--entities", description = "The size of the world (default: 200000; 50000 with --quick).")
     private @Nullable Integer entities;
 
-    @Option(names = "--seconds", description = "How long each side is measured, after a warm-up (default: 10; 3 with --quick).")
+    @Option(
+            names = "--seconds",
+            description = "How long each side is measured, after a warm-up (default: 10; 3 with --quick).")
     private @Nullable Double seconds;
 
     @Option(names = "--quick", description = "A smaller world and shorter spells, in about a minute.")
@@ -104,10 +109,18 @@ public final class SavesBenchCommand implements Callable<Integer> {
                 / Objects.requireNonNull(sides.get(baseline)).savesPerSecond());
     }
 
-    private static void print(Map<String, Map<String, Meter.Result>> results, Map<String, Double> ratios, PrintWriter out) {
-        Table table = new Table("WORKLOAD", "SIDE", "SAVES/S", "CPU US/SAVE", "OF IT SERVER", "BYTES/SAVE", "MEDIAN MS");
+    private static void print(
+            Map<String, Map<String, Meter.Result>> results, Map<String, Double> ratios, PrintWriter out) {
+        Table table =
+                new Table("WORKLOAD", "SIDE", "SAVES/S", "CPU US/SAVE", "OF IT SERVER", "BYTES/SAVE", "MEDIAN MS");
         results.forEach((name, sides) -> sides.forEach((side, result) -> table.row(
-                name, side, result.savesPerSecond(), result.cpuMicrosPerSave(), result.serverCpuMicrosPerSave(), result.bytesWrittenPerSave(), result.medianMs())));
+                name,
+                side,
+                result.savesPerSecond(),
+                result.cpuMicrosPerSave(),
+                result.serverCpuMicrosPerSave(),
+                result.bytesWrittenPerSave(),
+                result.medianMs())));
         table.print(out);
         ratios.forEach((name, ratio) -> out.println(name + ": " + ratio));
     }
