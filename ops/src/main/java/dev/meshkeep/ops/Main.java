@@ -3,6 +3,7 @@ package dev.meshkeep.ops;
 import dev.meshkeep.ops.bench.BenchCommand;
 import dev.meshkeep.ops.cache.CacheCommand;
 import dev.meshkeep.ops.cli.Failures;
+import dev.meshkeep.ops.demo.DemoCommand;
 import dev.meshkeep.ops.doctor.DoctorCommand;
 import dev.meshkeep.ops.doctor.SchemasCommand;
 import dev.meshkeep.ops.drill.DrillCommand;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
         subcommands = {
+            DemoCommand.class,
             StartCommand.class,
             StatusCommand.class,
             DashboardCommand.class,

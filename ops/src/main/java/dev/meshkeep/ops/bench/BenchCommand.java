@@ -3,6 +3,8 @@ package dev.meshkeep.ops.bench;
 import dev.meshkeep.ops.bench.cache.CacheBenchCommand;
 import dev.meshkeep.ops.bench.planner.PlannerBench;
 import dev.meshkeep.ops.bench.saves.SavesBenchCommand;
+import dev.meshkeep.ops.bench.worker.FrameBench;
+import dev.meshkeep.ops.bench.worker.LatencyBench;
 import picocli.CommandLine.Command;
 
 /** The parent of {@code meshkeep bench ...}. */
@@ -11,6 +13,8 @@ import picocli.CommandLine.Command;
         description = "Measure Meshkeep beside its alternatives, on this machine.",
         subcommands = {
             SavesBenchCommand.class,
+            LatencyBench.class,
+            FrameBench.class,
             CacheBenchCommand.class,
             PlannerBench.class,
         })

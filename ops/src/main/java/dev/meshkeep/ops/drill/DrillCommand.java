@@ -8,5 +8,6 @@ import picocli.CommandLine.Command;
         description = "Inject real faults, and check that every guarantee holds.",
         subcommands = {
             FailoverDrill.class,
+            TradesDrill.class,
         })
 public final class DrillCommand {}

@@ -28,7 +28,6 @@ import picocli.CommandLine.Option;
 final class FailoverDrill implements Callable<Integer> {
     private static final double CHANGING = 0.1;
     private static final int MAX_WORKERS = 16;
-    private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
     @Mixin
     private Output output;
@@ -74,14 +73,15 @@ final class FailoverDrill implements Callable<Integer> {
 
             output.progress("Checking the store and the survivors against the workers' journals.");
             Findings findings = crew.check(service.store());
-            report(recovery, crew.ledger().changes(), warmMs, findings);
+            report(service.workerTimeout(), recovery, crew.ledger().changes(), warmMs, findings);
             if (findings.isSound()) return 0;
             output.progress("The logs and the data are in " + rig.keep());
             return 1;
         }
     }
 
-    private void report(Crew.Recovery recovery, List<Change> changes, long warmMs, Findings findings) {
+    private void report(
+            Duration timeout, Crew.Recovery recovery, List<Change> changes, long warmMs, Findings findings) {
         Samples waits = new Samples();
         changes.stream()
                 .filter(change ->
@@ -99,7 +99,7 @@ final class FailoverDrill implements Callable<Integer> {
         result.put("workers", workers);
         result.put("restored", recovery.entities());
         result.put("recoverySeconds", recovery.seconds());
-        result.put("timeoutSeconds", TIMEOUT.toMillis() / 1e3);
+        result.put("timeoutSeconds", timeout.toMillis() / 1e3);
         result.put("lossWindowMs", lossWindowMs);
         result.put("acknowledgedP50Ms", waits.percentileMs(0.5));
         result.put("acknowledgedP99Ms", waits.percentileMs(0.99));
@@ -112,7 +112,7 @@ final class FailoverDrill implements Callable<Integer> {
                     "Recovery     %.2f s for %d entities, with a timeout of %d s%n",
                     recovery.seconds(),
                     recovery.entities(),
-                    TIMEOUT.toSeconds());
+                    timeout.toSeconds());
             out.printf(
                     Locale.ROOT,
                     "Loss window  %d ms; half of the changes were acknowledged within %.0f ms%n",

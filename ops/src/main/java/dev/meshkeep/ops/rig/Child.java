@@ -29,11 +29,7 @@ public final class Child {
         this.name = name;
         this.log = log;
         jvm = ChildJvm.start(command.redirectError(ProcessBuilder.Redirect.appendTo(log.toFile())));
-        heardOut = CompletableFuture.runAsync(() -> listen(onLine), task -> {
-            Thread thread = new Thread(task, "meshkeep-rig-" + name);
-            thread.setDaemon(true);
-            thread.start();
-        });
+        heardOut = Rig.onDaemon(() -> listen(onLine));
     }
 
     public String name() {
@@ -53,9 +49,8 @@ public final class Child {
             OutputStream in = jvm.process().getOutputStream();
             in.write((line + "\n").getBytes(UTF_8));
             in.flush();
-        } catch (IOException e) {
-            requireWell();
-            throw new UncheckedIOException(e);
+        } catch (IOException ended) {
+            // The next wait reports that, with the last lines of its log.
         }
     }
 

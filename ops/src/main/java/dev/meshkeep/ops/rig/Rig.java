@@ -1,19 +1,25 @@
 package dev.meshkeep.ops.rig;
 
+import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.embedded.ChildJvm;
 import dev.meshkeep.embedded.Janitor;
 import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.space.Area;
+import dev.meshkeep.space.Vec3;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Owns some processes and their folder. However this JVM ends, neither outlives it. */
 public final class Rig implements AutoCloseable {
@@ -28,8 +34,15 @@ public final class Rig implements AutoCloseable {
     private final Path folder;
     private final Janitor janitor;
     private final List<Child> children = new CopyOnWriteArrayList<>();
-    private final Thread onExit = new Thread(this::close, "meshkeep-rig");
-    private volatile boolean closed;
+    private final Thread onExit = new Thread(
+            () -> {
+                exiting = true;
+                close();
+            },
+            "meshkeep-rig");
+    private final List<CompletableFuture<Void>> threads = new CopyOnWriteArrayList<>();
+    private volatile boolean exiting;
+    private boolean closed;
     private boolean kept;
 
     public Rig() {
@@ -50,7 +63,11 @@ public final class Rig implements AutoCloseable {
 
     /** Starts {@code meshkeep start} on free ports, with an embedded broker unless the settings name a cluster. */
     public ServiceProcess service(String name, Map<String, String> settings) {
-        return new ServiceProcess(this, name, settings);
+        return service(name, settings, List.of());
+    }
+
+    public ServiceProcess service(String name, Map<String, String> settings, List<String> jvmOptions) {
+        return new ServiceProcess(this, name, settings, jvmOptions);
     }
 
     /**
@@ -60,7 +77,7 @@ public final class Rig implements AutoCloseable {
      */
     public synchronized Child launch(
             String name, List<String> jvmOptions, Class<?> main, List<String> arguments, Consumer<String> onLine) {
-        if (closed) throw new UserError("interrupted");
+        if (closed) throw new IllegalStateException("the rig is closed");
         ProcessBuilder command = ChildJvm.command(jvmOptions, main, arguments.toArray(String[]::new));
         // The user's settings describe a mesh that matters, and must not reach one that is there to be broken.
         command.environment().keySet().removeIf(key -> key.startsWith("MESHKEEP_") && !key.equals("MESHKEEP_LOG"));
@@ -78,6 +95,23 @@ public final class Rig implements AutoCloseable {
         }
     }
 
+    /** Writes a world file, and returns its path for the service's setting {@code world}. */
+    public String writeWorld(List<Area> containers) {
+        StringBuilder world = new StringBuilder("containers:\n");
+        for (Area area : containers) {
+            world.append("  - {id: %s, center: %s, size: %s}\n"
+                    .formatted(area.id(), list(area.centre()), list(area.size())));
+        }
+        return write("world.yaml", world.toString()).toString();
+    }
+
+    /** Runs a task on a thread of its own. If it fails, so does any wait. */
+    public CompletableFuture<Void> inThread(Runnable task) {
+        CompletableFuture<Void> done = onDaemon(task);
+        threads.add(done);
+        return done;
+    }
+
     /** Waits for a condition, and throws if it does not come or a process ends unasked. */
     public void await(String what, BooleanSupplier condition) {
         if (!reaches(PATIENCE, condition)) {
@@ -86,17 +120,37 @@ public final class Rig implements AutoCloseable {
         }
     }
 
+    /** Reads from a store, again for as long as it cannot tell. */
+    public <T> T read(Supplier<T> read) {
+        List<T> answer = new ArrayList<>();
+        await("the store to answer", () -> {
+            try {
+                return answer.add(read.get());
+            } catch (UnavailableException notYet) {
+                return false;
+            }
+        });
+        return answer.get(0);
+    }
+
     /** Lets time pass, and throws if a process ends unasked meanwhile. */
     public void pass(Duration time) {
         reaches(time, () -> false);
+    }
+
+    /** Lets time pass, whatever ends meanwhile. */
+    public void idle(Duration time) {
+        LockSupport.parkNanos(time.toNanos());
+        haltIfExiting();
     }
 
     /** Whether a condition comes true in time. Throws if a process ends unasked. */
     public boolean reaches(Duration limit, BooleanSupplier condition) {
         long startNanos = System.nanoTime();
         while (!condition.getAsBoolean()) {
-            if (closed) throw new UserError("interrupted");
+            haltIfExiting();
             children.forEach(Child::requireWell);
+            threads.forEach(thread -> thread.getNow(null));
             if (System.nanoTime() - startNanos >= limit.toNanos()) return false;
             LockSupport.parkNanos(LOOK_EVERY_NANOS);
         }
@@ -121,5 +175,22 @@ public final class Rig implements AutoCloseable {
         } catch (IllegalStateException alreadyExiting) {
             // The hook is this call, or finds nothing left to do.
         }
+    }
+
+    static CompletableFuture<Void> onDaemon(Runnable task) {
+        return CompletableFuture.runAsync(task, body -> {
+            Thread thread = new Thread(body, "meshkeep-rig");
+            thread.setDaemon(true);
+            thread.start();
+        });
+    }
+
+    /** After Ctrl-C the processes end as they should, which is nothing to report. */
+    private void haltIfExiting() {
+        while (exiting) LockSupport.park();
+    }
+
+    private static List<Float> list(Vec3 vector) {
+        return List.of(vector.x(), vector.y(), vector.z());
     }
 }

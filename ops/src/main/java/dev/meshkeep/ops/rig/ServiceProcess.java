@@ -3,12 +3,15 @@ package dev.meshkeep.ops.rig;
 import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.ops.Main;
 import dev.meshkeep.ops.data.DataFolder;
+import dev.meshkeep.ops.settings.Keys;
+import dev.meshkeep.ops.settings.Settings;
 import dev.meshkeep.orchestrator.store.StoreClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,12 +25,15 @@ public final class ServiceProcess {
     private final String name;
     private final DataFolder folder;
     private final List<String> arguments;
+    private final List<String> jvmOptions;
     private final URI url;
+    private final Duration workerTimeout;
     private final @Nullable String token;
     private CountDownLatch ready = new CountDownLatch(1);
     private Child child;
 
-    ServiceProcess(Rig rig, String name, Map<String, String> given) {
+    ServiceProcess(Rig rig, String name, Map<String, String> given, List<String> jvmOptions) {
+        this.jvmOptions = jvmOptions;
         this.rig = rig;
         this.name = name;
         Map<String, String> settings = new TreeMap<>(given);
@@ -44,7 +50,8 @@ public final class ServiceProcess {
                 "--config",
                 rig.write(name + ".properties", text.toString()).toString());
         token = settings.get("token");
-        child = launch(rig, name, arguments, ready);
+        workerTimeout = Settings.of(settings).get(Keys.WORKER_TIMEOUT);
+        child = launch(ready);
     }
 
     /** Its current life, to kill, stop or pause. */
@@ -56,7 +63,7 @@ public final class ServiceProcess {
     public ServiceProcess restart() {
         child.kill();
         ready = new CountDownLatch(1);
-        child = launch(rig, name, arguments, ready);
+        child = launch(ready);
         return this;
     }
 
@@ -67,6 +74,10 @@ public final class ServiceProcess {
 
     public DataFolder folder() {
         return folder;
+    }
+
+    public Duration workerTimeout() {
+        return workerTimeout;
     }
 
     public URI url() {
@@ -86,9 +97,9 @@ public final class ServiceProcess {
         return StoreClient.of(url, adminToken());
     }
 
-    private static Child launch(Rig rig, String name, List<String> arguments, CountDownLatch ready) {
-        return rig.launch(name, List.of(), Main.class, arguments, line -> {
-            if (line.startsWith("Meshkeep is ready")) ready.countDown();
+    private Child launch(CountDownLatch whenReady) {
+        return rig.launch(name, jvmOptions, Main.class, arguments, line -> {
+            if (line.startsWith("Meshkeep is ready")) whenReady.countDown();
         });
     }
 }

@@ -7,7 +7,6 @@ import dev.meshkeep.worker.link.Network;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -23,15 +22,13 @@ public final class KafkaNetwork implements Network {
     private final RandomGenerator random;
 
     public KafkaNetwork(MeshConfig config, Duration stallTimeout) {
+        this(config, lazyWire(config), stallTimeout);
+    }
+
+    KafkaNetwork(MeshConfig config, Supplier<Wire> wire, Duration stallTimeout) {
         config.kafka(Map.of()); // Settings without an address are refused here, and not on a link's thread.
         this.config = config;
-        // With a schema registry this is a call that can fail, so a link's thread makes it.
-        AtomicReference<@Nullable Wire> known = new AtomicReference<>();
-        this.wire = () -> {
-            Wire found = Objects.requireNonNullElseGet(known.get(), () -> Wire.of(config));
-            known.set(found);
-            return found;
-        };
+        this.wire = wire;
         this.stallTimeout = stallTimeout;
         // Two streams with their own seeds, since a key must not repeat among all the processes that a world ever has.
         SecureRandom seeds = new SecureRandom();
@@ -58,5 +55,18 @@ public final class KafkaNetwork implements Network {
     @Override
     public void idle() {
         LockSupport.parkNanos(1_000_000);
+    }
+
+    /** With a schema registry this is a call that can fail, so a link's thread makes it. */
+    private static Supplier<Wire> lazyWire(MeshConfig config) {
+        AtomicReference<@Nullable Wire> known = new AtomicReference<>();
+        return () -> {
+            Wire found = known.get();
+            if (found == null) {
+                found = Wire.of(config);
+                known.set(found);
+            }
+            return found;
+        };
     }
 }

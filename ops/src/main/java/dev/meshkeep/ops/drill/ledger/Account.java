@@ -18,6 +18,10 @@ public final class Account {
     private boolean counted;
     private long arrivals;
     private int deaths;
+    private long trades;
+    private long handovers;
+    private long newestAcknowledgedMadeMs;
+    private boolean member;
 
     Account() {}
 
@@ -40,8 +44,15 @@ public final class Account {
             case ACKNOWLEDGED -> {
                 Change made = Objects.requireNonNull(changes.get(Long.parseLong(words[2])));
                 changes.put(made.stamp(), new Change(this, made.previous(), made.stamp(), made.madeMs(), atMs));
+                newestAcknowledgedMadeMs = Math.max(newestAcknowledgedMadeMs, made.madeMs());
             }
-            case DECLARED_DEAD -> deaths++;
+            case TRADED -> trades++;
+            case HANDED_OVER -> handovers++;
+            case JOINED -> member = true;
+            case DECLARED_DEAD -> {
+                member = false;
+                deaths++;
+            }
             case HOLDS -> census.add(new Copy(words[2], Long.parseLong(words[3]), Long.parseLong(words[4])));
             case COUNTED -> counted = true;
         }
@@ -57,6 +68,25 @@ public final class Account {
 
     public synchronized long arrivals() {
         return arrivals;
+    }
+
+    /** Those that it saw acknowledged. */
+    public synchronized long trades() {
+        return trades;
+    }
+
+    /** Those that it received. */
+    public synchronized long handovers() {
+        return handovers;
+    }
+
+    /** When the newest change that it saw acknowledged was made. */
+    public synchronized long newestAcknowledgedMadeMs() {
+        return newestAcknowledgedMadeMs;
+    }
+
+    public synchronized boolean isMember() {
+        return member;
     }
 
     /** How often it learned that it had been declared dead. */

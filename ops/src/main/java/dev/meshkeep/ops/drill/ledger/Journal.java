@@ -15,6 +15,9 @@ public final class Journal {
         LEFT,
         CHANGED,
         ACKNOWLEDGED,
+        TRADED,
+        HANDED_OVER,
+        JOINED,
         DECLARED_DEAD,
         HOLDS,
         COUNTED
@@ -41,6 +44,18 @@ public final class Journal {
 
     public void acknowledged(long stamp) {
         line(Fact.ACKNOWLEDGED, Long.toString(stamp));
+    }
+
+    public void traded() {
+        line(Fact.TRADED, "");
+    }
+
+    public void handedOver() {
+        line(Fact.HANDED_OVER, "");
+    }
+
+    public void joined() {
+        line(Fact.JOINED, "");
     }
 
     public void declaredDead() {

@@ -138,7 +138,7 @@ public final class Crew {
         // A world that stays short or over is for the checker to describe.
         rig.reaches(TO_COME_BACK, () -> held() == workload.entities());
         List<Copy> alive = settle();
-        return Checker.check(workload.entities(), ledger.changes(), Piece.storedIn(store), alive);
+        return Checker.check(workload.entities(), ledger.changes(), rig.read(() -> Piece.storedIn(store)), alive);
     }
 
     /** A census during which, and for a while before which, no entity changed its worker. */

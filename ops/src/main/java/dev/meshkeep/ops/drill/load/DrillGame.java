@@ -35,6 +35,7 @@ final class DrillGame implements WorkerListener {
     private final Rate trades = new Rate();
     private final Rate moves = new Rate();
     private long lastStamp;
+    private boolean member;
     private boolean playing;
     private boolean censusWanted;
 
@@ -61,6 +62,8 @@ final class DrillGame implements WorkerListener {
         mesh.poll(POLL_BUDGET);
         welcomeSeeded();
         Health health = mesh.health();
+        if (health.isMember() && !member) journal.joined();
+        member = health.isMember();
         // The worker's own word on what is saved. A flush would ask the same, but would also hurry the saves.
         long savedBeforeNanos = beforeNanos - health.oldestUnsaved().toNanos();
         while (health.isMember()
@@ -83,6 +86,7 @@ final class DrillGame implements WorkerListener {
     public void onArrive(Object entity, Arrival how) {
         pieces.add((Piece) entity);
         journal.arrived(how.key());
+        if (how.kind() == Arrival.Kind.HANDED_OVER) journal.handedOver();
     }
 
     @Override
@@ -95,6 +99,7 @@ final class DrillGame implements WorkerListener {
     @Override
     public void onDeclaredDead() {
         unacknowledged.clear();
+        member = false;
         journal.declaredDead();
     }
 
@@ -133,6 +138,7 @@ final class DrillGame implements WorkerListener {
         trade.then(saved -> {
                     journal.acknowledged(last - 1);
                     journal.acknowledged(last);
+                    journal.traded();
                 })
                 .otherwise(interrupted -> {});
     }

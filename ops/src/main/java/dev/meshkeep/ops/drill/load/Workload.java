@@ -2,11 +2,13 @@ package dev.meshkeep.ops.drill.load;
 
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.space.Area;
+import dev.meshkeep.space.Vec3;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Pending;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -38,17 +40,16 @@ public record Workload(int containers, int entities, double changing, int trades
     /** Writes the world file, for the service's setting {@code world}. */
     public String writeWorld(Rig rig) {
         int side = (int) Math.ceil(Math.sqrt(containers));
-        StringBuilder world = new StringBuilder("containers:\n");
-        for (int i = 0; i < containers; i++) {
-            world.append(String.format(
-                    Locale.ROOT,
-                    "  - {id: %s, center: [%d, 0, %d], size: %d}\n",
-                    containerId(i),
-                    i % side * METRES,
-                    i / side * METRES,
-                    METRES));
-        }
-        return rig.write("world.yaml", world.toString()).toString();
+        Vec3 size = new Vec3(METRES, METRES, METRES);
+        return rig.writeWorld(IntStream.range(0, containers)
+                .mapToObj(i -> new Area(
+                        containerId(i),
+                        "",
+                        "",
+                        new Vec3(i % side * METRES, 0, Math.floorDiv(i, side) * METRES),
+                        size,
+                        ""))
+                .toList());
     }
 
     /** Fills a container, unless that was ever done. The pieces are passed on as they are spawned. */

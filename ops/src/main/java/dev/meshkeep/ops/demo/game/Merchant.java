@@ -1,0 +1,64 @@
+package dev.meshkeep.ops.demo.game;
+
+import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.Pending;
+import dev.meshkeep.worker.Persist;
+import dev.meshkeep.worker.Saved;
+import dev.meshkeep.worker.Worker;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Someone with a purse and a stock: a trader, or a player. */
+public class Merchant extends Thing {
+    private static final long STARTING_GOLD = 500;
+
+    static final EntityType<Merchant> TRADER = saved(EntityType.inWorld("trader", Merchant::new))
+            .displayName(trader -> trader.name)
+            .bot()
+            .build();
+
+    @Persist("name")
+    String name = "";
+
+    @Persist("gold")
+    long gold = STARTING_GOLD;
+
+    @Persist("stock")
+    Map<Goods, Integer> stock = new EnumMap<>(Map.of(Goods.FISH, 20, Goods.TIMBER, 20, Goods.SPICE, 20));
+
+    @Persist("deals")
+    long deals;
+
+    private long confirmedDeals;
+
+    Merchant() {}
+
+    /** How many of its deals are known to be saved: what a client would have been shown. */
+    public long confirmedDeals() {
+        return confirmedDeals;
+    }
+
+    public long deals() {
+        return deals;
+    }
+
+    /** Both sides of the sale are saved, or neither is, whatever crashes. */
+    void sell(Worker mesh, Goods goods, Merchant buyer, String tradeId) {
+        if (buyer == this || stock.getOrDefault(goods, 0) == 0 || buyer.gold < goods.price()) return;
+        Pending<Saved> sale = mesh.together(tradeId, List.of(this, buyer), together -> {
+            exchange(goods, -1);
+            buyer.exchange(goods, 1);
+        });
+        for (Merchant party : List.of(this, buyer)) {
+            long deal = party.deals;
+            sale.then(saved -> party.confirmedDeals = Math.max(party.confirmedDeals, deal));
+        }
+    }
+
+    private void exchange(Goods goods, int bought) {
+        stock.merge(goods, bought, Integer::sum);
+        gold -= (long) bought * goods.price();
+        deals++;
+    }
+}
