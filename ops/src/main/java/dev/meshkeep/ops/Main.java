@@ -12,6 +12,20 @@ import dev.meshkeep.ops.service.StartCommand;
 import dev.meshkeep.ops.status.DashboardCommand;
 import dev.meshkeep.ops.status.StatusCommand;
 import dev.meshkeep.ops.status.WorkerCommand;
+import dev.meshkeep.ops.store.ClearCommand;
+import dev.meshkeep.ops.store.CountCommand;
+import dev.meshkeep.ops.store.DeleteCommand;
+import dev.meshkeep.ops.store.EditCommand;
+import dev.meshkeep.ops.store.EraseCommand;
+import dev.meshkeep.ops.store.ExportCommand;
+import dev.meshkeep.ops.store.GetCommand;
+import dev.meshkeep.ops.store.HistoryCommand;
+import dev.meshkeep.ops.store.ImportCommand;
+import dev.meshkeep.ops.store.ListCommand;
+import dev.meshkeep.ops.store.PostgresCommand;
+import dev.meshkeep.ops.store.ReplayCommand;
+import dev.meshkeep.ops.store.RollbackCommand;
+import dev.meshkeep.ops.store.SnapshotCommand;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,6 +45,20 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             DashboardCommand.class,
             WorkerCommand.class,
+            GetCommand.class,
+            ListCommand.class,
+            CountCommand.class,
+            HistoryCommand.class,
+            EditCommand.class,
+            DeleteCommand.class,
+            EraseCommand.class,
+            ClearCommand.class,
+            ReplayCommand.class,
+            RollbackCommand.class,
+            ExportCommand.class,
+            ImportCommand.class,
+            SnapshotCommand.class,
+            PostgresCommand.class,
             CacheCommand.class,
             BenchCommand.class,
             DrillCommand.class,

@@ -6,6 +6,7 @@ import dev.meshkeep.checkpoint.request.Outstanding.Pending;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Ack;
+import dev.meshkeep.schemas.event.Amend;
 import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.Clear;
 import dev.meshkeep.schemas.event.Cleared;
@@ -187,7 +188,11 @@ public final class Requester implements AutoCloseable {
         long sequence = ++lastSequence;
         Outstanding waiting = outstanding.get(partition);
         CompletableFuture<Object> verdict = new CompletableFuture<>();
-        waiting.add(new Pending(sequence, System.nanoTime(), body instanceof Edit edit && edit.getForce(), verdict));
+        waiting.add(new Pending(
+                sequence,
+                System.nanoTime(),
+                body instanceof Amend || (body instanceof Edit edit && edit.getForce()),
+                verdict));
         var unused = append(partition, key, new Request(sender, sequence, wantsAck, false, body))
                 .whenComplete((offset, failure) -> {
                     if (failure != null) waiting.fail(sequence, failure);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Amend;
 import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.Census;
 import dev.meshkeep.schemas.event.Claim;
@@ -61,6 +62,14 @@ public record Intake(int partition, int partitions, int maxStateBytes) {
             Limits.checkStateSize(handOver.getParcel().getTravelling().remaining(), maxStateBytes);
         } else if (body instanceof Release release) {
             check(key, release.getEntity(), release.getReason());
+        } else if (body instanceof Amend amend) {
+            require(
+                    amend.getEdit().getForce()
+                            && amend.getEdit().getEntity() != null
+                            && !amend.getEdit().getErase(),
+                    "an amendment is a forced edit with an entity");
+            check(key, amend.getBase(), "");
+            checkWrite(key, amend.getEdit());
         } else if (body instanceof Edit edit) {
             check(key, edit.getEntity(), edit.getReason());
             Limits.checkText("name of the saver", edit.getSavedBy());

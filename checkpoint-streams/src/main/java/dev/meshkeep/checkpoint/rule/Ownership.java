@@ -52,7 +52,7 @@ final class Ownership {
         Header header = ledger.header(key);
         if (header != null && header.holder() == sender) return; // Its grant is on the way.
         queues.withdraw(key, sender);
-        await(key, header, new Waiter(sender, sequence, null), nowMs);
+        await(key, header, new Waiter(sender, sequence, null, null), nowMs);
     }
 
     void withdraw(String key, long sender, long nowMs) {
@@ -63,15 +63,18 @@ final class Ownership {
         queues.keys().forEach(key -> withdraw(key, incarnation, nowMs));
     }
 
-    void edit(String key, long sender, long sequence, Edit edit, boolean wantsAnswer, long nowMs) {
+    void edit(String key, Waiter request, boolean wantsAnswer, long nowMs) {
+        long sender = request.getSender();
+        long sequence = request.getSequence();
+        Edit edit = request.getEdit();
         Header header = ledger.header(key);
         Refusal refusal = EpochRule.judgeEdit(header, edit).refusal();
         if (refusal != null) {
             replies.answer(sender, sequence, new Refused(key, refusal, EpochRule.describe(header)));
         } else if (!isTaken(key, header)) {
-            applyEdit(key, header, new Waiter(sender, sequence, edit), wantsAnswer || edit.getForce(), nowMs);
+            applyEdit(key, header, request, wantsAnswer || edit.getForce(), nowMs);
         } else if (edit.getForce() && !queues.hasEdit(key)) {
-            await(key, header, new Waiter(sender, sequence, edit), nowMs);
+            await(key, header, request, nowMs);
         } else {
             String detail = edit.getForce() ? "another forced edit waits for it" : "a worker holds it";
             replies.answer(sender, sequence, new Refused(key, Refusal.HELD, detail));
@@ -116,7 +119,18 @@ final class Ownership {
 
     private void applyEdit(String key, @Nullable Header old, Waiter request, boolean answers, long nowMs) {
         Edit edit = request.getEdit();
+        if (request.getBase() != null && (old == null || old.deleted())) {
+            replies.answer(
+                    request.getSender(),
+                    request.getSequence(),
+                    new Refused(key, Refusal.NO_RECORD, EpochRule.describe(old)));
+            serveNext(key, nowMs);
+            return;
+        }
         EntityRecord next = edited(key, old, edit, nowMs);
+        if (next != null && request.getBase() != null)
+            next.setEntity(Merge.of(
+                    request.getBase(), edit.getEntity(), ledger.record(key).getEntity()));
         if (answers) {
             Edited done = next == null ? new Edited(key, 0L, 0L) : new Edited(key, next.getEpoch(), next.getVersion());
             replies.answer(request.getSender(), request.getSequence(), done);

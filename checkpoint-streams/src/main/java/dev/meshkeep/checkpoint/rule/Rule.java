@@ -2,6 +2,7 @@ package dev.meshkeep.checkpoint.rule;
 
 import dev.meshkeep.checkpoint.rule.HolderWrites.Write;
 import dev.meshkeep.schemas.event.Ack;
+import dev.meshkeep.schemas.event.Amend;
 import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.CancelClaimKey;
 import dev.meshkeep.schemas.event.Census;
@@ -25,6 +26,7 @@ import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.SenderRow;
 import dev.meshkeep.schemas.event.Unclaim;
+import dev.meshkeep.schemas.event.Waiter;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +93,17 @@ public final class Rule {
     private boolean fromAnyone(String key, Request request, long nowMs) {
         Object body = request.getBody();
         if (body instanceof Edit edit) {
-            ownership.edit(key, request.getSender(), request.getSequence(), edit, request.getWantsAck(), nowMs);
+            ownership.edit(
+                    key,
+                    new Waiter(request.getSender(), request.getSequence(), edit, null),
+                    request.getWantsAck(),
+                    nowMs);
+        } else if (body instanceof Amend amend) {
+            ownership.edit(
+                    key,
+                    new Waiter(request.getSender(), request.getSequence(), amend.getEdit(), amend.getBase()),
+                    true,
+                    nowMs);
         } else if (body instanceof Fence fence) {
             senders.fence(fence.getIncarnation());
             ownership.afterFence(fence.getIncarnation(), nowMs);

@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.store;
 
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.rocksdb.BlockBasedTableConfig;
@@ -65,7 +66,9 @@ public final class StoreMemory implements AutoCloseable {
                 .setCompactionStyle(CompactionStyle.UNIVERSAL)
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setBottommostCompressionType(CompressionType.LZ4_COMPRESSION)
-                .setMaxFileOpeningThreads(1)
+                // So that the bytes of an erased record leave the disk by the deadline that was promised.
+ .setPeriodicCompactionSeconds(Duration.ofHours(12).toSeconds())
+.setMaxFileOpeningThreads(1)
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
                 .setKeepLogFileNum(2);
     }

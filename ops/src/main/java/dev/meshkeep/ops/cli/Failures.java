@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.cli;
 
+import dev.meshkeep.checkpoint.request.UnavailableException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -83,6 +84,7 @@ public final class Failures {
                 || failure instanceof IllegalArgumentException
                 || failure instanceof IOException
                 || failure instanceof UncheckedIOException
+                || failure instanceof UnavailableException
                 || failure instanceof KafkaException
                 || failure instanceof SQLException;
     }

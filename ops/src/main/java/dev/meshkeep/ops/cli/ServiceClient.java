@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +26,26 @@ public final class ServiceClient {
 
     private final URI url;
     private final String token;
+    private final int readTimeoutMs;
+
+    /** A body of any length. */
+    public interface Upload {
+        void writeTo(OutputStream out) throws IOException;
+    }
 
     public ServiceClient(URI url, String token) {
+        this(url, token, READ_TIMEOUT_MS);
+    }
+
+    private ServiceClient(URI url, String token, int readTimeoutMs) {
         this.url = url;
         this.token = token;
+        this.readTimeoutMs = readTimeoutMs;
+    }
+
+    /** A client for work that goes through a whole world before it answers. */
+    public ServiceClient patient() {
+        return new ServiceClient(url, token, (int) Duration.ofHours(6).toMillis());
     }
 
     /** A path with its query parameters, escaped. */
@@ -42,7 +59,7 @@ public final class ServiceClient {
         return read(open("GET", path, null));
     }
 
-    /** Posts a record, map or tree as JSON. */
+    /** Posts an {@link Upload}, or a record, map or tree as JSON. */
     public JsonNode post(String path, Object body) {
         return read(open("POST", path, body));
     }
@@ -55,9 +72,16 @@ public final class ServiceClient {
             call.setRequestMethod(method);
             call.setInstanceFollowRedirects(false);
             call.setConnectTimeout(CONNECT_TIMEOUT_MS);
-            call.setReadTimeout(READ_TIMEOUT_MS);
+            call.setReadTimeout(readTimeoutMs);
             call.setRequestProperty("X-Nebula-Token", token);
-            if (body != null) {
+            if (body instanceof Upload upload) {
+                call.setRequestProperty("Content-Type", "application/octet-stream");
+                call.setDoOutput(true);
+                call.setChunkedStreamingMode(1 << 16);
+                try (OutputStream out = call.getOutputStream()) {
+                    upload.writeTo(out);
+                }
+            } else if (body != null) {
                 byte[] json = Json.MAPPER.writeValueAsBytes(body);
                 call.setRequestProperty("Content-Type", "application/json");
                 call.setDoOutput(true);

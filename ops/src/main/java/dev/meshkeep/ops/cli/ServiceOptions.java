@@ -61,6 +61,16 @@ public final class ServiceOptions {
         return read(folder().token(), "%s holds no token; set MESHKEEP_TOKEN".formatted(folder().root()));
     }
 
+    /** Whether an address was given, or the data folder has one at which a service answers. */
+    public boolean findsService() {
+        if (givenUrl() != null) return true;
+        try {
+            return new ServiceClient(url(), "").get("/healthz").has("ok");
+        } catch (UserError notRunning) {
+            return false;
+        }
+    }
+
     private @Nullable String givenUrl() {
         return url != null || data != null ? url : environment("MESHKEEP_URL");
     }

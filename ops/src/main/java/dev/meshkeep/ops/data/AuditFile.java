@@ -7,11 +7,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.orchestrator.http.AuditEntry;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +29,23 @@ public final class AuditFile implements Consumer<AuditEntry> {
 
     public AuditFile(HeldFolder folder) {
         this.folder = folder;
+    }
+
+    /** The last entries of a folder's trail, newest first. */
+    public static List<String> newest(DataFolder folder, int limit) {
+        Deque<String> last = new ArrayDeque<>();
+        if (Files.notExists(folder.auditTrail())) return List.of();
+        try (Stream<String> lines = Files.lines(folder.auditTrail())) {
+            // A crash, or an append that is under way, may have left half a line.
+            lines.filter(line -> line.endsWith("}") && line.lastIndexOf("{\"format\"") == 0)
+                    .forEach(line -> {
+                        last.addFirst(line);
+                        if (last.size() > limit) last.removeLast();
+                    });
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return List.copyOf(last);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.service;
 
+import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.settings.Keys;
 import dev.meshkeep.ops.settings.Settings;
@@ -21,13 +22,13 @@ final class Wiring {
     private final Settings settings;
     private final Set<String> roles;
     private final CacheWiring cache;
-    private final OrchestratorWiring orchestrator;
+    private final OrchestratorWiring orchestrator; private final ToolsWiring tools;
 
     /** Reads and checks what the parts will need, and starts nothing. */
     Wiring(Settings settings) throws IOException {
         this.settings = settings;
         cache = new CacheWiring(settings);
-        orchestrator = new OrchestratorWiring(settings);
+        orchestrator = new OrchestratorWiring(settings); tools = new ToolsWiring(settings);
         boolean hasDatabase = settings.find(Keys.DATABASE).isPresent();
         roles = settings.find(Keys.ROLES)
                 .orElse(
@@ -53,10 +54,14 @@ final class Wiring {
         OrchestratorService mesh = roles.contains("orchestrator") ? orchestrator.start(site, parts) : null;
         StoreAccess store =
                 roles.contains("streams") ? StoreWiring.start(settings, site, parts) : StoreWiring.reach(site, parts);
-        int maxStateBytes = Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE));
-        parts.serve(new StoreRoutes(store.reader(), store.isReady(), store.requester(), maxStateBytes, clearing(mesh)));
-        if (mesh != null) {
-            parts.cards().put("persistence", persistenceCard(store, site));
+        WorldReader reader = tools.start(site, parts, store, roles.contains("postgres"), clearing(mesh));
+ if (settings.get(Keys.RESET_PERSISTENCE)) {
+   ResetOnce.start(site.config(), mesh, clearing(mesh), parts);
+ } else if (!hasCluster()) {
+   ResetOnce.allowAgain(site.config());
+ }
+ if (mesh != null) {
+            parts.cards().put("persistence", persistenceCard(store, reader, site));
         }
     }
 
@@ -68,10 +73,10 @@ final class Wiring {
         };
     }
 
-    private PersistenceCard persistenceCard(StoreAccess store, Site site) {
+    private PersistenceCard persistenceCard(StoreAccess store, WorldReader reader, Site site) {
         String mode = hasCluster() ? "cluster" : "embedded";
         return new PersistenceCard(
-                mode, store.reader().backend(), site.topics().partitions(), store.reader()::count, store.stats());
+                mode, reader.backend(), site.topics().partitions(), reader::count, store.stats());
     }
 
     private boolean hasCluster() {

@@ -123,6 +123,25 @@ public final class Keys {
     public static final Setting<String> DATABASE =
             secret("database", Kinds.TEXT, "A PostgreSQL database, as a postgres:// or JDBC URL.");
 
+    public static final Setting<Duration> DATABASE_HISTORY = key(
+            "database.history", Kinds.DURATION, "7d", "How long PostgreSQL keeps the changes of an entity's state.");
+    public static final Setting<String> READS =
+            key("reads", Kinds.oneOf("rocksdb", "postgres"), "rocksdb", "The store that answers the HTTP reads.");
+    public static final Setting<Duration> SNAPSHOT_EVERY =
+            key("snapshot.every", Kinds.DURATION, "1h", "The time between snapshots of the world; 0 takes none.");
+    public static final Setting<Integer> SNAPSHOT_KEEP =
+            key("snapshot.keep", Kinds.integer(1, 10_000), "24", "How many snapshots to keep.");
+    public static final Setting<Path> SNAPSHOT_FOLDER = key(
+            "snapshot.folder",
+            Kinds.PATH,
+            "",
+            "The folder for snapshots, best on another disk than Kafka's. By default, one in the data folder.");
+    public static final Setting<Boolean> RESET_PERSISTENCE = key(
+            "reset-persistence",
+            Kinds.SWITCH,
+            "false",
+            "Delete every entity at the start. Restarts that still have it delete nothing.");
+
     public static final Setting<String> CACHE_STORE = key(
             "cache.store",
             Kinds.oneOf("files", "postgres", "memory", "off"),

@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.settings;
 
+import java.net.URL;
 import dev.meshkeep.ops.settings.Setting.Kind;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -14,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The types of value that settings have. */
-final class Kinds {
+public final class Kinds {
     private static final Pattern QUANTITY = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?) *([a-z]*)");
     private static final Map<String, Long> MILLISECONDS =
             Map.of("ms", 1L, "s", 1_000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
@@ -46,7 +47,7 @@ final class Kinds {
             "PATH",
             text -> Path.of(text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text));
     static final Kind<Integer> PORT = integer(0, 65_535);
-    static final Kind<Duration> DURATION = duration("0", "3650d");
+    public static final Kind<Duration> DURATION = duration("0", "3650d");
     static final Kind<Long> SIZE = size("0", "1024TiB");
     static final Kind<Boolean> SWITCH = new Kind<>("true|false", text -> switch (text.toLowerCase(Locale.ROOT)) {
         case "true", "yes", "on", "1" -> true;

@@ -58,13 +58,7 @@ record StoreReads(WorldReader world, BooleanSupplier isReady) {
 
     /** One page if a limit is given, and otherwise everything, streamed. */
     void all(Context request) throws IOException {
-        Filter filter = new Filter(
-                request.queryParam("scope"),
-                request.queryParam("container"),
-                request.queryParam("carrier"),
-                request.queryParam("type"),
-                request.queryParam("prefix"),
-                request.queryParamAsClass("owned", Boolean.class).getOrNull());
+        Filter filter = StoreRoutes.filterOf(request);
         Integer limit = request.queryParamAsClass("limit", Integer.class).getOrNull();
         WorldReader reader = reader(request);
         String after = Objects.requireNonNullElse(request.queryParam("after"), "");

@@ -3,6 +3,7 @@ package dev.meshkeep.orchestrator.store;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.checkpoint.query.Peers;
+import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.UnavailableException;
@@ -74,6 +75,17 @@ public final class StoreRoutes implements Routes {
         request.json(Map.of("ok", true));
     }
 
+    /** The conditions of a scan, from the query. */
+    public static Filter filterOf(Context request) {
+        return new Filter(
+                request.queryParam("scope"),
+                request.queryParam("container"),
+                request.queryParam("carrier"),
+                request.queryParam("type"),
+                request.queryParam("prefix"),
+                request.queryParamAsClass("owned", Boolean.class).getOrNull());
+    }
+
     static Fields bodyOf(Context request) throws IOException {
         JsonNode body = RecordJson.MAPPER
                 .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -82,7 +94,8 @@ public final class StoreRoutes implements Routes {
         return new Fields(body);
     }
 
-    private static Handler checked(Handler handler) {
+    /** Answers a refusal with 400, and what can be tried again with 503. */
+    public static Handler checked(Handler handler) {
         return request -> {
             try {
                 handler.handle(request);

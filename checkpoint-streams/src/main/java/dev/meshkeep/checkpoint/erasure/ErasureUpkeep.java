@@ -1,0 +1,36 @@
+package dev.meshkeep.checkpoint.erasure;
+
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.snapshot.Snapshots;
+import dev.meshkeep.schemas.MeshConfig;
+import java.io.IOException;
+
+/** Carries erasures through to the snapshots and to Kafka's segments. Run it every minute or so, from one thread. */
+public final class ErasureUpkeep {
+    private final MeshConfig config;
+    private final Eraser eraser;
+    private final Snapshots snapshots;
+    private Erasures applied = Erasures.NONE;
+    private long rolledAtMs;
+
+    public ErasureUpkeep(MeshConfig config, Requester requester, Snapshots snapshots) {
+        this.config = config;
+        this.eraser = new Eraser(config, requester);
+        this.snapshots = snapshots;
+    }
+
+    public void run() throws IOException {
+        Erasures erasures = Erasures.read(config);
+        if (!erasures.equals(applied)) {
+            snapshots.erase(erasures);
+            applied = erasures;
+        }
+        long nowMs = System.currentTimeMillis();
+        if (erasures.latest() != 0
+                && nowMs - rolledAtMs >= Eraser.ROLL_EVERY.toMillis()
+                && nowMs - erasures.latest() < eraser.lingering().toMillis()) {
+            eraser.rollSegments();
+            rolledAtMs = nowMs;
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.meshkeep.checkpoint.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.checkpoint.log.Version;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.event.SenderRow;
+import dev.meshkeep.schemas.wire.Wire;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** What was read from Kafka since the last commit. */
+final class Batch {
+    private static final int MAX_RECORDS = 10_000;
+    private static final int MAX_BYTES = 16 << 20;
+
+    /** Only accepted versions are in the topic, so its order is the epoch rule's, a fresh start after a delete included. */
+    private static final String UPSERT =
+            "insert into entity (%s) %s on conflict (key) do update set %s where excluded.log_offset > entity.log_offset"
+                    .formatted(Columns.NAMES, Columns.FROM_ARRAYS, Columns.SET_TO_EXCLUDED);
+
+    private static final String REMEMBER =
+            "insert into history (%s) %s on conflict do nothing".formatted(Columns.NAMES, Columns.FROM_ARRAYS);
+
+    private record Known(long version, long digest) {}
+
+    private final Topics topics;
+    private final Wire wire;
+    private final List<Version> versions = new ArrayList<>();
+
+    /** By key, in order, since the index likes that; empty where the entity is gone. */
+    private final Map<String, Optional<Version>> latest = new TreeMap<>();
+
+    private final Set<Long> fenced = new HashSet<>();
+    private int records;
+    private long bytes;
+
+    Batch(Topics topics, Wire wire) {
+        this.topics = topics;
+        this.wire = wire;
+    }
+
+    void add(ConsumerRecord<byte[], byte[]> logged) {
+        records++;
+        bytes += logged.serializedValueSize();
+        String key = new String(logged.key(), UTF_8);
+        if (logged.topic().equals(topics.control())) {
+            if (logged.value() != null
+                    && wire.control().decode(logged.value()).getBody() instanceof SenderRow sender
+                    && sender.getFenced()) {
+                fenced.add(HexFormat.fromHexDigitsToLong(key, key.length() - 16, key.length()));
+            }
+        } else if (logged.value() == null) {
+            latest.put(key, Optional.empty());
+        } else {
+            Version version = new Version(
+                    key, logged.offset(), logged.timestamp(), wire.entities().decode(logged.value()));
+            versions.add(version);
+            latest.put(key, version.isDeleted() ? Optional.empty() : Optional.of(version));
+        }
+    }
+
+    boolean isFull() {
+        return records >= MAX_RECORDS || bytes >= MAX_BYTES;
+    }
+
+    /** @param compactableBeforeMs Kafka may have dropped the predecessors of versions older than this */
+    void write(Sql sql, long compactableBeforeMs) throws SQLException {
+        if (!versions.isEmpty()) writeHistory(sql, compactableBeforeMs);
+        List<String> gone = latest.entrySet().stream()
+                .filter(entry -> entry.getValue().isEmpty())
+                .map(Map.Entry::getKey)
+                .toList();
+        if (!gone.isEmpty()) sql.update("delete from entity where key = any(?)", gone);
+        List<Version> saved = latest.values().stream().flatMap(Optional::stream).toList();
+        if (!saved.isEmpty()) sql.update(UPSERT, Columns.arraysOf(sql, saved));
+        for (long incarnation : fenced) sql.update("insert into fenced values (?) on conflict do nothing", incarnation);
+    }
+
+    private void writeHistory(Sql sql, long compactableBeforeMs) throws SQLException {
+        Map<String, Known> known = new HashMap<>();
+        // The lateral join keeps to the index, whatever a plan that was made for an empty table would prefer.
+        sql.list(
+                        "select e.* from unnest(?::text[]) k, lateral (select key, version, digest from entity where key = k limit 1) e",
+                        row -> Map.entry(row.getString(1), new Known(row.getLong(2), row.getLong(3))),
+                        latest.keySet())
+                .forEach(entry -> known.put(entry.getKey(), entry.getValue()));
+        List<Version> changes = new ArrayList<>();
+        long lastGapMs = 0;
+        for (Version version : versions) {
+            EntityRecord record = version.record();
+            Known now = new Known(record.getVersion(), Columns.digestOf(record.getEntity()));
+            Known before = version.isDeleted() ? known.remove(version.key()) : known.put(version.key(), now);
+            if (before == null
+                    || before.digest() != now.digest()
+                    || version.isDeleted()
+                    || record.getChange() == Change.EDITED
+                    || record.getTransaction() != null) {
+                changes.add(version);
+            }
+            long step = now.version() - (before == null ? 0 : before.version());
+            if (step != 0 && step != 1 && version.loggedAt() < compactableBeforeMs) {
+                lastGapMs = Math.max(lastGapMs, version.loggedAt());
+            }
+        }
+        if (!changes.isEmpty()) sql.update(REMEMBER, Columns.arraysOf(sql, changes));
+        if (lastGapMs > 0) {
+            sql.update(
+                    "update projection set history_since_ms = greatest(history_since_ms, ?) where history_until_ms < ?",
+                    lastGapMs,
+                    lastGapMs);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.meshkeep.ops.service;
+
+import dev.meshkeep.checkpoint.erasure.ErasureUpkeep;
+import dev.meshkeep.checkpoint.erasure.Erasures;
+import dev.meshkeep.checkpoint.history.Layouts;
+import dev.meshkeep.checkpoint.log.QuarantineCount;
+import dev.meshkeep.checkpoint.postgres.Database;
+import dev.meshkeep.checkpoint.postgres.DatabasePast;
+import dev.meshkeep.checkpoint.postgres.DatabaseUrl;
+import dev.meshkeep.checkpoint.postgres.Freshness;
+import dev.meshkeep.checkpoint.postgres.HistoryUpkeep;
+import dev.meshkeep.checkpoint.postgres.PostgresReader;
+import dev.meshkeep.checkpoint.postgres.Projection;
+import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
+import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.snapshot.SnapshotFolder;
+import dev.meshkeep.checkpoint.snapshot.Snapshots;
+import dev.meshkeep.checkpoint.topology.CheckpointService;
+import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.ops.data.AuditFile;
+import dev.meshkeep.ops.settings.Keys;
+import dev.meshkeep.ops.settings.Settings;
+import dev.meshkeep.orchestrator.store.StoreRoutes;
+import dev.meshkeep.orchestrator.tools.ToolRoutes;
+import dev.meshkeep.orchestrator.tools.Toolbox;
+import dev.meshkeep.schemas.MeshConfig;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The ways into the stored world: the store API, the tools, the PostgreSQL projection and snapshots. */
+final class ToolsWiring {
+    private static final Duration WATCH_EVERY = Duration.ofSeconds(1);
+    private static final Duration UPKEEP_EVERY = Duration.ofMinutes(1);
+    private static final long SNAPSHOT_HEADROOM_BYTES = 512 << 20;
+
+    private final Settings settings;
+    private final boolean readsFromPostgres;
+
+    ToolsWiring(Settings settings) {
+        this.settings = settings;
+        readsFromPostgres = settings.get(Keys.READS).equals("postgres");
+        if (settings.find(Keys.DATABASE).map(DatabaseUrl::jdbc).isEmpty() && readsFromPostgres) {
+            throw new UserError("reads=postgres needs a database; pass --database");
+        }
+    }
+
+    /** Returns what answers this instance's reads. */
+ WorldReader start(
+            Site site,
+            Parts parts,
+            StoreAccess store,
+            boolean projects,
+            StoreRoutes.Clearing clearing) {
+        MeshConfig config = site.config();
+        Optional<Database> database =
+                settings.find(Keys.DATABASE).map(url -> parts.own(new Database(url, config.topics())));
+        if (projects) project(database.orElseThrow(), config, parts);
+        Optional<ProjectionWatch> watch = database.map(it -> watch(it, site, parts));
+        
+
+        Requester requester = store.requester();
+        Optional<Freshness> freshness = database.map(it -> parts.own(new Freshness(it, config, requester)));
+        WorldReader reader =
+                readsFromPostgres ? new PostgresReader(freshness.orElseThrow()) : store.reader();
+        int maxStateBytes = Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE));
+        parts.serve(
+                new StoreRoutes(reader, store.isReady(), requester, maxStateBytes, clearing));
+        parts.serve(new ToolRoutes(new Toolbox(
+                config,
+                reader,
+                requester,
+                maxStateBytes,
+                parts.own(new Layouts(config)),
+                parts.own(new QuarantineCount(config)),
+                snapshots(site, requester, parts),
+                database.map(
+                        it -> new Toolbox.Postgres(it, new DatabasePast(freshness.orElseThrow()), watch.orElseThrow())),
+                limit -> AuditFile.newest(site.folder().paths(), limit))));
+        return reader;
+    }
+
+    private void project(Database database, MeshConfig config, Parts parts) {
+        parts.own(Projection.start(database, config));
+        long keptMs = settings.get(Keys.DATABASE_HISTORY).toMillis();
+        parts.own(new Chores()).every(UPKEEP_EVERY, "tidy the history in PostgreSQL", () -> {
+            HistoryUpkeep.erase(database, Erasures.read(config));
+            HistoryUpkeep.prune(database, System.currentTimeMillis() - keptMs);
+        });
+    }
+
+    private static ProjectionWatch watch(Database database, Site site, Parts parts) {
+        ProjectionWatch watch = parts.own(
+                new ProjectionWatch(database, site.config(), site.topics().partitions()));
+        parts.own(new Chores()).every(WATCH_EVERY, "tell how far PostgreSQL is behind", watch::look);
+        parts.metrics()
+                .of(watch::last)
+                .gauge(
+                        "postgres.following",
+                        "Whether the projection is built and reachable",
+                        status -> status.state().equals("following") ? 1 : 0)
+                .gauge("postgres.lag", "Records of the log that the projection has yet to apply", status ->
+                        (double) status.behind())
+                .gauge(
+                        "postgres.lag.seconds",
+                        "The time since the projection last had the whole log",
+                        status -> secondsSince(status.syncedAt()));
+        return watch;
+    }
+
+    private Snapshots snapshots(Site site, Requester requester, Parts parts) {
+        MeshConfig config = site.config();
+        SnapshotFolder folder = new SnapshotFolder(
+                settings.find(Keys.SNAPSHOT_FOLDER)
+                        .orElse(site.folder().paths().snapshots())
+                        .toAbsolutePath(),
+                config.topics().mesh());
+        Snapshots snapshots = new Snapshots(
+                config,
+                requester,
+                folder,
+                settings.get(Keys.SNAPSHOT_KEEP),
+                settings.get(Keys.DISK_RESERVE) + SNAPSHOT_HEADROOM_BYTES);
+        Chores chores = parts.own(new Chores());
+        chores.every(UPKEEP_EVERY, "finish an erasure", new ErasureUpkeep(config, requester, snapshots)::run);
+        Duration period = settings.get(Keys.SNAPSHOT_EVERY);
+        if (period.isZero()) return snapshots;
+
+        AtomicLong lastAt = new AtomicLong();
+        chores.every(Collections.min(List.of(period, UPKEEP_EVERY)), "take a snapshot", () -> {
+            lastAt.set(snapshots.lastTakenAt().orElse(0));
+            if (lastAt.get() != 0 && System.currentTimeMillis() - lastAt.get() >= period.toMillis())
+                lastAt.set(snapshots.take().origin().asOf());
+        });
+        parts.metrics()
+                .of(lastAt::get)
+                .gauge("snapshot.age.seconds", "The time since the last snapshot", ToolsWiring::secondsSince);
+        return snapshots;
+    }
+
+    private static double secondsSince(long timeMs) {
+        return timeMs == 0 ? Double.NaN : Math.max(0, System.currentTimeMillis() - timeMs) / 1e3;
+    }
+}

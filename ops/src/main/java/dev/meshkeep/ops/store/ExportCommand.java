@@ -1,0 +1,50 @@
+package dev.meshkeep.ops.store;
+
+import dev.meshkeep.checkpoint.replay.Selection;
+import dev.meshkeep.checkpoint.replay.World;
+import dev.meshkeep.checkpoint.snapshot.RowStream;
+import dev.meshkeep.ops.cli.ServiceClient;
+import dev.meshkeep.ops.cli.ServiceOptions;
+import dev.meshkeep.ops.cli.UserError;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code meshkeep export}. */
+@Command(name = "export", description = "Write a consistent copy of the world to a file, while the game runs.")
+public final class ExportCommand extends StoreCommand implements Callable<Integer> {
+    @Parameters(
+            paramLabel = "FILE",
+            description = "JSON Lines if it ends in .jsonl, .ndjson or .json, and otherwise Avro.")
+    private Path file;
+
+    @Mixin
+    private PartOptions part;
+
+    @Option(names = "--overwrite", description = "Replace the file if it exists.")
+    private boolean overwrite;
+
+    @Override
+    public Integer call() throws IOException {
+        long expected = part.selection().equals(Selection.ALL) ? storedEntities() : Progress.UNKNOWN;
+        WorldFiles.Written written =
+                WorldFiles.write(() -> download(service, part.at(null)), file, overwrite, expected);
+        output.result(written, written::print);
+        return ExitCode.OK;
+    }
+
+    static World download(ServiceOptions service, Map<String, Object> part) {
+        try {
+            return new RowStream(
+                    service.client().patient().open("GET", ServiceClient.withQuery(TOOLS + "export", part), null));
+        } catch (IOException e) {
+            throw new UserError("the answer from %s broke off".formatted(service.url()), e);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.meshkeep.ops.store;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.ops.cli.Table;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code meshkeep history}. */
+@Command(
+        name = "history",
+        description = "Show an entity's versions, newest first: what changed, who saved it, and why.")
+public final class HistoryCommand extends StoreCommand implements Runnable {
+    @Parameters(paramLabel = "KEY")
+    private String key;
+
+    @Option(
+            names = "--until",
+            paramLabel = "TIME",
+            converter = Times.class,
+            description = "The latest time to show: " + Times.HELP)
+    private @Nullable Long until;
+
+    @Option(names = "--limit", description = "The most versions to show, up to 200 (default: 20).")
+    private @Nullable Integer limit;
+
+    @Option(
+            names = "--source",
+            paramLabel = "kafka|postgres",
+            description = "Kafka has every version for a short time, and PostgreSQL the changes of state for days.")
+    private @Nullable String source;
+
+    @Override
+    public void run() {
+        JsonNode history = read("history", given("key", key, "until", until, "limit", limit, "source", source));
+        output.result(history, out -> {
+            Table table = new Table("AT", "VERSION", "EPOCH", "CHANGE", "BY", "WHY", "DIFFERENCES");
+            for (JsonNode version : history.path("versions")) {
+                List<String> differences = version.path("differences")
+                        .valueStream()
+                        .map(HistoryCommand::describe)
+                        .toList();
+                table.row(
+                        Times.show(version.path("at")),
+                        version.path("version"),
+                        version.path("epoch"),
+                        version.path("change").asText(),
+                        version.path("savedBy").asText(),
+                        why(version),
+                        differences.isEmpty() ? "" : differences.get(0));
+                differences.stream().skip(1).forEach(more -> table.row("", "", "", "", "", "", more));
+            }
+            table.print(out);
+            say(
+                    out,
+                    "From %s, which is whole since %s.%s",
+                    history.path("source").asText(),
+                    Times.show(history.path("keptSince")),
+                    history.path("more").asBoolean() ? " There is more; pass --until or --limit." : "");
+        });
+    }
+
+    private String why(JsonNode version) {
+        JsonNode trade = version.path("transaction");
+        if (trade.isNull()) return version.path("reason").asText();
+        String partners = trade.path("members")
+                .valueStream()
+                .map(JsonNode::asText)
+                .filter(member -> !member.equals(key))
+                .collect(Collectors.joining(", "));
+        return EntityTables.shortened(trade.path("id").asText() + (partners.isEmpty() ? "" : " with " + partners));
+    }
+
+    private static String describe(JsonNode difference) {
+        return "%s: %s -> %s"
+                .formatted(
+                        difference.path("field").asText(),
+                        EntityTables.shortened(difference.path("before").toString()),
+                        EntityTables.shortened(difference.path("after").toString()));
+    }
+}

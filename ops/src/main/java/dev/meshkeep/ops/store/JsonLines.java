@@ -1,0 +1,160 @@
+package dev.meshkeep.ops.store;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.meshkeep.checkpoint.read.StoredEntity;
+import dev.meshkeep.checkpoint.replay.Origin;
+import dev.meshkeep.checkpoint.replay.Row;
+import dev.meshkeep.checkpoint.replay.World;
+import dev.meshkeep.ops.cli.Table;
+import dev.meshkeep.orchestrator.store.RecordJson;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A world as the store API's records, one on each line. */
+final class JsonLines implements World {
+    private static final int MAX_TOKENS_PER_RECORD = 200;
+    private static final int MAX_STRING_CHARS = 24 << 20;
+    private static final Set<String> FIELDS = Set.of(
+            "key",
+            "prefabId",
+            "prefabName",
+            "sceneId",
+            "name",
+            "scopeKey",
+            "containerId",
+            "partId",
+            "carrierKey",
+            "position",
+            "rotation",
+            "velocity",
+            "epoch",
+            "serverDriven",
+            "owned",
+            "state",
+            "version",
+            "savedAt",
+            "savedBy",
+            "stowed",
+            "wreck",
+            "holder");
+    private static final ObjectMapper READER = new ObjectMapper(JsonFactory.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(MAX_STRING_CHARS)
+                    .build())
+            .build());
+
+    private final Path file;
+    private final int maxStateBytes;
+    private int line;
+    private int tokens;
+
+    JsonLines(Path file, int maxStateBytes) {
+        this.file = file;
+        this.maxStateBytes = maxStateBytes;
+    }
+
+    static long write(World world, Path file, LongConsumer progress) throws IOException {
+        AtomicLong count = new AtomicLong();
+        try (JsonGenerator out =
+                RecordJson.MAPPER.createGenerator(new BufferedOutputStream(Files.newOutputStream(file), 1 << 16))) {
+            out.setRootValueSeparator(null);
+            world.forEach(row -> {
+                // Who holds an entity is no part of a backup.
+                row.record().setHolder(0);
+                try {
+                    RecordJson.write(out, new StoredEntity(row.key(), row.record()));
+                    out.writeRaw('\n');
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                progress.accept(count.incrementAndGet());
+            });
+        }
+        return count.get();
+    }
+
+    @Override
+    public Origin origin() {
+        return new Origin("json", 0, "");
+    }
+
+    @Override
+    public String position() {
+        return "line " + line;
+    }
+
+    @Override
+    public void forEach(Consumer<Row> action) {
+        line = 1;
+        try (JsonParser in = bounded(READER.createParser(file.toFile()))) {
+            while (true) {
+                tokens = 0;
+                JsonToken first = in.nextToken();
+                if (first == null) return;
+                // The records may also be the elements of one array.
+                if (first == JsonToken.END_ARRAY
+                        || (first == JsonToken.START_ARRAY
+                                && in.getParsingContext().getNestingDepth() == 1)) continue;
+                line = in.currentTokenLocation().getLineNr();
+                action.accept(rowOf(READER.readTree(in)));
+            }
+        } catch (JsonProcessingException e) {
+            // A line that was cut short shows only on the next one, and the fault is where its record began.
+            if (tokens <= 1 && e.getLocation() != null) line = e.getLocation().getLineNr();
+            throw fault("it is not JSON: " + e.getOriginalMessage().replaceFirst("(?s) \\(start marker.*", ""), e);
+        } catch (IOException e) {
+            throw fault("it cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    private Row rowOf(JsonNode json) {
+        try {
+            // A misspelt field would otherwise be imported as empty.
+            json.fieldNames().forEachRemaining(name -> {
+                if (!FIELDS.contains(name))
+                    throw new IllegalArgumentException(
+                            "%s: a record has no such field".formatted(Table.printable(name)));
+            });
+            StoredEntity stored = RecordJson.read(json, maxStateBytes);
+            return new Row(stored.key(), stored.record());
+        } catch (IllegalArgumentException e) {
+            throw fault(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private JsonParser bounded(JsonParser parser) {
+        return new JsonParserDelegate(parser) {
+            @Override
+            public JsonToken nextToken() throws IOException {
+                if (++tokens > MAX_TOKENS_PER_RECORD)
+                    throw fault("it has far more values than one record; put each record on a line of its own", null);
+                return super.nextToken();
+            }
+        };
+    }
+
+    private IllegalArgumentException fault(String what, @Nullable Exception cause) {
+        return new IllegalArgumentException("%s, %s: %s".formatted(file, position(), what), cause);
+    }
+
+    @Override
+    public void close() {}
+}

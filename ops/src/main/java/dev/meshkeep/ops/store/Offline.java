@@ -1,0 +1,98 @@
+package dev.meshkeep.ops.store;
+
+import dev.meshkeep.checkpoint.erasure.Erasures;
+import dev.meshkeep.checkpoint.history.Layouts;
+import dev.meshkeep.checkpoint.history.State;
+import dev.meshkeep.checkpoint.replay.Archive;
+import dev.meshkeep.checkpoint.replay.LogPast;
+import dev.meshkeep.checkpoint.snapshot.SnapshotFolder;
+import dev.meshkeep.embedded.EmbeddedBroker;
+import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.ops.data.DataFolder;
+import dev.meshkeep.ops.data.HeldFolder;
+import dev.meshkeep.ops.service.KafkaAccess;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.event.Entity;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The past of a mesh whose service does not run. */
+final class Offline implements AutoCloseable {
+    private @Nullable HeldFolder held;
+    private @Nullable EmbeddedBroker broker;
+    private @Nullable Layouts layouts;
+
+    /** Reads what a data folder has. Its embedded broker is started for the while, and nothing else. */
+    Archive inFolder(DataFolder folder) throws IOException {
+        if (Files.notExists(folder.clientProperties())) {
+            throw new UserError(
+                    "no service has run on %s; pass --data, --url, --client or --snapshots".formatted(folder.root()));
+        }
+        MeshConfig config = MeshConfig.load(folder.clientProperties());
+        if (Files.notExists(folder.kafkaPassword())) return from(folder.clientProperties(), folder.snapshots(), "");
+        if (Files.notExists(folder.kafka()))
+            return from(null, folder.snapshots(), config.topics().mesh());
+        held = HeldFolder.take(folder.root());
+        Map<Integer, Long> compacted = compactedUpTo(folder, config.topics().entities());
+        // Looking at the past must not destroy it.
+        broker = EmbeddedBroker.on(folder.kafka())
+                .set(Map.of("log.cleaner.enable", "false"))
+                .start();
+        Map<String, String> settings = new HashMap<>(config.settings());
+        settings.putAll(broker.clientProperties());
+        return over(MeshConfig.of(settings), compacted, folder.snapshots());
+    }
+
+    /** Reads a cluster, snapshots or both. */
+    Archive from(@Nullable Path client, @Nullable Path snapshots, String mesh) {
+        if (client == null)
+            return new Archive(
+                    List.of(), new SnapshotFolder(Objects.requireNonNull(snapshots), mesh), () -> Erasures.NONE);
+        MeshConfig config = MeshConfig.load(client);
+        KafkaAccess.checkReachable(config);
+        return over(
+                config,
+                null,
+                snapshots != null
+                        ? snapshots
+                        : new DataFolder(client.toAbsolutePath().resolveSibling("")).snapshots());
+    }
+
+    /** Without Kafka no layout is known, and the entries show as base64. */
+    Function<Entity, State> states() {
+        return layouts == null ? entity -> State.of(entity, version -> null) : layouts.refreshed()::stateOf;
+    }
+
+    private Archive over(MeshConfig config, @Nullable Map<Integer, Long> compacted, Path snapshots) {
+        layouts = new Layouts(config);
+        return new Archive(
+                List.of(new LogPast(config, compacted)),
+                new SnapshotFolder(snapshots, config.topics().mesh()),
+                () -> Erasures.read(config));
+    }
+
+    /** A broker that has been stopped for days has compacted nothing meanwhile, and its own record says how far it got. */
+    private static Map<Integer, Long> compactedUpTo(DataFolder folder, String topic) throws IOException {
+        Path checkpoint = folder.kafka().resolve("cleaner-offset-checkpoint");
+        if (Files.notExists(checkpoint)) return Map.of();
+        return Files.readAllLines(checkpoint).stream()
+                .map(line -> line.split(" ", -1))
+                .filter(words -> words.length == 3 && words[0].equals(topic))
+                .collect(Collectors.toMap(words -> Integer.valueOf(words[1]), words -> Long.valueOf(words[2])));
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (layouts != null) layouts.close();
+        if (broker != null) broker.close();
+        if (held != null) held.close();
+    }
+}

@@ -1,0 +1,25 @@
+package dev.meshkeep.ops.store;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The entity that a command changes, and on which terms, as a mixin. */
+final class TermsOptions {
+    @Parameters(index = "0", paramLabel = "KEY")
+    private String key;
+
+    @Option(names = "--if-version", paramLabel = "N", description = "Change nothing unless this is the stored version.")
+    private @Nullable Long version;
+
+    @Option(names = "--force", description = "If a worker holds the entity, make it save and let go first.")
+    private boolean force;
+
+    @Option(names = "--reason", description = "Why, for the history and the audit trail.")
+    private String reason = "";
+
+    Map<String, Object> asBody() {
+        return StoreCommand.given("key", key, "version", version, "force", force, "reason", reason);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.meshkeep.ops.store;
+
+import dev.meshkeep.checkpoint.imports.NebulaTable;
+import dev.meshkeep.checkpoint.replay.World;
+import dev.meshkeep.checkpoint.snapshot.Draft;
+import dev.meshkeep.checkpoint.snapshot.SnapshotReader;
+import dev.meshkeep.checkpoint.snapshot.SnapshotWriter;
+import dev.meshkeep.ops.cli.UserError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.function.Supplier;
+
+/** Writes a world to a file, and opens one. */
+final class WorldFiles {
+    private static final String AVRO = "Obj\1";
+    private static final String SQLITE = "SQLite format 3\0";
+
+    /** What was written: how many entities, from which store, and as of when. */
+    record Written(String file, long count, String source, long at) {
+        void print(PrintWriter out) {
+            StoreCommand.say(
+                    out,
+                    "Wrote %d entities to %s: the world of %s, from %s.",
+                    count,
+                    file,
+                    Instant.ofEpochMilli(at),
+                    source);
+        }
+    }
+
+    private WorldFiles() {}
+
+    /** Writes JSON Lines if the name says so, and otherwise Avro. The file appears whole or not at all. */
+    static Written write(Supplier<World> source, Path file, boolean overwrite, long expected) throws IOException {
+        if (Files.exists(file) && !Files.isRegularFile(file)) throw new UserError(file + " is not a plain file");
+        if (Files.exists(file) && !overwrite)
+            throw new UserError(file + " exists; choose another name, or pass --overwrite");
+        boolean isJson = file.toString().matches("(?is).*\\.(jsonl|ndjson|json)");
+        try (Draft draft = new Draft(file.toAbsolutePath().resolveSibling(""));
+                Progress progress = new Progress("Writing", expected);
+                World world = source.get()) {
+            long count = isJson
+                    ? JsonLines.write(world, draft.path(), progress)
+                    : SnapshotWriter.write(world, draft.path(), progress);
+            draft.publishAs(file);
+            return new Written(
+                    file.toString(),
+                    count,
+                    world.origin().source(),
+                    world.origin().asOf());
+        }
+    }
+
+    /** A snapshot, a Nebula SQLite database or JSON Lines, whatever the file is called. */
+    static World open(Path file, int maxStateBytes) throws IOException {
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw new UserError(file + " is not a plain file, which an import needs since it reads it twice");
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            String head = new String(in.readNBytes(SQLITE.length()), StandardCharsets.ISO_8859_1);
+            if (head.startsWith(AVRO)) return SnapshotReader.of(file);
+            return head.equals(SQLITE) ? NebulaTable.inSqlite(file) : new JsonLines(file, maxStateBytes);
+        }
+    }
+}

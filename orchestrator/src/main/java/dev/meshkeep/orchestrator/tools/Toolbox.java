@@ -1,0 +1,52 @@
+package dev.meshkeep.orchestrator.tools;
+
+import dev.meshkeep.checkpoint.erasure.Erasures;
+import dev.meshkeep.checkpoint.history.Layouts;
+import dev.meshkeep.checkpoint.log.QuarantineCount;
+import dev.meshkeep.checkpoint.postgres.Database;
+import dev.meshkeep.checkpoint.postgres.DatabasePast;
+import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
+import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.checkpoint.replay.Archive;
+import dev.meshkeep.checkpoint.replay.LogPast;
+import dev.meshkeep.checkpoint.replay.Past;
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.snapshot.Snapshots;
+import dev.meshkeep.schemas.MeshConfig;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+
+/**
+ * What the tools work with.
+ *
+ * @param audit the last lines of the audit trail, newest first
+ */
+public record Toolbox(
+        MeshConfig config,
+        WorldReader reader,
+        Requester requester,
+        int maxStateBytes,
+        Layouts layouts,
+        QuarantineCount quarantined,
+        Snapshots snapshots,
+        Optional<Postgres> postgres,
+        IntFunction<List<String>> audit) {
+
+    /** The projection, where a database is set. */
+    public record Postgres(Database database, DatabasePast past, ProjectionWatch watch) {}
+
+    LogPast log() {
+        return new LogPast(config);
+    }
+
+    /** Every store of the past, once what is in the log has been judged. */
+    Archive archive() {
+        UnavailableException.await(requester.barrier());
+        List<Past> pasts = new ArrayList<>(List.of(log()));
+        postgres.ifPresent(it -> pasts.add(it.past()));
+        return new Archive(pasts, snapshots.folder(), () -> Erasures.read(config));
+    }
+}

@@ -1,0 +1,161 @@
+package dev.meshkeep.orchestrator.tools;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.meshkeep.checkpoint.imports.Importer;
+import dev.meshkeep.checkpoint.postgres.Projection;
+import dev.meshkeep.checkpoint.replay.Selection;
+import dev.meshkeep.checkpoint.replay.World;
+import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.rollback.Rollback;
+import dev.meshkeep.checkpoint.rollback.Step;
+import dev.meshkeep.checkpoint.snapshot.RowStream;
+import dev.meshkeep.checkpoint.snapshot.SnapshotFolder;
+import dev.meshkeep.orchestrator.http.AuditEntry;
+import dev.meshkeep.orchestrator.http.Caller;
+import dev.meshkeep.orchestrator.store.RecordJson;
+import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.wire.UndecodableException;
+import io.javalin.http.ContentType;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The tools that go through a whole world: replay, rollback, export, import and snapshots. */
+record Worlds(Toolbox tools) {
+    record RollbackRequest(
+            @Nullable String key,
+            @Nullable String container,
+            @Nullable String scope,
+            @Nullable Long at,
+            boolean confirm) {}
+
+    void replay(Context request) {
+        int limit = Inputs.limit(request, 100, EntityViews.MAX_LISTED);
+        EntityViews views = new EntityViews(tools.layouts().refreshed()::stateOf);
+        withWorld(request, world -> request.json(views.listOf(world, limit)));
+    }
+
+    void export(Context request) {
+        withWorld(request, world -> {
+            try {
+                RowStream.write(
+                        world,
+                        request.contentType(ContentType.APPLICATION_OCTET_STREAM)
+                                .outputStream());
+            } catch (IOException e) {
+                throw new UnavailableException("the export broke off: " + e.getMessage(), e);
+            } catch (RuntimeException e) {
+                // It is too late for a status, and an error's text must not be read as a record.
+                if (request.res().isCommitted()) abort(request);
+                throw e;
+            }
+        });
+    }
+
+    void load(Context request) {
+        boolean replace = request.queryParamAsClass("replace", Boolean.class).getOrDefault(false);
+        try (World world = new RowStream(request.bodyInputStream())) {
+            Importer.Outcome outcome = Importer.write(
+                    world, replace ? Importer.Existing.REPLACE : Importer.Existing.KEEP, tools.requester());
+            AuditEntry.describe(request, "stored %d records".formatted(outcome.stored()));
+            request.json(outcome);
+        } catch (IOException | UndecodableException e) {
+            throw new IllegalArgumentException("the body is not what `meshkeep import` sends", e);
+        }
+    }
+
+    void rollback(Context request) throws IOException {
+        RollbackRequest body = Inputs.body(request, RollbackRequest.class);
+        Selection selection = Selection.of(body.key(), body.container(), body.scope());
+        long atMs = Inputs.required("at", body.at());
+        AuditEntry.describe(
+                request,
+                "%s '%s' to %s%s"
+                        .formatted(
+                                lower(selection.kind()),
+                                selection.name(),
+                                Instant.ofEpochMilli(atMs),
+                                body.confirm() ? "" : ", dry run"));
+        Rollback plan = Rollback.plan(selection, atMs, tools.archive(), tools.log(), tools.reader());
+        List<Refused> refused = body.confirm()
+                ? plan.apply(tools.requester(), Caller.of(request).name())
+                : List.of();
+
+        ObjectNode answer = RecordJson.MAPPER
+                .createObjectNode()
+                .put("applied", body.confirm())
+                .put("source", plan.origin().source())
+                .put("at", plan.origin().asOf());
+        ObjectNode counts = answer.putObject("counts");
+        for (Step.Action action : Step.Action.values()) {
+            counts.put(
+                    lower(action),
+                    plan.steps().stream()
+                            .filter(step -> step.action() == action)
+                            .count());
+        }
+        ArrayNode steps = answer.putArray("steps");
+        plan.steps().stream()
+                .limit(EntityViews.MAX_LISTED)
+                .forEach(step -> steps.addObject()
+                        .put("key", step.key())
+                        .put("action", lower(step.action()))
+                        .put("detail", step.detail()));
+        answer.putPOJO("partners", plan.partners()).put("partnersComplete", plan.partnersComplete());
+        ArrayNode refusals = answer.putArray("refused");
+        refused.forEach(one -> refusals.addObject().put("key", one.getKey()).put("detail", one.getDetail()));
+        request.json(answer);
+    }
+
+    void snapshot(Context request) {
+        try {
+            request.json(describe(tools.snapshots().take()));
+        } catch (IOException | UncheckedIOException e) {
+            throw new UnavailableException("cannot write the snapshot: " + e, e);
+        }
+    }
+
+    void rebuildProjection(Context request) {
+        Toolbox.Postgres postgres =
+                tools.postgres().orElseThrow(() -> new IllegalArgumentException("the service has no database"));
+        Projection.rebuild(postgres.database(), tools.config());
+        request.json(postgres.watch().look());
+    }
+
+    static ObjectNode describe(SnapshotFolder.Entry snapshot) {
+        return RecordJson.MAPPER
+                .createObjectNode()
+                .put("file", snapshot.file().toString())
+                .put("at", snapshot.origin().asOf())
+                .put("count", snapshot.count());
+    }
+
+    private void withWorld(Context request, Consumer<World> action) {
+        Selection selection =
+                Selection.of(request.queryParam("key"), request.queryParam("container"), request.queryParam("scope"));
+        Long atMs = Inputs.time(request, "at");
+        try (World world = atMs == null
+                ? tools.snapshots().freshWorld()
+                : tools.archive().at(atMs).world()) {
+            action.accept(selection.of(world));
+        }
+    }
+
+    private static void abort(Context request) {
+        try {
+            request.res().sendError(-1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String lower(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}
