@@ -5,7 +5,7 @@ import dev.meshkeep.checkpoint.snapshot.Snapshots;
 import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
 
-/** Carries erasures through to the snapshots and to Kafka's segments. Run it every minute or so, from one thread. */
+/** Carries erasures through to the snapshots and to Kafka's segments. Run it every few seconds, from one thread. */
 public final class ErasureUpkeep {
     private final MeshConfig config;
     private final Eraser eraser;

@@ -26,8 +26,8 @@ public record History(String source, long keptSince, boolean more, List<Step> ve
     public record Trade(String id, List<String> members) {}
 
     /** One version.
- *
- * @param at when it was accepted; a replay or rollback to this time shows it */
+     *
+     * @param at when it was accepted; a replay or rollback to this time shows it */
     public record Step(
             long at,
             long version,

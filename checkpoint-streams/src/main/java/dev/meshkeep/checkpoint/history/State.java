@@ -39,8 +39,8 @@ public final class State {
     }
 
     /** Parses an entity's state.
- *
- * @param typeAtVersion the layout to use for a state that was saved at some version of its type */
+     *
+     * @param typeAtVersion the layout to use for a state that was saved at some version of its type */
     public static State of(Entity entity, Function<Integer, @Nullable TypeInfo> typeAtVersion) {
         try {
             Map<String, byte[]> entries = StateBlob.parse(StateBlob.bytesOf(entity.getState()));

@@ -23,8 +23,8 @@ public final class Tail implements AutoCloseable {
     }
 
     /** Meets the new records.
- *
- * @param startsOver runs before the topic is read from its start: at first, after a failure, and once it was trimmed */
+     *
+     * @param startsOver runs before the topic is read from its start: at first, after a failure, and once it was trimmed */
     public void readNew(Runnable startsOver, Consumer<ConsumerRecord<byte[], byte[]>> visitor) {
         if (log == null) log = new LogReader(config);
         Map<TopicPartition, Long> first = log.starts(partition);

@@ -1,16 +1,15 @@
 package dev.meshkeep.checkpoint.postgres;
 
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.postgresql.Driver;
 
 /** The address of a PostgreSQL database, as people and hosting services write it. No message repeats it. */
 public final class DatabaseUrl {
@@ -56,9 +55,14 @@ public final class DatabaseUrl {
     }
 
     private static boolean hasDriver(String address) {
- try { return DriverManager.getDriver(address) != null; } catch (SQLException none) { return false; } }
+        try {
+            return DriverManager.getDriver(address) != null;
+        } catch (SQLException none) {
+            return false;
+        }
+    }
 
-/** Escapes what is special in a JDBC option. What was escaped already stays so, and a lone % stands for itself. */
+    /** Escapes what is special in a JDBC option. What was escaped already stays so, and a lone % stands for itself. */
     private static String asOption(String text) {
         return URLEncoder.encode(text, UTF_8).replaceAll("%25(\\p{XDigit}{2})", "%$1");
     }

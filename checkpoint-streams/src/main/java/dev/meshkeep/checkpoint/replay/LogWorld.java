@@ -105,7 +105,8 @@ final class LogWorld implements World {
             Values values,
             List<TopicPartition> partitions,
             Map<TopicPartition, Long> cut,
-            List<KeyTable> tables) implements TornSaves.Log {
+            List<KeyTable> tables)
+            implements TornSaves.Log {
         @Override
         public Set<TornSaves.Member> unreached(Set<TornSaves.Member> members) {
             Map<String, List<TornSaves.Member>> byKey =

@@ -40,7 +40,7 @@ final class Values {
 
     private static final int DELETED = Change.getClassSchema().getEnumOrdinal(Change.DELETED.name());
 
-private final Framing<EntityRecord> framing;
+    private final Framing<EntityRecord> framing;
     private BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(new byte[0], null);
 
     Values(MeshConfig config) {

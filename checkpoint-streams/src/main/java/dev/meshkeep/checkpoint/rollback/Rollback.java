@@ -37,8 +37,8 @@ public record Rollback(Origin origin, List<Step> steps, List<Partner> partners, 
     private static final int MAX_PARTNERS = 100_000;
 
     /** Compares then with now.
- *
- * @param recent where to look for trades if the world is from a snapshot */
+     *
+     * @param recent where to look for trades if the world is from a snapshot */
     public static Rollback plan(Selection selection, long timeMs, Archive archive, Past recent, WorldReader reader) {
         if (selection.kind() == Selection.Kind.WORLD)
             throw new IllegalArgumentException("name a key, a container or a scope");

@@ -27,7 +27,6 @@ import org.apache.avro.specific.SpecificDatumWriter;
 /** Writes a world as an Avro container file, which any Avro tool can read. */
 public final class SnapshotWriter implements AutoCloseable {
     private static final int BLOCK_BYTES = 256 << 10;
-    
 
     private final DataFileWriter<SnapshotEntry> file =
             new DataFileWriter<>(new SpecificDatumWriter<>(SnapshotEntry.class));

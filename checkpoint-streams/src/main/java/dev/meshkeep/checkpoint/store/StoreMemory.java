@@ -67,8 +67,8 @@ public final class StoreMemory implements AutoCloseable {
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setBottommostCompressionType(CompressionType.LZ4_COMPRESSION)
                 // So that the bytes of an erased record leave the disk by the deadline that was promised.
- .setPeriodicCompactionSeconds(Duration.ofHours(12).toSeconds())
-.setMaxFileOpeningThreads(1)
+                .setPeriodicCompactionSeconds(Duration.ofHours(12).toSeconds())
+                .setMaxFileOpeningThreads(1)
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
                 .setKeepLogFileNum(2);
     }

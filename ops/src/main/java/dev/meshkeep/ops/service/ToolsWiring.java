@@ -16,7 +16,6 @@ import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.snapshot.SnapshotFolder;
 import dev.meshkeep.checkpoint.snapshot.Snapshots;
-import dev.meshkeep.checkpoint.topology.CheckpointService;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.data.AuditFile;
 import dev.meshkeep.ops.settings.Keys;
@@ -30,12 +29,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /** The ways into the stored world: the store API, the tools, the PostgreSQL projection and snapshots. */
 final class ToolsWiring {
     private static final Duration WATCH_EVERY = Duration.ofSeconds(1);
-    private static final Duration UPKEEP_EVERY = Duration.ofMinutes(1);
+    private static final Duration UPKEEP_EVERY = Duration.ofSeconds(10);
     private static final long SNAPSHOT_HEADROOM_BYTES = 512 << 20;
 
     private final Settings settings;
@@ -50,26 +48,18 @@ final class ToolsWiring {
     }
 
     /** Returns what answers this instance's reads. */
- WorldReader start(
-            Site site,
-            Parts parts,
-            StoreAccess store,
-            boolean projects,
-            StoreRoutes.Clearing clearing) {
+    WorldReader start(Site site, Parts parts, StoreAccess store, boolean projects, StoreRoutes.Clearing clearing) {
         MeshConfig config = site.config();
         Optional<Database> database =
                 settings.find(Keys.DATABASE).map(url -> parts.own(new Database(url, config.topics())));
         if (projects) project(database.orElseThrow(), config, parts);
         Optional<ProjectionWatch> watch = database.map(it -> watch(it, site, parts));
-        
 
         Requester requester = store.requester();
         Optional<Freshness> freshness = database.map(it -> parts.own(new Freshness(it, config, requester)));
-        WorldReader reader =
-                readsFromPostgres ? new PostgresReader(freshness.orElseThrow()) : store.reader();
+        WorldReader reader = readsFromPostgres ? new PostgresReader(freshness.orElseThrow()) : store.reader();
         int maxStateBytes = Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE));
-        parts.serve(
-                new StoreRoutes(reader, store.isReady(), requester, maxStateBytes, clearing));
+        parts.serve(new StoreRoutes(reader, store.isReady(), requester, maxStateBytes, clearing));
         parts.serve(new ToolRoutes(new Toolbox(
                 config,
                 reader,

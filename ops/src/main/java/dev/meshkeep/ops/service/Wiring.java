@@ -22,13 +22,15 @@ final class Wiring {
     private final Settings settings;
     private final Set<String> roles;
     private final CacheWiring cache;
-    private final OrchestratorWiring orchestrator; private final ToolsWiring tools;
+    private final OrchestratorWiring orchestrator;
+    private final ToolsWiring tools;
 
     /** Reads and checks what the parts will need, and starts nothing. */
     Wiring(Settings settings) throws IOException {
         this.settings = settings;
         cache = new CacheWiring(settings);
-        orchestrator = new OrchestratorWiring(settings); tools = new ToolsWiring(settings);
+        orchestrator = new OrchestratorWiring(settings);
+        tools = new ToolsWiring(settings);
         boolean hasDatabase = settings.find(Keys.DATABASE).isPresent();
         roles = settings.find(Keys.ROLES)
                 .orElse(
@@ -55,12 +57,12 @@ final class Wiring {
         StoreAccess store =
                 roles.contains("streams") ? StoreWiring.start(settings, site, parts) : StoreWiring.reach(site, parts);
         WorldReader reader = tools.start(site, parts, store, roles.contains("postgres"), clearing(mesh));
- if (settings.get(Keys.RESET_PERSISTENCE)) {
-   ResetOnce.start(site.config(), mesh, clearing(mesh), parts);
- } else if (!hasCluster()) {
-   ResetOnce.allowAgain(site.config());
- }
- if (mesh != null) {
+        if (settings.get(Keys.RESET_PERSISTENCE)) {
+            ResetOnce.start(site.config(), mesh, clearing(mesh), parts);
+        } else if (!hasCluster()) {
+            ResetOnce.allowAgain(site.config());
+        }
+        if (mesh != null) {
             parts.cards().put("persistence", persistenceCard(store, reader, site));
         }
     }
@@ -75,8 +77,7 @@ final class Wiring {
 
     private PersistenceCard persistenceCard(StoreAccess store, WorldReader reader, Site site) {
         String mode = hasCluster() ? "cluster" : "embedded";
-        return new PersistenceCard(
-                mode, reader.backend(), site.topics().partitions(), reader::count, store.stats());
+        return new PersistenceCard(mode, reader.backend(), site.topics().partitions(), reader::count, store.stats());
     }
 
     private boolean hasCluster() {

@@ -1,6 +1,5 @@
 package dev.meshkeep.ops.settings;
 
-import java.net.URL;
 import dev.meshkeep.ops.settings.Setting.Kind;
 import java.math.BigDecimal;
 import java.net.URI;

@@ -34,7 +34,7 @@ abstract class StoreCommand {
 
     /** Prints a line that may hold a player's text. */
     @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of its own.
-static void say(PrintWriter out, String format, Object... values) {
+    static void say(PrintWriter out, String format, Object... values) {
         out.println(Table.printable(format.formatted(values)));
     }
 
