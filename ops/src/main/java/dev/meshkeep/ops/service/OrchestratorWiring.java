@@ -8,6 +8,7 @@ import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.PlannerSettings;
 import dev.meshkeep.orchestrator.service.OrchestratorService;
+import dev.meshkeep.orchestrator.state.MapRoutes;
 import dev.meshkeep.orchestrator.state.OrderRoutes;
 import dev.meshkeep.orchestrator.state.StateRoutes;
 import dev.meshkeep.orchestrator.world.WorldFile;
@@ -45,6 +46,7 @@ final class OrchestratorWiring {
                 parts.own(OrchestratorService.start(site.config(), rules, world, instanceName(site)));
         parts.await("an orchestrator to lead", service::isConnected);
         parts.serve(new StateRoutes(service, parts.cards(), parts.actions()));
+        parts.serve(new MapRoutes(service));
         parts.serve(new OrderRoutes(service));
         parts.serve(new DashboardFiles());
         MeshMetrics.add(parts.metrics(), service);

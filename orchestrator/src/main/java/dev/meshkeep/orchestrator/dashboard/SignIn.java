@@ -18,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 
 /**
  * Single-use links, each of which a browser trades for an admin token of its own. The page sends its token in a header
@@ -25,27 +26,26 @@ import java.util.concurrent.atomic.AtomicInteger;
  * known to this instance alone, and end with it.
  */
 public final class SignIn implements Routes {
+    private static final Duration LINK_LIFE = Duration.ofHours(1);
+    private static final Duration SESSION_LIFE = Duration.ofDays(1);
     private static final int MAX_OPEN = 1_000;
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final Tokens tokens;
-    private final Duration linkLife;
-    private final Duration sessionLife;
+    private final BiConsumer<Duration, Runnable> timer;
     /** Who asked for each unused code. */
     private final Map<String, String> codes = new ConcurrentHashMap<>();
 
     private final Set<Caller> sessions = ConcurrentHashMap.newKeySet();
     private final AtomicInteger begun = new AtomicInteger();
 
-    /** A link lasts an hour, and its session a day. */
     public SignIn(Tokens tokens) {
-        this(tokens, Duration.ofHours(1), Duration.ofDays(1));
+        this(tokens, SignIn::after);
     }
 
-    SignIn(Tokens tokens, Duration linkLife, Duration sessionLife) {
+    SignIn(Tokens tokens, BiConsumer<Duration, Runnable> timer) {
         this.tokens = tokens;
-        this.linkLife = linkLife;
-        this.sessionLife = sessionLife;
+        this.timer = timer;
     }
 
     /** A new link, from the server's root. Its code is in the fragment, which reaches no log, proxy or referrer. */
@@ -56,7 +56,7 @@ public final class SignIn implements Routes {
         }
         String code = secret();
         codes.put(code, by);
-        after(linkLife, () -> codes.remove(code));
+        timer.accept(LINK_LIFE, () -> codes.remove(code));
         return "/#code=" + code;
     }
 
@@ -93,7 +93,7 @@ public final class SignIn implements Routes {
         String token = secret();
         tokens.add(token, caller);
         sessions.add(caller);
-        after(sessionLife, () -> end(caller));
+        timer.accept(SESSION_LIFE, () -> end(caller));
         AuditEntry.describe(request, "signed in with a link, as " + caller.name());
         answer(request, Map.of("token", token));
     }

@@ -34,7 +34,7 @@ public record MeshView(
     /**
      * A worker id, by its newest incarnation.
      *
-     * @param state active, silent, cordoned, draining, drained, dying, dead or left
+     * @param state active, spare, silent, cordoned, draining, drained, dying, dead or left
      * @param reason why it joined or died
      * @param history its utilization, about once a second, the oldest first
      * @param nonsense how many things in its telemetry were ignored

@@ -202,6 +202,16 @@ public final class Orchestrator {
         return new Views(this, scopes, nowNanos).build();
     }
 
+    /** The containers of one scope. */
+    public List<MeshView.ContainerRow> containers(String scope, long nowNanos) {
+        return new Views(this, scope::equals, nowNanos).containers();
+    }
+
+    public MeshView.@Nullable ContainerRow container(String id, long nowNanos) {
+        Tenure tenure = book.tenures.get(id);
+        return tenure == null ? null : new Views(this, scope -> true, nowNanos).container(tenure);
+    }
+
     public boolean hasContainer(String id) {
         return book.tenures.containsKey(id);
     }

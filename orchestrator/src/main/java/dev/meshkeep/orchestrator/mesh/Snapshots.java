@@ -68,6 +68,7 @@ final class Snapshots {
 
     /** A game that reports no tick time is balanced by the number of its containers. */
     private static boolean isMeasured(Book book, Life life, long nowNanos) {
+        if (Spares.isSpare(book, life, nowNanos)) return false;
         return book.loads.utilization(life.worker, nowNanos).isPresent()
                 || (life.lastUtilization < 0 && life.reports >= 5);
     }

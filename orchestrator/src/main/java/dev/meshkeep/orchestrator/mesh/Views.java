@@ -60,10 +60,7 @@ final class Views {
         book.tenures.values().forEach(tenure -> states.merge(stateOf(tenure), 1, Integer::sum));
         return new MeshView(
                 newest.values().stream().map(this::worker).toList(),
-                book.tenures.values().stream()
-                        .filter(this::isShown)
-                        .map(this::container)
-                        .toList(),
+                containers(),
                 scopes.entrySet().stream()
                         .map(scope -> new ScopeRow(scope.getKey(), scope.getValue()))
                         .toList(),
@@ -74,6 +71,13 @@ final class Views {
                 book.totals.card(),
                 orchestrator.clearing.pending() != null,
                 orchestrator.nonsense.total);
+    }
+
+    List<ContainerRow> containers() {
+        return book.tenures.values().stream()
+                .filter(this::isShown)
+                .map(this::container)
+                .toList();
     }
 
     private boolean isShown(Tenure tenure) {
@@ -116,7 +120,8 @@ final class Views {
         if (life.suspect || nowNanos - life.heardNanos > life.member.getTimeoutMs() * 1_000_000 / 3) return "silent";
         if (life.isLeaving() || book.has(Keys.DRAIN + life.worker))
             return life.owns.isEmpty() && life.drains.isEmpty() ? "drained" : "draining";
-        return book.has(Keys.CORDON + life.worker) ? "cordoned" : "active";
+        if (book.has(Keys.CORDON + life.worker)) return "cordoned";
+        return Spares.isSpare(book, life, nowNanos) ? "spare" : "active";
     }
 
     private String stateOf(Tenure tenure) {
@@ -129,7 +134,7 @@ final class Views {
         return owner.report == null || owner.hasRestored(tenure) ? "active" : "restoring";
     }
 
-    private ContainerRow container(Tenure tenure) {
+    ContainerRow container(Tenure tenure) {
         Lease lease = tenure.lease;
         Life source = book.unfenced(lease.getDrainingFrom());
         PinOrder pin = book.find(Keys.PIN + tenure.id, PinOrder.class);

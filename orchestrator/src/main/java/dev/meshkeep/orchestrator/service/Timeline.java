@@ -81,18 +81,14 @@ final class Timeline {
             return new MeshEvent(id, at, "scale", scale.getRetire(), text, scale.getReason());
         }
         if (body instanceof Recovery back) {
+            String what = back.getContainers() == 1 ? "container is" : back.getContainers() + " containers are";
             String text = String.format(
                     Locale.ROOT,
-                    "What %s had is back, %.2f s after it was declared dead",
+                    "%s's %s back, %.2f s after it was declared dead",
                     back.getWorker(),
+                    what,
                     back.getSeconds());
-            return new MeshEvent(
-                    id,
-                    at,
-                    "recovery",
-                    back.getWorker(),
-                    text,
-                    back.getContainers() + (back.getContainers() == 1 ? " container" : " containers"));
+            return new MeshEvent(id, at, "recovery", back.getWorker(), text, "");
         }
         if (body instanceof Leader leader)
             return new MeshEvent(id, at, "leader", "", leader.getInstance() + " took the lead", "");

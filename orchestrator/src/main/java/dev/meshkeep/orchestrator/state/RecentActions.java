@@ -17,9 +17,10 @@ public final class RecentActions implements Consumer<AuditEntry> {
     @Override
     public synchronized void accept(AuditEntry entry) {
         boolean done = entry.status() < 400;
-        // An order that was taken reaches every instance's timeline through the assignments topic.
-        if (done && entry.action().matches("POST /api/(workers|containers)/.*")) return;
-        String text = entry.caller() + (done ? ": " : " was refused: ") + entry.action();
+        // Orders reach every instance's timeline through the assignments topic, and signing in changes nothing.
+        if (done && entry.action().matches("POST /api/(workers|containers|session).*")) return;
+        String what = entry.action().replaceFirst("^POST /api/(tools/)?", "").replace('/', ' ');
+        String text = "%s by %s%s".formatted(what, entry.caller(), done ? "" : " failed with HTTP " + entry.status());
         events.push(new MeshEvent(--id, entry.at(), "admin", "", text, entry.detail()));
         if (events.size() > KEPT) events.removeLast();
     }

@@ -7,7 +7,10 @@ import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.Phase;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LeasesTest {
     @Test
@@ -110,12 +113,14 @@ class LeasesTest {
         assertThat(mesh.ownedBy(mesh.puppet("w2"))).isEmpty();
     }
 
-    @Test
-    void aRollingDeployMovesNoContainerTwice() {
+    @ParameterizedTest
+    @ValueSource(ints = {1_000, 25_000})
+    void aRollingDeployMovesNoContainerTwice(int overlapMs) {
         VirtualMesh mesh = VirtualMesh.settled(60, "w1", "w2", "w3");
+        mesh.run(Spares.WAIT_MS);
         for (Puppet old : List.copyOf(mesh.puppets)) {
             mesh.join("new-" + old.id);
-            mesh.run(1_000);
+            mesh.run(overlapMs);
             old.phase = Phase.DRAINING;
             mesh.run(1_000);
             old.phase = Phase.LEFT;
@@ -125,6 +130,23 @@ class LeasesTest {
                 .extracting(MeshView.MoveRow::container)
                 .hasSize(60)
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aNewWorkerWaitsAsASpareOnlyWhileTheMeshIsCalmAndNobodyHasDied() {
+        assertThat(msUntilANewWorkerIsUsed(mesh -> {})).isBetween(Spares.WAIT_MS, Spares.WAIT_MS + 3_000);
+        assertThat(msUntilANewWorkerIsUsed(mesh -> mesh.puppets.forEach(puppet -> puppet.usual = 0.04)))
+                .isLessThan(6_000);
+        assertThat(msUntilANewWorkerIsUsed(mesh -> mesh.puppet("w3").silent = true))
+                .isLessThan(6_000);
+    }
+
+    private static long msUntilANewWorkerIsUsed(Consumer<VirtualMesh> before) {
+        VirtualMesh mesh = VirtualMesh.settled(60, "w1", "w2", "w3");
+        before.accept(mesh);
+        mesh.run(60_000);
+        Puppet added = mesh.join("w4");
+        return mesh.runUntil(() -> !mesh.ownedBy(added).isEmpty());
     }
 
     @Test

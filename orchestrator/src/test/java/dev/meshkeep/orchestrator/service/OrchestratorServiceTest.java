@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -50,7 +51,7 @@ class OrchestratorServiceTest {
     }
 
     private ChildJvm child(String instance) throws IOException {
-        java.util.Properties properties = new java.util.Properties();
+        Properties properties = new Properties();
         properties.putAll(stage.config.settings());
         Path file = folder.resolve("client.properties");
         try (var out = Files.newBufferedWriter(file)) {
@@ -102,6 +103,29 @@ class OrchestratorServiceTest {
         assertThat(stage.log)
                 .filteredOn(body -> body instanceof Member member && member.getState() != MemberState.ACTIVE)
                 .hasSize(2);
+    }
+
+    @Test
+    void aLeaderKilledInTheMiddleOfAFenceIsSucceededAndNobodyElseLosesAnything() throws Exception {
+        Puppet w1 = stage.join("w1");
+        Puppet w2 = stage.join("w2");
+        ChildJvm first = child("first");
+        until(() -> stage.owned(w1) == 3 && stage.owned(w2) == 3);
+        OrchestratorService second = stage.orchestrator("second");
+        w1.silent = true;
+        until(() -> stage.state(w1) == MemberState.DYING);
+        int before = stage.log.size();
+
+        first.kill();
+        stage.topology(folder.resolve("state"));
+        until(() -> second.isLeading() && stage.owned(w2) == 6);
+        assertThat(stage.state(w1)).isEqualTo(MemberState.DEAD);
+        assertThat(stage.state(w2)).isEqualTo(MemberState.ACTIVE);
+        assertThat(stage.log.stream()
+                        .skip(before)
+                        .filter(Lease.class::isInstance)
+                        .map(lease -> ((Lease) lease).getFrom()))
+                .containsExactly("w1", "w1", "w1");
     }
 
     @Test

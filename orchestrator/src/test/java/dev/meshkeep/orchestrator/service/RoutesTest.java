@@ -9,6 +9,7 @@ import dev.meshkeep.orchestrator.http.HttpServer;
 import dev.meshkeep.orchestrator.http.Role;
 import dev.meshkeep.orchestrator.http.Tokens;
 import dev.meshkeep.orchestrator.mesh.Puppet;
+import dev.meshkeep.orchestrator.state.MapRoutes;
 import dev.meshkeep.orchestrator.state.OrderRoutes;
 import dev.meshkeep.orchestrator.state.RecentActions;
 import dev.meshkeep.orchestrator.state.StateRoutes;
@@ -42,6 +43,7 @@ class RoutesTest {
         url = stage.own(HttpServer.builder(new Tokens(Map.of(Role.ADMIN, List.of("admin"), Role.READ, List.of("read"))))
                         .routes(new StateRoutes(standby, Map.of(), new RecentActions()))
                         .routes(new OrderRoutes(standby))
+                        .routes(new MapRoutes(standby))
                         .start())
                 .url();
         until(() -> get("/api/state").at("/workers/1/utilization").isNumber() && stage.owned(w2) > 0);
@@ -98,6 +100,19 @@ class RoutesTest {
         assertThat(get("/api/state?scope=elsewhere").get("containers")).isEmpty();
         assertThat(get("/api/scale").get("desiredWorkers").asInt()).isPositive();
         assertThat(get("/api/planner/snapshot").get("containers")).hasSize(6);
+    }
+
+    @Test
+    void theMapSendsItsLayoutOnlyToACallerThatLacksIt() {
+        JsonNode first = get("/api/map?container=c2");
+        assertThat(first.get("ids")).hasSize(6);
+        assertThat(first.at("/selected/center/0").asInt()).isEqualTo(128);
+        JsonNode next = get("/api/map?layout=" + first.get("layout").asText());
+        assertThat(next.has("ids")).isFalse();
+        assertThat(next.get("worker")).hasSize(6);
+        assertThat(get("/api/map?scope=elsewhere&layout=" + first.get("layout").asText())
+                        .get("ids"))
+                .isEmpty();
     }
 
     @Test
