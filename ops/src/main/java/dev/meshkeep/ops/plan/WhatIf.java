@@ -4,6 +4,7 @@ import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.Plan;
 import dev.meshkeep.orchestrator.planner.Snapshot;
+import dev.meshkeep.orchestrator.planner.WorkerState;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The output of {@code meshkeep plan}.
  *
+ * @param undrained draining workers that keep containers
  * @param unassigned empty unless the mesh has no worker
  */
 record WhatIf(
@@ -26,6 +28,7 @@ record WhatIf(
         List<Saturated> saturated,
         List<Plan.Oversize> unsplittable,
         List<Worker> workers,
+        List<String> undrained,
         List<String> unassigned) {
     private static final int MAX_ROWS = 50;
 
@@ -72,6 +75,10 @@ record WhatIf(
                         .map(w -> new Worker(
                                 w.worker(), counts.getOrDefault(w.worker(), 0), round(w.before()), round(w.after())))
                         .toList(),
+                snapshot.workers().stream()
+                        .filter(w -> w.mode() == WorkerState.Mode.DRAINING && counts.containsKey(w.id()))
+                        .map(WorkerState::id)
+                        .toList(),
                 snapshot.containers().stream()
                         .map(ContainerState::id)
                         .filter(id -> !assignment.containsKey(id))
@@ -100,6 +107,8 @@ record WhatIf(
                 out.printf("... and %s more; --json lists them all.%n", moves.size() - MAX_ROWS);
         }
         saturated.forEach(row -> out.println("Saturated (" + row.cause + "): " + Table.printable(row.reason)));
+        undrained.forEach(worker -> out.println(
+                worker + " cannot finish draining: what it keeps is held, or no other worker can take it."));
         if (!unassigned.isEmpty()) out.println("There is no worker. Containers left unassigned: " + unassigned.size());
     }
 

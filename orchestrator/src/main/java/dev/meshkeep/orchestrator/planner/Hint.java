@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * What the game tells the planner about a container, written as {@code x2,group=keep,seam=0.5,dedicated}.
@@ -16,8 +17,14 @@ import java.util.Set;
  * @param dedicated whether the container gets a worker to itself
  */
 public record Hint(double cost, String group, double seam, boolean dedicated) {
-    public static final Hint NONE = new Hint(1, "", 0, false);
     public static final int MAX_LENGTH = 1024;
+
+    /** Short enough that {@link #toString} fits in {@link #MAX_LENGTH} beside two numbers of any length. */
+    private static final int MAX_GROUP_LENGTH = 256;
+
+    private static final Pattern MISSING_COMMA = Pattern.compile("(?i)\\s(dedicated|x[0-9.]+)(\\s|$)");
+
+    public static final Hint NONE = new Hint(1, "", 0, false);
 
     public Hint {
         if (!(cost > 0 && cost <= 1e6)) {
@@ -26,10 +33,20 @@ public record Hint(double cost, String group, double seam, boolean dedicated) {
         if (!(seam >= 0 && seam <= 1)) {
             throw new IllegalArgumentException("seam must be from 0 to 1");
         }
-        if (group.chars().anyMatch(c -> c == ',' || c == '=' || c == ';' || Character.isISOControl(c))) {
+        if (group.length() > MAX_GROUP_LENGTH) {
+            throw new IllegalArgumentException("a group's name has at most " + MAX_GROUP_LENGTH + " characters");
+        }
+        if (MISSING_COMMA.matcher(group).find()) {
+            throw new IllegalArgumentException("the group's name runs into another hint; separate hints with commas");
+        }
+        if (group.codePoints().anyMatch(Hint::isForbiddenInGroup)) {
             throw new IllegalArgumentException(
                     "a group's name cannot hold '=', ';', ',' or control characters; separate hints with commas");
         }
+    }
+
+    private static boolean isForbiddenInGroup(int c) {
+        return ",=;".indexOf(c) >= 0 || Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE;
     }
 
     /**
@@ -77,7 +94,8 @@ public record Hint(double cost, String group, double seam, boolean dedicated) {
 
     private static double number(String text) {
         try {
-            return new BigDecimal(text).doubleValue();
+            // Adding zero turns -0.0 into 0.0.
+            return new BigDecimal(text).doubleValue() + 0.0;
         } catch (NumberFormatException e) {
             throw new IllegalArgumentException("\"" + text + "\" is not a number such as 2 or 0.5", e);
         }

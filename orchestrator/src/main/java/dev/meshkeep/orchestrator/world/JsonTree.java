@@ -5,6 +5,8 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.meshkeep.orchestrator.world.Node.Kind;
 import dev.meshkeep.orchestrator.world.Node.Mistake;
@@ -14,6 +16,7 @@ import java.io.IOException;
 final class JsonTree {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Tree.MAX_TEXT).maxNumberLength(Tree.MAX_TEXT).build())
             .build();
 
     private JsonTree() {}
@@ -27,6 +30,9 @@ final class JsonTree {
                     if (token.isStructEnd()) tree.close();
                     else tree.add(kind(token), at.getLineNr(), at.getColumnNr(), parser.getText());
                 }
+            } catch (StreamConstraintsException e) {
+                JsonLocation at = parser.currentTokenLocation();
+                throw new Mistake(at.getLineNr(), at.getColumnNr(), Tree.TOO_LONG);
             } catch (JsonProcessingException e) {
                 JsonLocation at = e.getLocation() == null ? parser.currentLocation() : e.getLocation();
                 String cause = e.getOriginalMessage().replaceAll("\\[Source: [^;]*; (.*?)]", "$1");

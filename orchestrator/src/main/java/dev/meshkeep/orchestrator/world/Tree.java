@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Assembles nodes from a parser's events, within the limits on depth and number. */
 final class Tree {
+    static final int MAX_TEXT = 4096;
+    static final String TOO_LONG = "a value has at most " + MAX_TEXT + " characters";
+
     private static final int MAX_DEPTH = 16;
     private static final int MAX_VALUES = 12_000_000;
 
@@ -21,6 +24,7 @@ final class Tree {
     Node add(Kind kind, int line, int column, String scalar) {
         boolean nests = kind == Kind.LIST || kind == Kind.MAPPING;
         Node node = new Node(kind, line, column, scalar, nests ? new ArrayList<>() : List.of());
+        if (scalar.length() > MAX_TEXT) throw node.mistake(TOO_LONG);
         attach(node);
         if (nests) open.push(node);
         if (open.size() > MAX_DEPTH) throw node.mistake("values are nested more than " + MAX_DEPTH + " deep");

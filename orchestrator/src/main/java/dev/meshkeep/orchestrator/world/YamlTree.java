@@ -38,9 +38,11 @@ final class YamlTree {
         options.setCodePointLimit(Integer.MAX_VALUE);
         YamlTree yaml = new YamlTree();
         try {
-            new Yaml(options)
-                    .parse(new UnicodeReader(new ByteArrayInputStream(bytes)))
-                    .forEach(yaml::take);
+            PacedReader text = new PacedReader(new UnicodeReader(new ByteArrayInputStream(bytes)));
+            for (Event event : new Yaml(options).parse(text)) {
+                text.madeProgress();
+                yaml.take(event);
+            }
         } catch (MarkedYAMLException e) {
             throw new Mistake(
                     e.getProblemMark().getLine() + 1,

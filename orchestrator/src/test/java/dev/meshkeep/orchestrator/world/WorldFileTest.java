@@ -100,6 +100,29 @@ class WorldFileTest {
     }
 
     @Test
+    void refusesEndlessValuesAndAliasesThatMultiply() {
+        for (String name : List.of("w.yaml", "w.json")) {
+            for (int length : new int[] {4097, 8 << 20}) {
+                assertThatIllegalArgumentException()
+                        .isThrownBy(() -> read(name, "[\n\"" + "a".repeat(length) + "\"]"))
+                        .withMessageContainingAll("line 2", "at most 4096 characters");
+            }
+        }
+        StringBuilder aliases = new StringBuilder("- &a0 [1]\n");
+        for (int i = 0; i < 12; i++) aliases.append("- &a%d [%s]\n".formatted(i + 1, ("*a" + i + ", ").repeat(9)));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> read("w.yaml", aliases.toString()))
+                .withMessageContaining("12000000 values");
+    }
+
+    @Test
+    void aWholeWorldMayStandOnOneLineOfYaml() throws IOException {
+        StringBuilder line = new StringBuilder("[");
+        for (int i = 0; i < 3000; i++) line.append("{id: c%d, center: [%d, 0, 0], size: 1}, ".formatted(i, i));
+        assertThat(read("w.yaml", line + "]")).hasSize(3000);
+    }
+
+    @Test
     void anIdIsLimitedInBytes() {
         assertThat(Names.id("é".repeat(256))).hasSize(256);
         assertThatIllegalArgumentException()
