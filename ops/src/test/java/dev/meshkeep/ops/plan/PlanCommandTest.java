@@ -65,6 +65,12 @@ class PlanCommandTest {
     }
 
     @Test
+    void saysWhenAHoldKeepsADrainFromFinishing() throws IOException {
+        assertThat(run("plan", file(MESH), "--drain=w1")).isZero();
+        assertThat(out.toString()).contains("w1 cannot finish draining");
+    }
+
+    @Test
     void asksTheRunningMeshWhenThereIsNoFile() throws Exception {
         try (HttpServer server = HttpServer.builder(new Tokens(Map.of(Role.READ, List.of("secret"))))
                 .routes(router -> router.get("/api/planner/snapshot", Role.READ, context -> context.result(MESH)))

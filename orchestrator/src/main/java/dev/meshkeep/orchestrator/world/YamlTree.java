@@ -30,6 +30,8 @@ final class YamlTree {
     private final Tree tree = new Tree();
     private final Map<String, Node> anchors = new HashMap<>();
     private final Deque<NodeEvent> open = new ArrayDeque<>();
+    private int line = 1;
+    private int column = 1;
 
     private YamlTree() {}
 
@@ -38,7 +40,7 @@ final class YamlTree {
         options.setCodePointLimit(Integer.MAX_VALUE);
         YamlTree yaml = new YamlTree();
         try {
-            PacedReader text = new PacedReader(new UnicodeReader(new ByteArrayInputStream(bytes)));
+            YamlText text = new YamlText(new UnicodeReader(new ByteArrayInputStream(bytes)));
             for (Event event : new Yaml(options).parse(text)) {
                 text.madeProgress();
                 yaml.take(event);
@@ -48,6 +50,9 @@ final class YamlTree {
                     e.getProblemMark().getLine() + 1,
                     e.getProblemMark().getColumn() + 1,
                     "not YAML: " + e.getProblem());
+        } catch (NumberFormatException e) {
+            // SnakeYAML gives no place for this, so the last value that it read stands in.
+            throw new Mistake(yaml.line, yaml.column, "not YAML: an escape after this place names no character");
         } catch (YAMLException e) {
             throw new IOException(
                     e.getCause() instanceof CharacterCodingException ? "it is not UTF-8 text" : e.getMessage(), e);
@@ -56,8 +61,8 @@ final class YamlTree {
     }
 
     private void take(Event event) {
-        int line = event.getStartMark().getLine() + 1;
-        int column = event.getStartMark().getColumn() + 1;
+        line = event.getStartMark().getLine() + 1;
+        column = event.getStartMark().getColumn() + 1;
         if (event instanceof CollectionEndEvent) {
             Node node = tree.close();
             merge(node);

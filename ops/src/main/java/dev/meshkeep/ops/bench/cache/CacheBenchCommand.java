@@ -40,6 +40,9 @@ public final class CacheBenchCommand implements Callable<Integer> {
     @Option(names = "--workers", description = "How many cold workers fill the cache (default: ${DEFAULT-VALUE}).")
     private int workers = 64;
 
+    @Option(names = "--quick", description = "Rounds of a fifth of the length, and a quarter of the workers.")
+    private boolean quick;
+
     @Mixin
     private Output output;
 
@@ -51,10 +54,10 @@ public final class CacheBenchCommand implements Callable<Integer> {
         Path folder = Files.createTempDirectory("meshkeep-bench-cache");
         Janitor cleaner = Janitor.atExit("sleep 1; rm -rf \"$1\"", List.of(folder.toString()));
         try {
-            Duration round = Duration.ofMillis(Math.round(seconds * 1000));
+            Duration round = Duration.ofMillis(Math.round(seconds * (quick ? 200 : 1000)));
             Report report = new Report(
                     only == Part.FILL ? null : new ReadBench(folder, round, output::progress).run(),
-                    only == Part.READS ? null : new FillBench(folder, workers, output::progress).run());
+                    only == Part.READS ? null : new FillBench(folder, quick ? (workers + 3) / 4 : workers, output::progress).run());
             output.result(report, out -> print(report, out));
             return ExitCode.OK;
         } finally {

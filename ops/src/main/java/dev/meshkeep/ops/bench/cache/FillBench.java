@@ -39,6 +39,7 @@ final class FillBench {
             double seconds,
             int heapLimitMib,
             int mostHeapKeptMib,
+            long workersDeclaredDead,
             List<Latency> latencies) {
 
         void print(PrintWriter out) {
@@ -54,6 +55,7 @@ final class FillBench {
             Table table = new Table("MS (MEDIAN / P99 / MAX)", "AT REST", "WHILE FILLING");
             latencies.forEach(latency -> table.row(latency.of, text(latency.atRest), text(latency.whileFilling)));
             table.print(out);
+            out.println("Workers declared dead: " + workersDeclaredDead);
         }
 
         private static String text(Probe.Spread spread) {
@@ -86,17 +88,30 @@ final class FillBench {
                         "--port",
                         "0",
                         "--kafka-port",
+                        "0",
+                        "--idle-timeout",
                         "0");
+                Resident resident = new Resident(data.clientProperties());
                 ChildJvm cold = start(
                         List.of(), ColdWorkers.class, data.clientProperties().toString(), Integer.toString(workers))) {
             ServiceClient service = new ServiceClient(
                     URI.create(Files.readString(data.url()).strip()),
                     Files.readString(data.token()).strip());
-            return measure(List.of(Probe.timing("/healthz", () -> service.get("/healthz"))), cold.process(), service);
+            return measure(resident, cold.process(), service);
         }
     }
 
-    private Result measure(List<Probe> probes, Process cold, ServiceClient service) throws IOException {
+    /** The time since the orchestrator last heard from the worker, plus the time that it takes to say so. */
+    private static double heartbeatAgeMillis(ServiceClient service) {
+        long startNanos = System.nanoTime();
+        JsonNode age = service.get("/api/state").requiredAt("/workers/0/heartbeatAgeSeconds");
+        return age.asDouble() * 1000 + (System.nanoTime() - startNanos) / 1e6;
+    }
+
+    private Result measure(Resident resident, Process cold, ServiceClient service) throws IOException {
+        List<Probe> probes = List.of(
+                new Probe("age of the last heartbeat", () -> heartbeatAgeMillis(service)),
+                new Probe("lease and restore of " + Resident.ENTITIES + " entities", resident::restoreMillis));
         // The first pass only warms up what the probes run through.
         sampleAtRest(probes);
         List<CompletableFuture<Probe.Spread>> atRest = sampleAtRest(probes);
@@ -134,6 +149,7 @@ final class FillBench {
                 seconds,
                 HEAP_MIB,
                 mostHeapKept(earlierCollections),
+                resident.deaths(),
                 latencies);
     }
 

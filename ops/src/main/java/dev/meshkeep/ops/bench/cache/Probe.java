@@ -13,19 +13,7 @@ record Probe(String name, Measurement measurement) {
         double millis() throws Exception;
     }
 
-    interface Action {
-        void run() throws Exception;
-    }
-
     record Spread(int samples, double medianMillis, double p99Millis, double maxMillis) {}
-
-    static Probe timing(String name, Action action) {
-        return new Probe(name, () -> {
-            long startNanos = System.nanoTime();
-            action.run();
-            return (System.nanoTime() - startNanos) / 1e6;
-        });
-    }
 
     /** Measures at least once, on a thread of its own. */
     CompletableFuture<Spread> sampleUntil(BooleanSupplier done) {
