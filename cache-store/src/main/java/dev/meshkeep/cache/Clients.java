@@ -22,6 +22,14 @@ final class Clients {
         };
     }
 
+    static void check(CacheSettings settings) {
+        if (settings.mode() == CacheSettings.Mode.REMOTE) {
+            remote(settings).close();
+        } else if (settings.mode() == CacheSettings.Mode.DATABASE) {
+            var unused = required(settings.databaseUrl(), "cache.database.url");
+        }
+    }
+
     private static CacheClient remote(CacheSettings settings) {
         return new RemoteCache(
                 required(settings.url(), "meshkeep.url"),

@@ -45,6 +45,11 @@ public final class SharedCache implements AutoCloseable {
         return new SharedCache(Clients.forMode(checked), checked);
     }
 
+    /** Throws for a missing or wrong {@code cache.*} setting, as {@link #open} would, and opens nothing. */
+    public static void check(Map<String, String> settings) {
+        Clients.check(CacheSettings.from(settings));
+    }
+
     /** Opens a cache on a client of your own, whatever {@code cache.mode} says. Closing the cache closes the client. */
     public static SharedCache using(CacheClient client, Map<String, String> settings) {
         return new SharedCache(client, CacheSettings.from(settings));

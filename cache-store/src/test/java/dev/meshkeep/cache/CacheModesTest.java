@@ -87,6 +87,15 @@ class CacheModesTest {
     }
 
     @Test
+    void settingsCanBeCheckedWithoutOpeningTheCache() {
+        for (String mode : new String[] {"remot", "remote", "database"}) {
+            assertThatIllegalArgumentException().isThrownBy(() -> SharedCache.check(Map.of("cache.mode", mode)));
+        }
+        SharedCache.check(Map.of("cache.folder", folder.toString()));
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
     void aWorkerNeedsNoJarButSlf4j() throws Exception {
         URL[] jars = Stream.of(SharedCache.class, Logger.class)
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())

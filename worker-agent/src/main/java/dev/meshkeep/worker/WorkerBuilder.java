@@ -1,5 +1,6 @@
 package dev.meshkeep.worker;
 
+import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.worker.internal.Agent;
 import dev.meshkeep.worker.internal.AgentSettings;
@@ -124,6 +125,7 @@ public final class WorkerBuilder {
 
     private Agent agent() {
         if (id.isEmpty()) throw new IllegalStateException("the worker needs an id; call id(...) first");
+        SharedCache.check(cacheSettings);
         Layouts layouts =
                 new Layouts(types.stream().distinct().map(EntityType::layout).toList());
         AgentSettings settings = new AgentSettings(

@@ -17,20 +17,18 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** Sends requests with the token, within a timeout, and again while the server says that it is busy. */
 final class ServiceCalls {
     private static final int MAX_ERROR_BYTES = 65_536;
     private static final int QUOTED_ERROR_BYTES = 300;
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(5))
-            .build();
     private final String url;
     private final String token;
     private final long maxBodyBytes;
     private final Duration timeout;
+    private @Nullable HttpClient http;
 
     ServiceCalls(String url, String token, long maxObjectBytes, Duration timeout) {
         this.url = (url.contains("://") ? url : "http://" + url).replaceAll("/+$", "");
@@ -46,6 +44,17 @@ final class ServiceCalls {
             throw new IllegalArgumentException(
                     "meshkeep.url is '%s', which is not an address such as http://127.0.0.1:7080".formatted(url), e);
         }
+    }
+
+    /** Built by the first request, since loading the trust store would cost the thread that opens the cache a frame. */
+    private synchronized HttpClient http() {
+        if (http == null) {
+            http = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .connectTimeout(Duration.ofSeconds(5))
+                    .build();
+        }
+        return http;
     }
 
     HttpRequest.Builder to(String path) {
@@ -72,11 +81,13 @@ final class ServiceCalls {
 
     private HttpResponse<byte[]> sendOnce(HttpRequest request, long endNanos) throws IOException, InterruptedException {
         // HttpRequest's own timeout would stop counting at the end of the headers.
-        CompletableFuture<HttpResponse<byte[]>> response = http.sendAsync(
-                request,
-                info -> new BoundedBody(
-                        info,
-                        info.statusCode() == 200 && request.method().equals("GET") ? maxBodyBytes : MAX_ERROR_BYTES));
+        CompletableFuture<HttpResponse<byte[]>> response = http().sendAsync(
+                        request,
+                        info -> new BoundedBody(
+                                info,
+                                info.statusCode() == 200 && request.method().equals("GET")
+                                        ? maxBodyBytes
+                                        : MAX_ERROR_BYTES));
         try {
             return response.get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {

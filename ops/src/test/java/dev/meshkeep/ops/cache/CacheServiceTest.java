@@ -3,6 +3,7 @@ package dev.meshkeep.ops.cache;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.cache.PutResult;
 import dev.meshkeep.cache.SharedCache;
@@ -17,7 +18,9 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -89,6 +92,23 @@ class CacheServiceTest {
     }
 
     @Test
+    void clearingTheCacheAndClearingTheEntitiesLeaveEachOtherAlone() {
+        try (Service service = start("a", Map.of("token", "admin-token", "roles", "orchestrator,streams"));
+                SharedCache worker = worker(service)) {
+            ServiceClient admin = new ServiceClient(service.url(), "admin-token");
+            Map<String, Object> crate = Map.of("records", List.of(Map.of("key", "crate", "epoch", 1)));
+            await().atMost(Duration.ofMinutes(2)).ignoreExceptions().until(() -> admin.post("/api/store/save", crate) != null);
+            admin.post("/api/cache/clear", Map.of());
+            assertThat(admin.get("/api/store/record?key=crate").at("/record/key").asText()).isEqualTo("crate");
+
+            assertThat(worker.put("t", TERRAIN).join()).isEqualTo(PutResult.STORED);
+            admin.post("/api/persistence/clear", Map.of());
+            assertThat(admin.get("/api/store/record?key=crate").get("record").isNull()).isTrue();
+            assertThat(worker.tryGet("t").join()).contains(TERRAIN);
+        }
+    }
+
+    @Test
     void twoInstancesShareACacheInPostgres() {
         Map<String, String> settings = Map.of(
                 "cache.store", "postgres", "database", PostgresServer.shared().createDatabase());
@@ -123,9 +143,8 @@ class CacheServiceTest {
                 "name",
                 mesh,
                 "partitions",
-                "1",
-                "roles",
-                "orchestrator"));
+                "1"));
+        settings.putIfAbsent("roles", "orchestrator");
         return Service.start(Settings.of(settings));
     }
 

@@ -16,7 +16,10 @@ import java.io.IOException;
 final class JsonTree {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Tree.MAX_TEXT).maxNumberLength(Tree.MAX_TEXT).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Tree.MAX_TEXT)
+                    .maxNumberLength(Tree.MAX_TEXT)
+                    .build())
             .build();
 
     private JsonTree() {}

@@ -33,7 +33,9 @@ class HintTest {
                 "group=",
                 "dedicated=false",
                 "group=a seam=1",
-                "group=a;x2", "group=keep dedicated", "group=keep x2"
+                "group=a;x2",
+                "group=keep dedicated",
+                "group=keep x2"
             })
     void refusesAMistakeAndQuotesIt(String text) {
         assertThatIllegalArgumentException().isThrownBy(() -> Hint.parse(text)).withMessageContaining('"' + text + '"');

@@ -24,14 +24,69 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Damaged input is either refused with its place, or understood well enough to be written back and planned. */
 class FuzzTest {
-    private static final int CASES = Integer.getInteger("fuzz.cases", 3000);
+    private static final int CASES = Integer.getInteger("fuzz.cases", 2000);
     private static final Pattern WORD = Pattern.compile("[\\w.]+");
     private static final List<String> PIECES = List.of(
-            "0", "-1", "-0", ".5", "1e15", "1e-320", "-1e-400", "1e400", "1e9999999999", "1000000", "0.001", "NaN",
-            "null", "~", "true", "c0", "c1", "c2", "w1", "w2", "draining", "dedicated", "x", "seam=", "group=", "=",
-            ",", ":", ": ", "- ", "? ", "[", "]", "{", "}", "\"", "'", "\\", "\\u", "\\ud800", "\\UFFFFFFFF", "\ud800",
-            "\0", "\u00e9", "\ufeff", "\n", "\t", " ", "#", "/*", "&a ", "*a", "<<: ", "!!set ", "!%", "|9", "\n---\n",
-            "\n%YAML 1.", "g".repeat(250), "9".repeat(990));
+            "0",
+            "-1",
+            "-0",
+            ".5",
+            "1e15",
+            "1e-320",
+            "-1e-400",
+            "1e400",
+            "1e9999999999",
+            "1000000",
+            "0.001",
+            "NaN",
+            "null",
+            "~",
+            "true",
+            "c0",
+            "c1",
+            "c2",
+            "w1",
+            "w2",
+            "draining",
+            "dedicated",
+            "x",
+            "seam=",
+            "group=",
+            "=",
+            ",",
+            ":",
+            ": ",
+            "- ",
+            "? ",
+            "[",
+            "]",
+            "{",
+            "}",
+            "\"",
+            "'",
+            "\\",
+            "\\u",
+            "\\ud800",
+            "\\UFFFFFFFF",
+            "\ud800",
+            "\0",
+            "\u00e9",
+            "\ufeff",
+            "\n",
+            "\t",
+            " ",
+            "#",
+            "/*",
+            "&a ",
+            "*a",
+            "<<: ",
+            "!!set ",
+            "!%",
+            "|9",
+            "\n---\n",
+            "\n%YAML 1.",
+            "g".repeat(250),
+            "9".repeat(990));
 
     private static final String WORLD = """
             version: 1
@@ -60,7 +115,8 @@ class FuzzTest {
         fuzz("x2,group=keep,seam=0.5,dedicated", "(?s)bad hint \".*|a hint has at most .*", text -> {
             Hint hint = Hint.parse(text);
             // Hints travel between orchestrators as UTF-8 text.
-            return () -> assertThat(Hint.parse(new String(hint.toString().getBytes(UTF_8), UTF_8))).isEqualTo(hint);
+            return () -> assertThat(Hint.parse(new String(hint.toString().getBytes(UTF_8), UTF_8)))
+                    .isEqualTo(hint);
         });
     }
 

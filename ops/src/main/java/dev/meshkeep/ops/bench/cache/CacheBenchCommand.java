@@ -29,7 +29,8 @@ public final class CacheBenchCommand implements Callable<Integer> {
     }
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
-    record Report(@Nullable List<ReadBench.Row> reads, FillBench.@Nullable Result fill) {}
+    record Report(
+            @Nullable List<ReadBench.Row> reads, @Nullable List<FillBench.Result> fills) {}
 
     @Option(names = "--only", paramLabel = "PART", description = "Run one part: reads or fill.")
     private @Nullable Part only;
@@ -57,7 +58,9 @@ public final class CacheBenchCommand implements Callable<Integer> {
             Duration round = Duration.ofMillis(Math.round(seconds * (quick ? 200 : 1000)));
             Report report = new Report(
                     only == Part.FILL ? null : new ReadBench(folder, round, output::progress).run(),
-                    only == Part.READS ? null : new FillBench(folder, quick ? (workers + 3) / 4 : workers, output::progress).run());
+                    only == Part.READS
+                            ? null
+                            : new FillBench(folder, quick ? (workers + 3) / 4 : workers, output::progress).run());
             output.result(report, out -> print(report, out));
             return ExitCode.OK;
         } finally {
@@ -81,8 +84,8 @@ public final class CacheBenchCommand implements Callable<Integer> {
                     String.format(Locale.ROOT, "%.2f", row.timesNginx())));
             table.print(out);
         }
-        if (report.fill != null) {
-            report.fill.print(out);
+        if (report.fills != null) {
+            report.fills.forEach(fill -> fill.print(out));
         }
     }
 }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -25,6 +26,7 @@ import java.util.stream.IntStream;
 /** A whole service, broker included, in a small heap: how it behaves at rest, and while cold workers fill its cache. */
 final class FillBench {
     private static final int HEAP_MIB = 512;
+    private static final int LOWEST_PRIORITY = 19;
     private static final Duration AT_REST = Duration.ofSeconds(4);
     private static final Pattern COLLECTION = Pattern.compile("M->(\\d+)M");
 
@@ -33,6 +35,7 @@ final class FillBench {
     /** {@code mostHeapKeptMib} is the most that any collection during the fill left in use. */
     record Result(
             int workers,
+            int workersNice,
             int objectBytes,
             long stored,
             long turnedAway,
@@ -45,8 +48,10 @@ final class FillBench {
         void print(PrintWriter out) {
             out.printf(
                     Locale.ROOT,
-                    "%n%d cold workers stored %d objects of %d MiB in %.1f s. The service kept at most %d of its %d MiB of heap.%n",
+                    "%n%d cold workers at nice %d stored %d objects of %d MiB in %.1f s.%n"
+                            + "The service kept at most %d of its %d MiB of heap.%n",
                     workers,
+                    workersNice,
                     stored,
                     objectBytes >> 20,
                     seconds,
@@ -76,28 +81,30 @@ final class FillBench {
         this.progress = progress;
     }
 
-    Result run() throws IOException {
+    /**
+     * Fills the cache twice. The workers' own hashing and sending would happen on other machines, so they first run at
+     * the lowest priority, and then compete with the service for its cores.
+     */
+    List<Result> run() throws IOException {
         progress.accept("Starting a service in " + HEAP_MIB + " MiB of heap");
         List<String> heap = List.of("-Xmx" + HEAP_MIB + "m", "-Xlog:gc:file=\"" + gcLog + "\"");
-        try (ChildJvm unused = start(
-                        heap,
-                        Main.class,
-                        "start",
-                        "--data",
-                        data.root().toString(),
-                        "--port",
-                        "0",
-                        "--kafka-port",
-                        "0",
-                        "--idle-timeout",
-                        "0");
-                Resident resident = new Resident(data.clientProperties());
-                ChildJvm cold = start(
-                        List.of(), ColdWorkers.class, data.clientProperties().toString(), Integer.toString(workers))) {
+        String[] arguments = {"start", "--data=" + data.root(), "--port=0", "--kafka-port=0", "--idle-timeout=0"};
+        try (ChildJvm unused = start(ChildJvm.command(heap, Main.class, arguments));
+                Resident resident = new Resident(data.clientProperties())) {
             ServiceClient service = new ServiceClient(
                     URI.create(Files.readString(data.url()).strip()),
                     Files.readString(data.token()).strip());
-            return measure(resident, cold.process(), service);
+            return List.of(fill(LOWEST_PRIORITY, resident, service), fill(0, resident, service));
+        }
+    }
+
+    private Result fill(int nice, Resident resident, ServiceClient service) throws IOException {
+        service.post("/api/cache/clear", Map.of());
+        ProcessBuilder command = ChildJvm.command(
+                List.of(), ColdWorkers.class, data.clientProperties().toString(), Integer.toString(workers));
+        command.command().addAll(0, List.of("nice", "-n", Integer.toString(nice)));
+        try (ChildJvm cold = start(command)) {
+            return measure(nice, resident, cold.process(), service);
         }
     }
 
@@ -108,15 +115,16 @@ final class FillBench {
         return age.asDouble() * 1000 + (System.nanoTime() - startNanos) / 1e6;
     }
 
-    private Result measure(Resident resident, Process cold, ServiceClient service) throws IOException {
+    private Result measure(int nice, Resident resident, Process cold, ServiceClient service) throws IOException {
         List<Probe> probes = List.of(
                 new Probe("age of the last heartbeat", () -> heartbeatAgeMillis(service)),
                 new Probe("lease and restore of " + Resident.ENTITIES + " entities", resident::restoreMillis));
         // The first pass only warms up what the probes run through.
-        sampleAtRest(probes);
+        if (nice == LOWEST_PRIORITY) sampleAtRest(probes);
         List<CompletableFuture<Probe.Spread>> atRest = sampleAtRest(probes);
 
         progress.accept("Filling its cache from " + workers + " workers");
+        long refusedBefore = service.get("/api/cache/stats").path("refused").asLong();
         int earlierCollections = Files.readString(gcLog).length();
         CompletableFuture<Long> stored = new CompletableFuture<>();
         List<CompletableFuture<Probe.Spread>> whileFilling = sample(probes, stored::isDone);
@@ -143,9 +151,10 @@ final class FillBench {
                 .toList();
         return new Result(
                 workers,
+                nice,
                 ColdWorkers.OBJECT_BYTES,
                 stored.join(),
-                stats.path("refused").asLong(),
+                stats.path("refused").asLong() - refusedBefore,
                 seconds,
                 HEAP_MIB,
                 mostHeapKept(earlierCollections),
@@ -175,8 +184,8 @@ final class FillBench {
     }
 
     /** Returns once the process has printed its first line, which says that it is ready. */
-    private static ChildJvm start(List<String> options, Class<?> main, String... arguments) throws IOException {
-        ProcessBuilder command = ChildJvm.command(options, main, arguments).redirectError(Redirect.INHERIT);
+    private static ChildJvm start(ProcessBuilder command) throws IOException {
+        command.redirectError(Redirect.INHERIT);
         // The settings of a real service must not reach this one.
         command.environment().keySet().removeIf(name -> name.startsWith("MESHKEEP_"));
         command.environment().put("MESHKEEP_LOG", "warn");

@@ -4,13 +4,13 @@ import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.space.Vec3;
 import dev.meshkeep.state.Codecs;
+import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.Interest;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Worker;
-import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.WorkerListener;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,85 +21,78 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** A real worker that lives through the fill, and has one instance leased, restored and retired again and again. */
+/** A real worker that lives through the fill, and has one room after another leased, restored and retired. */
 final class Resident implements AutoCloseable {
     static final int ENTITIES = 200;
 
-    private static final Area ROOM = Area.instance("bench", "room", new Vec3(64, 64, 64));
-    private static final EntityType<int[]> CRATE = EntityType.<int[]>inWorld("crate", () -> new int[1])
-            .field("ammo", Codecs.INT, crate -> crate[0], (crate, ammo) -> crate[0] = ammo)
+    /** Enough that a room has retired by the time that its turn comes again. */
+    private static final int ROOMS = 12;
+
+    private static final EntityType<Crate> CRATE = EntityType.inWorld("crate", Crate::new)
+            .field("room", Codecs.INT, crate -> crate.room, (crate, room) -> crate.room = room)
             .build();
 
+    private static final class Crate {
+        int room;
+    }
+
     private final ExecutorService game = Executors.newSingleThreadExecutor();
+    private final int[] cratesIn = new int[ROOMS];
     private final Worker worker;
-    private int here;
+    private int visits;
     private boolean ready;
 
     Resident(Path clientProperties) {
         worker = Worker.builder(clientProperties)
                 .id("resident")
                 .types(CRATE)
-                .listener(new WorkerListener() {
-                    @Override
-                    public void onArrive(Object entity, Arrival how) {
-                        here++;
-                    }
-
-                    @Override
-                    public void onLeave(Object entity, Departure why) {
-                        here--;
-                    }
-
-                    @Override
-                    public void onContainerReady(Container container) {
-                        ready = true;
-                    }
-                })
+                .listener(new Counting())
                 .join(Rig.PATIENCE);
-        CompletableFuture.runAsync(() -> visit(this::seed), game).join();
+        for (int room = 0; room < ROOMS; room++) restoreMillis();
     }
 
-    /** From asking for the instance until it is ready: a heartbeat, the lease, the claim and every entity. */
+    /** From asking for a room until it is ready: a heartbeat, the lease, the claim and every entity. */
     double restoreMillis() {
-        return CompletableFuture.supplyAsync(() -> visit(this::checkRestored), game).join();
+        return CompletableFuture.supplyAsync(this::visit, game).join();
     }
 
     long deaths() {
         return worker.stats().deaths();
     }
 
-    private double visit(Runnable whileReady) {
+    private double visit() {
+        int room = visits % ROOMS;
+        Area area = Area.instance("bench/" + room, "room", new Vec3(64, 64, 64));
+        pollUntil(() -> cratesIn[room] == 0 && worker.container(area.id()).isEmpty());
         long startNanos = System.nanoTime();
         ready = false;
-        double millis;
-        try (Interest unused = worker.request(List.of(ROOM))) {
+        try (Interest unused = worker.request(List.of(area))) {
             pollUntil(() -> ready);
-            millis = (System.nanoTime() - startNanos) / 1e6;
-            whileReady.run();
+            double millis = (System.nanoTime() - startNanos) / 1e6;
+            if (visits++ < ROOMS) seed(worker.container(area.id()).orElseThrow(), room);
+            if (cratesIn[room] != ENTITIES) {
+                throw new IllegalStateException("%d of %d entities were restored".formatted(cratesIn[room], ENTITIES));
+            }
+            return millis;
         }
-        pollUntil(() -> here == 0 && worker.containers().isEmpty());
-        return millis;
     }
 
-    private void seed() {
-        Pending<Boolean> seeded = worker.container(ROOM.id()).orElseThrow().seedOnce("crates", seeder -> {
-            for (int i = 0; i < ENTITIES; i++) seeder.spawn(CRATE, new int[] {i});
+    private void seed(Container container, int room) {
+        Pending<Boolean> seeded = container.seedOnce("crates", seeder -> {
+            for (; cratesIn[room] < ENTITIES; cratesIn[room]++) {
+                Crate crate = new Crate();
+                crate.room = room;
+                seeder.spawn(CRATE, crate);
+            }
         });
         pollUntil(seeded::isDone);
-        here = ENTITIES;
-    }
-
-    private void checkRestored() {
-        if (here != ENTITIES) {
-            throw new IllegalStateException("%d of %d entities were restored".formatted(here, ENTITIES));
-        }
     }
 
     private void pollUntil(BooleanSupplier condition) {
         long startNanos = System.nanoTime();
         while (!condition.getAsBoolean()) {
             if (System.nanoTime() - startNanos > Rig.PATIENCE.toNanos()) {
-                throw new IllegalStateException("the worker's instance was not restored or retired in time");
+                throw new IllegalStateException("a room was not restored or retired in time");
             }
             LockSupport.parkNanos(2_000_000);
             worker.poll(Duration.ofMillis(2));
@@ -108,6 +101,25 @@ final class Resident implements AutoCloseable {
 
     @Override
     public void close() {
-        CompletableFuture.runAsync(worker::close, game).whenComplete((done, failure) -> game.shutdown()).join();
+        CompletableFuture<Void> closed = CompletableFuture.runAsync(worker::close, game);
+        game.shutdown();
+        closed.join();
+    }
+
+    private final class Counting implements WorkerListener {
+        @Override
+        public void onArrive(Object entity, Arrival how) {
+            cratesIn[((Crate) entity).room]++;
+        }
+
+        @Override
+        public void onLeave(Object entity, Departure why) {
+            cratesIn[((Crate) entity).room]--;
+        }
+
+        @Override
+        public void onContainerReady(Container container) {
+            ready = true;
+        }
     }
 }
