@@ -43,8 +43,17 @@ class CacheServiceTest {
         String empty = Files.createFile(temp.resolve("empty")).toString();
         String huge = Files.write(temp.resolve("huge"), new byte[(1 << 20) + 1]).toString();
         Path copy = temp.resolve("copy");
-        try (Service service =
-                start("a", Map.of("read-token", "r", "worker-token", "w", "cache.max-object-size", "1MiB"))) {
+        try (Service service = start(
+                "a",
+                Map.of(
+                        "roles",
+                        "orchestrator,streams",
+                        "read-token",
+                        "r",
+                        "worker-token",
+                        "w",
+                        "cache.max-object-size",
+                        "1MiB"))) {
             assertThat(run("put", "t:1", file)).isEqualTo("0 Stored t:1, 150000 bytes.");
             assertThat(run("put", "t:1", other, "--json")).isEqualTo("0 {\"ok\":true,\"stored\":false,\"bytes\":5}");
             assertThat(run("get", "t:1", "-o", copy.toString())).isEqualTo("0");
@@ -97,13 +106,19 @@ class CacheServiceTest {
                 SharedCache worker = worker(service)) {
             ServiceClient admin = new ServiceClient(service.url(), "admin-token");
             Map<String, Object> crate = Map.of("records", List.of(Map.of("key", "crate", "epoch", 1)));
-            await().atMost(Duration.ofMinutes(2)).ignoreExceptions().until(() -> admin.post("/api/store/save", crate) != null);
+            await().atMost(Duration.ofMinutes(2))
+                    .ignoreExceptions()
+                    .until(() -> admin.post("/api/store/save", crate) != null);
             admin.post("/api/cache/clear", Map.of());
-            assertThat(admin.get("/api/store/record?key=crate").at("/record/key").asText()).isEqualTo("crate");
+            assertThat(admin.get("/api/store/record?key=crate")
+                            .at("/record/key")
+                            .asText())
+                    .isEqualTo("crate");
 
             assertThat(worker.put("t", TERRAIN).join()).isEqualTo(PutResult.STORED);
             admin.post("/api/persistence/clear", Map.of());
-            assertThat(admin.get("/api/store/record?key=crate").get("record").isNull()).isTrue();
+            assertThat(admin.get("/api/store/record?key=crate").get("record").isNull())
+                    .isTrue();
             assertThat(worker.tryGet("t").join()).contains(TERRAIN);
         }
     }
@@ -135,16 +150,9 @@ class CacheServiceTest {
                 .clientProperties()
                 .forEach((key, value) ->
                         settings.put(key.equals("bootstrap.servers") ? "bootstrap-servers" : "kafka." + key, value));
-        settings.putAll(Map.of(
-                "data",
-                temp.resolve(folder).toString(),
-                "port",
-                "0",
-                "name",
-                mesh,
-                "partitions",
-                "1"));
-        settings.putIfAbsent("roles", "orchestrator");
+        settings.putAll(Map.of("data", temp.resolve(folder).toString(), "port", "0", "name", mesh, "partitions", "1"));
+        // Most tests need no topology, which is slow to start.
+        if (settings.putIfAbsent("roles", "orchestrator") == null) settings.put("token", "admin-token");
         return Service.start(Settings.of(settings));
     }
 
