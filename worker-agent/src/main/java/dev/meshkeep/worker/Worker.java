@@ -1,5 +1,6 @@
 package dev.meshkeep.worker;
 
+import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.worker.kafka.KafkaNetwork;
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -36,12 +36,13 @@ public interface Worker extends AutoCloseable {
     }
 
     static WorkerBuilder builder(MeshConfig config) {
-        return new WorkerBuilder(stall -> new KafkaNetwork(config, stall), config.settings());
+        return new WorkerBuilder(
+                stall -> new KafkaNetwork(config, stall), () -> SharedCache.open(config.settings()), true);
     }
 
-    /** Starts on a mesh that is not reached over Kafka, such as the test kit's. */
-    static WorkerBuilder builder(Network network, Map<String, String> cacheSettings) {
-        return new WorkerBuilder(stall -> network, cacheSettings);
+    /** Starts on a mesh that is not reached over Kafka, such as the test kit's. The cache stays the caller's to close. */
+    static WorkerBuilder builder(Network network, SharedCache cache) {
+        return new WorkerBuilder(stall -> network, () -> cache, false);
     }
 
     // The loop
@@ -52,6 +53,9 @@ public interface Worker extends AutoCloseable {
      * @param budget the time after which it leaves the rest for the next poll. It returns sooner when it is done.
      */
     void poll(Duration budget);
+
+    /** Replaces the listener, for a game that is made from its worker. Callbacks begin with the first poll. */
+    void listen(WorkerListener listener);
 
     /** Tells the planner how long a tick took. */
     void reportTick(Duration tickTime);

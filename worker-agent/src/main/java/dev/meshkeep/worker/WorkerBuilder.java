@@ -10,13 +10,14 @@ import dev.meshkeep.worker.link.Network;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Sets up a {@link Worker}. Only the id is required. */
 public final class WorkerBuilder {
     private final Function<Duration, Network> network;
-    private final Map<String, String> cacheSettings;
+    private final Supplier<SharedCache> cache;
+    private final boolean ownsCache;
     private final List<EntityType<?>> types = new ArrayList<>();
     private WorkerListener listener = new WorkerListener() {};
     private Timing timing = Timing.DEFAULT;
@@ -28,9 +29,10 @@ public final class WorkerBuilder {
     private Duration stallTimeout = Duration.ofSeconds(30);
     private Duration drainTimeout = Duration.ofSeconds(20);
 
-    WorkerBuilder(Function<Duration, Network> network, Map<String, String> cacheSettings) {
+    WorkerBuilder(Function<Duration, Network> network, Supplier<SharedCache> cache, boolean ownsCache) {
         this.network = network;
-        this.cacheSettings = cacheSettings;
+        this.cache = cache;
+        this.ownsCache = ownsCache;
     }
 
     /** The slot that this process fills, such as its pod's name. A process that joins with it replaces the earlier. */
@@ -129,7 +131,7 @@ public final class WorkerBuilder {
         Layouts layouts =
                 new Layouts(types.stream().distinct().map(EntityType::layout).toList());
         AgentSettings settings = new AgentSettings(
-                id, address, capacity, layouts, timing, maxBacklogBytes, tickPeriod, drainTimeout, cacheSettings);
+                id, address, capacity, layouts, timing, maxBacklogBytes, tickPeriod, drainTimeout, cache, ownsCache);
         return new Agent(settings, network.apply(stallTimeout), listener);
     }
 }

@@ -13,7 +13,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A ledger on the heap, for the test kit and as the model that the RocksDB store must match. */
-public final class MemoryLedger implements Ledger {
+public class MemoryLedger implements Ledger {
     private record Stored(EntityRecord record, Header header) {}
 
     private final NavigableMap<String, Stored> records = new TreeMap<>(KEY_ORDER);
@@ -33,7 +33,7 @@ public final class MemoryLedger implements Ledger {
 
     @Override
     public void put(String key, EntityRecord record, Header header) {
-        remove(key);
+        unlist(key);
         records.put(key, new Stored(record, header));
         byPlace.computeIfAbsent(header.place(), place -> new TreeSet<>(KEY_ORDER))
                 .add(key);
@@ -41,6 +41,10 @@ public final class MemoryLedger implements Ledger {
 
     @Override
     public void remove(String key) {
+        unlist(key);
+    }
+
+    private void unlist(String key) {
         Stored old = records.remove(key);
         if (old != null) {
             byPlace.computeIfPresent(old.header().place(), (place, keys) -> {

@@ -48,11 +48,11 @@ final class Ownership {
         }
     }
 
-    void claimKey(String key, long sender, long sequence, long nowMs) {
+    void claimKey(String key, long sender, long sequence, boolean existingOnly, long nowMs) {
         Header header = ledger.header(key);
         if (header != null && header.holder() == sender) return; // Its grant is on the way.
         queues.withdraw(key, sender);
-        await(key, header, new Waiter(sender, sequence, null, null), nowMs);
+        await(key, header, new Waiter(sender, sequence, null, null, existingOnly), nowMs);
     }
 
     void withdraw(String key, long sender, long nowMs) {
@@ -105,6 +105,10 @@ final class Ownership {
         Header header = ledger.header(key);
         if (next.getEdit() != null) {
             applyEdit(key, header, next, true, nowMs);
+        } else if ((header == null || header.deleted()) && next.getExistingOnly()) {
+            // The key may be a generated one whose create is on its way, which a reservation would have refused.
+            replies.answer(next.getSender(), next.getSequence(), new Reserved(key, 0L));
+            return serveNext(key, nowMs);
         } else if (header == null || header.deleted()) {
             long epoch = tombstones.nextEpoch(header);
             queues.reserve(key, next.getSender(), epoch);

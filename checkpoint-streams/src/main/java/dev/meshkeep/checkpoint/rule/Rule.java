@@ -95,7 +95,7 @@ public final class Rule {
         if (body instanceof Edit edit) {
             ownership.edit(
                     key,
-                    new Waiter(request.getSender(), request.getSequence(), edit, null),
+                    new Waiter(request.getSender(), request.getSequence(), edit, null, false),
                     request.getWantsAck(),
                     nowMs);
         } else if (body instanceof Amend amend) {
@@ -145,8 +145,8 @@ public final class Rule {
             replies.answer(request, places.page(sender, claim));
         } else if (body instanceof Unclaim unclaim) {
             places.unclaim(sender, unclaim.getPlaces());
-        } else if (body instanceof ClaimKey) {
-            ownership.claimKey(key, sender, request.getSequence(), nowMs);
+        } else if (body instanceof ClaimKey claim) {
+            ownership.claimKey(key, sender, request.getSequence(), claim.getExistingOnly(), nowMs);
         } else if (body instanceof CancelClaimKey) {
             ownership.withdraw(key, sender, nowMs);
         }

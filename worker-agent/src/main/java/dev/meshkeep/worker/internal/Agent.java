@@ -1,6 +1,5 @@
 package dev.meshkeep.worker.internal;
 
-import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.space.Area;
@@ -87,6 +86,11 @@ public final class Agent implements Worker {
     }
 
     @Override
+    public void listen(WorkerListener listener) {
+        around.announcer().listener = listener;
+    }
+
+    @Override
     public void reportTick(Duration tickTime) {
         around.guard().checkThread();
         around.wishes().addTick(tickTime);
@@ -124,7 +128,7 @@ public final class Agent implements Worker {
         outsidePoll("shutdown");
         running = false;
         List<String> unsaved = membership.shutdown(patience);
-        if (cache != null) cache.shared().close();
+        if (cache != null && around.settings().ownsCache()) cache.shared().close();
         around.callbacks().run();
         return unsaved;
     }
@@ -361,8 +365,7 @@ public final class Agent implements Worker {
     @Override
     public WorkerCache cache() {
         around.guard().checkThread();
-        if (cache == null)
-            cache = new PolledCache(SharedCache.open(around.settings().cacheSettings()), around.callbacks());
+        if (cache == null) cache = new PolledCache(around.settings().cache().get(), around.callbacks());
         return cache;
     }
 

@@ -1,9 +1,10 @@
 package dev.meshkeep.worker.internal;
 
+import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.worker.layout.Layouts;
 import dev.meshkeep.worker.layout.Timing;
 import java.time.Duration;
-import java.util.Map;
+import java.util.function.Supplier;
 
 /** What the builder decided. */
 public record AgentSettings(
@@ -15,4 +16,5 @@ public record AgentSettings(
         long maxBacklogBytes,
         Duration tickPeriod,
         Duration drainTimeout,
-        Map<String, String> cacheSettings) {}
+        Supplier<SharedCache> cache,
+        boolean ownsCache) {}

@@ -17,7 +17,8 @@ import org.slf4j.LoggerFactory;
 final class Announcer {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
-    private final WorkerListener listener;
+    WorkerListener listener;
+
     private final Callbacks callbacks;
     private final Counters counters;
     private final Set<Object> leaving = Collections.newSetFromMap(new IdentityHashMap<>());

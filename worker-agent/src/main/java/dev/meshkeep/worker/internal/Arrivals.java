@@ -67,7 +67,7 @@ final class Arrivals {
 
     /** Creates the entity of a key that is reserved for this incarnation. */
     Tracked create(String key, long epoch, KeyRequest asked, Object object) {
-        Tracked spawned = stillSpawned(asked, object);
+        Tracked spawned = spawnedAs(asked, object);
         Location location = spawned != null
                 ? spawned.location
                 : life.placement.resolve(asked.placeIfNew(), key, asked.layout(), true);
@@ -96,7 +96,7 @@ final class Arrivals {
         Object onto = asked == null ? null : asked.onto();
         Object object =
                 onto != null ? onto : Objects.requireNonNull(layout.factory()).get();
-        Tracked spawned = stillSpawned(asked, object);
+        Tracked spawned = spawnedAs(asked, object);
         boolean keepsPose = asked != null && asked.keepPose();
 
         Location location = record.getLocation();
@@ -136,13 +136,9 @@ final class Arrivals {
     }
 
     /** The entity that a pawn was before its claim, if it was one. */
-    private @Nullable Tracked stillSpawned(@Nullable KeyRequest asked, Object object) {
+    private @Nullable Tracked spawnedAs(@Nullable KeyRequest asked, Object object) {
         Tracked spawned = asked == null ? null : asked.ontoSpawned();
-        if (spawned == null) {
-            life.roster.requireNew(object);
-        } else if (spawned.gone) {
-            throw new IllegalArgumentException("the pawn left this worker while the claim waited");
-        }
+        if (spawned == null) life.roster.requireNew(object);
         return spawned;
     }
 

@@ -17,7 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 
 /** Turns a game's object into a record's content, and back. */
-final class Captures {
+public final class Captures {
     private final StateBlob.Builder blob = new StateBlob.Builder();
     private final int maxStateBytes;
 
@@ -80,7 +80,7 @@ final class Captures {
         return new Whereabouts(at.getScope(), at.getContainer(), at.getPart(), at.getCarrier());
     }
 
-    static SavedEntity view(String key, Entity record) {
+    public static SavedEntity view(String key, Entity record) {
         return new SavedEntity(
                 key,
                 record.getTypeName(),

@@ -31,15 +31,17 @@ final class KeyClaims {
         this.life = life;
     }
 
+    @SuppressWarnings("ReferenceEquality") // Entities are told apart by identity.
     Promise<Object> claim(String key, KeyRequest request) {
         Tracked here = life.roster.withKey(key);
-        Wait wait = waits.get(key);
+        Wait wait = stillWanted(key);
         Layout other = here != null ? here.layout : wait != null ? wait.request.layout() : request.layout();
         if (!other.name().equals(request.layout().name())) {
             throw new IllegalArgumentException("%s is a %s, not a %s"
                     .formatted(key, other.name(), request.layout().name()));
         }
-        if (request.onto() != null && (wait != null || (here != null && !here.equals(request.ontoSpawned())))) {
+        Object present = here != null ? here.object : wait != null ? wait.request.onto() : request.onto();
+        if (request.onto() != null && request.onto() != present) {
             throw new IllegalArgumentException(key + " is here already, or on its way, as another object");
         }
         if (here != null && request.place() != null) life.placement.move(here, request.place());
@@ -58,18 +60,18 @@ final class KeyClaims {
 
     @Nullable
     KeyRequest requestFor(String key) {
-        Wait wait = waits.isEmpty() ? null : waits.get(key);
+        Wait wait = waits.isEmpty() ? null : stillWanted(key);
         return wait == null ? null : wait.request;
     }
 
     void askAgain(String key) {
         Wait wait = waits.get(key);
-        if (wait != null) wait.sequence = life.outbox.add(key, new ClaimKey());
+        if (wait != null) wait.sequence = life.outbox.add(key, new ClaimKey(wait.request.ifNew() == null));
     }
 
     void reserved(Reserved reserved, long sequence) {
         String key = reserved.getKey();
-        Wait wait = waits.get(key);
+        Wait wait = stillWanted(key);
         // The answer to a claim that was cancelled since: the cancellation has returned this reservation.
         if (wait == null || wait.sequence != sequence) return;
         Supplier<?> ifNew = wait.request.ifNew();
@@ -92,6 +94,15 @@ final class KeyClaims {
     void unreadable(String key, Exception why) {
         Wait wait = waits.get(key);
         if (wait != null) failAll(wait, Kind.UNREADABLE, "could not use the record: " + why.getMessage(), why);
+    }
+
+    /** A claim onto a pawn ends when the pawn does. */
+    private @Nullable Wait stillWanted(String key) {
+        Wait wait = waits.get(key);
+        Tracked pawn = wait == null ? null : wait.request.ontoSpawned();
+        if (wait == null || pawn == null || !pawn.gone) return wait;
+        failAll(wait, Kind.CANCELLED, "was withdrawn, because its pawn left this worker", null);
+        return null;
     }
 
     private static void failAll(Wait wait, Kind kind, String why, @Nullable Exception cause) {

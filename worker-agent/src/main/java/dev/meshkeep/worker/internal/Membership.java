@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.internal;
 
+import java.util.ArrayList;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Heartbeat;
@@ -31,6 +32,10 @@ final class Membership {
 
     private final Surroundings around;
     private final Network network;
+
+    /** Others may learn of its admission first, and hand entities over at once. */
+    private final List<Reply> aheadOfAdmission = new ArrayList<>();
+
     private Directory directory = new Directory();
     private @Nullable Link link;
     private @Nullable Life life;
@@ -151,6 +156,8 @@ final class Membership {
                         .formatted(refused.getKey(), refused.getCause(), refused.getDetail()));
             } else if (life != null) {
                 life.inbox.handle(replied.reply());
+            } else {
+                aheadOfAdmission.add(replied.reply());
             }
         } else if (next instanceof Incoming.Assigned assigned) {
             directory.apply(assigned);
@@ -170,7 +177,10 @@ final class Membership {
             stopped |= member != null && member.getReplaced();
             end(member == null ? "the mesh has forgotten it" : member.getReason());
         } else if (life == null && link != null) {
-            life = new Life(around, link, directory, member);
+            Life admitted = new Life(around, link, directory, member);
+            aheadOfAdmission.forEach(reply -> admitted.inbox.later(() -> admitted.inbox.handle(reply)));
+            aheadOfAdmission.clear();
+            life = admitted;
             link.beat(heartbeat(Phase.RUNNING, null));
         }
     }
@@ -204,6 +214,7 @@ final class Membership {
     }
 
     private void newIncarnation() {
+        aheadOfAdmission.clear();
         incarnation = network.random().nextLong(1, Long.MAX_VALUE);
         connectAtNanos = network.nanoTime();
     }

@@ -48,7 +48,7 @@ final class Seeds {
         // Most calls find the marker, and a read costs less than a grant and a release.
         life.inbox.expect(life.outbox.add(key, new Peek()), Peeked.class, answer -> {
             if (answer.getFound() == null) {
-                life.outbox.add(key, new ClaimKey());
+                life.outbox.add(key, new ClaimKey(false));
             } else {
                 found(key);
             }

@@ -68,7 +68,7 @@ final class Heartbeats {
                 // During an outage a few wait in the producer, and the newest report waits here.
                 Heartbeat next = inFlight.get() < 4 && !session.isOver() ? fresh.getAndSet(null) : null;
                 if (next != null) {
-                    repeated = withoutReport(next);
+                    repeated = Link.withoutReport(next);
                 } else if (inFlight.get() == 0 && !session.isOver() && System.nanoTime() - polledNanos < stallNanos) {
                     next = repeated;
                 }
@@ -96,17 +96,5 @@ final class Heartbeats {
                         session.fail("heartbeats", failure);
                     }
                 });
-    }
-
-    private static Heartbeat withoutReport(Heartbeat h) {
-        return new Heartbeat(
-                h.getWorker(),
-                h.getIncarnation(),
-                h.getPredecessor(),
-                h.getPhase(),
-                h.getAddress(),
-                h.getCapacity(),
-                null,
-                h.getTypes());
     }
 }

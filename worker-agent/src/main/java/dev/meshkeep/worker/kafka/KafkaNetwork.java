@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -43,18 +42,8 @@ public final class KafkaNetwork implements Network {
     }
 
     @Override
-    public long nanoTime() {
-        return System.nanoTime();
-    }
-
-    @Override
     public RandomGenerator random() {
         return random;
-    }
-
-    @Override
-    public void idle() {
-        LockSupport.parkNanos(1_000_000);
     }
 
     /** With a schema registry this is a call that can fail, so a link's thread makes it. */

@@ -36,4 +36,17 @@ public interface Link {
 
     /** Gives queued batches some time to land, sends a last heartbeat and closes. With no time, it returns at once. */
     void leave(Heartbeat last, Duration patience);
+
+    /** A heartbeat as it is repeated. */
+    static Heartbeat withoutReport(Heartbeat h) {
+        return new Heartbeat(
+                h.getWorker(),
+                h.getIncarnation(),
+                h.getPredecessor(),
+                h.getPhase(),
+                h.getAddress(),
+                h.getCapacity(),
+                null,
+                h.getTypes());
+    }
 }

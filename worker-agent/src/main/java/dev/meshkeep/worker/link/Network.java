@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.link;
 
+import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
 
 /** Everything that the agent takes from the outside: links, time and chance. */
@@ -8,11 +9,15 @@ public interface Network {
     Link connect(long incarnation);
 
     /** A monotonic clock. */
-    long nanoTime();
+    default long nanoTime() {
+        return System.nanoTime();
+    }
 
     /** The source of incarnations and generated keys, which must not repeat across processes. */
     RandomGenerator random();
 
     /** Lets about a millisecond pass, while a join or a shutdown waits. */
-    void idle();
+    default void idle() {
+        LockSupport.parkNanos(1_000_000);
+    }
 }

@@ -1,0 +1,151 @@
+package dev.meshkeep.simulation;
+
+import dev.meshkeep.orchestrator.mesh.Order;
+import dev.meshkeep.testkit.internal.Leader;
+import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.testkit.internal.MemoryMesh;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+/** Crashes, pauses and cuts off the parts of a mesh, and moves its containers about. */
+final class Faults {
+    private final World world;
+    private final MemoryMesh mesh;
+    private final RandomGenerator random;
+    private final List<Runnable> kinds;
+    private final List<Runnable> repairs = new ArrayList<>();
+
+    Faults(World world) {
+        this.world = world;
+        this.mesh = world.mesh;
+        this.random = world.random;
+        kinds = List.of(
+                this::crashWorker, this::crashWorker, this::pauseWorker, this::pauseWorker, this::cutOffWorker, this::replaceWorker, this::stopWorker,
+                this::pausePartition, this::pausePartition, this::crashTopology, this::crashOrchestrator, this::pauseOrchestrator, this::stopBroker,
+                this::moveContainer, this::moveContainer, this::moveContainerAndBack);
+    }
+
+    void start() {
+        world.timeline.after(random.nextLong(1_500_000_000L), () -> {
+            if (!world.playing) return;
+            start();
+            world.any(kinds).run();
+        });
+    }
+
+    void heal() {
+        world.weather.heal();
+        while (!repairs.isEmpty()) repairs.remove(0).run();
+    }
+
+    /** Starts a process for each worker id that has none, as a supervisor would. */
+    void supervise() {
+        for (String id : World.WORKER_IDS) {
+            if (world.living().stream().noneMatch(server -> server.worker.id().equals(id))) launch(id);
+        }
+    }
+
+    private void crashWorker() {
+        withServer(server -> {
+            server.host.crash();
+            repairLater(this::supervise);
+        });
+    }
+
+    private void pauseWorker() {
+        withServer(server -> {
+            server.host.setPaused(true);
+            repairLater(() -> server.host.setPaused(false));
+        });
+    }
+
+    private void cutOffWorker() {
+        withServer(server -> {
+            server.host.setCutOff(true);
+            repairLater(() -> server.host.setCutOff(false));
+        });
+    }
+
+    private void replaceWorker() {
+        launch(world.any(World.WORKER_IDS));
+    }
+
+    private void stopWorker() {
+        withServer(server -> {
+            repairLater(this::supervise);
+            if (random.nextBoolean() || !server.host.isRunning()) {
+                server.worker.requestDrain();
+            } else {
+                server.shutDown();
+            }
+        });
+    }
+
+    private void pausePartition() {
+        int partition = random.nextInt(mesh.broker().partitions());
+        mesh.topology().setPaused(partition, true);
+        repairLater(() -> mesh.topology().setPaused(partition, false));
+    }
+
+    private void crashTopology() {
+        mesh.topology().crash();
+        mesh.topology().setPaused(true);
+        repairLater(() -> mesh.topology().setPaused(false));
+    }
+
+    private void crashOrchestrator() {
+        mesh.leader().crash();
+        repairLater(mesh::startOrchestrator);
+    }
+
+    private void pauseOrchestrator() {
+        Leader paused = mesh.leader();
+        paused.setPaused(true);
+        if (random.nextBoolean()) repairLater(mesh::startOrchestrator);
+        repairLater(() -> paused.setPaused(false));
+    }
+
+    private void stopBroker() {
+        mesh.broker().setUp(false);
+        repairLater(() -> mesh.broker().setUp(true));
+    }
+
+    private void moveContainer() {
+        pin(world.any(World.CONTAINERS), world.any(World.WORKER_IDS));
+    }
+
+    private void moveContainerAndBack() {
+        Lease lease = mesh.broker().lease(world.any(World.CONTAINERS));
+        if (lease == null || lease.getOwner() == 0) return;
+        pin(lease.getContainer().getId(), world.any(World.WORKER_IDS));
+        world.timeline.after(random.nextLong(500_000_000), () -> pin(lease.getContainer().getId(), lease.getWorker()));
+    }
+
+    private void pin(String container, String worker) {
+        mesh.broker().order(Order.pin(container, worker));
+    }
+
+    private void launch(String id) {
+        world.servers.add(new Server(world, id));
+    }
+
+    private void withServer(Consumer<Server> fault) {
+        if (!world.living().isEmpty()) fault.accept(world.any(world.living()));
+    }
+
+    /** Mostly soon, sometimes well after every timeout. */
+    private void repairLater(Runnable repair) {
+        Runnable once = new Runnable() {
+            @Override
+            public void run() {
+                repair.run();
+            }
+        };
+        repairs.add(once);
+        world.timeline.after(random.nextLong(random.nextBoolean() ? 800_000_000L : 5_000_000_000L), () -> {
+            if (repairs.remove(once)) once.run();
+        });
+    }
+}

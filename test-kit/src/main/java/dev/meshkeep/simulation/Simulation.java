@@ -1,0 +1,72 @@
+package dev.meshkeep.simulation;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * One seeded run of a whole mesh: three games play at random while workers, topology, orchestrator and broker crash, pause
+ * and lag. The guarantees are checked at every event that could break one. Then the faults stop, and the mesh must come
+ * to rest with everything alive.
+ */
+public final class Simulation {
+    private static final long SECOND_NANOS = 1_000_000_000L;
+    private static final int FAULTY_SECONDS = 20;
+    private static final int HEALING_SECONDS = 45;
+
+    private final World world;
+    private long steps;
+
+    private Simulation(long seed, @Nullable Consumer<String> trace) {
+        world = new World(seed, trace);
+    }
+
+    /** Runs on the caller's thread. Runs on different threads share nothing. */
+    public static Outcome run(long seed) {
+        return run(seed, null);
+    }
+
+    /** The same run, with a line for each request, reply, assignment, arrival and departure. */
+    public static Outcome run(long seed, @Nullable Consumer<String> trace) {
+        Simulation simulation = new Simulation(seed, trace);
+        World world = simulation.world;
+        Optional<String> violation = Optional.empty();
+        try {
+            simulation.playAndHeal();
+        } catch (Guarantee.Violation | RuntimeException e) {
+            String what = e instanceof Guarantee.Violation ? e.getMessage() : e + " at " + Stream.of(e.getStackTrace()).limit(6).toList();
+            violation = Optional.of(String.format(Locale.ROOT, "after %.3f s, %s", world.timeline.elapsedNanos() / 1e9, what));
+        }
+        return new Outcome(seed, violation, simulation.steps, world.store.digest(), Map.copyOf(world.met));
+    }
+
+    private void playAndHeal() {
+        Faults faults = new Faults(world);
+        faults.supervise();
+        runSeconds(1);
+        faults.start();
+        runSeconds(FAULTY_SECONDS);
+        world.playing = false;
+        faults.heal();
+
+        // Rest counts once it has lasted, since a fence or a move may still be on its way.
+        int restSeconds = 0;
+        for (int second = 0; restSeconds < 3; second++) {
+            faults.supervise();
+            runSeconds(1);
+            List<String> lacking = Progress.lacking(world);
+            restSeconds = lacking.isEmpty() ? restSeconds + 1 : 0;
+            Guarantee.NOTHING_IS_STRANDED.require(second < HEALING_SECONDS || lacking.isEmpty(), "%s", lacking);
+        }
+        world.store.checkReplay();
+    }
+
+    private void runSeconds(int seconds) {
+        long untilNanos = world.timeline.elapsedNanos() + seconds * SECOND_NANOS;
+        while (world.timeline.step(untilNanos)) steps++;
+    }
+}

@@ -1,0 +1,295 @@
+package dev.meshkeep.testkit;
+
+import dev.meshkeep.cache.SharedCache;
+import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
+import dev.meshkeep.orchestrator.mesh.Order;
+import dev.meshkeep.orchestrator.planner.ContainerState;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.testkit.internal.Conditions;
+import dev.meshkeep.testkit.internal.Host;
+import dev.meshkeep.testkit.internal.MemoryMesh;
+import dev.meshkeep.testkit.internal.Timeline;
+import dev.meshkeep.testkit.internal.Worlds;
+import dev.meshkeep.worker.Container;
+import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.Pending;
+import dev.meshkeep.worker.SavedEntity;
+import dev.meshkeep.worker.Worker;
+import dev.meshkeep.worker.WorkerBuilder;
+import dev.meshkeep.worker.WorkerListener;
+import dev.meshkeep.worker.internal.Captures;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * A whole mesh for a game's unit test: the real rule, planner and agent, in virtual time, with no Kafka and no threads.
+ * The same seed and calls give the same run.
+ *
+ * <pre>{@code
+ * try (TestMesh mesh = TestMesh.seeded(42).types(CRATE).containers("harbour").start()) {
+ *     Game a = mesh.addWorker("a", Game::new);
+ *     mesh.runUntilQuiet();
+ *     a.dropCrate("harbour");
+ *     mesh.runUntilQuiet();
+ *     Game b = mesh.addWorker("b", Game::new);
+ *     mesh.crash("a");
+ *     mesh.runUntilQuiet();
+ *     assertThat(b.crates()).hasSize(1);
+ * }
+ * }</pre>
+ *
+ * <p>Time passes only inside this class's calls. Each running worker is then polled 60 times a second, and an exception
+ * from its game leaves through that call. A wait that takes over two virtual minutes throws an {@link AssertionError}.
+ */
+public final class TestMesh implements AutoCloseable {
+    private static final long FRAME_NANOS = 1_000_000_000 / 60;
+    private static final Duration POLL_BUDGET = Duration.ofMillis(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final long ORIGIN_MS = Instant.parse("2030-01-01T00:00:00Z").toEpochMilli();
+
+    private final List<EntityType<?>> types;
+    private final MemoryMesh mesh;
+    private final Timeline timeline = new Timeline(0);
+    private final Calm calm = new Calm(timeline);
+    private final Map<String, Seat> seats = new LinkedHashMap<>();
+    private final SharedCache cache = SharedCache.open(Map.of("cache.mode", "memory"));
+
+    private TestMesh(Builder builder) {
+        types = List.copyOf(builder.types);
+        SplittableRandom random = new SplittableRandom(builder.seed);
+        Conditions lan = () -> random.nextLong(200_000, 3_000_000);
+        OrchestratorSettings settings = OrchestratorSettings.of(builder.partitions, Limits.DEFAULT_MAX_STATE_BYTES);
+        mesh = new MemoryMesh(timeline, ORIGIN_MS, random.split(), lan, settings, builder.world, calm);
+        mesh.startOrchestrator();
+    }
+
+    public static Builder seeded(long seed) {
+        return new Builder(seed);
+    }
+
+    /** Starts a worker with the mesh's types, and runs until it is admitted. It replaces any with that id. */
+    public <G extends WorkerListener> G addWorker(String id, Function<Worker, G> game) {
+        return addWorker(id, worker -> worker.types(types.toArray(EntityType[]::new)), game);
+    }
+
+    /** The same with settings and types of its own, as for another build of the game. */
+    public <G extends WorkerListener> G addWorker(
+            String id, UnaryOperator<WorkerBuilder> setUp, Function<Worker, G> game) {
+        Host host = mesh.newHost();
+        Worker worker = setUp.apply(Worker.builder(host, cache).id(id)).start();
+        G made = game.apply(worker);
+        worker.listen(made);
+        Seat seat = new Seat(host, worker);
+        seats.put(id, seat);
+        timeline.every(FRAME_NANOS, () -> seat.frame(POLL_BUDGET));
+        runUntil("the admission of " + id, () -> worker.health().isMember());
+        return made;
+    }
+
+    /** The latest worker with this id. */
+    public Worker worker(String id) {
+        return seat(id).worker;
+    }
+
+    /** Runs a game's tick after each poll of its worker. */
+    public void everyFrame(String id, Runnable tick) {
+        seat(id).tick = tick;
+    }
+
+    // Time
+
+    /** The virtual time since the start. */
+    public Duration elapsed() {
+        return Duration.ofNanos(timeline.elapsedNanos());
+    }
+
+    /** Runs one event, such as a poll or the arrival of one message. For crashing a worker at each step in turn. */
+    public void step() {
+        timeline.step(Long.MAX_VALUE);
+    }
+
+    public void runFor(Duration time) {
+        timeline.runFor(time.toNanos());
+    }
+
+    public void runUntil(BooleanSupplier condition) {
+        runUntil("the condition", condition);
+    }
+
+    /** Runs until there is a result, and returns or throws it. */
+    public <T> T await(Pending<T> pending) {
+        runUntil("the result", pending::isDone);
+        return pending.result();
+    }
+
+    /**
+     * Runs until crashed and paused workers are declared dead, every container is ready, no entity is on its way and
+     * every change that was marked before the call is saved. A game may go on saving meanwhile.
+     */
+    public void runUntilQuiet() {
+        calm.disturb();
+        long endNanos = timeline.elapsedNanos() + PATIENCE.toNanos();
+        while (true) {
+            Optional<String> unrest = calm.unrest(mesh.broker(), seats.values());
+            if (unrest.isEmpty()) return;
+            if (timeline.elapsedNanos() > endNanos) throw new AssertionError("the mesh never came to rest: " + unrest.get());
+            timeline.runFor(6 * FRAME_NANOS);
+        }
+    }
+
+    // Faults
+
+    /** Kills a worker. Any part of what it had sent may still land. */
+    public void crash(String id) {
+        seat(id).host.crash();
+    }
+
+    /** Stops a worker's whole process, as a long garbage collection does. */
+    public void pause(String id) {
+        seat(id).host.setPaused(true);
+    }
+
+    /** Takes a worker's network away. Its game runs on. */
+    public void cutOff(String id) {
+        seat(id).host.setCutOff(true);
+    }
+
+    /** Ends a pause or a cut. */
+    public void resume(String id) {
+        seat(id).host.setPaused(false);
+        seat(id).host.setCutOff(false);
+    }
+
+    /** Stops the topology and the orchestrator. Workers go on writing to the log. */
+    public void pauseService() {
+        mesh.topology().setPaused(true);
+        mesh.leader().setPaused(true);
+    }
+
+    /** Takes the broker away from everyone. */
+    public void stopBroker() {
+        mesh.broker().setUp(false);
+    }
+
+    /** Brings the broker back, and lets the service go on. */
+    public void resumeService() {
+        mesh.broker().setUp(true);
+        mesh.topology().setPaused(false);
+        mesh.leader().setPaused(false);
+    }
+
+    /** Kills the topology and the orchestrator, and starts them again. */
+    public void restartService() {
+        mesh.topology().crash();
+        mesh.leader().crash();
+        mesh.startOrchestrator();
+    }
+
+    // The planner and the store
+
+    /** Pins a container to a worker, and runs until it is ready there. */
+    public Container assign(String container, String id) {
+        Worker worker = worker(id);
+        mesh.broker().order(Order.pin(container, id));
+        runUntil(
+                "the move of %s to %s".formatted(container, id),
+                () -> worker.container(container).filter(Container::isReady).isPresent());
+        return worker.container(container).orElseThrow();
+    }
+
+    /** Leaves a pinned container to the planner again. */
+    public void unpin(String container) {
+        mesh.broker().order(Order.pin(container, null));
+    }
+
+    /** The id of the worker that has a container's lease. */
+    public Optional<String> ownerOf(String container) {
+        return Optional.ofNullable(mesh.broker().lease(container))
+                .map(Lease::getWorker)
+                .filter(id -> !id.isEmpty());
+    }
+
+    /** What a crash of every worker would leave of a key now. */
+    public Optional<SavedEntity> stored(String key) {
+        return Optional.ofNullable(mesh.topology().record(key)).map(record -> Captures.view(key, record.getEntity()));
+    }
+
+    /** Every record of a type, in the order of their keys. */
+    public List<SavedEntity> stored(EntityType<?> type) {
+        return mesh.topology().records().entrySet().stream()
+                .filter(entry -> entry.getValue().getEntity().getTypeName().equals(type.name()))
+                .map(entry -> Captures.view(entry.getKey(), entry.getValue().getEntity()))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        cache.close();
+    }
+
+    private Seat seat(String id) {
+        Seat seat = seats.get(id);
+        if (seat == null)
+            throw new IllegalArgumentException("there is no worker %s, only %s".formatted(id, seats.keySet()));
+        return seat;
+    }
+
+    private void runUntil(String what, BooleanSupplier condition) {
+        long endNanos = timeline.elapsedNanos() + PATIENCE.toNanos();
+        while (!condition.getAsBoolean()) {
+            if (!timeline.step(endNanos)) throw new AssertionError("waited two virtual minutes for " + what);
+        }
+    }
+
+    /** Sets up a {@link TestMesh}. Without containers, it has only those that workers ask for. */
+    public static final class Builder {
+        private final long seed;
+        private final List<EntityType<?>> types = new ArrayList<>();
+        private List<ContainerState> world = List.of();
+        private int partitions = 4;
+
+        private Builder(long seed) {
+            this.seed = seed;
+        }
+
+        public Builder types(EntityType<?>... more) {
+            types.addAll(List.of(more));
+            return this;
+        }
+
+        /** A world of 64 m cubes that stand in a row. */
+        public Builder containers(String... ids) {
+            world = Worlds.row(ids);
+            return this;
+        }
+
+        /** The game's own world file. */
+        public Builder world(Path worldFile) {
+            world = Worlds.read(worldFile);
+            return this;
+        }
+
+        /** From 1 to 64; the default is 4. */
+        public Builder partitions(int count) {
+            if (count < 1 || count > 64)
+                throw new IllegalArgumentException("a test mesh has 1 to 64 partitions, not " + count);
+            partitions = count;
+            return this;
+        }
+
+        public TestMesh start() {
+            return new TestMesh(this);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.meshkeep.testkit.internal;
+
+/** What the network does to messages. */
+public interface Conditions {
+    /** No delay and no doubt. */
+    Conditions PERFECT = () -> 0;
+
+    /** How long the next message takes. */
+    long delayNanos();
+
+    /** Whether a worker misses the news that its transaction has committed, and so sends it again. */
+    default boolean hidesCommit() {
+        return false;
+    }
+}

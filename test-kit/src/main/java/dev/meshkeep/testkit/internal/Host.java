@@ -1,0 +1,78 @@
+package dev.meshkeep.testkit.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.meshkeep.worker.link.Link;
+import dev.meshkeep.worker.link.Network;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** A worker's process, as the mesh sees it: it can be paused, cut off or killed. */
+public final class Host implements Network {
+    private static final long IDLE_NANOS = 1_000_000;
+
+    private final MemoryMesh mesh;
+    private final RandomGenerator random;
+    private volatile @Nullable MemoryLink link;
+    private boolean paused;
+    private boolean cutOff;
+    private boolean crashed;
+
+    Host(MemoryMesh mesh, RandomGenerator random) {
+        this.mesh = mesh;
+        this.random = random;
+    }
+
+    @Override
+    public Link connect(long incarnation) {
+        MemoryLink opened = new MemoryLink(mesh, this, incarnation);
+        link = opened;
+        return opened;
+    }
+
+    @Override
+    public long nanoTime() {
+        return mesh.timeline().nanoTime();
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return random;
+    }
+
+    @Override
+    public void idle() {
+        mesh.timeline().runFor(IDLE_NANOS);
+    }
+
+    /** Its latest incarnation. */
+    public long incarnation() {
+        return requireNonNull(link).incarnation;
+    }
+
+    /** Whether its game gets frames. */
+    public boolean isRunning() {
+        return !paused && !crashed;
+    }
+
+    public boolean isCrashed() {
+        return crashed;
+    }
+
+    public boolean isConnected() {
+        return isRunning() && !cutOff;
+    }
+
+    public void setPaused(boolean stands) {
+        paused = stands;
+    }
+
+    public void setCutOff(boolean unreachable) {
+        cutOff = unreachable;
+    }
+
+    public void crash() {
+        crashed = true;
+        mesh.timeline().submit(requireNonNull(link)::sever);
+    }
+}

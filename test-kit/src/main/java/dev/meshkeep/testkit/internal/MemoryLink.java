@@ -1,0 +1,116 @@
+package dev.meshkeep.testkit.internal;
+
+import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.Heartbeat;
+import dev.meshkeep.worker.link.Batch;
+import dev.meshkeep.worker.link.Incoming;
+import dev.meshkeep.worker.link.Link;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One incarnation's connection. The game's calls only queue work for the timeline, which may be on another thread. */
+final class MemoryLink implements Link {
+    final long incarnation;
+
+    private final Timeline timeline;
+    private final Broker broker;
+    private final MemorySender sender;
+    private final Pipe heartbeats;
+    private final Queue<Incoming> inbox = new ConcurrentLinkedQueue<>();
+    private final BiConsumer<String, @Nullable Assignment> reader;
+    private final AtomicLong unsentBytes = new AtomicLong();
+    private volatile long contactNanos;
+    private @Nullable Heartbeat repeated;
+    private boolean severed;
+
+    MemoryLink(MemoryMesh mesh, Host host, long incarnation) {
+        this.incarnation = incarnation;
+        timeline = mesh.timeline();
+        broker = mesh.broker();
+        contactNanos = timeline.nanoTime();
+        // What was on the wire when the link ended may still land, whatever has become of the host.
+        Supplier<Pipe> pipes = () -> new Pipe(
+                timeline, mesh.conditions()::delayNanos, () -> broker.isUp() && (severed || host.isConnected()));
+        sender = new MemorySender(mesh, incarnation, pipes, bytes -> unsentBytes.addAndGet(-bytes));
+        heartbeats = pipes.get();
+        Pipe replies = pipes.get();
+        Pipe assignments = pipes.get();
+        reader = (key, value) -> assignments.add(() -> inbox.add(new Incoming.Assigned(key, value)));
+        timeline.submit(() -> {
+            broker.readReplies(incarnation, reply -> replies.add(() -> inbox.add(new Incoming.Replied(reply))));
+            broker.assignments().forEach(reader);
+            broker.readAssignments(reader);
+            timeline.every(HEARTBEAT_EVERY.toNanos(), () -> {
+                if (!severed && repeated != null && heartbeats.size() == 0 && host.isRunning()) publish(repeated);
+                return !severed;
+            });
+        });
+    }
+
+    @Override
+    public void send(Batch batch) {
+        unsentBytes.addAndGet(batch.bytes());
+        timeline.submit(() -> sender.add(batch));
+    }
+
+    @Override
+    public long unsentBytes() {
+        return unsentBytes.get();
+    }
+
+    @Override
+    public void beat(Heartbeat heartbeat) {
+        timeline.submit(() -> {
+            repeated = Link.withoutReport(heartbeat);
+            if (!severed) publish(heartbeat);
+        });
+    }
+
+    @Override
+    public void polled() {}
+
+    @Override
+    public long lastContactNanos() {
+        return contactNanos;
+    }
+
+    @Override
+    public String describeSilence() {
+        return "the mesh did not admit it in time";
+    }
+
+    @Override
+    public @Nullable Incoming receive() {
+        return inbox.poll();
+    }
+
+    @Override
+    public void leave(Heartbeat last, Duration patience) {
+        timeline.submit(() -> {
+            if (severed) return;
+            sever();
+            publish(last);
+        });
+    }
+
+    void sever() {
+        severed = true;
+        sender.sever();
+        heartbeats.keepFirst(0);
+        broker.stopReplies(incarnation);
+        broker.stopAssignments(reader);
+    }
+
+    private void publish(Heartbeat heartbeat) {
+        long sentNanos = timeline.nanoTime();
+        heartbeats.add(() -> {
+            contactNanos = sentNanos;
+            broker.beat(heartbeat);
+        });
+    }
+}
