@@ -22,7 +22,7 @@ final class Faults {
         this.mesh = world.mesh;
         this.random = world.random;
         kinds = List.of(
-                this::crashWorker, this::crashWorker, this::pauseWorker, this::pauseWorker, this::cutOffWorker, this::replaceWorker, this::stopWorker,
+                this::crashWorker, this::crashWorker, this::pauseWorker, this::pauseWorker, this::cutOffWorker, this::breakLink, this::replaceWorker, this::stopWorker,
                 this::pausePartition, this::pausePartition, this::crashTopology, this::crashOrchestrator, this::pauseOrchestrator, this::stopBroker,
                 this::moveContainer, this::moveContainer, this::moveContainerAndBack);
     }
@@ -66,6 +66,10 @@ final class Faults {
             server.host.setCutOff(true);
             repairLater(() -> server.host.setCutOff(false));
         });
+    }
+
+    private void breakLink() {
+        withServer(server -> server.host.breakLink());
     }
 
     private void replaceWorker() {
@@ -137,15 +141,9 @@ final class Faults {
 
     /** Mostly soon, sometimes well after every timeout. */
     private void repairLater(Runnable repair) {
-        Runnable once = new Runnable() {
-            @Override
-            public void run() {
-                repair.run();
-            }
-        };
-        repairs.add(once);
+        repairs.add(repair);
         world.timeline.after(random.nextLong(random.nextBoolean() ? 800_000_000L : 5_000_000_000L), () -> {
-            if (repairs.remove(once)) once.run();
+            if (repairs.remove(repair)) repair.run();
         });
     }
 }

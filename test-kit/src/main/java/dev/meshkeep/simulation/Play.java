@@ -185,6 +185,7 @@ final class Play {
         if (thing.fleeting || (!is(thing, Thing.PLAYER) && random.nextInt(4) > 0)) return;
         thing.stamp++;
         Runnable saved = checks.saved(thing);
+        world.store.allowUnload(worker.keyOf(thing));
         expect(worker.release(thing), saved);
     }
 

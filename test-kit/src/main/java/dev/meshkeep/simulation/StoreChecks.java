@@ -55,6 +55,7 @@ final class StoreChecks implements Observer {
     private final World world;
     private final Map<String, Known> known = new LinkedHashMap<>();
     private final Set<String> doomed = new HashSet<>();
+    private final Set<String> released = new HashSet<>();
     private final Set<String> deleted = new HashSet<>();
     private final Map<Integer, Integer> copies = new HashMap<>();
     private final Set<Integer> notOnce = new TreeSet<>();
@@ -77,6 +78,11 @@ final class StoreChecks implements Observer {
     /** A game has asked for this thing's record to be deleted. */
     void doom(String key, long id) {
         doomed.add(key + id);
+    }
+
+    /** A game has released this key. */
+    void allowUnload(String key) {
+        released.add(key);
     }
 
     boolean isDeleted(String key, long id) {
@@ -135,6 +141,7 @@ final class StoreChecks implements Observer {
         Known old = known.get(key);
         Facts facts = Facts.of(record.getEntity());
         ONE_WRITER.require(fencedAtNanos(key, sender) == null, "%s was written by a fenced worker", key);
+        NOTHING_IS_STRANDED.require(record.getUnloadedUnder() == 0 || released.contains(key), "%s was unloaded unasked", key);
         if (old != null) checkSuccession(key, old, record, facts);
 
         Known next = new Known(record, old != null && facts.equals(Facts.NONE) ? old.facts() : facts, world.timeline.elapsedNanos());

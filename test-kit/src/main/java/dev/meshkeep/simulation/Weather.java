@@ -26,6 +26,11 @@ final class Weather implements Conditions {
     }
 
     @Override
+    public boolean compacts() {
+        return random.nextBoolean();
+    }
+
+    @Override
     public boolean hidesCommit() {
         return !healed && random.nextInt(10) == 0;
     }

@@ -177,6 +177,11 @@ public final class TestMesh implements AutoCloseable {
         mesh.leader().setPaused(true);
     }
 
+    /** Stops the topology alone: leases still move, and no request gets a verdict. */
+    public void pauseStore() {
+        mesh.topology().setPaused(true);
+    }
+
     /** Takes the broker away from everyone. */
     public void stopBroker() {
         mesh.broker().setUp(false);
@@ -198,10 +203,15 @@ public final class TestMesh implements AutoCloseable {
 
     // The planner and the store
 
+    /** Has a container moved to a worker and kept there. */
+    public void pin(String container, String id) {
+        mesh.broker().order(Order.pin(container, id));
+    }
+
     /** Pins a container to a worker, and runs until it is ready there. */
     public Container assign(String container, String id) {
         Worker worker = worker(id);
-        mesh.broker().order(Order.pin(container, id));
+        pin(container, id);
         runUntil(
                 "the move of %s to %s".formatted(container, id),
                 () -> worker.container(container).filter(Container::isReady).isPresent());

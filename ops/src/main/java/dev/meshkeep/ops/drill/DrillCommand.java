@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
         description = "Inject real faults, and check that every guarantee holds.",
         subcommands = {
             FailoverDrill.class,
+            SimulateDrill.class,
             TradesDrill.class,
         })
 public final class DrillCommand {}

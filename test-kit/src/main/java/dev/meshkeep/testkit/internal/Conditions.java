@@ -12,4 +12,9 @@ public interface Conditions {
     default boolean hidesCommit() {
         return false;
     }
+
+    /** Whether compaction has taken a superseded assignment before a worker could read it. */
+    default boolean compacts() {
+        return false;
+    }
 }

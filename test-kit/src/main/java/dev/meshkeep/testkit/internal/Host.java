@@ -1,5 +1,10 @@
 package dev.meshkeep.testkit.internal;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.worker.link.Link;
@@ -45,6 +50,20 @@ public final class Host implements Network {
         mesh.timeline().runFor(IDLE_NANOS);
     }
 
+    /** Work that takes longer than this in real time, or waits for the game, goes on beside virtual time. */
+    @Override
+    public void expect(Future<?> work) {
+        mesh.timeline().submit(() -> {
+            try {
+                work.get(10, TimeUnit.SECONDS);
+            } catch (ExecutionException | CancellationException | TimeoutException forTheGameToHear) {
+                // Its promise reports the outcome.
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
     /** Its latest incarnation. */
     public long incarnation() {
         return requireNonNull(link).incarnation;
@@ -69,6 +88,10 @@ public final class Host implements Network {
 
     public void setCutOff(boolean unreachable) {
         cutOff = unreachable;
+    }
+
+    public void breakLink() {
+        mesh.timeline().submit(requireNonNull(link)::fail);
     }
 
     public void crash() {

@@ -19,6 +19,7 @@ final class MemoryLink implements Link {
 
     private final Timeline timeline;
     private final Broker broker;
+    private final Host host;
     private final MemorySender sender;
     private final Pipe heartbeats;
     private final Queue<Incoming> inbox = new ConcurrentLinkedQueue<>();
@@ -30,6 +31,7 @@ final class MemoryLink implements Link {
 
     MemoryLink(MemoryMesh mesh, Host host, long incarnation) {
         this.incarnation = incarnation;
+        this.host = host;
         timeline = mesh.timeline();
         broker = mesh.broker();
         contactNanos = timeline.nanoTime();
@@ -40,7 +42,11 @@ final class MemoryLink implements Link {
         heartbeats = pipes.get();
         Pipe replies = pipes.get();
         Pipe assignments = pipes.get();
-        reader = (key, value) -> assignments.add(() -> inbox.add(new Incoming.Assigned(key, value)));
+        reader = (key, value) -> assignments.add(() -> {
+ if (severed) return;
+            boolean superseded = value != null && !value.equals(broker.assignments().get(key));
+            if (!superseded || !mesh.conditions().compacts()) inbox.add(new Incoming.Assigned(key, value));
+        });
         timeline.submit(() -> {
             broker.readReplies(incarnation, reply -> replies.add(() -> inbox.add(new Incoming.Replied(reply))));
             broker.assignments().forEach(reader);
@@ -92,13 +98,20 @@ final class MemoryLink implements Link {
     @Override
     public void leave(Heartbeat last, Duration patience) {
         timeline.submit(() -> {
-            if (severed) return;
             sever();
-            publish(last);
+            if (!host.isCrashed()) publish(last);
         });
     }
 
+    /** Fails as a real link does when it loses a request or a reply. */
+    void fail() {
+        sever();
+        inbox.clear();
+        inbox.add(new Incoming.Broken("the link broke"));
+    }
+
     void sever() {
+        if (severed) return;
         severed = true;
         sender.sever();
         heartbeats.keepFirst(0);

@@ -27,19 +27,24 @@ final class Arrivals {
     }
 
     void granted(Grant grant) {
-        admit(grant, null);
+        admit(grant, null, false);
     }
 
-    /** Returns the entity if it is on this worker now. The parcel is null unless it was handed over. */
+    /**
+     * Returns the entity if it is on this worker now.
+     *
+     * @param parcel null unless it was handed over
+     * @param withCarrier its carrier is in the same parcel
+     */
     @Nullable
-    Tracked admit(Grant grant, @Nullable Parcel parcel) {
+    Tracked admit(Grant grant, @Nullable Parcel parcel, boolean withCarrier) {
         Entity record = life.wrecks.setDownIfAboardOne(grant.getEntity());
         if (record.getWreck()) {
             life.wrecks.clear(grant.getKey(), grant.getEpoch(), record);
             return null;
         }
         KeyRequest asked = life.keyClaims.requestFor(grant.getKey());
-        if (asked == null && !belongsHere(grant, record, parcel != null)) {
+        if (asked == null && !belongsHere(grant, record, parcel != null, withCarrier)) {
             giveBack(grant, record, 0);
             return null;
         }
@@ -81,11 +86,11 @@ final class Arrivals {
         return entity;
     }
 
-    private boolean belongsHere(Grant grant, Entity record, boolean handedOver) {
+    private boolean belongsHere(Grant grant, Entity record, boolean handedOver, boolean withCarrier) {
         Location at = record.getLocation();
         if (!handedOver) return Places.isRestorable(record) && life.leases.claimEpochOf(at) != 0;
-        // A player whose carrier is not here follows it. Other cargo is its carrier's holder's to claim.
-        return at.getCarrier().isEmpty()
+        // Cargo goes back with a carrier that this build cannot use. Any other rider stays, and follows its carrier.
+        return !withCarrier
                 || life.roster.withKey(at.getCarrier()) != null
                 || (grant.getEpoch() != 0 && record.getOwned());
     }

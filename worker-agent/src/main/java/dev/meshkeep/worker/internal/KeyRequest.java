@@ -1,5 +1,7 @@
 package dev.meshkeep.worker.internal;
 
+import dev.meshkeep.worker.layout.Layout.Lifetime;
+import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.layout.Layout;
 import java.util.function.Supplier;
@@ -25,18 +27,29 @@ record KeyRequest(
         long sceneId) {
 
     static KeyRequest claim(Layout layout, Supplier<?> ifNew, Place placeIfNew) {
-        return new KeyRequest(layout, ifNew, placeIfNew, null, null, null, false, 0);
+        return new KeyRequest(claimable(layout), ifNew, placeIfNew, null, null, null, false, 0);
     }
 
     static KeyRequest onto(Layout layout, Object pawn, @Nullable Tracked spawned, boolean keepPose) {
-        return new KeyRequest(layout, () -> pawn, Place.nowhere(), pawn, spawned, null, keepPose, 0);
+        return new KeyRequest(claimable(layout), () -> pawn, Place.nowhere(), pawn, spawned, null, keepPose, 0);
     }
 
     static KeyRequest unstow(Layout layout, Place place) {
-        return new KeyRequest(layout, null, place, null, null, place, false, 0);
+        return new KeyRequest(claimable(layout), null, place, null, null, place, false, 0);
     }
 
     static KeyRequest scene(Layout layout, long sceneId, Object object, @Nullable Tracked bound, Place place) {
+        Limits.checkUint32("scene id", sceneId);
+        if (layout.lifetime() != Lifetime.SCENE || sceneId == 0) {
+            throw new IllegalArgumentException("bind takes a type made by EntityType.scene, and a scene id above 0");
+        }
         return new KeyRequest(layout, () -> object, place, object, bound, place, false, sceneId);
+    }
+
+    private static Layout claimable(Layout layout) {
+        if (layout.lifetime() == Lifetime.SCENE || layout.lifetime() == Lifetime.EPHEMERAL) {
+            throw new IllegalArgumentException("a %s cannot be claimed by key".formatted(layout.name()));
+        }
+        return layout;
     }
 }

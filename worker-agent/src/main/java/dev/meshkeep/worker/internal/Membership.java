@@ -43,6 +43,7 @@ final class Membership {
     private long predecessor;
     private long connectAtNanos;
     private String lastTrouble = "";
+    private boolean repliesMayBeLost;
     private boolean stopped;
     private boolean draining;
     private long drainEndsNanos;
@@ -176,6 +177,8 @@ final class Membership {
         if (member == null || member.getState() != MemberState.ACTIVE) {
             stopped |= member != null && member.getReplaced();
             end(member == null ? "the mesh has forgotten it" : member.getReason());
+        } else if (repliesMayBeLost) {
+            end("its link broke while it was joining");
         } else if (life == null && link != null) {
             Life admitted = new Life(around, link, directory, member);
             aheadOfAdmission.forEach(reply -> admitted.inbox.later(() -> admitted.inbox.handle(reply)));
@@ -189,7 +192,8 @@ final class Membership {
         if (life != null) {
             end(cause);
         } else {
-            // It has written nothing, and the orchestrator may have admitted it, so it tries again as the same one.
+            // Its successor must name an admitted predecessor, so this one goes on until it is admitted.
+            repliesMayBeLost = true;
             LOG.warn("{} cannot join the mesh: {}", around.settings().id(), cause);
             lastTrouble = cause;
             if (link != null) link.leave(heartbeat(Phase.JOINING, null), Duration.ZERO);
@@ -215,6 +219,7 @@ final class Membership {
 
     private void newIncarnation() {
         aheadOfAdmission.clear();
+        repliesMayBeLost = false;
         incarnation = network.random().nextLong(1, Long.MAX_VALUE);
         connectAtNanos = network.nanoTime();
     }

@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.internal;
 
+import dev.meshkeep.worker.link.Network;
 import dev.meshkeep.cache.PutResult;
 import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.worker.MeshException;
@@ -14,10 +15,12 @@ import java.util.concurrent.Executor;
 final class PolledCache implements WorkerCache {
     private final SharedCache cache;
     private final Callbacks callbacks;
+    private final Network network;
 
-    PolledCache(SharedCache cache, Callbacks callbacks) {
+    PolledCache(SharedCache cache, Surroundings around) {
         this.cache = cache;
-        this.callbacks = callbacks;
+        this.callbacks = around.callbacks();
+ this.network = around.network();
     }
 
     @Override
@@ -43,13 +46,13 @@ final class PolledCache implements WorkerCache {
     private <T> Pending<T> polled(String key, CompletableFuture<T> future) {
         Promise<T> promise = new Promise<>(callbacks, "the cache's call for " + key);
         promise.whenSettled(() -> future.cancel(false));
-        var unused = future.whenComplete((value, failure) -> callbacks.postFromAnyThread(() -> {
+        network.expect(future.whenComplete((value, failure) -> callbacks.postFromAnyThread(() -> {
             if (failure == null) {
                 promise.succeed(value);
             } else {
                 promise.fail(MeshException.Kind.FAILED, "failed: " + failure, failure);
             }
-        }));
+        })));
         return promise;
     }
 }

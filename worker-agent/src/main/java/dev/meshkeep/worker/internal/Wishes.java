@@ -1,5 +1,8 @@
 package dev.meshkeep.worker.internal;
 
+import java.util.stream.Collectors;
+import java.util.Objects;
+import java.util.Set;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.ContainerSpec;
 import dev.meshkeep.schemas.event.PortalReport;
@@ -134,9 +137,10 @@ final class Wishes {
     }
 
     private void replace(List<Area> old, Collection<Area> next, @Nullable Object carrier) {
-        long added =
-                next.stream().map(Area::id).distinct().filter(id -> !wants(id)).count();
-        if (wanted.size() + added > MAX_WANTED + old.size() || next.size() > MAX_WANTED) {
+        Set<String> ids = next.stream().map(Area::id).collect(Collectors.toSet());
+        long added = ids.stream().filter(id -> !wants(id)).count();
+        long dropped = old.stream().map(Area::id).filter(id -> !ids.contains(id) && Objects.requireNonNull(wanted.get(id)).interests == 1).count();
+        if (wanted.size() + added - dropped > MAX_WANTED) {
             throw new IllegalArgumentException("a worker may want %d containers at once".formatted(MAX_WANTED));
         }
         changed |= added > 0;

@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.link;
 
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
 
@@ -15,6 +16,9 @@ public interface Network {
 
     /** The source of incarnations and generated keys, which must not repeat across processes. */
     RandomGenerator random();
+
+    /** Work on another thread has a result for the game. Virtual time must not run away from it. */
+    default void expect(Future<?> work) {}
 
     /** Lets about a millisecond pass, while a join or a shutdown waits. */
     default void idle() {
