@@ -1,8 +1,8 @@
 package dev.meshkeep.simulation;
 
 import dev.meshkeep.orchestrator.mesh.Order;
-import dev.meshkeep.testkit.internal.Leader;
 import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.testkit.internal.Leader;
 import dev.meshkeep.testkit.internal.MemoryMesh;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,9 +22,23 @@ final class Faults {
         this.mesh = world.mesh;
         this.random = world.random;
         kinds = List.of(
-                this::crashWorker, this::crashWorker, this::pauseWorker, this::pauseWorker, this::cutOffWorker, this::breakLink, this::replaceWorker, this::stopWorker,
-                this::pausePartition, this::pausePartition, this::crashTopology, this::crashOrchestrator, this::pauseOrchestrator, this::stopBroker,
-                this::moveContainer, this::moveContainer, this::moveContainerAndBack);
+                this::crashWorker,
+                this::crashWorker,
+                this::pauseWorker,
+                this::pauseWorker,
+                this::cutOffWorker,
+                this::breakLink,
+                this::replaceWorker,
+                this::stopWorker,
+                this::pausePartition,
+                this::pausePartition,
+                this::crashTopology,
+                this::crashOrchestrator,
+                this::pauseOrchestrator,
+                this::stopBroker,
+                this::moveContainer,
+                this::moveContainer,
+                this::moveContainerAndBack);
     }
 
     void start() {
@@ -124,7 +138,8 @@ final class Faults {
         Lease lease = mesh.broker().lease(world.any(World.CONTAINERS));
         if (lease == null || lease.getOwner() == 0) return;
         pin(lease.getContainer().getId(), world.any(World.WORKER_IDS));
-        world.timeline.after(random.nextLong(500_000_000), () -> pin(lease.getContainer().getId(), lease.getWorker()));
+        world.timeline.after(
+                random.nextLong(500_000_000), () -> pin(lease.getContainer().getId(), lease.getWorker()));
     }
 
     private void pin(String container, String worker) {

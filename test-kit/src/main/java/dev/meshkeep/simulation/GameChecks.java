@@ -33,7 +33,7 @@ final class GameChecks {
     private final World world;
     private final Host host;
     private final Worker worker;
-    private final Map<Container, Long> gainedAtNanos = new IdentityHashMap<>();
+    private final IdentityHashMap<Container, Long> gainedAtNanos = new IdentityHashMap<>();
     private final Map<ParcelId, Integer> arrivedInFrame = new LinkedHashMap<>();
 
     GameChecks(World world, Host host, Worker worker) {
@@ -46,7 +46,8 @@ final class GameChecks {
         String key = how.key();
         Known known = world.store.known(key);
         boolean stored = known != null && !known.isGone();
-        Delivery delivery = world.store.delivery(host.incarnation(), key, known == null ? 0 : known.record().getEpoch());
+        Delivery delivery = world.store.delivery(
+                host.incarnation(), key, known == null ? 0 : known.record().getEpoch());
         if (delivery != null && how.kind() != Arrival.Kind.CREATED) {
             Parcel parcel = delivery.getParcel();
             arrivedInFrame.merge(new ParcelId(delivery.getSource(), parcel.getId(), parcel.getSize()), 1, Integer::sum);
@@ -54,15 +55,27 @@ final class GameChecks {
         // A worker that does not yet know of its fence is told old news, and can do no harm with it.
         if (world.store.fencedAtNanos(key, host.incarnation()) != null) return;
         for (Server other : world.living()) {
-            boolean rival = !other.host.equals(host) && world.store.fencedAtNanos(key, other.host.incarnation()) == null;
-            ONE_WRITER.require(!rival || other.worker.find(key).isEmpty(), "%s is alive on %s and on %s", key, worker.id(), other.worker.id());
+            boolean rival =
+                    !other.host.equals(host) && world.store.fencedAtNanos(key, other.host.incarnation()) == null;
+            ONE_WRITER.require(
+                    !rival || other.worker.find(key).isEmpty(),
+                    "%s is alive on %s and on %s",
+                    key,
+                    worker.id(),
+                    other.worker.id());
         }
         if (how.kind() == Arrival.Kind.CREATED) {
             READS_ARE_COMPLETE.require(!stored, "%s was created though it has a record", key);
         } else if (known != null) {
-            NEVER_STALE.require(stored && known.facts().equals(thing.facts()), "%s arrived as %s, and the store has %s", key, thing.facts(), known.facts());
+            NEVER_STALE.require(
+                    stored && known.facts().equals(thing.facts()),
+                    "%s arrived as %s, and the store has %s",
+                    key,
+                    thing.facts(),
+                    known.facts());
         }
-        if (how.kind() == Arrival.Kind.RESTORED && !how.place().carrierKey().isEmpty()) world.meet(HardCase.CARGO_RESTORED);
+        if (how.kind() == Arrival.Kind.RESTORED && !how.place().carrierKey().isEmpty())
+            world.meet(HardCase.CARGO_RESTORED);
     }
 
     void frameEnded() {
@@ -73,7 +86,8 @@ final class GameChecks {
         arrivedInFrame.clear();
         long backlog = worker.health().backlogBytes();
         // The limit is checked before a call, so the last call and the handovers of one frame may go past it.
-        THE_GAME_LOOP_IS_FREE.require(backlog < 4 * world.maxBacklogBytes, "the backlog of %s is %d bytes", worker.id(), backlog);
+        THE_GAME_LOOP_IS_FREE.require(
+                backlog < 4 * world.maxBacklogBytes, "the backlog of %s is %d bytes", worker.id(), backlog);
     }
 
     /** What to check once a write of this state has been acknowledged. */
@@ -84,8 +98,14 @@ final class GameChecks {
         return () -> {
             Known known = world.store.known(key);
             NOTHING_ACKNOWLEDGED_IS_LOST.require(
-                    known != null && (world.store.isDeleted(key, sent.id()) || (known.facts().id() == sent.id() && known.facts().stamp() >= sent.stamp())),
-                    "%s was acknowledged as %s, and the store has %s", key, sent, known == null ? "nothing" : known.facts());
+                    known != null
+                            && (world.store.isDeleted(key, sent.id())
+                                    || (known.facts().id() == sent.id()
+                                            && known.facts().stamp() >= sent.stamp())),
+                    "%s was acknowledged as %s, and the store has %s",
+                    key,
+                    sent,
+                    known == null ? "nothing" : known.facts());
         };
     }
 
@@ -95,16 +115,23 @@ final class GameChecks {
         long id = thing.id;
         world.store.doom(key, id);
         if (thing.fleeting) return () -> {};
-        return () -> NOTHING_ACKNOWLEDGED_IS_LOST.require(world.store.isDeleted(key, id), "the delete of %s was acknowledged, and it is there", key);
+        return () -> NOTHING_ACKNOWLEDGED_IS_LOST.require(
+                world.store.isDeleted(key, id), "the delete of %s was acknowledged, and it is there", key);
     }
 
     /** What to check of the answer to a read that begins now. */
     Consumer<Optional<SavedEntity>> read(String key) {
         Known before = world.store.known(key);
         return answer -> {
-            if (before == null || before.isGone() || world.store.isDeleted(key, before.facts().id())) return;
+            if (before == null
+                    || before.isGone()
+                    || world.store.isDeleted(key, before.facts().id())) return;
             READS_ARE_COMPLETE.require(answer.isPresent(), "a read found no %s", key);
-            NEVER_STALE.require(Facts.of(answer.orElseThrow().entries()).stamp() >= before.facts().stamp(), "a read of %s was stale", key);
+            NEVER_STALE.require(
+                    Facts.of(answer.orElseThrow().entries()).stamp()
+                            >= before.facts().stamp(),
+                    "a read of %s was stale",
+                    key);
         };
     }
 
@@ -121,12 +148,18 @@ final class GameChecks {
         if (lease == null || lease.getOwner() != host.incarnation()) return;
         world.store.all().forEach((key, known) -> {
             EntityRecord record = known.record();
-            if (known.isGone() || !record.getEntity().getLocation().getContainer().equals(container.id())) return;
+            if (known.isGone()
+                    || !record.getEntity().getLocation().getContainer().equals(container.id())) return;
             if (known.sinceNanos() >= gainedNanos) return;
             READS_ARE_COMPLETE.require(container.hasRecords(), "%s has %s, and was called empty", container, key);
-            Long unheldNanos = record.getHolder() == 0 ? Long.valueOf(0) : world.store.fencedAtNanos(key, record.getHolder());
+            Long unheldNanos =
+                    record.getHolder() == 0 ? Long.valueOf(0) : world.store.fencedAtNanos(key, record.getHolder());
             boolean offered = Places.isRestorable(record.getEntity()) && record.getUnloadedUnder() != lease.getEpoch();
-            READS_ARE_COMPLETE.require(!offered || unheldNanos == null || unheldNanos >= gainedNanos, "%s was ready without %s", container, key);
+            READS_ARE_COMPLETE.require(
+                    !offered || unheldNanos == null || unheldNanos >= gainedNanos,
+                    "%s was ready without %s",
+                    container,
+                    key);
         });
     }
 }

@@ -1,6 +1,5 @@
 package dev.meshkeep.simulation;
 
-
 /** A rare branch. A simulation counts these, to show that it reaches them. */
 public enum HardCase {
     LATE_WRITE_REFUSED,

@@ -34,8 +34,33 @@ final class Play {
         this.random = world.random;
         this.interest = worker.request(List.of());
         // Each process leaves out some kinds and doubles others, which finds more than one even mix does.
-        moves = pick(List.of(this::spawn, this::mint, this::login, this::login, this::loginOnto, this::claimFlagship, this::unstow, this::read, this::roam, this::hold, this::flush));
-        movesOfOne = pick(List.of(this::touch, this::saveNow, this::trade, this::trade, this::loot, this::travel, this::travel, this::board, this::board, this::destroy, this::release, this::stow, this::group, this::forget));
+        moves = pick(List.of(
+                this::spawn,
+                this::mint,
+                this::login,
+                this::login,
+                this::loginOnto,
+                this::claimFlagship,
+                this::unstow,
+                this::read,
+                this::roam,
+                this::hold,
+                this::flush));
+        movesOfOne = pick(List.of(
+                this::touch,
+                this::saveNow,
+                this::trade,
+                this::trade,
+                this::loot,
+                this::travel,
+                this::travel,
+                this::board,
+                this::board,
+                this::destroy,
+                this::release,
+                this::stow,
+                this::group,
+                this::forget));
     }
 
     void tick() {
@@ -78,7 +103,8 @@ final class Play {
         Thing crate = world.newThing();
         crate.items.add(world.newId());
         Place place = somewhere();
-        Pending<Saved> minted = worker.together("mint", List.of(), together -> together.spawn(Thing.CRATE, crate, place));
+        Pending<Saved> minted =
+                worker.together("mint", List.of(), together -> together.spawn(Thing.CRATE, crate, place));
         server.things.add(crate);
         expect(minted, checks.saved(crate));
     }
@@ -110,16 +136,21 @@ final class Play {
     }
 
     private void roam() {
-        interest.update(World.CHUNKS.stream().filter(chunk -> random.nextInt(4) == 0).toList());
+        interest.update(
+                World.CHUNKS.stream().filter(chunk -> random.nextInt(4) == 0).toList());
     }
 
     private void hold() {
-        worker.container(world.any(World.CONTAINERS)).ifPresent(container -> worker.hold(container, Duration.ofMillis(300), "fight"));
+        worker.container(world.any(World.CONTAINERS))
+                .ifPresent(container -> worker.hold(container, Duration.ofMillis(300), "fight"));
     }
 
     private void flush() {
         boolean all = random.nextBoolean();
-        List<Thing> held = server.things.stream().filter(worker::holds).filter(thing -> all || random.nextBoolean()).toList();
+        List<Thing> held = server.things.stream()
+                .filter(worker::holds)
+                .filter(thing -> all || random.nextBoolean())
+                .toList();
         held.forEach(thing -> thing.stamp++);
         if (!all) held.forEach(worker::dirty);
         Pending<Saved> flushed = all ? worker.saveAll() : worker.flush();
@@ -218,7 +249,9 @@ final class Play {
     }
 
     private Place aboardOrElsewhere() {
-        List<Thing> ships = server.things.stream().filter(thing -> worker.holds(thing) && is(thing, Thing.SHIP)).toList();
+        List<Thing> ships = server.things.stream()
+                .filter(thing -> worker.holds(thing) && is(thing, Thing.SHIP))
+                .toList();
         return ships.isEmpty() ? somewhere() : Place.aboard(world.any(ships));
     }
 

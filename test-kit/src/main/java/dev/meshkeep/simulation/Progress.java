@@ -45,13 +45,20 @@ final class Progress {
             }
             String key = worker.keyOf(thing);
             Known known = world.store.known(key);
-            boolean saved = known != null && known.facts().equals(thing.facts()) && known.record().getHolder() == server.host.incarnation();
+            boolean saved = known != null
+                    && known.facts().equals(thing.facts())
+                    && known.record().getHolder() == server.host.incarnation();
             need(saved || thing.fleeting, key, "is not saved as it is");
             Lease lease = world.mesh.broker().lease(worker.placeOf(thing).containerId());
             boolean mayBeAway = key.startsWith("player") || key.startsWith("guest") || isBound(worker, thing);
-            need(mayBeAway || lease == null || lease.getOwner() == server.host.incarnation(), key, "is on the wrong worker");
+            need(
+                    mayBeAway || lease == null || lease.getOwner() == server.host.incarnation(),
+                    key,
+                    "is on the wrong worker");
             String carrier = worker.placeOf(thing).carrierKey();
-            boolean apart = !carrier.isEmpty() && worker.find(carrier).isEmpty() && holderOf(carrier).isPresent();
+            boolean apart = !carrier.isEmpty()
+                    && worker.find(carrier).isEmpty()
+                    && holderOf(carrier).isPresent();
             need(!apart, key, "has not followed its carrier");
         }
     }
@@ -62,7 +69,9 @@ final class Progress {
 
     private void checkLease(Lease lease) {
         String id = lease.getContainer().getId();
-        List<Container> copies = servers.stream().flatMap(server -> server.worker.container(id).stream()).toList();
+        List<Container> copies = servers.stream()
+                .flatMap(server -> server.worker.container(id).stream())
+                .toList();
         need(copies.size() == 1 && copies.get(0).isReady(), id, "is not ready on exactly one worker");
     }
 
@@ -70,10 +79,16 @@ final class Progress {
         EntityRecord record = known.record();
         if (record.getChange() == Change.DELETED) return;
         boolean held = record.getHolder() != 0 && world.store.fencedAtNanos(key, record.getHolder()) == null;
-        long copies = servers.stream().filter(server -> server.worker.find(key).isPresent()).count();
-        need(copies == (held ? 1 : 0), key, held ? "has a holder, and is not alive on exactly one worker" : "is alive without being held");
+        long copies = servers.stream()
+                .filter(server -> server.worker.find(key).isPresent())
+                .count();
+        need(
+                copies == (held ? 1 : 0),
+                key,
+                held ? "has a holder, and is not alive on exactly one worker" : "is alive without being held");
         long claimEpoch = claimEpochOf(record.getEntity().getLocation());
-        boolean due = Places.isRestorable(record.getEntity()) && claimEpoch != 0 && claimEpoch != record.getUnloadedUnder();
+        boolean due =
+                Places.isRestorable(record.getEntity()) && claimEpoch != 0 && claimEpoch != record.getUnloadedUnder();
         need(held || !due, key, "has not come back");
     }
 
@@ -83,11 +98,15 @@ final class Progress {
             Lease lease = world.mesh.broker().lease(at.getContainer());
             return lease == null ? 0 : lease.getEpoch();
         }
-        return holderOf(at.getCarrier()).isEmpty() ? 0 : requireNonNull(world.store.known(at.getCarrier())).record().getEpoch();
+        return holderOf(at.getCarrier()).isEmpty()
+                ? 0
+                : requireNonNull(world.store.known(at.getCarrier())).record().getEpoch();
     }
 
     private Optional<Server> holderOf(String key) {
-        return servers.stream().filter(server -> server.worker.find(key).isPresent()).findFirst();
+        return servers.stream()
+                .filter(server -> server.worker.find(key).isPresent())
+                .findFirst();
     }
 
     private void need(boolean holds, String subject, String otherwise) {

@@ -54,7 +54,8 @@ final class Server implements WorkerListener {
     /** Follows a result, which must come some day, one way or the other. */
     <T> Pending<T> await(Pending<T> pending) {
         awaited.add(pending.otherwise(failure -> {
-            if (failure.kind() == MeshException.Kind.FAILED || failure.kind() == MeshException.Kind.UNREADABLE) throw failure;
+            if (failure.kind() == MeshException.Kind.FAILED || failure.kind() == MeshException.Kind.UNREADABLE)
+                throw failure;
         }));
         return pending;
     }
@@ -120,7 +121,7 @@ final class Server implements WorkerListener {
             Thing ship = seeder.spawn(Thing.SHIP, world.newThing());
             Thing crate = seeder.spawn(Thing.CRATE, world.newThing(), Place.aboard(ship));
             // The same item each time, so a second seeding would double it.
-            crate.items.add(-Math.abs(container.id().hashCode()));
+            crate.items.add(container.id().hashCode() | Integer.MIN_VALUE);
             things.addAll(List.of(ship, crate));
         }));
     }

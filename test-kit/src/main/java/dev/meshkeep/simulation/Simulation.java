@@ -1,12 +1,12 @@
 package dev.meshkeep.simulation;
 
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One seeded run of a whole mesh: three games play at random while workers, topology, orchestrator and broker crash, pause
@@ -38,8 +38,11 @@ public final class Simulation {
         try {
             simulation.playAndHeal();
         } catch (Guarantee.Violation | RuntimeException e) {
-            String what = e instanceof Guarantee.Violation ? e.getMessage() : e + " at " + Stream.of(e.getStackTrace()).limit(6).toList();
-            violation = Optional.of(String.format(Locale.ROOT, "after %.3f s, %s", world.timeline.elapsedNanos() / 1e9, what));
+            String what = e instanceof Guarantee.Violation
+                    ? e.getMessage()
+                    : e + " at " + Stream.of(e.getStackTrace()).limit(6).toList();
+            violation = Optional.of(
+                    String.format(Locale.ROOT, "after %.3f s, %s", world.timeline.elapsedNanos() / 1e9, what));
         }
         return new Outcome(seed, violation, simulation.steps, world.store.digest(), Map.copyOf(world.met));
     }

@@ -1,6 +1,5 @@
 package dev.meshkeep.simulation;
 
-import dev.meshkeep.schemas.event.Lease;
 import static dev.meshkeep.simulation.Guarantee.ALL_OR_NOTHING;
 import static dev.meshkeep.simulation.Guarantee.DELETED_STAYS_DELETED;
 import static dev.meshkeep.simulation.Guarantee.NOTHING_ACKNOWLEDGED_IS_LOST;
@@ -19,6 +18,7 @@ import dev.meshkeep.schemas.event.ClaimAgain;
 import dev.meshkeep.schemas.event.Delivery;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
@@ -71,7 +71,8 @@ final class StoreChecks implements Observer {
 
     StoreChecks(World world, int partitions) {
         this.world = world;
-        fencedAtNanos = Stream.<Map<Long, Long>>generate(HashMap::new).limit(partitions).toList();
+        fencedAtNanos =
+                Stream.<Map<Long, Long>>generate(HashMap::new).limit(partitions).toList();
         logs = Stream.<List<Judged>>generate(ArrayList::new).limit(partitions).toList();
     }
 
@@ -141,13 +142,16 @@ final class StoreChecks implements Observer {
         Known old = known.get(key);
         Facts facts = Facts.of(record.getEntity());
         ONE_WRITER.require(fencedAtNanos(key, sender) == null, "%s was written by a fenced worker", key);
-        NOTHING_IS_STRANDED.require(record.getUnloadedUnder() == 0 || released.contains(key), "%s was unloaded unasked", key);
+        NOTHING_IS_STRANDED.require(
+                record.getUnloadedUnder() == 0 || released.contains(key), "%s was unloaded unasked", key);
         if (old != null) checkSuccession(key, old, record, facts);
 
-        Known next = new Known(record, old != null && facts.equals(Facts.NONE) ? old.facts() : facts, world.timeline.elapsedNanos());
+        Known next = new Known(
+                record, old != null && facts.equals(Facts.NONE) ? old.facts() : facts, world.timeline.elapsedNanos());
         known.put(key, next);
         if (next.isGone()) {
-            DELETED_STAYS_DELETED.require(doomed.contains(key + next.facts().id()), "nobody destroyed %s, and it is gone", key);
+            DELETED_STAYS_DELETED.require(
+                    doomed.contains(key + next.facts().id()), "nobody destroyed %s, and it is gone", key);
             deleted.add(key + next.facts().id());
         } else {
             DELETED_STAYS_DELETED.require(!deleted.contains(key + facts.id()), "%s came back after its delete", key);
@@ -161,7 +165,8 @@ final class StoreChecks implements Observer {
             carrierOf.put(key, carrier);
         }
         if (record.getEntity().getWreck()) world.meet(HardCase.CARRIER_DESTROYED);
-        if (record.getChange() == Change.HANDED_OVER && record.getHolder() == 0) world.meet(HardCase.HANDOVER_TO_THE_DEAD);
+        if (record.getChange() == Change.HANDED_OVER && record.getHolder() == 0)
+            world.meet(HardCase.HANDOVER_TO_THE_DEAD);
     }
 
     private void checkSuccession(String key, Known old, EntityRecord record, Facts facts) {
@@ -169,14 +174,22 @@ final class StoreChecks implements Observer {
         boolean newHolder = record.getHolder() != 0 && record.getHolder() != before.getHolder();
         ONE_WRITER.require(
                 record.getEpoch() >= before.getEpoch() + (newHolder ? 1 : 0),
-                "%s went from epoch %d to %d with the change %s", key, before.getEpoch(), record.getEpoch(), record.getChange());
+                "%s went from epoch %d to %d with the change %s",
+                key,
+                before.getEpoch(),
+                record.getEpoch(),
+                record.getChange());
         boolean wasHeld = before.getHolder() != 0 && fencedAtNanos(key, before.getHolder()) == null;
         ONE_WRITER.require(!wasHeld || before.getHolder() == sender, "%s was taken from a live holder", key);
         if (old.isGone() && !facts.equals(Facts.NONE)) world.meet(HardCase.KEY_USED_AGAIN);
         if (!old.isGone() && !facts.equals(Facts.NONE)) {
             NOTHING_ACKNOWLEDGED_IS_LOST.require(
-                    facts.id() == old.facts().id() && facts.stamp() >= old.facts().stamp(),
-                    "%s went back from %s to %s", key, old.facts(), facts);
+                    facts.id() == old.facts().id()
+                            && facts.stamp() >= old.facts().stamp(),
+                    "%s went back from %s to %s",
+                    key,
+                    old.facts(),
+                    facts);
         }
     }
 
@@ -188,7 +201,11 @@ final class StoreChecks implements Observer {
             ONE_WRITER.require(refused.getCause() == Refusal.FENCED, "a live worker's write was refused: %s", refused);
             world.meet(HardCase.LATE_WRITE_REFUSED);
         } else if (body instanceof Delivery delivery) {
-            deliveries.put(receiver + delivery.getGrant().getKey() + delivery.getGrant().getEpoch(), delivery);
+            deliveries.put(
+                    receiver
+                            + delivery.getGrant().getKey()
+                            + delivery.getGrant().getEpoch(),
+                    delivery);
             world.meet(delivery.getParcel().getSize() > 1 ? HardCase.GROUP_HANDOVER : HardCase.HANDOVER);
         } else if (body instanceof ReleaseWanted) {
             world.meet(HardCase.RELEASE_ON_REQUEST);
@@ -208,7 +225,9 @@ final class StoreChecks implements Observer {
             Known outer = known.get(carrier);
             NOTHING_IS_STRANDED.require(
                     outer != null && outer.record().getChange() != Change.DELETED,
-                    "%s is aboard %s, which has no record", key, carrier);
+                    "%s is aboard %s, which has no record",
+                    key,
+                    carrier);
             String at = carrier;
             for (int depth = 0; at != null && depth < carrierOf.size(); depth++) at = carrierOf.get(at);
             NOTHING_IS_STRANDED.require(at == null, "%s is aboard carriers that are aboard each other", key);
@@ -237,8 +256,10 @@ final class StoreChecks implements Observer {
         VERDICTS_FOLLOW_FROM_THE_LOG.require(replayed.keySet().equals(known.keySet()), "a replay has other keys");
         replayed.forEach((key, record) -> VERDICTS_FOLLOW_FROM_THE_LOG.require(
                 record.equals(requireNonNull(known.get(key)).record())
-                        && (record.getChange() == Change.DELETED || record.equals(world.mesh.topology().record(key))),
-                "a replay gives another record of %s", key));
+                        && (record.getChange() == Change.DELETED
+                                || record.equals(world.mesh.topology().record(key))),
+                "a replay gives another record of %s",
+                key));
     }
 
     private void count(int item, int change) {

@@ -16,7 +16,8 @@ final class Thing {
     private static final Codec<List<Integer>> ITEMS = Codecs.listOf(Codecs.INT);
 
     static final EntityType<Thing> CRATE = saved(EntityType.inWorld("crate", Thing::new));
-    static final EntityType<Thing> SHIP = saved(EntityType.<Thing>inWorld("ship", Thing::new).carrier());
+    static final EntityType<Thing> SHIP =
+            saved(EntityType.<Thing>inWorld("ship", Thing::new).carrier());
     static final EntityType<Thing> PLAYER = saved(EntityType.byKey("player", Thing::new));
     static final EntityType<Thing> DOOR = saved(EntityType.scene("door"));
     static final EntityType<Thing> SPARK = saved(EntityType.ephemeral("spark", Thing::new));

@@ -1,10 +1,5 @@
 package dev.meshkeep.simulation;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import java.util.Locale;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.space.Area;
@@ -17,8 +12,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the parts of one simulation share. */
 final class World {
@@ -59,7 +59,14 @@ final class World {
                 .withWorkerTimeout(Duration.ofSeconds(random.nextInt(1, 3)))
                 .withIdleTimeout(Duration.ofSeconds(1));
         store = new StoreChecks(this, partitions);
-        mesh = new MemoryMesh(timeline, 1_900_000_000_000L, random.split(), weather, settings, Worlds.row(CONTAINERS.toArray(String[]::new)), store);
+        mesh = new MemoryMesh(
+                timeline,
+                1_900_000_000_000L,
+                random.split(),
+                weather,
+                settings,
+                Worlds.row(CONTAINERS.toArray(String[]::new)),
+                store);
         mesh.startOrchestrator();
     }
 

@@ -143,7 +143,8 @@ public final class TestMesh implements AutoCloseable {
         while (true) {
             Optional<String> unrest = calm.unrest(mesh.broker(), seats.values());
             if (unrest.isEmpty()) return;
-            if (timeline.elapsedNanos() > endNanos) throw new AssertionError("the mesh never came to rest: " + unrest.get());
+            if (timeline.elapsedNanos() > endNanos)
+                throw new AssertionError("the mesh never came to rest: " + unrest.get());
             timeline.runFor(6 * FRAME_NANOS);
         }
     }

@@ -16,17 +16,27 @@ import javax.tools.ToolProvider;
 
 /** The simulation, run on a copy of the code in which one piece of one source file is replaced. */
 record Mutant(String mechanism, String className, String piece, String replacement) {
-    private static final Map<String, String> MODULES = Map.of("checkpoint", "checkpoint-streams", "worker", "worker-agent", "orchestrator", "orchestrator", "testkit", "test-kit");
+    private static final Map<String, String> MODULES = Map.of(
+            "checkpoint",
+            "checkpoint-streams",
+            "worker",
+            "worker-agent",
+            "orchestrator",
+            "orchestrator",
+            "testkit",
+            "test-kit");
 
     /** The first violation in a range of seeds, after its seed. */
-    Optional<String> firstViolation(Path folder, long fromSeed, int seeds) throws IOException, ReflectiveOperationException {
+    Optional<String> firstViolation(Path folder, long fromSeed, int seeds)
+            throws IOException, ReflectiveOperationException {
         String area = className.substring(0, className.indexOf('.'));
         compile(folder, area);
         try (URLClassLoader loader = loader(folder, area)) {
             Method run = loader.loadClass(Simulation.class.getName()).getMethod("run", long.class);
             for (long seed = fromSeed; seed < fromSeed + seeds; seed++) {
                 Object outcome = run.invoke(null, seed);
-                Optional<?> violation = (Optional<?>) outcome.getClass().getMethod("violation").invoke(outcome);
+                Optional<?> violation =
+                        (Optional<?>) outcome.getClass().getMethod("violation").invoke(outcome);
                 if (violation.isPresent()) return Optional.of("seed " + seed + ", " + violation.get());
             }
         }
@@ -34,11 +44,13 @@ record Mutant(String mechanism, String className, String piece, String replaceme
     }
 
     private void compile(Path folder, String area) throws IOException {
-        Path original = Path.of("..", MODULES.get(area), "src/main/java/dev/meshkeep", className.replace('.', '/') + ".java");
+        Path original =
+                Path.of("..", MODULES.get(area), "src/main/java/dev/meshkeep", className.replace('.', '/') + ".java");
         String source = Files.readString(original);
         assertThat(source).as("the source of %s", className).containsOnlyOnce(piece);
         Path changed = Files.writeString(folder.resolve(original.getFileName()), source.replace(piece, replacement));
-        int status = ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-d", folder.toString(), changed.toString());
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-d", folder.toString(), changed.toString());
         assertThat(status).as("the compiler's status").isZero();
     }
 

@@ -15,32 +15,112 @@ class MutationTest {
         return List.of(
                 without("refusing a fenced sender", "checkpoint.rule.Rule", "!senders.isAlive(request.getSender())"),
                 without("passing over a repeated transaction", "checkpoint.rule.Rule", "request.getTransactional()"),
-                without("calling claimants back after a fence", "checkpoint.rule.Rule", "places.afterFence(fence.getIncarnation());"),
-                without("dropping the waits of a fenced worker", "checkpoint.rule.Rule", "ownership.afterFence(fence.getIncarnation(), nowMs);"),
-                new Mutant("a new epoch with each grant", "checkpoint.rule.Versions", "old.getEpoch() + 1", "old.getEpoch()"),
-                new Mutant("the epoch of a tombstone", "checkpoint.rule.Tombstones", "tombstone == null ? 0 : tombstone.epoch()", "0"),
-                new Mutant("leaving a held record alone", "checkpoint.rule.PlaceClaims", "senders.isAlive(header.holder())", "header.holder() == claimant"),
-                without("refusing a lower lease epoch", "checkpoint.rule.PlaceClaims", "latest.getEpoch() > place.getEpoch()"),
-                without("offering a record that lost its holder", "checkpoint.rule.Ownership", "places.announce(header);"),
-                new Mutant("asking each new holder to release", "checkpoint.rule.Ownership", "header.holder())) askToRelease(key, header);", "header.holder())) {}"),
-                new Mutant("reserving an absent key", "checkpoint.rule.Ownership", "return queues.isReserved(key);", "return false;"),
-                without("noticing that a handover's target is fenced", "checkpoint.rule.HolderWrites", "!senders.isAlive(handOver.getTarget())"),
-                new Mutant("taking time from the log", "checkpoint.rule.Rule", "row.getWorker(), nowMs)", "row.getWorker(), nowMs + System.nanoTime() % 999)"),
-                new Mutant("acknowledging only on the verdict", "worker.internal.Outbox", "await(touched, action);", "action.run();"),
-                without("the transaction of an atomic save", "worker.internal.AtomicWrite", "life.outbox.makeAtomic();"),
-                without("the transaction of a group's handover", "worker.internal.Handovers", "life.outbox.makeAtomic();"),
+                without(
+                        "calling claimants back after a fence",
+                        "checkpoint.rule.Rule",
+                        "places.afterFence(fence.getIncarnation());"),
+                without(
+                        "dropping the waits of a fenced worker",
+                        "checkpoint.rule.Rule",
+                        "ownership.afterFence(fence.getIncarnation(), nowMs);"),
+                new Mutant(
+                        "a new epoch with each grant",
+                        "checkpoint.rule.Versions",
+                        "old.getEpoch() + 1",
+                        "old.getEpoch()"),
+                new Mutant(
+                        "the epoch of a tombstone",
+                        "checkpoint.rule.Tombstones",
+                        "tombstone == null ? 0 : tombstone.epoch()",
+                        "0"),
+                new Mutant(
+                        "leaving a held record alone",
+                        "checkpoint.rule.PlaceClaims",
+                        "senders.isAlive(header.holder())",
+                        "header.holder() == claimant"),
+                without(
+                        "refusing a lower lease epoch",
+                        "checkpoint.rule.PlaceClaims",
+                        "latest.getEpoch() > place.getEpoch()"),
+                without(
+                        "offering a record that lost its holder",
+                        "checkpoint.rule.Ownership",
+                        "places.announce(header);"),
+                new Mutant(
+                        "asking each new holder to release",
+                        "checkpoint.rule.Ownership",
+                        "header.holder())) askToRelease(key, header);",
+                        "header.holder())) {}"),
+                new Mutant(
+                        "reserving an absent key",
+                        "checkpoint.rule.Ownership",
+                        "return queues.isReserved(key);",
+                        "return false;"),
+                without(
+                        "noticing that a handover's target is fenced",
+                        "checkpoint.rule.HolderWrites",
+                        "!senders.isAlive(handOver.getTarget())"),
+                new Mutant(
+                        "taking time from the log",
+                        "checkpoint.rule.Rule",
+                        "row.getWorker(), nowMs)",
+                        "row.getWorker(), nowMs + System.nanoTime() % 999)"),
+                new Mutant(
+                        "acknowledging only on the verdict",
+                        "worker.internal.Outbox",
+                        "await(touched, action);",
+                        "action.run();"),
+                without(
+                        "the transaction of an atomic save",
+                        "worker.internal.AtomicWrite",
+                        "life.outbox.makeAtomic();"),
+                without(
+                        "the transaction of a group's handover",
+                        "worker.internal.Handovers",
+                        "life.outbox.makeAtomic();"),
                 without("the transaction of boarding", "worker.internal.Placement", "life.outbox.makeAtomic();"),
-                without("claiming a carrier's cargo", "worker.internal.Life", "restores.claim(Places.carrier(entity.key), entity.epoch, false, records -> cargoSettled(entity));"),
+                without(
+                        "claiming a carrier's cargo",
+                        "worker.internal.Life",
+                        "restores.claim(Places.carrier(entity.key), entity.epoch, false, records -> cargoSettled(entity));"),
                 without("the limit on the backlog", "worker.internal.Life", "!hasRoom()"),
-                without("claiming on every new lease epoch", "worker.internal.Leases", "lease.getEpoch() != held.epoch"),
-                new Mutant("waiting for every partition", "worker.internal.Restores", "wanted.unfinished.clear(partition);", "wanted.unfinished.clear();"),
-                new Mutant("remembering a release request", "worker.internal.Parcels", "wantedMeanwhile.put(wanted.getKey(), wanted);", ";"),
-                without("keeping replies that come before admission", "worker.internal.Membership", "aheadOfAdmission.add(replied.reply());"),
+                without(
+                        "claiming on every new lease epoch",
+                        "worker.internal.Leases",
+                        "lease.getEpoch() != held.epoch"),
+                new Mutant(
+                        "waiting for every partition",
+                        "worker.internal.Restores",
+                        "wanted.unfinished.clear(partition);",
+                        "wanted.unfinished.clear();"),
+                new Mutant(
+                        "remembering a release request",
+                        "worker.internal.Parcels",
+                        "wantedMeanwhile.put(wanted.getKey(), wanted);",
+                        ";"),
+                without(
+                        "keeping replies that come before admission",
+                        "worker.internal.Membership",
+                        "aheadOfAdmission.add(replied.reply());"),
                 without("accounting for a destroyed carrier's cargo", "worker.internal.Wrecks", "records > 0"),
-                new Mutant("telling a release from an unload", "worker.internal.Removals", "captureOrLastGood(entity), 0, why)", "captureOrLastGood(entity), life.leases.claimEpochOf(entity.location), why)"),
-                without("returning an unused reservation", "worker.internal.KeyClaims", "life.outbox.add(key, new CancelClaimKey());"),
-                new Mutant("a successor repeating unfinished fences", "orchestrator.mesh.Membership", "book.dying.forEach(", "java.util.List.<Life>of().forEach("),
-                without("aborting a dead worker's transaction", "testkit.internal.Leader", "broker.fenceProducer(incarnation);"),
+                new Mutant(
+                        "telling a release from an unload",
+                        "worker.internal.Removals",
+                        "captureOrLastGood(entity), 0, why)",
+                        "captureOrLastGood(entity), life.leases.claimEpochOf(entity.location), why)"),
+                without(
+                        "returning an unused reservation",
+                        "worker.internal.KeyClaims",
+                        "life.outbox.add(key, new CancelClaimKey());"),
+                new Mutant(
+                        "a successor repeating unfinished fences",
+                        "orchestrator.mesh.Membership",
+                        "book.dying.forEach(",
+                        "java.util.List.<Life>of().forEach("),
+                without(
+                        "aborting a dead worker's transaction",
+                        "testkit.internal.Leader",
+                        "broker.fenceProducer(incarnation);"),
                 without("flushing plain saves before a transaction", "testkit.internal.MemorySender", "inFlight > 0"));
     }
 
@@ -54,7 +134,10 @@ class MutationTest {
     void aGuaranteeBreaksWithout(Mutant mutant, @TempDir Path folder) throws Exception {
         Optional<String> violation = mutant.firstViolation(folder, 0, 300);
 
-        assertThat(violation).hasValueSatisfying(found -> assertThat(Guarantee.values()).as(found).anyMatch(guarantee -> found.contains(guarantee + ":")));
+        assertThat(violation)
+                .hasValueSatisfying(found -> assertThat(Guarantee.values())
+                        .as(found)
+                        .anyMatch(guarantee -> found.contains(guarantee + ":")));
         System.out.printf("Without %s: %.160s%n", mutant, violation.orElseThrow());
     }
 }

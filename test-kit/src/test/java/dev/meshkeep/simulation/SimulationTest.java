@@ -9,10 +9,17 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
     @Test
     void threeHundredSeedsBreakNoGuaranteeAndMeetEveryHardCase() {
-        List<Outcome> outcomes = LongStream.range(0, 300).parallel().mapToObj(Simulation::run).toList();
+        List<Outcome> outcomes =
+                LongStream.range(0, 300).parallel().mapToObj(Simulation::run).toList();
 
-        assertThat(outcomes).allSatisfy(outcome -> assertThat(outcome.violation()).as("seed %d", outcome.seed()).isEmpty());
-        assertThat(outcomes.stream().flatMap(outcome -> outcome.met().keySet().stream()).distinct()).containsExactlyInAnyOrder(HardCase.values());
+        assertThat(outcomes)
+                .allSatisfy(outcome -> assertThat(outcome.violation())
+                        .as("seed %d", outcome.seed())
+                        .isEmpty());
+        assertThat(outcomes.stream()
+                        .flatMap(outcome -> outcome.met().keySet().stream())
+                        .distinct())
+                .containsExactlyInAnyOrder(HardCase.values());
     }
 
     @Test

@@ -26,7 +26,8 @@ class BuildsTest {
     }
 
     private static EntityType.Builder<Piece> crate() {
-        return EntityType.<Piece>inWorld("crate", Piece::new).field("name", Codecs.STRING, piece -> piece.name, (piece, name) -> piece.name = name);
+        return EntityType.<Piece>inWorld("crate", Piece::new)
+                .field("name", Codecs.STRING, piece -> piece.name, (piece, name) -> piece.name = name);
     }
 
     /** Replaces the only worker with one of another build. */
@@ -61,9 +62,11 @@ class BuildsTest {
     @Test
     void aRecordThatABuildCannotReadIsReportedAndLeftAsItIs() {
         storeACrateWithFiveGems();
-        EntityType<Piece> misread = crate().field("gems", Codecs.LONG, piece -> 0L, (piece, gems) -> {}).build();
+        EntityType<Piece> misread = crate().field("gems", Codecs.LONG, piece -> 0L, (piece, gems) -> {})
+                .build();
 
-        assertThat(deploy(Piece.SHIP).heard).containsExactly("unreadable: this build has no type 'crate' (id 0)", "ready here");
+        assertThat(deploy(Piece.SHIP).heard)
+                .containsExactly("unreadable: this build has no type 'crate' (id 0)", "ready here");
         assertThat(deploy(misread).heard).hasSize(2).first().asString().contains("field gems");
         assertThat(deploy(Piece.CRATE).the("x").gems).isEqualTo(5);
     }
@@ -71,9 +74,12 @@ class BuildsTest {
     @Test
     void anUpgradeRunsOnceAndTheOlderBuildThenKeepsItsHandsOff() {
         storeACrateWithFiveGems();
-        EntityType<Piece> second = crate().field("dust", Codecs.LONG, piece -> (long) piece.gems, (piece, dust) -> piece.gems = dust.intValue())
+        EntityType<Piece> second = crate().field(
+                        "dust", Codecs.LONG, piece -> (long) piece.gems, (piece, dust) -> piece.gems = dust.intValue())
                 .version(2)
-                .upgrade(1, old -> old.rename("gems", "dust").convert("dust", Codecs.INT, Codecs.LONG, gems -> gems * 10L))
+                .upgrade(
+                        1,
+                        old -> old.rename("gems", "dust").convert("dust", Codecs.INT, Codecs.LONG, gems -> gems * 10L))
                 .build();
         mesh.await(deploy(second).mesh.saveAll());
 
@@ -84,8 +90,13 @@ class BuildsTest {
     @Test
     void aRenamedTypeRestoresItsOldRecordsWhateverItsId() {
         storeACrateWithFiveGems();
-        EntityType<Piece> shifted = EntityType.<Piece>inWorld("barrel", () -> Piece.named("wrong")).id(0).build();
-        EntityType<Piece> renamed = Piece.saved(EntityType.inWorld("box", Piece::new)).id(1).formerly("crate").build();
+        EntityType<Piece> shifted = EntityType.<Piece>inWorld("barrel", () -> Piece.named("wrong"))
+                .id(0)
+                .build();
+        EntityType<Piece> renamed = Piece.saved(EntityType.inWorld("box", Piece::new))
+                .id(1)
+                .formerly("crate")
+                .build();
 
         assertThat(deploy(shifted, renamed).the("x").gems).isEqualTo(5);
     }
@@ -117,7 +128,10 @@ class BuildsTest {
     void annotatedFieldsAndCustomStateComeBack() {
         EntityType<Chest> type = EntityType.<Chest>inWorld("chest", Chest::new)
                 .annotatedFields()
-                .customState("Lock", (chest, out) -> out.writeUShort(chest.lock), (chest, in) -> chest.lock = in.readUShort())
+                .customState(
+                        "Lock",
+                        (chest, out) -> out.writeUShort(chest.lock),
+                        (chest, in) -> chest.lock = in.readUShort())
                 .build();
         Worker first = deployUnheard(type);
         Chest chest = first.spawn(type, new Chest(), HERE);

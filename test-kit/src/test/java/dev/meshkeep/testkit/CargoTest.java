@@ -36,7 +36,9 @@ class CargoTest extends TwoWorkers {
         Game c = mesh.addWorker("c", Game::new);
         mesh.runUntilQuiet();
 
-        assertThat(c.heard).filteredOn(line -> !line.equals("ready east")).containsExactly("RESTORED ship", "RESTORED truck", "RESTORED crate", "ready west");
+        assertThat(c.heard)
+                .filteredOn(line -> !line.equals("ready east"))
+                .containsExactly("RESTORED ship", "RESTORED truck", "RESTORED crate", "ready west");
         assertThat(c.mesh.ridersOf(c.the("truck"))).containsExactly(c.the("crate"));
     }
 
@@ -55,7 +57,8 @@ class CargoTest extends TwoWorkers {
     @Test
     void twoCarriersCannotBoardEachOther() {
         assertThatThrownBy(() -> a.mesh.move(ship, Place.aboard(truck))).hasMessageContaining("inside itself");
-        assertThatThrownBy(() -> a.mesh.move(ship, Place.aboard(a.the("crate")))).hasMessageContaining("carrier()");
+        assertThatThrownBy(() -> a.mesh.move(ship, Place.aboard(a.the("crate"))))
+                .hasMessageContaining("carrier()");
     }
 
     @Test

@@ -82,10 +82,14 @@ class CheckpointTest extends TwoWorkers {
         assertThatThrownBy(() -> a.login("")).hasMessageContaining("key");
         assertThatThrownBy(() -> a.login("k".repeat(513))).hasMessageContaining("512");
         crate.pose = Pose.at(Float.NaN, 0, 0);
-        assertThatThrownBy(() -> a.mesh.saveNow(crate, "")).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("NaN");
+        assertThatThrownBy(() -> a.mesh.saveNow(crate, ""))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("NaN");
         crate.pose = Pose.ORIGIN;
         crate.bulk = new byte[1 << 20];
-        assertThatThrownBy(() -> a.mesh.saveNow(crate, "")).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("1048576");
+        assertThatThrownBy(() -> a.mesh.saveNow(crate, ""))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("1048576");
         assertThatThrownBy(() -> a.mesh.dirty(new Piece())).hasMessageContaining("does not hold");
     }
 
@@ -124,14 +128,17 @@ class CheckpointTest extends TwoWorkers {
 
     @Test
     void aCallFromAnotherThreadSaysWhatToDo() {
-        assertThatThrownBy(CompletableFuture.runAsync(() -> a.mesh.dirty(crate))::join).hasMessageContaining("queue the call");
+        assertThatThrownBy(CompletableFuture.runAsync(() -> a.mesh.dirty(crate))::join)
+                .hasMessageContaining("queue the call");
     }
 
     @Test
     void theCacheAnswersInVirtualTimeAndIsSharedByTheWorkers() {
-        byte[] baked = mesh.await(a.mesh.cache().getOrCompute("nav/1", work -> new Thread(work).start(), () -> new byte[] {1, 2}));
+        byte[] baked = mesh.await(
+                a.mesh.cache().getOrCompute("nav.1", work -> new Thread(work).start(), () -> new byte[] {1, 2}));
 
         assertThat(baked).containsExactly(1, 2);
-        assertThat(mesh.await(b.mesh.cache().getOrCompute("nav/1", Runnable::run, () -> new byte[0]))).isEqualTo(baked);
+        assertThat(mesh.await(b.mesh.cache().getOrCompute("nav.1", Runnable::run, () -> new byte[0])))
+                .isEqualTo(baked);
     }
 }

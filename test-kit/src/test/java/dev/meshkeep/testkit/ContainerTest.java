@@ -36,7 +36,8 @@ class ContainerTest extends TwoWorkers {
         @Override
         public void onContainerReady(Container container) {
             super.onContainerReady(container);
-            if (container.id().equals("west")) container.seedOnce("loot", seeder -> pieces.add(seeder.spawn(CRATE, Piece.named("loot"))));
+            if (container.id().equals("west"))
+                container.seedOnce("loot", seeder -> pieces.add(seeder.spawn(CRATE, Piece.named("loot"))));
         }
     }
 

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 
 class FailoverTest extends TwoWorkers {
     private List<Piece> threeDirtyCrates() {
-        List<Piece> crates = Stream.of("x", "y", "z").map(name -> a.spawn(CRATE, name, WEST)).toList();
+        List<Piece> crates =
+                Stream.of("x", "y", "z").map(name -> a.spawn(CRATE, name, WEST)).toList();
         mesh.await(a.mesh.flush());
         crates.forEach(crate -> crate.gems = 7);
         crates.forEach(a.mesh::dirty);
@@ -143,7 +144,10 @@ class FailoverTest extends TwoWorkers {
             large.runUntilQuiet();
 
             assertThat(second.pieces).hasSize(300);
-            assertThat(second.heard).filteredOn(line -> line.startsWith("ready")).hasSize(600).doesNotHaveDuplicates();
+            assertThat(second.heard)
+                    .filteredOn(line -> line.startsWith("ready"))
+                    .hasSize(600)
+                    .doesNotHaveDuplicates();
             assertThat(second.mesh.container("c0").orElseThrow().hasRecords()).isTrue();
             assertThat(second.mesh.container("c1").orElseThrow().hasRecords()).isFalse();
         }

@@ -25,7 +25,10 @@ class Game implements WorkerListener {
     }
 
     static TestMesh start(long seed, String... containers) {
-        return TestMesh.seeded(seed).types(Piece.CRATE, Piece.SHIP, Piece.PLAYER, Piece.DOOR, Piece.SPARK).containers(containers).start();
+        return TestMesh.seeded(seed)
+                .types(Piece.CRATE, Piece.SHIP, Piece.PLAYER, Piece.DOOR, Piece.SPARK)
+                .containers(containers)
+                .start();
     }
 
     Piece spawn(EntityType<Piece> type, String name, Place place) {
@@ -39,7 +42,8 @@ class Game implements WorkerListener {
     }
 
     Piece the(String name) {
-        List<Piece> found = pieces.stream().filter(piece -> piece.name.equals(name)).toList();
+        List<Piece> found =
+                pieces.stream().filter(piece -> piece.name.equals(name)).toList();
         assertThat(found).as("the pieces named %s on %s", name, mesh.id()).hasSize(1);
         return found.get(0);
     }

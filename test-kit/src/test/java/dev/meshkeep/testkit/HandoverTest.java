@@ -42,7 +42,8 @@ class HandoverTest extends TwoWorkers {
         assertThat(b.names()).containsExactlyInAnyOrder("x", "y", "spark");
         assertThat(b.mesh.groupOf(b.the("spark"))).isEqualTo(group.group());
         assertThat(b.mesh.areTogether(b.the("x"), b.the("y"))).isTrue();
-        assertThat(b.mesh.areTogether(b.the("y"), b.spawn(CRATE, "stranger", EAST))).isFalse();
+        assertThat(b.mesh.areTogether(b.the("y"), b.spawn(CRATE, "stranger", EAST)))
+                .isFalse();
         assertThat(mesh.stored(SPARK)).isEmpty();
     }
 
@@ -52,7 +53,8 @@ class HandoverTest extends TwoWorkers {
         boolean arrived = false;
         for (int steps = 0; !arrived; steps++) {
             start(steps);
-            a.mesh.keepTogether(FIVE.stream().map(name -> a.spawn(CRATE, name, WEST)).toArray());
+            a.mesh.keepTogether(
+                    FIVE.stream().map(name -> a.spawn(CRATE, name, WEST)).toArray());
             mesh.await(a.mesh.flush());
             a.mesh.move(a.the("1"), EAST);
             for (int i = 0; i < steps; i++) mesh.step();
@@ -60,7 +62,9 @@ class HandoverTest extends TwoWorkers {
             mesh.crash(victim);
             mesh.runUntilQuiet();
 
-            assertThat((victim.equals("a") ? b : a).names()).as("after %d steps", steps).containsExactlyInAnyOrderElementsOf(FIVE);
+            assertThat((victim.equals("a") ? b : a).names())
+                    .as("after %d steps", steps)
+                    .containsExactlyInAnyOrderElementsOf(FIVE);
         }
     }
 
@@ -85,7 +89,9 @@ class HandoverTest extends TwoWorkers {
         a.spawn(SPARK, "spark", WEST);
         mesh.assign("west", "b");
 
-        assertThat(b.heard).containsExactlyInAnyOrder("HANDED_OVER x", "HANDED_OVER spark", "ready west").endsWith("ready west");
+        assertThat(b.heard)
+                .containsExactlyInAnyOrder("HANDED_OVER x", "HANDED_OVER spark", "ready west")
+                .endsWith("ready west");
         assertThat(b.the("x").gems).isEqualTo(3);
     }
 
@@ -118,7 +124,7 @@ class HandoverTest extends TwoWorkers {
     void aPortalBringsItsContainersTogetherOnceAHoldHasEnded() {
         Container east = b.mesh.container("east").orElseThrow();
         Hold hold = a.mesh.hold(west, Duration.ofHours(1), "boss");
-        b.mesh.hold(east, ofSeconds(120), "cutscene");
+        b.mesh.hold(east, Hold.MAX, "cutscene");
         assertThat(hold.remaining()).isEqualTo(Hold.MAX);
         mesh.runFor(ofSeconds(1));
         mesh.unpin("west");

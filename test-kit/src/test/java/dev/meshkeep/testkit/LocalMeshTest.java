@@ -26,10 +26,13 @@ class LocalMeshTest {
     }
 
     private static void pollUntil(Game game, BooleanSupplier condition) {
-        await().pollInSameThread().pollInterval(ofMillis(2)).atMost(ofSeconds(30)).until(() -> {
-            game.mesh.poll(ofMillis(2));
-            return condition.getAsBoolean();
-        });
+        await().pollInSameThread()
+                .pollInterval(ofMillis(2))
+                .atMost(ofSeconds(30))
+                .until(() -> {
+                    game.mesh.poll(ofMillis(2));
+                    return condition.getAsBoolean();
+                });
     }
 
     private static <T> T resultOf(Game game, Pending<T> pending) {

@@ -8,11 +8,15 @@ import dev.meshkeep.worker.SavedEntity;
 
 /** An entity of any of the test game's types. */
 final class Piece {
-    static final EntityType<Piece> CRATE = saved(EntityType.inWorld("crate", Piece::new)).build();
-    static final EntityType<Piece> SHIP = saved(EntityType.inWorld("ship", Piece::new)).carrier().build();
-    static final EntityType<Piece> PLAYER = saved(EntityType.byKey("player", Piece::new)).build();
+    static final EntityType<Piece> CRATE =
+            saved(EntityType.inWorld("crate", Piece::new)).build();
+    static final EntityType<Piece> SHIP =
+            saved(EntityType.inWorld("ship", Piece::new)).carrier().build();
+    static final EntityType<Piece> PLAYER =
+            saved(EntityType.byKey("player", Piece::new)).build();
     static final EntityType<Piece> DOOR = saved(EntityType.scene("door")).build();
-    static final EntityType<Piece> SPARK = saved(EntityType.ephemeral("spark", Piece::new)).build();
+    static final EntityType<Piece> SPARK =
+            saved(EntityType.ephemeral("spark", Piece::new)).build();
 
     String name = "";
     int gems;

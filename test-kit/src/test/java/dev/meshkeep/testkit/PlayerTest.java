@@ -67,7 +67,8 @@ class PlayerTest extends TwoWorkers {
         Piece pawn = b.spawn(PLAYER, "pawn", EAST);
         pawn.pose = Pose.at(9, 0, 0);
 
-        assertThat(mesh.await(b.mesh.claimOnto(PLAYER, "alice", pawn, keepPose))).isSameAs(pawn);
+        assertThat(mesh.await(b.mesh.claimOnto(PLAYER, "alice", pawn, keepPose)))
+                .isSameAs(pawn);
         assertThat(pawn.gems).isEqualTo(3);
         assertThat(pawn.pose).isEqualTo(Pose.at(keepPose ? 9 : 1, 0, 0));
         mesh.runUntilQuiet();

@@ -39,7 +39,9 @@ class TogetherTest extends TwoWorkers {
             killA();
 
             int inChests = b.pieces.stream().mapToInt(piece -> piece.gems).sum();
-            assertThat(inChests + mesh.await(b.login("alice")).gems).as("after %d steps", steps).isEqualTo(1);
+            assertThat(inChests + mesh.await(b.login("alice")).gems)
+                    .as("after %d steps", steps)
+                    .isEqualTo(1);
             if (acknowledged) assertThat(inChests).isEqualTo(1);
             outcomes.add(inChests);
         }
@@ -80,7 +82,8 @@ class TogetherTest extends TwoWorkers {
         aliceHasTheGem();
         Piece far = b.spawn(CRATE, "far", EAST);
 
-        assertThatThrownBy(() -> a.mesh.together("trade", List.of(alice, far), tx -> far.gems = alice.gems--)).hasMessageContaining("does not hold");
+        assertThatThrownBy(() -> a.mesh.together("trade", List.of(alice, far), tx -> far.gems = alice.gems--))
+                .hasMessageContaining("does not hold");
         assertThat(far.gems).isZero();
     }
 }

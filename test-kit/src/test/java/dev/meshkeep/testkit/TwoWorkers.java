@@ -53,6 +53,8 @@ abstract class TwoWorkers {
 
     void assertFails(Pending<?> pending, MeshException.Kind kind) {
         assertThatThrownBy(() -> mesh.await(pending))
-                .isInstanceOfSatisfying(MeshException.class, failure -> assertThat(failure.kind()).isEqualTo(kind));
+                .isInstanceOfSatisfying(
+                        MeshException.class,
+                        failure -> assertThat(failure.kind()).isEqualTo(kind));
     }
 }

@@ -23,6 +23,7 @@ public final class WorkerBuilder {
     private Timing timing = Timing.DEFAULT;
     private String id = "";
     private String address = "";
+    private boolean drainsOnExit;
     private double capacity = 1;
     private long maxBacklogBytes = 128L << 20;
     private Duration tickPeriod = Duration.ofSeconds(1).dividedBy(60);
@@ -109,6 +110,12 @@ public final class WorkerBuilder {
         return this;
     }
 
+    /** On SIGTERM or Ctrl-C, {@linkplain Worker#requestDrain drains} and keeps the JVM alive until the worker is closed. */
+    public WorkerBuilder drainOnExit() {
+        drainsOnExit = true;
+        return this;
+    }
+
     /**
      * Joins the mesh, and returns once it is admitted. Callbacks begin with the first poll.
      *
@@ -132,6 +139,8 @@ public final class WorkerBuilder {
                 new Layouts(types.stream().distinct().map(EntityType::layout).toList());
         AgentSettings settings = new AgentSettings(
                 id, address, capacity, layouts, timing, maxBacklogBytes, tickPeriod, drainTimeout, cache, ownsCache);
-        return new Agent(settings, network.apply(stallTimeout), listener);
+        Agent agent = new Agent(settings, network.apply(stallTimeout), listener);
+        if (drainsOnExit) ExitHook.install(agent);
+        return agent;
     }
 }

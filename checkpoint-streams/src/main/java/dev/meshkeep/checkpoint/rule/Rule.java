@@ -101,7 +101,7 @@ public final class Rule {
         } else if (body instanceof Amend amend) {
             ownership.edit(
                     key,
-                    new Waiter(request.getSender(), request.getSequence(), amend.getEdit(), amend.getBase()),
+                    new Waiter(request.getSender(), request.getSequence(), amend.getEdit(), amend.getBase(), false),
                     true,
                     nowMs);
         } else if (body instanceof Fence fence) {

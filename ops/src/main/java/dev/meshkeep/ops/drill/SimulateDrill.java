@@ -74,7 +74,8 @@ final class SimulateDrill implements Callable<Integer> {
         return violations.isEmpty() ? 0 : 1;
     }
 
-    record Result(long seeds, long steps, long seconds, int violations, List<String> failures, Map<HardCase, Long> met) {}
+    record Result(
+            long seeds, long steps, long seconds, int violations, List<String> failures, Map<HardCase, Long> met) {}
 
     private void add(Outcome outcome) {
         ran++;
@@ -85,9 +86,15 @@ final class SimulateDrill implements Callable<Integer> {
 
     private void print(PrintWriter out) {
         Table table = new Table("Hard case", "Met");
-        met.forEach((hard, times) -> table.row(hard.name().toLowerCase(Locale.ROOT).replace('_', ' '), times));
+        met.forEach(
+                (hard, times) -> table.row(hard.name().toLowerCase(Locale.ROOT).replace('_', ' '), times));
         table.print(out);
         violations.forEach(out::println);
-        out.printf(violations.isEmpty() ? "%d seeds and %d steps broke no guarantee.%n" : "That is of %d seeds and %d steps. To see one happen, add --from SEED --trace.%n", ran, steps);
+        out.printf(
+                violations.isEmpty()
+                        ? "%d seeds and %d steps broke no guarantee.%n"
+                        : "That is of %d seeds and %d steps. To see one happen, add --from SEED --trace.%n",
+                ran,
+                steps);
     }
 }

@@ -43,8 +43,9 @@ final class MemoryLink implements Link {
         Pipe replies = pipes.get();
         Pipe assignments = pipes.get();
         reader = (key, value) -> assignments.add(() -> {
- if (severed) return;
-            boolean superseded = value != null && !value.equals(broker.assignments().get(key));
+            if (severed) return;
+            boolean superseded =
+                    value != null && !value.equals(broker.assignments().get(key));
             if (!superseded || !mesh.conditions().compacts()) inbox.add(new Incoming.Assigned(key, value));
         });
         timeline.submit(() -> {

@@ -1,8 +1,8 @@
 package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.Limits;
-import dev.meshkeep.worker.MeshException.Kind;
 import dev.meshkeep.worker.MeshException;
+import dev.meshkeep.worker.MeshException.Kind;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Saved;
 import java.util.function.BiConsumer;

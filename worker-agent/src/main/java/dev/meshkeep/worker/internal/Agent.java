@@ -10,8 +10,6 @@ import dev.meshkeep.worker.Health;
 import dev.meshkeep.worker.Hold;
 import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.Interest;
-import dev.meshkeep.worker.MeshException;
-import dev.meshkeep.worker.MeshException.Kind;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.Portal;
@@ -23,17 +21,13 @@ import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerCache;
 import dev.meshkeep.worker.WorkerListener;
 import dev.meshkeep.worker.WorkerStats;
-import dev.meshkeep.worker.layout.Layout;
-import dev.meshkeep.worker.layout.Layout.Lifetime;
 import dev.meshkeep.worker.link.Network;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,17 +47,29 @@ public final class Agent implements Worker {
     private volatile boolean running = true;
     private @Nullable PolledCache cache;
     private boolean polling;
-    private boolean closed;
+    private boolean closing;
+    private volatile boolean closed;
+    private volatile long busyUntilNanos;
 
     public Agent(AgentSettings settings, Network network, WorkerListener listener) {
         around = Surroundings.of(settings, network, listener);
         membership = new Membership(around);
         access = new Access(around, membership);
         vitals = new Vitals(around);
+        busyUntilNanos = network.nanoTime();
     }
 
     public void awaitAdmission(Duration limit) {
         membership.awaitAdmission(limit);
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** The time of its last poll, or the end of its shutdown's patience. Any thread may call. */
+    public long busyUntilNanos() {
+        return busyUntilNanos;
     }
 
     @Override
@@ -71,6 +77,7 @@ public final class Agent implements Worker {
         outsidePoll("poll");
         long nowNanos = around.network().nanoTime();
         polling = true;
+        busyUntilNanos = nowNanos;
         try {
             if (drainRequested) membership.drain(nowNanos);
             around.callbacks().collect(nowNanos);
@@ -122,11 +129,13 @@ public final class Agent implements Worker {
     @Override
     public List<String> shutdown(Duration patience) {
         outsidePoll("shutdown");
-        if (closed) return List.of();
-        closed = true;
+        if (closing) return List.of();
+        closing = true;
+        busyUntilNanos = around.network().nanoTime() + patience.toNanos();
         running = false;
         List<String> unsaved = membership.shutdown(patience);
         if (cache != null && around.settings().ownsCache()) cache.shared().close();
+        closed = true;
         around.callbacks().run();
         return unsaved;
     }
@@ -243,7 +252,8 @@ public final class Agent implements Worker {
 
     @Override
     public <T> Pending<T> bind(EntityType<T> type, long sceneId, T object, Container container) {
-        KeyRequest request = KeyRequest.scene(type.layout(), sceneId, object, access.roster().of(object), Place.in(container));
+        KeyRequest request =
+                KeyRequest.scene(type.layout(), sceneId, object, access.roster().of(object), Place.in(container));
         Promise<T> bound = access.claim("scene:" + sceneId, request);
         bound.whenSettled(((LeasedContainer) container).delayReady());
         return bound;
@@ -331,7 +341,8 @@ public final class Agent implements Worker {
     @Override
     public Cohesion keepTogether(Object... entities) {
         return Hints.keepTogether(
-                access.member(), Stream.of(entities).map(access.roster()::require).toList());
+                access.member(),
+                Stream.of(entities).map(access.roster()::require).toList());
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.meshkeep.worker.internal;
 
-import java.util.ArrayList;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Heartbeat;
@@ -19,6 +18,7 @@ import dev.meshkeep.worker.link.Incoming;
 import dev.meshkeep.worker.link.Link;
 import dev.meshkeep.worker.link.Network;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

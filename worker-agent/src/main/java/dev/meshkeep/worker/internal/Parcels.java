@@ -58,11 +58,14 @@ final class Parcels {
         boolean knowsLease = parcel.members().get(0).getParcel().getLeaseEpoch() <= life.directory.leaseEpochSeen();
         if (!knowsLease && life.nowNanos - parcel.sinceNanos() < LEASE_WAIT_NANOS) return false;
         List<Tracked> arrived = new ArrayList<>();
-        Set<String> keys = parcel.members().stream().map(member -> member.getGrant().getKey()).collect(Collectors.toSet());
+        Set<String> keys = parcel.members().stream()
+                .map(member -> member.getGrant().getKey())
+                .collect(Collectors.toSet());
         for (Delivery member : carriersFirst(parcel.members(), keys)) {
             String key = member.getGrant().getKey();
             undelivered.remove(key);
-            Tracked entity = life.arrivals.admit(member.getGrant(), member.getParcel(), keys.contains(carrierOf(member)));
+            Tracked entity =
+                    life.arrivals.admit(member.getGrant(), member.getParcel(), keys.contains(carrierOf(member)));
             if (entity != null && life.roster.carrierOf(entity) == null) arrived.add(entity);
             ReleaseWanted wanted = wantedMeanwhile.remove(key);
             if (wanted != null) life.inbox.later(() -> life.removals.releaseOnRequest(wanted));
@@ -73,7 +76,8 @@ final class Parcels {
 
     private static List<Delivery> carriersFirst(List<Delivery> members, Set<String> keys) {
         if (members.size() == 1) return members;
-Map<String, List<Delivery>> byCarrier = members.stream().collect(Collectors.groupingBy(member -> keys.contains(carrierOf(member)) ? carrierOf(member) : ""));
+        Map<String, List<Delivery>> byCarrier = members.stream()
+                .collect(Collectors.groupingBy(member -> keys.contains(carrierOf(member)) ? carrierOf(member) : ""));
         List<Delivery> ordered = new ArrayList<>(byCarrier.getOrDefault("", List.of()));
         for (int i = 0; i < ordered.size(); i++) {
             ordered.addAll(byCarrier.getOrDefault(ordered.get(i).getGrant().getKey(), List.of()));
@@ -82,6 +86,6 @@ Map<String, List<Delivery>> byCarrier = members.stream().collect(Collectors.grou
     }
 
     private static String carrierOf(Delivery member) {
- return member.getGrant().getEntity().getLocation().getCarrier();
-}
+        return member.getGrant().getEntity().getLocation().getCarrier();
+    }
 }

@@ -1,11 +1,11 @@
 package dev.meshkeep.worker.internal;
 
-import dev.meshkeep.worker.link.Network;
 import dev.meshkeep.cache.PutResult;
 import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.WorkerCache;
+import dev.meshkeep.worker.link.Network;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +20,7 @@ final class PolledCache implements WorkerCache {
     PolledCache(SharedCache cache, Surroundings around) {
         this.cache = cache;
         this.callbacks = around.callbacks();
- this.network = around.network();
+        this.network = around.network();
     }
 
     @Override

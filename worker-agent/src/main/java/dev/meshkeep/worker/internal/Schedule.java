@@ -61,12 +61,13 @@ final class Schedule {
         double dy = p.y() - saved.getY();
         double dz = p.z() - saved.getZ();
         double dot = q.x() * saved.getQx() + q.y() * saved.getQy() + q.z() * saved.getQz() + q.w() * saved.getQw();
-        double lengths = Math.sqrt(squared(q.x(), q.y(), q.z(), q.w()) * squared(saved.getQx(), saved.getQy(), saved.getQz(), saved.getQw()));
+        double lengths = Math.sqrt(squared(q.x(), q.y(), q.z(), q.w())
+                * squared(saved.getQx(), saved.getQy(), saved.getQz(), saved.getQw()));
         // Negated, so that a NaN counts as a move and is reported.
         return !(dx * dx + dy * dy + dz * dz <= metresSquared && Math.abs(dot) >= halfAngleCosine * lengths);
     }
 
     private static double squared(double x, double y, double z, double w) {
- return x * x + y * y + z * z + w * w;
-}
+        return x * x + y * y + z * z + w * w;
+    }
 }

@@ -38,7 +38,11 @@ final class Vitals {
         Health health = healthOf(life);
         stats = life == null
                 ? around.counters().stats(health, 0, 0)
-                : around.counters().stats(health, life.roster.all().size(), life.leases.all().size());
+                : around.counters()
+                        .stats(
+                                health,
+                                life.roster.all().size(),
+                                life.leases.all().size());
         around.announcer().tell(game -> game.onHealth(health));
         around.callbacks().run();
     }

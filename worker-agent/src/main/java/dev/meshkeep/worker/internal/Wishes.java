@@ -1,8 +1,5 @@
 package dev.meshkeep.worker.internal;
 
-import java.util.stream.Collectors;
-import java.util.Objects;
-import java.util.Set;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.ContainerSpec;
 import dev.meshkeep.schemas.event.PortalReport;
@@ -16,6 +13,9 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the game has told the planner that outlives an incarnation: wanted containers, portals and tick times. */
@@ -139,7 +139,10 @@ final class Wishes {
     private void replace(List<Area> old, Collection<Area> next, @Nullable Object carrier) {
         Set<String> ids = next.stream().map(Area::id).collect(Collectors.toSet());
         long added = ids.stream().filter(id -> !wants(id)).count();
-        long dropped = old.stream().map(Area::id).filter(id -> !ids.contains(id) && Objects.requireNonNull(wanted.get(id)).interests == 1).count();
+        long dropped = old.stream()
+                .map(Area::id)
+                .filter(id -> !ids.contains(id) && Objects.requireNonNull(wanted.get(id)).interests == 1)
+                .count();
         if (wanted.size() + added - dropped > MAX_WANTED) {
             throw new IllegalArgumentException("a worker may want %d containers at once".formatted(MAX_WANTED));
         }
