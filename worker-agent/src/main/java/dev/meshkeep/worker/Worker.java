@@ -36,6 +36,7 @@ public interface Worker extends AutoCloseable {
     }
 
     static WorkerBuilder builder(MeshConfig config) {
+        SharedCache.check(config.settings());
         return new WorkerBuilder(
                 stall -> new KafkaNetwork(config, stall), () -> SharedCache.open(config.settings()), true);
     }

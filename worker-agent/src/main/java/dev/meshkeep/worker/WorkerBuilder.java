@@ -134,7 +134,6 @@ public final class WorkerBuilder {
 
     private Agent agent() {
         if (id.isEmpty()) throw new IllegalStateException("the worker needs an id; call id(...) first");
-        SharedCache.check(cacheSettings);
         Layouts layouts =
                 new Layouts(types.stream().distinct().map(EntityType::layout).toList());
         AgentSettings settings = new AgentSettings(
