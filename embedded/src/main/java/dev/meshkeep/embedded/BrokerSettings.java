@@ -70,7 +70,8 @@ final class BrokerSettings {
         settings.put("controller.quorum.append.linger.ms", "0");
         settings.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
         settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));
-        settings.put("log.retention.check.interval.ms", "15000");
+        settings.put("log.retention.check.interval.ms", "1000");
+        settings.put("log.initial.task.delay.ms", "1000");
         settings.put("socket.send.buffer.bytes", "-1");
         settings.put("socket.receive.buffer.bytes", "-1");
         return settings;

@@ -1,5 +1,6 @@
 package dev.meshkeep.schemas;
 
+import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
@@ -20,11 +21,11 @@ public final class Packer {
     /** Far below the least message limit, even if every text of every save is at its own. */
     private static final int MAX_SAVES = 256;
 
-    private static final int MAX_STATE_BYTES = 96 << 10;
+    private static final int MAX_BYTES = 96 << 10;
 
     private static final class Pack {
         final List<KeyedSave> saves = new ArrayList<>();
-        int stateBytes;
+        int bytes;
         long sender;
     }
 
@@ -44,9 +45,10 @@ public final class Packer {
         }
         Pack pack = open.get(partition);
         pack.saves.add(new KeyedSave(key, request.getSequence(), save));
-        pack.stateBytes += save.getEntity().getState().remaining();
+        Entity entity = save.getEntity();
+        pack.bytes += key.length() + entity.getLocation().getContainer().length() + entity.getState().remaining();
         pack.sender = request.getSender();
-        if (request.getWantsAck() || pack.saves.size() == MAX_SAVES || pack.stateBytes >= MAX_STATE_BYTES) {
+        if (request.getWantsAck() || pack.saves.size() == MAX_SAVES || pack.bytes >= MAX_BYTES) {
             send(partition, request.getWantsAck());
         }
     }

@@ -43,10 +43,10 @@ public final class CommittedView {
 
     /** The encoded record of a key, unless it is absent or deleted. */
     public byte @Nullable [] get(String key) {
-        return read(() -> Optional.ofNullable(disk.get(Layout.HEADERS + key))
+        return read(() -> Optional.ofNullable(disk.get(Layout.FILINGS + key))
                         .map(Layout::decode)
-                        .filter(header -> !header.deleted())
-                        .map(header -> record(key, header)))
+                        .filter(filing -> !filing.deleted())
+                        .map(filing -> record(key, filing)))
                 .orElse(null);
     }
 
@@ -74,11 +74,11 @@ public final class CommittedView {
             String[] last = {""};
             int[] left = {maxKeys};
             String start = Ledger.KEY_ORDER.compare(from, prefix) > 0 ? from : prefix;
-            disk.scan(Layout.HEADERS, start, (key, value) -> {
+            disk.scan(Layout.FILINGS, start, (key, value) -> {
                 if (!key.startsWith(prefix)) return false;
-                Header header = Layout.decode(value.get());
-                boolean wanted = !header.deleted() && scopes.test(header.scope());
-                boolean goOn = (!wanted || visitor.visit(key, () -> record(key, header))) && --left[0] > 0;
+                Filing filing = Layout.decode(value.get());
+                boolean wanted = !filing.deleted() && scopes.test(filing.scope());
+                boolean goOn = (!wanted || visitor.visit(key, () -> record(key, filing))) && --left[0] > 0;
                 if (!goOn) last[0] = key;
                 return goOn;
             });
@@ -131,8 +131,8 @@ public final class CommittedView {
         notifyAll();
     }
 
-    private byte[] record(String key, Header header) {
-        return newest(key, () -> Objects.requireNonNull(disk.get(Layout.recordsIn(header.place()) + key), key))
+    private byte[] record(String key, Filing filing) {
+        return newest(key, () -> Objects.requireNonNull(disk.get(Layout.recordsIn(filing.place()) + key), key))
                 .get();
     }
 

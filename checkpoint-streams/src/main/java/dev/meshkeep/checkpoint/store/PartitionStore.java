@@ -80,6 +80,11 @@ public final class PartitionStore implements AutoCloseable {
         return new LoggedLedger(records, rows, wire, changelogs);
     }
 
+    /** Says which keys the ledger is about to be asked for. */
+    public void prefetch(String[] keys) {
+        cache.prefetch(keys);
+    }
+
     public CommittedView view() {
         return view;
     }
@@ -151,7 +156,7 @@ public final class PartitionStore implements AutoCloseable {
                     || controlOffset != closing.getLong(Layout.CONTROL_OFFSET, NO_OFFSET);
             if (moved) checkpoint(true);
         } finally {
-            cache.clear();
+            cache.close();
             memory.closed();
             lock.writeLock().unlock();
         }

@@ -46,12 +46,7 @@ final class Records {
     EntityRecord record(String key) {
         Slot slot = slot(key);
         Version version = open.of(slot);
-        if (version != null) return framing.decode(Objects.requireNonNull(version.bytes(), key));
-        if (slot.hasRecord()) return framing.decode(slot.copyOfRecord());
-        String place = Objects.requireNonNull(slot.header(), key).place();
-        byte[] bytes = Objects.requireNonNull(disk.get(Layout.recordsIn(place) + key), key);
-        grew(slot, slot.setRecord(bytes));
-        return framing.decode(bytes);
+        return framing.decode(version == null ? slot.copyOfRecord() : Objects.requireNonNull(version.bytes(), key));
     }
 
     void put(String key, @Nullable Header header, byte @Nullable [] record) {
@@ -64,10 +59,7 @@ final class Records {
         long readAheadEnd = cache.growthSinceTrim() + READ_AHEAD_BYTES;
         disk.scan(Layout.recordsIn(place), Disk.after(after), (key, value) -> {
             Slot slot = cache.find(key);
-            if (slot == null && cache.growthSinceTrim() < readAheadEnd) {
-                byte[] bytes = value.get();
-                cache.grew(cache.add(key, Header.of(framing.decode(bytes))).setRecord(bytes));
-            }
+            if (slot == null && cache.growthSinceTrim() < readAheadEnd) load(key, value.get());
             if (slot == null || slot.change == Slot.UNCHANGED || isIn(slot, place)) keys.add(key);
             return keys.size() < limit;
         });
@@ -79,7 +71,7 @@ final class Records {
 
     List<String> keys(String after, int limit) {
         List<String> keys = new ArrayList<>();
-        disk.scan(Layout.HEADERS, Disk.after(after), (key, value) -> {
+        disk.scan(Layout.FILINGS, Disk.after(after), (key, value) -> {
             Slot slot = cache.find(key);
             if (slot == null || header(slot) != null) keys.add(key);
             return keys.size() < limit;
@@ -127,24 +119,24 @@ final class Records {
         slot.change = Slot.UNCHANGED;
         if (header != null && !version.refiles()) {
             slot.update(header);
-            grew(slot, slot.setRecord(Objects.requireNonNull(version.bytes())));
+            int moreBytes = slot.setRecord(Objects.requireNonNull(version.bytes()));
+            cache.grew(moreBytes);
+            behind.grew(slot, moreBytes);
             behind.add(slot);
             return;
         }
-        Header old = slot.header();
+        Filing old = slot.filing();
         if (old != null) disk.stage(Layout.recordsIn(old.place()) + slot.key, null);
-        int before = slot.heapBytes();
-        slot.refile(header);
-        if (version.bytes() != null) slot.setRecord(version.bytes());
-        grew(slot, slot.heapBytes() - before);
+        behind.grew(slot, cache.fill(slot, header, version.bytes()));
+        Filing filing = slot.filing();
+        disk.stage(Layout.FILINGS + slot.key, filing == null ? null : Layout.encode(filing));
         stage(slot);
     }
 
-    /** Stages a slot's committed version. */
+    /** Stages a slot's committed record. */
     void stage(Slot slot) {
-        Header header = slot.header();
-        disk.stage(Layout.HEADERS + slot.key, header == null ? null : Layout.encode(header));
-        if (header != null) disk.stage(Layout.recordsIn(header.place()) + slot.key, slot.copyOfRecord());
+        Filing filing = slot.filing();
+        if (filing != null) disk.stage(Layout.recordsIn(filing.place()) + slot.key, slot.copyOfRecord());
         slot.dirty = false;
     }
 
@@ -170,8 +162,15 @@ final class Records {
             slot.used = true;
             return slot;
         }
-        byte[] header = disk.get(Layout.HEADERS + key);
-        return cache.add(key, header == null ? null : Layout.decode(header));
+        byte[] filing = disk.get(Layout.FILINGS + key);
+        if (filing == null) return cache.add(key);
+        return load(key, Objects.requireNonNull(disk.get(Layout.recordsIn(Layout.decode(filing).place()) + key), key));
+    }
+
+    private Slot load(String key, byte[] record) {
+        Slot slot = cache.add(key);
+        cache.fill(slot, Header.of(framing.decode(record)), record);
+        return slot;
     }
 
     private @Nullable Header header(Slot slot) {
@@ -182,11 +181,6 @@ final class Records {
     private boolean isIn(Slot slot, String place) {
         Header header = header(slot);
         return header != null && header.place().equals(place);
-    }
-
-    private void grew(Slot slot, int moreBytes) {
-        cache.grew(moreBytes);
-        behind.grew(slot, moreBytes);
     }
 
     private static List<String> merge(List<String> stored, Stream<Slot> written, String after, int limit) {

@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
 final class Slot {
     static final int UNCHANGED = -1;
 
-    /** This object, its map entry, and the headers of its strings and array. */
-    private static final int OVERHEAD_BYTES = 300;
+    /** This object, its share of the table, and the headers of its key and array, and a share of its filing. */
+    private static final int OVERHEAD_BYTES = 220;
 
     final String key;
+    final int hash;
+
+    /** The next in its bucket of the table. */
+    @Nullable
+    Slot next;
 
     /** Its index in the open transaction. */
     int change = UNCHANGED;
@@ -31,34 +36,28 @@ final class Slot {
     private long holder;
     private long sequence;
     private long unloadedUnder;
-    private boolean deleted;
     private boolean restorable;
-    private @Nullable String place;
-    private String scope = "";
+    private @Nullable Filing filing;
     private byte @Nullable [] bytes;
     private int length;
 
     Slot(String key) {
         this.key = key;
+        this.hash = key.hashCode();
     }
 
     /** Null if the key has no record. */
     @Nullable
     Header header() {
-        return place == null
-                ? null
-                : new Header(epoch, version, holder, sequence, unloadedUnder, deleted, restorable, place, scope);
+        return filing == null ? null : new Header(epoch, version, holder, sequence, unloadedUnder, filing.deleted(), restorable, filing.place(), filing.scope());
     }
 
     /** Whether a version would be listed and counted as this one is. */
     boolean isFiledLike(@Nullable Header other) {
-        return other != null
-                && other.place().equals(place)
-                && other.scope().equals(scope)
-                && other.deleted() == deleted;
+        return other != null && filing != null && filing.fits(other);
     }
 
-    /** Takes a version that is listed and counted as this one is. */
+    /** Takes all of a header but its filing. */
     void update(Header header) {
         epoch = header.epoch();
         version = header.version();
@@ -68,20 +67,15 @@ final class Slot {
         restorable = header.restorable();
     }
 
-    void refile(@Nullable Header header) {
-        if (header == null) {
-            place = null;
-            bytes = null;
-        } else {
-            update(header);
-            deleted = header.deleted();
-            place = header.place();
-            scope = header.scope();
-        }
+    /** Null if the key has no record. */
+    @Nullable
+    Filing filing() {
+        return filing;
     }
 
-    boolean hasRecord() {
-        return bytes != null;
+    void refile(@Nullable Filing to) {
+        filing = to;
+        if (to == null) bytes = null;
     }
 
     byte[] copyOfRecord() {
@@ -102,7 +96,6 @@ final class Slot {
     }
 
     int heapBytes() {
-        int chars = key.length() + scope.length() + (place == null ? 0 : place.length());
-        return OVERHEAD_BYTES + 2 * chars + (bytes == null ? 0 : bytes.length);
+        return OVERHEAD_BYTES + 2 * key.length() + (bytes == null ? 0 : bytes.length);
     }
 }

@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.store;
 
+import java.util.HashMap;
 import dev.meshkeep.checkpoint.rule.Header;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,9 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The slots of one partition, evicted by second chance. Readers may call {@link #find}; the rest is the writer's. */
 final class SlotCache {
+    private static final int MAX_FILINGS = 8_192;
+
     private final StoreMemory memory;
-    private final Map<String, Slot> slots = new ConcurrentHashMap<>();
+    private final SlotTable slots = new SlotTable();
     private final Deque<Slot> clock = new ArrayDeque<>();
+    /** The slots of a place share one, which then stays in the processor's cache. */
+    private final Map<Filing, Filing> filings = new HashMap<>();
+
     private long bytes;
     private long reportedBytes;
 
@@ -21,16 +27,33 @@ final class SlotCache {
 
     @Nullable
     Slot find(String key) {
-        return slots.get(key);
+        return slots.find(key);
     }
 
-    Slot add(String key, @Nullable Header header) {
+    void prefetch(String[] keys) {
+        slots.prefetch(keys);
+    }
+
+    /** Adds the slot of a key without a record. */
+    Slot add(String key) {
         Slot slot = new Slot(key);
-        slot.refile(header);
-        slots.put(key, slot);
+        slots.add(slot);
         clock.add(slot);
         bytes += slot.heapBytes();
         return slot;
+    }
+
+    /** Gives a slot a version that may be filed elsewhere, and says by how many bytes it grew. */
+    int fill(Slot slot, @Nullable Header header, byte @Nullable [] record) {
+        int before = slot.heapBytes();
+        if (filings.size() >= MAX_FILINGS) filings.clear();
+        slot.refile(header == null ? null : filings.computeIfAbsent(Filing.of(header), same -> same));
+        if (header != null && record != null) {
+            slot.update(header);
+            slot.setRecord(record);
+        }
+        bytes += slot.heapBytes() - before;
+        return slot.heapBytes() - before;
     }
 
     void grew(long moreBytes) {
@@ -50,16 +73,16 @@ final class SlotCache {
                 slot.used = false;
                 clock.add(slot);
             } else {
-                slots.remove(slot.key);
+                slots.remove(slot);
                 bytes -= slot.heapBytes();
             }
         }
+        slots.growFor(clock);
         report();
     }
 
-    void clear() {
-        slots.clear();
-        clock.clear();
+    /** Gives its bytes back to the ceiling. */
+    void close() {
         bytes = 0;
         report();
     }

@@ -19,7 +19,7 @@ import org.rocksdb.WriteBufferManager;
  */
 public final class StoreMemory implements AutoCloseable {
     /** How much changelog an instance replays after a crash, at most. More means fewer writes to RocksDB. */
-    private static final long REPLAY_BYTES = 768L << 20;
+    private static final long REPLAY_BYTES = 2L << 30;
 
     private final long heapBytes;
     private final long writeBufferBytes;

@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
 /** One instance of the topology, with its stores and their reads. The mesh's topics must exist. */
 public final class CheckpointService implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CheckpointService.class);
-    private static final Duration TRIM_EVERY = Duration.ofSeconds(5);
+    private static final Duration TRIM_EVERY = Duration.ofSeconds(1);
     private static final Duration RATE_EVERY = Duration.ofSeconds(2);
     private static final Duration PAUSE_BEFORE_RETRY = Duration.ofMillis(500);
     static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
@@ -51,7 +51,7 @@ public final class CheckpointService implements AutoCloseable {
     private final Requester requester;
     private final WorldReader reader;
     private final CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, work -> {
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2, work -> {
         Thread thread = new Thread(work, "meshkeep-log-chores");
         thread.setDaemon(true);
         return thread;
@@ -92,7 +92,6 @@ public final class CheckpointService implements AutoCloseable {
         reader = new RocksReader(requester, local, peers, READ_TIMEOUT);
         every(TRIM_EVERY, this::trim);
         every(RATE_EVERY, this::sampleRate);
-        every(RATE_EVERY, () -> attempt(() -> lag = input.lag(local.partitions())));
     }
 
     /**
@@ -191,7 +190,9 @@ public final class CheckpointService implements AutoCloseable {
     }
 
     private void trim() {
-        attempt(input::trim);
+        attempt(() -> {
+ lag = input.lag(input.trim(), local.partitions());
+});
         if (failure.isDone()) streams.close(Duration.ZERO);
     }
 

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommitPacer {
     static final Duration TICK = Duration.ofMillis(2);
-    static final long LONGEST_MS = 100;
+    static final long LONGEST_MS = 200;
 
     private static final long SHORTEST_MS = 15;
     /** For requests that someone is blocked on, such as a fence, a claim or a reader's barrier. */
     private static final long URGENT_MS = 4;
     /** A transaction may take a millisecond for each so many requests a second. */
-    private static final long RATE_PER_MS = 1_500;
+    private static final long RATE_PER_MS = 750;
 
     private final ProcessorContext<?, ?> context;
     private final int partitions;

@@ -39,6 +39,7 @@ final class InputLog implements Changelog.Origin {
     private final boolean skipLostInput;
     private final int partitions;
     private final String id;
+    private Map<TopicPartition, Long> trimmedTo = Map.of();
 
     InputLog(Admin admin, Topics topics, boolean skipLostInput) {
         this.admin = admin;
@@ -78,9 +79,9 @@ final class InputLog implements Changelog.Origin {
     }
 
     /** How many requests to these partitions have no committed verdict. */
-    long lag(Set<Integer> wanted) {
+    long lag(Map<TopicPartition, Long> committed, Set<Integer> wanted) {
         Map<TopicPartition, Long> ends = offsets(OffsetSpec.latest());
-        return committed().entrySet().stream()
+        return committed.entrySet().stream()
                 .filter(next -> wanted.contains(next.getKey().partition()))
                 .mapToLong(next -> Math.max(0, ends.getOrDefault(next.getKey(), 0L) - next.getValue()))
                 .sum();
@@ -116,11 +117,16 @@ final class InputLog implements Changelog.Origin {
         LOG.warn("Skipping lost input: {}", gap);
     }
 
-    /** Deletes the requests that have a committed verdict. */
-    void trim() {
-        Map<TopicPartition, RecordsToDelete> judged = new HashMap<>();
-        check().forEach((partition, offset) -> judged.put(partition, RecordsToDelete.beforeOffset(offset)));
-        await(admin.deleteRecords(judged).all());
+    /** Checks the log, deletes the requests that have a committed verdict, and gives the committed offsets. */
+    Map<TopicPartition, Long> trim() {
+        Map<TopicPartition, Long> committed = check();
+        if (!committed.equals(trimmedTo)) {
+            Map<TopicPartition, RecordsToDelete> judged = new HashMap<>();
+            committed.forEach((partition, offset) -> judged.put(partition, RecordsToDelete.beforeOffset(offset)));
+            await(admin.deleteRecords(judged).all());
+            trimmedTo = committed;
+        }
+        return committed;
     }
 
     @Override

@@ -37,10 +37,10 @@ final class StreamsSettings {
         defaults.put("restore.consumer.fetch.max.wait.ms", 100);
         // A commit flushes, so lingering costs no latency.
         defaults.put("producer.linger.ms", CommitPacer.LONGEST_MS);
-        defaults.put("producer.batch.size", Math.min(256 << 10, (8 << 20) / partitions));
+        defaults.put("producer.batch.size", Math.min(1 << 20, (8 << 20) / partitions));
         defaults.put("producer.send.buffer.bytes", -1);
         defaults.put("producer.max.request.size", 2 * maxMessageBytes);
-        defaults.put("producer.buffer.memory", Math.max(32L << 20, 4L * maxMessageBytes));
+        defaults.put("producer.buffer.memory", Math.max(48L << 20, 4L * maxMessageBytes));
         defaults.put("retry.backoff.ms", 20);
 
         // A restart takes over at once under its old name. The others wait for the session and the transaction to end.

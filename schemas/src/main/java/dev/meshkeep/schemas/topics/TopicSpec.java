@@ -51,7 +51,8 @@ public record TopicSpec(
                                 "-1",
                                 TIMESTAMPS,
                                 "LogAppendTime"),
-                        segments(64, Duration.ofHours(1))),
+                        // By default a trimmed segment stays for a minute, which under load is gigabytes.
+ merged(segments(64, Duration.ofHours(1)), Map.of("file.delete.delay.ms", "1000"))),
                 wide.as(
                         names.entities(),
                         Map.of(

@@ -114,7 +114,7 @@ final class Arrivals {
         }
         Tracked entity = life.newTracked(key, object, layout, grant.getEpoch(), location);
         entity.sceneId = asked == null ? 0 : asked.sceneId();
-        entity.lastSent = entity.isStored() ? grant.getEntity() : null;
+        if (entity.isStored()) entity.sent(grant.getEntity());
         Captures.applyState(entity, record);
         if (!keepsPose) Captures.applyMotion(entity, record.getMotion());
         replace(spawned, entity);

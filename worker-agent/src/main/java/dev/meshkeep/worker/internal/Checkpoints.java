@@ -102,7 +102,7 @@ final class Checkpoints {
         Accessor<Pose> pose = entity.layout.pose();
         if (pose == null || entity.lastSent == null) return false;
         try {
-            return schedule.hasMoved(pose.get(entity.object), entity.lastSent.getMotion());
+            return schedule.hasMoved(pose.get(entity.object), entity);
         } catch (RuntimeException e) {
             return true; // The save meets the same failure, and reports it.
         }

@@ -33,7 +33,7 @@ final class Saves {
         entity.lastSequence = life.outbox.add(
                 entity.key, entity.partition, save, sent.getState().remaining());
         if (entity.dirty) life.outbox.changedAt(entity.partition, entity.markedNanos);
-        entity.lastSent = content;
+        entity.sent(content);
         entity.lastSentNanos = life.nowNanos;
         entity.dirty = false;
         life.counters.saves++;

@@ -54,15 +54,15 @@ final class Schedule {
         return takesCooled ? cooling.poll() : due.poll();
     }
 
-    boolean hasMoved(Pose pose, Motion saved) {
+    boolean hasMoved(Pose pose, Tracked saved) {
         Vec3 p = pose.position();
         Quat q = pose.rotation();
-        double dx = p.x() - saved.getX();
-        double dy = p.y() - saved.getY();
-        double dz = p.z() - saved.getZ();
-        double dot = q.x() * saved.getQx() + q.y() * saved.getQy() + q.z() * saved.getQz() + q.w() * saved.getQw();
-        double lengths = Math.sqrt(squared(q.x(), q.y(), q.z(), q.w())
-                * squared(saved.getQx(), saved.getQy(), saved.getQz(), saved.getQw()));
+        double dx = p.x() - saved.sentX;
+        double dy = p.y() - saved.sentY;
+        double dz = p.z() - saved.sentZ;
+        double dot = q.x() * saved.sentQx + q.y() * saved.sentQy + q.z() * saved.sentQz + q.w() * saved.sentQw;
+        double lengths = Math.sqrt(
+                squared(q.x(), q.y(), q.z(), q.w()) * squared(saved.sentQx, saved.sentQy, saved.sentQz, saved.sentQw));
         // Negated, so that a NaN counts as a move and is reported.
         return !(dx * dx + dy * dy + dz * dz <= metresSquared && Math.abs(dot) >= halfAngleCosine * lengths);
     }

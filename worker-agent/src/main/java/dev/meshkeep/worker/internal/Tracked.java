@@ -46,6 +46,16 @@ final class Tracked {
     @Nullable
     Entity lastSent;
 
+    /** Its pose. The sweep compares that of every entity twice a second, and should not have to fetch it from afar. */
+    float sentX;
+
+    float sentY;
+    float sentZ;
+    float sentQx;
+    float sentQy;
+    float sentQz;
+    float sentQw;
+
     long lastSentNanos;
     long lastSequence;
     boolean dirty;
@@ -62,6 +72,18 @@ final class Tracked {
         this.layout = layout;
         this.epoch = epoch;
         this.location = location;
+    }
+
+    void sent(Entity content) {
+        Motion m = content.getMotion();
+        lastSent = content;
+        sentX = m.getX();
+        sentY = m.getY();
+        sentZ = m.getZ();
+        sentQx = m.getQx();
+        sentQy = m.getQy();
+        sentQz = m.getQz();
+        sentQw = m.getQw();
     }
 
     boolean isStored() {

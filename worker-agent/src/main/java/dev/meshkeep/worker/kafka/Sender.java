@@ -25,6 +25,12 @@ final class Sender {
     /** What one transaction takes of a backlog, so that it commits well within its timeout. */
     private static final long BYTES_PER_TRANSACTION = 4 << 20;
 
+    /** A frame with so many requests is part of a flood, which waits a little so that it costs the broker fewer fsyncs. */
+    private static final int FLOOD_ITEMS = 512;
+
+    private static final long FLOOD_WAIT_MS = 40;
+    private static final long BYTES_PER_SEND = 4 << 20;
+
     private final Session session;
     private final Receiver receiver;
     private final BlockingQueue<Batch> queue = new LinkedBlockingQueue<>();
@@ -49,7 +55,7 @@ final class Sender {
                 "client.id",
                 session.clientId("saves"),
                 "batch.size",
-                256 << 10,
+                1 << 20,
                 "delivery.timeout.ms",
                 Integer.MAX_VALUE,
                 "max.block.ms",
@@ -65,7 +71,7 @@ final class Sender {
                     plain.flush();
                     if (!session.isOver()) commit(transactions, batch);
                 } else {
-                    sendPlain(plain, batch);
+                    sendPlain(plain, gather(batch));
                 }
             }
         } finally {
@@ -74,13 +80,24 @@ final class Sender {
         }
     }
 
-    private void sendPlain(Producer<byte[], byte[]> plain, Batch batch) {
-        List<Batch.Item> packed = new ArrayList<>();
-        Packer packer = new Packer((key, partition, request) -> packed.add(new Batch.Item(key, partition, request)));
-        batch.items().forEach(item -> packer.add(item.key(), item.partition(), item.request()));
+    private List<Batch> gather(Batch first) throws InterruptedException {
+        if (first.items().size() >= FLOOD_ITEMS && queue.size() < BYTES_PER_SEND / first.bytes()) Thread.sleep(FLOOD_WAIT_MS);
+        List<Batch> batches = new ArrayList<>(List.of(first));
+        long bytes = first.bytes();
+        for (Batch next; bytes < BYTES_PER_SEND && (next = queue.peek()) != null && !next.atomic(); ) {
+            batches.add(queue.remove());
+            bytes += next.bytes();
+        }
+        return batches;
+    }
+
+    private void sendPlain(Producer<byte[], byte[]> plain, List<Batch> batches) {
+        List<ProducerRecord<byte[], byte[]>> packed = new ArrayList<>();
+        Packer packer = new Packer((key, partition, request) -> packed.add(record(new Batch.Item(key, partition, request))));
+        for (Batch batch : batches) batch.items().forEach(item -> packer.add(item.key(), item.partition(), item.request()));
         packer.flush();
         AtomicInteger left = new AtomicInteger(packed.size());
-        long bytes = batch.bytes();
+        long bytes = batches.stream().mapToLong(Batch::bytes).sum();
         Callback onLanded = (landed, failure) -> {
             if (failure != null) {
                 session.fail("sender", failure);
@@ -88,9 +105,9 @@ final class Sender {
                 unsentBytes.addAndGet(-bytes);
             }
         };
-        for (Batch.Item item : packed) {
+        for (ProducerRecord<byte[], byte[]> record : packed) {
             if (session.isOver()) return;
-            var unused = plain.send(record(item), onLanded);
+            var unused = plain.send(record, onLanded);
         }
     }
 

@@ -72,12 +72,13 @@ public final class Herd implements WorkerListener, AutoCloseable {
     /** Changes a batch of mobs, and has the meter count them once the topology has committed them. */
     public void save(int wanted, Meter meter) {
         long startNanos = System.nanoTime();
-        int count = picks.draw(wanted, (number, poseOnly) -> {
+        int before = inFlight;
+        picks.draw(wanted, (number, poseOnly) -> {
             Mob mob = mobs.get(number);
-            mob.change(poseOnly);
+            if (mob.change(poseOnly)) inFlight++;
             mesh.dirty(mob);
         });
-        inFlight += count;
+        int count = inFlight - before;
         mesh.flush().then(saved -> {
             inFlight -= count;
             meter.committed(count, startNanos);

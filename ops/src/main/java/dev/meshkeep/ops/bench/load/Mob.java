@@ -14,12 +14,13 @@ public final class Mob {
 
     public static final EntityType<Mob> TYPE = EntityType.inWorld("mob", Mob::new)
             .pose(Mob::pose, (mob, pose) -> mob.x = pose.position().x())
-            .field(FIELD, Codecs.BYTES, mob -> mob.data, (mob, data) -> mob.data = data)
+            .field(FIELD, Codecs.BYTES, Mob::capture, (mob, data) -> mob.data = data)
             .build();
 
     private static final int BLOB_OVERHEAD = blobOf(new byte[0]).length;
 
     private float x;
+    private boolean uncaptured;
     private byte[] data = new byte[0];
 
     public static Mob random(int stateBytes, SplittableRandom random) {
@@ -29,10 +30,18 @@ public final class Mob {
         return mob;
     }
 
-    /** Moves it, and changes its state too unless told not to. */
-    public void change(boolean poseOnly) {
+    /** Moves it, and changes its state too unless told not to. False if this will be saved with the change before. */
+    public boolean change(boolean poseOnly) {
         x = (x + 1) % 64;
         if (!poseOnly) data[0]++;
+        boolean isSaveOfItsOwn = !uncaptured;
+        uncaptured = true;
+        return isSaveOfItsOwn;
+    }
+
+    private byte[] capture() {
+        uncaptured = false;
+        return data;
     }
 
     public Pose pose() {

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** Meshkeep as {@code start} runs it by default, in a process of its own, with one worker in this one. */
 final class MeshSaves implements AutoCloseable {
     static final int BATCH = 1_000;
-    private static final int IN_FLIGHT = 100_000;
+    private static final int IN_FLIGHT = 150_000;
 
     private final Rig rig = new Rig();
     private final Traffic traffic;

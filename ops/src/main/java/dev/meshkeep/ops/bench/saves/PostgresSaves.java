@@ -30,7 +30,8 @@ final class PostgresSaves implements AutoCloseable {
     private static final Map<String, String> TUNING = Map.of(
             "shared_buffers", "2GB",
             "wal_buffers", "64MB",
-            "max_wal_size", "16GB",
+            "max_wal_size", System.getProperty("wal", "16GB"),
+"wal_init_zero", System.getProperty("zero", "on"),
             "checkpoint_timeout", "30min",
             "jit", "off",
             // Left to itself, the planner may read the whole table for each batch.
