@@ -2,6 +2,7 @@ package dev.meshkeep.embedded;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,18 @@ import java.util.concurrent.TimeUnit;
 /** Another JVM on this one's class path. It never outlives this one. */
 public final class ChildJvm implements AutoCloseable {
     private static final long STOP_TIMEOUT_SECONDS = 30;
+
+    /**
+     * What {@code bin/meshkeep start} runs with. At the default thresholds the optimising compiler spends half a core for
+     * minutes on broker code that runs once per request, and the heap would grow to a quarter of any machine.
+     */
+    private static final List<String> AS_THE_SERVICE = List.of(
+            "-XX:+UseParallelGC",
+            "-XX:Tier4InvocationThreshold=100000",
+            "-XX:Tier4MinInvocationThreshold=12000",
+            "-XX:Tier4CompileThreshold=300000",
+            "-XX:Tier4BackEdgeThreshold=400000",
+            "-XX:ErgoHeapSizeLimit=2560m");
 
     private final Process process;
 
@@ -22,7 +35,8 @@ public final class ChildJvm implements AutoCloseable {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         if (jvmOptions.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
-            command.add("-XX:+UseParallelGC");
+            command.addAll(AS_THE_SERVICE);
+            if (offersHugePages()) command.add("-XX:+UseTransparentHugePages");
         }
         command.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "--enable-native-access=ALL-UNNAMED"));
         command.addAll(jvmOptions);
@@ -73,6 +87,16 @@ public final class ChildJvm implements AutoCloseable {
     @Override
     public void close() {
         kill();
+    }
+
+    /** A save touches memory all over the heap, and huge pages spare it most address translations. */
+    private static boolean offersHugePages() {
+        try {
+            return Files.readString(Path.of("/sys/kernel/mm/transparent_hugepage/enabled"))
+                    .contains("[madvise]");
+        } catch (IOException notLinux) {
+            return false;
+        }
     }
 
     private void signal(String name) {

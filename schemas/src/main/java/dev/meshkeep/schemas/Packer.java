@@ -46,7 +46,9 @@ public final class Packer {
         Pack pack = open.get(partition);
         pack.saves.add(new KeyedSave(key, request.getSequence(), save));
         Entity entity = save.getEntity();
-        pack.bytes += key.length() + entity.getLocation().getContainer().length() + entity.getState().remaining();
+        pack.bytes += key.length()
+                + entity.getLocation().getContainer().length()
+                + entity.getState().remaining();
         pack.sender = request.getSender();
         if (request.getWantsAck() || pack.saves.size() == MAX_SAVES || pack.bytes >= MAX_BYTES) {
             send(partition, request.getWantsAck());

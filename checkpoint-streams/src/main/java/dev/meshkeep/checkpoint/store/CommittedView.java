@@ -1,7 +1,6 @@
 package dev.meshkeep.checkpoint.store;
 
 import dev.meshkeep.checkpoint.request.UnavailableException;
-import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.rule.Rule;
 import java.time.Duration;

@@ -164,7 +164,10 @@ final class Records {
         }
         byte[] filing = disk.get(Layout.FILINGS + key);
         if (filing == null) return cache.add(key);
-        return load(key, Objects.requireNonNull(disk.get(Layout.recordsIn(Layout.decode(filing).place()) + key), key));
+        return load(
+                key,
+                Objects.requireNonNull(
+                        disk.get(Layout.recordsIn(Layout.decode(filing).place()) + key), key));
     }
 
     private Slot load(String key, byte[] record) {

@@ -49,7 +49,18 @@ final class Slot {
     /** Null if the key has no record. */
     @Nullable
     Header header() {
-        return filing == null ? null : new Header(epoch, version, holder, sequence, unloadedUnder, filing.deleted(), restorable, filing.place(), filing.scope());
+        return filing == null
+                ? null
+                : new Header(
+                        epoch,
+                        version,
+                        holder,
+                        sequence,
+                        unloadedUnder,
+                        filing.deleted(),
+                        restorable,
+                        filing.place(),
+                        filing.scope());
     }
 
     /** Whether a version would be listed and counted as this one is. */

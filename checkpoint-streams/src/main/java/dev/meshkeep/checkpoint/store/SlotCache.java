@@ -1,11 +1,10 @@
 package dev.meshkeep.checkpoint.store;
 
-import java.util.HashMap;
 import dev.meshkeep.checkpoint.rule.Header;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The slots of one partition, evicted by second chance. Readers may call {@link #find}; the rest is the writer's. */

@@ -1,9 +1,10 @@
 package dev.meshkeep.checkpoint.store;
 
 import java.util.Collection;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Slots by key. Unlike a general map it can be asked for many keys at once, and a save spends more time waiting for its
  * slot to come from main memory than on anything else. Readers may call {@link #find} while the writer adds; nobody

@@ -12,6 +12,7 @@ import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.WriteBufferManager;
+import org.slf4j.LoggerFactory;
 
 /**
  * One memory ceiling for all partitions of an instance. Half is heap cache, a tenth is for open transactions, and the
@@ -32,6 +33,12 @@ public final class StoreMemory implements AutoCloseable {
     public StoreMemory(long ceilingBytes) {
         RocksDB.loadLibrary();
         heapBytes = Math.min(ceilingBytes / 2, Runtime.getRuntime().maxMemory() / 3);
+        if (heapBytes < ceilingBytes / 2) {
+            LoggerFactory.getLogger(StoreMemory.class)
+                    .info(
+                            "The store caches {} MiB, a third of the heap; raise -Xmx for it to use all of its ceiling",
+                            heapBytes >> 20);
+        }
         long nativeBytes = ceilingBytes * 2 / 5;
         writeBufferBytes = nativeBytes / 2;
         blocks = new LRUCache(nativeBytes, 2, false, 0.5);

@@ -191,8 +191,8 @@ public final class CheckpointService implements AutoCloseable {
 
     private void trim() {
         attempt(() -> {
- lag = input.lag(input.trim(), local.partitions());
-});
+            lag = input.lag(input.trim(), local.partitions());
+        });
         if (failure.isDone()) streams.close(Duration.ZERO);
     }
 

@@ -41,7 +41,7 @@ public record CheckpointSettings(
 
     /** The defaults, for an instance that runs alone. */
     public static CheckpointSettings in(Path stateFolder) {
-        int threads = Integer.getInteger("threads", Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+        int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
         return new CheckpointSettings(
                 stateFolder, Limits.DEFAULT_MAX_STATE_BYTES, DEFAULT_MEMORY_BYTES, threads, 1, null, "", false);
     }

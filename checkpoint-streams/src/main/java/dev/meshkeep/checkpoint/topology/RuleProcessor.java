@@ -122,7 +122,9 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
                 pacer.onRequest(false);
             } else if (request.getBody() instanceof Saves pack
                     && !pack.getSaves().isEmpty()) {
-                entities.store().prefetch(pack.getSaves().stream().map(KeyedSave::getKey).toArray(String[]::new));
+                entities.store()
+                        .prefetch(
+                                pack.getSaves().stream().map(KeyedSave::getKey).toArray(String[]::new));
                 int left = pack.getSaves().size();
                 for (KeyedSave one : pack.getSaves())
                     judge(one.getKey().getBytes(UTF_8), Packer.unpack(request, one, --left == 0));

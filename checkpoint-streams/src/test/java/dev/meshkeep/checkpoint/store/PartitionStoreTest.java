@@ -1,6 +1,5 @@
 package dev.meshkeep.checkpoint.store;
 
-import dev.meshkeep.state.StateBlob;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.checkpoint.Entities;
@@ -11,6 +10,7 @@ import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.wire.Wire;
+import dev.meshkeep.state.StateBlob;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

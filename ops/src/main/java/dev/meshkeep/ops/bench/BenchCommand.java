@@ -2,7 +2,10 @@ package dev.meshkeep.ops.bench;
 
 import dev.meshkeep.ops.bench.cache.CacheBenchCommand;
 import dev.meshkeep.ops.bench.planner.PlannerBench;
+import dev.meshkeep.ops.bench.reads.ReadsBenchCommand;
 import dev.meshkeep.ops.bench.saves.SavesBenchCommand;
+import dev.meshkeep.ops.bench.scale.ScaleBenchCommand;
+import dev.meshkeep.ops.bench.soak.SoakBenchCommand;
 import dev.meshkeep.ops.bench.worker.FrameBench;
 import dev.meshkeep.ops.bench.worker.LatencyBench;
 import picocli.CommandLine.Command;
@@ -13,6 +16,9 @@ import picocli.CommandLine.Command;
         description = "Measure Meshkeep beside its alternatives, on this machine.",
         subcommands = {
             SavesBenchCommand.class,
+            ReadsBenchCommand.class,
+            ScaleBenchCommand.class,
+            SoakBenchCommand.class,
             LatencyBench.class,
             FrameBench.class,
             CacheBenchCommand.class,

@@ -67,8 +67,12 @@ public final class ServiceProcess {
         return this;
     }
 
+    public boolean isReady() {
+        return ready.getCount() == 0;
+    }
+
     public ServiceProcess awaitReady() {
-        rig.await(name + " to be ready", () -> ready.getCount() == 0);
+        rig.await(name + " to be ready", this::isReady);
         return this;
     }
 

@@ -52,7 +52,7 @@ public record TopicSpec(
                                 TIMESTAMPS,
                                 "LogAppendTime"),
                         // By default a trimmed segment stays for a minute, which under load is gigabytes.
- merged(segments(64, Duration.ofHours(1)), Map.of("file.delete.delay.ms", "1000"))),
+                        merged(segments(64, Duration.ofHours(1)), Map.of("file.delete.delay.ms", "1000"))),
                 wide.as(
                         names.entities(),
                         Map.of(

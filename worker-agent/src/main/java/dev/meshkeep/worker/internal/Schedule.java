@@ -1,6 +1,5 @@
 package dev.meshkeep.worker.internal;
 
-import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Quat;
 import dev.meshkeep.space.Vec3;

@@ -81,7 +81,8 @@ final class Sender {
     }
 
     private List<Batch> gather(Batch first) throws InterruptedException {
-        if (first.items().size() >= FLOOD_ITEMS && queue.size() < BYTES_PER_SEND / first.bytes()) Thread.sleep(FLOOD_WAIT_MS);
+        if (first.items().size() >= FLOOD_ITEMS && queue.size() < BYTES_PER_SEND / first.bytes())
+            Thread.sleep(FLOOD_WAIT_MS);
         List<Batch> batches = new ArrayList<>(List.of(first));
         long bytes = first.bytes();
         for (Batch next; bytes < BYTES_PER_SEND && (next = queue.peek()) != null && !next.atomic(); ) {
@@ -93,8 +94,10 @@ final class Sender {
 
     private void sendPlain(Producer<byte[], byte[]> plain, List<Batch> batches) {
         List<ProducerRecord<byte[], byte[]>> packed = new ArrayList<>();
-        Packer packer = new Packer((key, partition, request) -> packed.add(record(new Batch.Item(key, partition, request))));
-        for (Batch batch : batches) batch.items().forEach(item -> packer.add(item.key(), item.partition(), item.request()));
+        Packer packer =
+                new Packer((key, partition, request) -> packed.add(record(new Batch.Item(key, partition, request))));
+        for (Batch batch : batches)
+            batch.items().forEach(item -> packer.add(item.key(), item.partition(), item.request()));
         packer.flush();
         AtomicInteger left = new AtomicInteger(packed.size());
         long bytes = batches.stream().mapToLong(Batch::bytes).sum();

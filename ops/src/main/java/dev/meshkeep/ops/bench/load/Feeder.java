@@ -2,6 +2,8 @@ package dev.meshkeep.ops.bench.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.MeshConfig;
@@ -19,8 +21,11 @@ import dev.meshkeep.space.Vec3;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -31,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  * that of producing alone. For one thread.
  */
 public final class Feeder implements AutoCloseable {
+    private static final int MAX_UNJUDGED = 4;
+
     private final long incarnation = new SecureRandom().nextLong(1, Long.MAX_VALUE);
     private final Traffic traffic;
     private final Topics topics;
@@ -43,6 +50,7 @@ public final class Feeder implements AutoCloseable {
     private final Callback onLanded = (landed, failure) -> failed(failure);
     private final Packer packer = new Packer(this::send);
     private volatile @Nullable Exception failure;
+    private final Deque<CompletableFuture<Void>> unjudged = new ArrayDeque<>();
     private long sequence;
 
     public Feeder(MeshConfig config, Traffic traffic) {
@@ -50,7 +58,7 @@ public final class Feeder implements AutoCloseable {
         topics = config.topics();
         wire = Wire.of(config);
         random.nextBytes(noise);
-        producer = config.producer(Map.of("batch.size", 256 << 10, "linger.ms", 5));
+        producer = config.producer(Map.of("batch.size", 1 << 20, "linger.ms", 40));
         partitions = producer.partitionsFor(topics.checkpoints()).size();
         for (int partition = 0; partition < partitions; partition++)
             add(Topics.PARTITION_KEY, partition, new Hello("feeder"));
@@ -73,6 +81,19 @@ public final class Feeder implements AutoCloseable {
         packer.flush();
         producer.flush();
         if (failure != null) throw new UserError("Kafka did not take a save: " + failure.getMessage(), failure);
+    }
+
+    /** Flushes, and waits while the topology is many flushes behind. The action runs once it has judged this one. */
+    public void pace(Requester requester, Runnable whenJudged) {
+        flush();
+        unjudged.add(requester.barrier().thenRun(whenJudged));
+        if (unjudged.size() > MAX_UNJUDGED) UnavailableException.await(unjudged.remove());
+    }
+
+    /** Returns once the topology has judged everything. */
+    public void drain(Requester requester) {
+        pace(requester, () -> {});
+        UnavailableException.await(unjudged.getLast());
     }
 
     private void save(int number, boolean creates, boolean poseOnly) {

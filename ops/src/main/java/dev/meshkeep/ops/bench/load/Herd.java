@@ -2,6 +2,7 @@ package dev.meshkeep.ops.bench.load;
 
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.ops.rig.ServiceProcess;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
@@ -22,7 +23,10 @@ import java.util.function.BooleanSupplier;
 
 /** A game that owns a whole world of mobs and saves them through the public API. For one thread. */
 public final class Herd implements WorkerListener, AutoCloseable {
+    public static final int BATCH = 1_000;
+
     private static final Duration BUDGET = Duration.ofSeconds(1);
+    private static final int IN_FLIGHT = 150_000;
     private static final long IDLE_NANOS = 1_000_000;
 
     private final Traffic traffic;
@@ -30,12 +34,18 @@ public final class Herd implements WorkerListener, AutoCloseable {
     private final Worker mesh;
     private final Map<String, Container> ready = new HashMap<>();
     private final List<Mob> mobs = new ArrayList<>();
+    private long firstLeaseNanos;
     private int inFlight;
 
-    public Herd(MeshConfig config, String id, Traffic traffic) {
+    public Herd(MeshConfig config, Traffic traffic) {
         this.traffic = traffic;
         picks = new Picks(traffic, 0, 1);
-        mesh = Worker.builder(config).id(id).types(Mob.TYPE).listener(this).join(Rig.PATIENCE);
+        mesh = Worker.builder(config).id("bench").types(Mob.TYPE).listener(this).join(Rig.PATIENCE);
+    }
+
+    @Override
+    public void onContainerGained(Container container) {
+        if (firstLeaseNanos == 0) firstLeaseNanos = System.nanoTime();
     }
 
     @Override
@@ -53,9 +63,15 @@ public final class Herd implements WorkerListener, AutoCloseable {
         throw new UserError("the benchmark's worker was declared dead; the machine is too busy to measure on");
     }
 
+    /** Waits until every container is ready, and gives the seconds since the first was leased. */
+    public double awaitContainers() {
+        pollUntil("the containers", () -> ready.size() == traffic.containers());
+        return (System.nanoTime() - firstLeaseNanos) / 1e9;
+    }
+
     /** Waits for the containers, and fills them unless their entities came back from the store. */
     public Herd populate() {
-        pollUntil("the containers", () -> ready.size() == traffic.containers());
+        awaitContainers();
         SplittableRandom random = new SplittableRandom(1);
         while (mobs.size() < traffic.entities()) {
             Place place = Place.in(Objects.requireNonNull(ready.get(traffic.containerOf(mobs.size()))));
@@ -69,11 +85,26 @@ public final class Herd implements WorkerListener, AutoCloseable {
         return this;
     }
 
-    /** Changes a batch of mobs, and has the meter count them once the topology has committed them. */
-    public void save(int wanted, Meter meter) {
+    /** Saves as fast as the verdicts come. Fails unless the topology counts as many versions as the game did. */
+    public Meter.Result flood(Duration warmUp, Duration spell, ServiceProcess service) {
+        double before = Gauges.read(service, "store_versions_total");
+        Meter meter = new Meter();
+        Meter.Result result = meter.measure(warmUp, spell, service, () -> {
+            pollUntil("verdicts", () -> inFlight <= Math.min(IN_FLIGHT, traffic.entities()));
+            save(meter);
+        });
+        pollUntil("verdicts", () -> inFlight == 0);
+        long stored = Math.round(Gauges.read(service, "store_versions_total") - before);
+        if (stored != meter.saves()) {
+            throw new UserError("counted %d saves, but the topology committed %d".formatted(meter.saves(), stored));
+        }
+        return result;
+    }
+
+    private void save(Meter meter) {
         long startNanos = System.nanoTime();
         int before = inFlight;
-        picks.draw(wanted, (number, poseOnly) -> {
+        picks.draw(BATCH, (number, poseOnly) -> {
             Mob mob = mobs.get(number);
             if (mob.change(poseOnly)) inFlight++;
             mesh.dirty(mob);
@@ -86,16 +117,11 @@ public final class Herd implements WorkerListener, AutoCloseable {
         mesh.poll(BUDGET);
     }
 
-    /** Waits until at most so many saves have no verdict. */
-    public void awaitInFlight(int most) {
-        pollUntil("verdicts", () -> inFlight <= most);
-    }
-
     public int size() {
         return mobs.size();
     }
 
-    public void pollUntil(String what, BooleanSupplier done) {
+    private void pollUntil(String what, BooleanSupplier done) {
         long startNanos = System.nanoTime();
         while (!done.getAsBoolean()) {
             if (System.nanoTime() - startNanos > Rig.PATIENCE.toNanos())

@@ -2,6 +2,7 @@ package dev.meshkeep.ops.bench.load;
 
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.rig.Samples;
+import dev.meshkeep.ops.rig.ServiceProcess;
 import java.time.Duration;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -39,11 +40,15 @@ public final class Meter {
         return taken;
     }
 
+    public Result measure(Duration warmUp, Duration spell, ServiceProcess service, Runnable step) {
+        return measure(warmUp, spell, () -> Usage.of(service), step);
+    }
+
     /** Repeats a step that makes saves, or that waits while other threads do. */
-    public Result measure(Duration warmUp, Duration spell, Supplier<Stream<ProcessHandle>> servers, Runnable step) {
+    public Result measure(Duration warmUp, Duration spell, Supplier<Usage> servers, Runnable step) {
         repeat(warmUp, step);
         takeLatencies();
-        Usage serverBefore = Usage.of(servers.get());
+        Usage serverBefore = servers.get();
         Usage clientBefore = Usage.of(Stream.of(ProcessHandle.current()));
         long savesBefore = saves();
         long startNanos = System.nanoTime();
@@ -51,7 +56,7 @@ public final class Meter {
         double seconds = (System.nanoTime() - startNanos) / 1e9;
         long count = saves() - savesBefore;
         if (count == 0) throw new UserError("no save was committed in %.1f s; pass more --seconds".formatted(seconds));
-        Usage server = Usage.of(servers.get());
+        Usage server = servers.get();
         double serverCpu = server.cpuSeconds() - serverBefore.cpuSeconds();
         double clientCpu = Usage.of(Stream.of(ProcessHandle.current())).cpuSeconds() - clientBefore.cpuSeconds();
         return new Result(

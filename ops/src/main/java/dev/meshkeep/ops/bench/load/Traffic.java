@@ -27,9 +27,9 @@ public record Traffic(String name, int entities, int stateBytes, int hot, double
         return Math.max(2, entities / PER_CONTAINER);
     }
 
-    /** The container of an entity. The hot ones come first, and so are spread over all of them. */
+    /** The container of an entity. The hot ones come first, and so are spread over all of them. Those past the last are far away, in containers that nobody leases. */
     public String containerOf(int number) {
-        return Workload.containerId(number % containers());
+        return number < entities ? Workload.containerId(number % containers()) : "far" + number / PER_CONTAINER;
     }
 
     /** Writes the world file, and gives the settings of a service that uses it. */

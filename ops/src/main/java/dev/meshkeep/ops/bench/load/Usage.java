@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.bench.load;
 
+import dev.meshkeep.ops.rig.ServiceProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,10 @@ public record Usage(double cpuSeconds, double bytesWritten) {
                 .reduce(
                         new Usage(0, 0),
                         (a, b) -> new Usage(a.cpuSeconds + b.cpuSeconds, a.bytesWritten + b.bytesWritten));
+    }
+
+    public static Usage of(ServiceProcess service) {
+        return of(ProcessHandle.of(service.process().pid()).stream());
     }
 
     public static double residentMiB(long pid) {

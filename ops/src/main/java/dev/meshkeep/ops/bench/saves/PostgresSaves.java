@@ -6,6 +6,7 @@ import dev.meshkeep.ops.bench.load.Meter;
 import dev.meshkeep.ops.bench.load.Mob;
 import dev.meshkeep.ops.bench.load.Picks;
 import dev.meshkeep.ops.bench.load.Traffic;
+import dev.meshkeep.ops.bench.load.Usage;
 import dev.meshkeep.ops.bench.saves.EntityTable.Row;
 import dev.meshkeep.ops.cli.UserError;
 import java.nio.ByteBuffer;
@@ -28,16 +29,25 @@ import java.util.stream.IntStream;
 final class PostgresSaves implements AutoCloseable {
     private static final int BATCH = Integer.getInteger("batch", 2_000);
     private static final Map<String, String> TUNING = Map.of(
-            "shared_buffers", "2GB",
-            "wal_buffers", "64MB",
-            "max_wal_size", System.getProperty("wal", "16GB"),
-"wal_init_zero", System.getProperty("zero", "on"),
-            "checkpoint_timeout", "30min",
-            "jit", "off",
+            "shared_buffers",
+            "2GB",
+            "wal_buffers",
+            "64MB",
+            "max_wal_size",
+            System.getProperty("wal", "16GB"),
+            "wal_init_zero",
+            System.getProperty("zero", "on"),
+            "checkpoint_timeout",
+            "30min",
+            "jit",
+            "off",
             // Left to itself, the planner may read the whole table for each batch.
-            "enable_seqscan", "off",
-            "enable_hashjoin", "off",
-            "enable_mergejoin", "off");
+            "enable_seqscan",
+            "off",
+            "enable_hashjoin",
+            "off",
+            "enable_mergejoin",
+            "off");
 
     private interface Step {
         int run(EntityTable table, Picks picks) throws SQLException;
@@ -130,8 +140,8 @@ final class PostgresSaves implements AutoCloseable {
                         return true;
                     }))
                     .toList();
-            Meter.Result result =
-                    meter.measure(warmUp, spell, postmaster::children, () -> LockSupport.parkNanos(10_000_000));
+            Meter.Result result = meter.measure(
+                    warmUp, spell, () -> Usage.of(postmaster.children()), () -> LockSupport.parkNanos(10_000_000));
             running.set(false);
             writers.forEach(UnavailableException::await);
             long stored = observer.number("select sum(version) from entity") - before;

@@ -1,0 +1,127 @@
+package dev.meshkeep.ops.bench.scale;
+
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.ops.bench.load.Feeder;
+import dev.meshkeep.ops.bench.load.Gauges;
+import dev.meshkeep.ops.bench.load.Herd;
+import dev.meshkeep.ops.bench.load.Meter;
+import dev.meshkeep.ops.bench.load.Traffic;
+import dev.meshkeep.ops.bench.load.Usage;
+import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.ops.rig.ServiceProcess;
+import dev.meshkeep.schemas.MeshConfig;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** A service with default settings, whose world has a live part that one worker holds, and any number of others. */
+final class LargeWorld implements AutoCloseable {
+    /** @param restoredPerSecond by a worker that joins after the last one left, from its first lease until all is ready */
+    record Live(long stored, Meter.Result saves, long restoredPerSecond, double peakResidentMiB) {}
+
+    /** @param anyEntitySaves saves spread evenly over all that was added, so that hardly any finds its record in memory */
+    record Grown(long stored, long createsPerSecond, Meter.Result anyEntitySaves, double peakResidentMiB) {}
+
+    /** From the launch until a read is answered. */
+    record Restart(double seconds, long replayed, long replayedPerSecond, double peakResidentMiB) {}
+
+    private static final int WINDOW = 50_000;
+    private static final Duration LONGEST_RESTART = Duration.ofHours(1);
+
+    private final Rig rig = new Rig();
+    private final Traffic live;
+    private final Duration spell;
+    private final ServiceProcess service;
+
+    LargeWorld(Traffic live, Duration spell, @Nullable Path data) {
+        this.live = live;
+        this.spell = spell;
+        Map<String, String> settings = new HashMap<>(live.settings(rig));
+        if (data != null) settings.put("data", data.toAbsolutePath().toString());
+        service = rig.service("service", settings);
+    }
+
+    Live play(Duration warmUp) {
+        Meter.Result saves;
+        try (Herd herd = new Herd(config(), live)) {
+            saves = herd.populate().flood(warmUp, spell, service);
+        }
+        try (Herd heir = new Herd(config(), live)) {
+            double seconds = heir.awaitContainers();
+            if (heir.size() != live.entities()) {
+                throw new UserError("%d of %d entities came back".formatted(heir.size(), live.entities()));
+            }
+            return new Live(stored(), saves, Math.round(heir.size() / seconds), peak());
+        }
+    }
+
+    Grown grow(int entities, Consumer<String> progress) {
+        MeshConfig config = config();
+        int first = Math.max(live.entities(), Math.toIntExact(stored()));
+        if (first >= entities) throw new UserError("the world has %d entities already".formatted(first));
+        try (Feeder feeder = new Feeder(config, live);
+                Requester requester = Requester.open(config, Rig.PATIENCE)) {
+            long startNanos = System.nanoTime();
+            for (int number = first; number < entities; number++) {
+                feeder.create(number);
+                if (number % WINDOW == 0) feeder.pace(requester, () -> {});
+                if (number % 1_000_000 == 0) progress.accept("  " + number);
+            }
+            feeder.drain(requester);
+            long rate = Math.round((entities - first) * 1e9 / (System.nanoTime() - startNanos));
+            Meter meter = new Meter();
+            SplittableRandom random = new SplittableRandom(1);
+            Meter.Result saves = meter.measure(spell.dividedBy(2), spell, service, () -> {
+                long batchNanos = System.nanoTime();
+                for (int i = 0; i < WINDOW / 5; i++) feeder.save(random.nextInt(first, entities), false);
+                feeder.pace(requester, () -> meter.committed(WINDOW / 5, batchNanos));
+            });
+            feeder.drain(requester);
+            UnavailableException.await(requester.fence(feeder.incarnation()));
+            if (Gauges.read(service, "store_refusals_total") > 0) throw new UserError("the store refused some saves");
+            return new Grown(stored(), rate, saves, peak());
+        }
+    }
+
+    /** Kills the service and starts it again, with its state folder or without. */
+    Restart restart(boolean emptied) throws IOException {
+        long before = stored();
+        service.process().kill();
+        if (emptied) Utils.delete(service.folder().state().toFile());
+        long startNanos = System.nanoTime();
+        service.restart();
+        if (!rig.reaches(LONGEST_RESTART, service::isReady) || stored() != before) {
+            throw new UserError("the service did not come back with its %d entities".formatted(before));
+        }
+        double seconds = (System.nanoTime() - startNanos) / 1e9;
+        double replayed = Gauges.read(service, "store_restored_total");
+        return new Restart(Meter.round(seconds), Math.round(replayed), Math.round(replayed / seconds), peak());
+    }
+
+    private long stored() {
+        return rig.read(service.awaitReady().store()::count);
+    }
+
+    private double peak() {
+        return Math.rint(Usage.peakResidentMiB(service.process().pid()));
+    }
+
+    private MeshConfig config() {
+        return MeshConfig.load(service.awaitReady().folder().clientProperties());
+    }
+
+    @Override
+    public void close() {
+        try (Rig closing = rig) {
+            service.process().stop();
+        }
+    }
+}
