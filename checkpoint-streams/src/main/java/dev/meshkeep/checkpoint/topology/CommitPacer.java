@@ -1,6 +1,7 @@
 package dev.meshkeep.checkpoint.topology;
 
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.streams.processor.Cancellable;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -20,6 +21,15 @@ final class CommitPacer {
     /** A transaction may take a millisecond for each so many requests a second. */
     private static final long RATE_PER_MS = 750;
 
+    private static final long BEHIND_MS = 60;
+
+    /** A thread that has met no request for this long has none waiting. */
+    private static final long CAUGHT_UP_NANOS = 500_000;
+
+    /** A thread commits all its tasks together, so it is the thread that is behind or not. */
+    private static final ThreadLocal<AtomicLong> LAST_REQUEST_NANOS = ThreadLocal.withInitial(AtomicLong::new);
+
+    private final AtomicLong lastRequestNanos = LAST_REQUEST_NANOS.get();
     private final ProcessorContext<?, ?> context;
     private final int partitions;
     private @Nullable Cancellable ticking;
@@ -36,12 +46,16 @@ final class CommitPacer {
     void onRequest(boolean isUrgent) {
         requests++;
         urgent |= isUrgent;
+        lastRequestNanos.setPlain(System.nanoTime());
         // A punctuation itself makes work to commit, so an idle task must have none.
         if (ticking == null) ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
     }
 
     private void tick(long nowMs) {
-        if (nowMs - lastCommitMs >= (urgent ? intervalMs * URGENT_MS / SHORTEST_MS : intervalMs)) context.commit();
+        long dueMs = urgent ? intervalMs * URGENT_MS / SHORTEST_MS : intervalMs;
+        // Nothing is judged during a commit. Where that is slow, early commits would keep a backlog from shrinking.
+        if (System.nanoTime() - lastRequestNanos.getPlain() < CAUGHT_UP_NANOS) dueMs = Math.max(intervalMs, BEHIND_MS);
+        if (nowMs - lastCommitMs >= dueMs) context.commit();
     }
 
     void onCommit(long nowMs) {

@@ -11,6 +11,7 @@ import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.Worker;
@@ -159,20 +160,19 @@ final class LatencyWorker implements WorkerListener {
             mesh.dirty(changed(pieces.all().get(next)));
             if (measuring) saves++;
         });
-        every(Probe.SAVE_NOW, 50, () -> time(Probe.SAVE_NOW, () -> mesh.saveNow(changed(pieces.any()), "")));
-        every(Probe.TOGETHER, 10, () -> {
+        every(Probe.SAVE_NOW, 20, () -> time(Probe.SAVE_NOW, () -> mesh.saveNow(changed(pieces.any()), "")));
+        every(Probe.TOGETHER, 3, () -> {
             List<Piece> both = List.of(pieces.any(), pieces.any());
             time(Probe.TOGETHER, () -> mesh.together("trade", both, together -> both.forEach(LatencyWorker::changed)));
         });
         every(
-                Probe.CLAIM,
-                10,
+                Probe.CLAIM, 3,
                 () -> logIn(
                         Probe.CLAIM,
                         loggedOut,
-                        (key, player) -> mesh.release(player).then(saved -> loggedOut.add(key))));
-        every(Probe.TAKEOVER, 10, () -> logIn(Probe.TAKEOVER, heldByPeer, (key, player) -> peer.heldByPeer.add(key)));
-        every(Probe.HANDOVER, 25, this::handOver);
+                        (key, player) -> mesh.release(player).then(saved -> loggedOut.add(key)).otherwise(this::fail)));
+        every(Probe.TAKEOVER, 3, () -> logIn(Probe.TAKEOVER, heldByPeer, (key, player) -> peer.heldByPeer.add(key)));
+        every(Probe.HANDOVER, 10, this::handOver);
     }
 
     private void every(Probe probe, int perSecond, Runnable action) {
@@ -208,10 +208,12 @@ final class LatencyWorker implements WorkerListener {
                     times(probe).add(System.nanoTime() - startNanos);
                     unanswered.decrementAndGet();
                 })
-                .otherwise(failure -> {
-                    if (!stopping) throw failure;
-                });
-    }
+                .otherwise(this::fail);
+}
+
+private void fail(MeshException failure) {
+if (!stopping) throw failure;
+}
 
     private static Piece changed(Piece piece) {
         piece.stamp++;
