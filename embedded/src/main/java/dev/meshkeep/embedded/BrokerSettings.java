@@ -68,7 +68,8 @@ final class BrokerSettings {
         settings.put("group.initial.rebalance.delay.ms", "0");
         settings.put("group.min.session.timeout.ms", "1000");
         settings.put("controller.quorum.append.linger.ms", "0");
-        // A transaction that follows another at once waits this long whenever the last one's markers are not written yet.
+        // A transaction that follows another at once waits this long whenever the last one's markers are not written
+        // yet.
         settings.put("add.partitions.to.txn.retry.backoff.ms", "2");
         settings.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
         settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));

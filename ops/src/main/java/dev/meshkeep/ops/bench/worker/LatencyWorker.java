@@ -6,7 +6,6 @@ import dev.meshkeep.ops.drill.load.Pieces;
 import dev.meshkeep.ops.drill.load.Workload;
 import dev.meshkeep.ops.rig.Frames;
 import dev.meshkeep.ops.rig.Rate;
-import dev.meshkeep.ops.rig.Samples;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Departure;
@@ -22,35 +21,16 @@ import java.util.ArrayDeque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One of the two workers of {@code bench latency}: a 60 Hz loop that saves in the background, and times its probes. */
 final class LatencyWorker implements WorkerListener {
-    /** What is timed. */
-    enum Probe {
-        SAVE_NOW("saveNow"),
-        HANDOVER("handover"),
-        TOGETHER("together"),
-        /** A login of a player that nobody holds. */
-        CLAIM("claim"),
-        /** A login of a player that the other worker holds. */
-        TAKEOVER("takeover");
-
-        final String label;
-
-        Probe(String label) {
-            this.label = label;
-        }
-    }
-
     private static final EntityType<Piece> PLAYER = Piece.declare(EntityType.byKey("player", () -> Piece.carrying(0)));
     private static final Duration POLL_BUDGET = Duration.ofMillis(4);
     private static final int PLAYERS = 20;
@@ -59,25 +39,21 @@ final class LatencyWorker implements WorkerListener {
     private final Workload workload;
     private final int savesPerSecond;
     private final Pieces pieces = new Pieces();
-    private final Map<Probe, Samples> times = new EnumMap<>(Probe.class);
-    private final Map<String, Long> incomingSinceNanos = new ConcurrentHashMap<>();
+    private final Map<String, Runnable> incoming = new ConcurrentHashMap<>();
     private final Queue<String> loggedOut = new ArrayDeque<>();
     private final Queue<String> heldByPeer = new ConcurrentLinkedQueue<>();
     private final Rate background = new Rate();
     private final Map<Probe, Rate> rates = new EnumMap<>(Probe.class);
     private LatencyWorker peer = this;
     private int next;
-    private long saves;
-    private final AtomicInteger unanswered = new AtomicInteger();
     private volatile int held;
-    private volatile boolean playing;
-    private volatile boolean measuring;
+    private volatile @Nullable Timings phase;
     private volatile boolean stopping;
 
     LatencyWorker(Path clientProperties, String id, Workload workload, int savesPerSecond) {
         this.workload = workload;
         this.savesPerSecond = savesPerSecond;
-        for (Probe probe : Probe.values()) times.put(probe, new Samples());
+        for (Probe probe : Probe.values()) rates.put(probe, new Rate());
         for (int i = 0; i < PLAYERS; i++) {
             loggedOut.add(id + ":returning" + i);
             heldByPeer.add(id + ":hopping" + i);
@@ -97,41 +73,26 @@ final class LatencyWorker implements WorkerListener {
         return held;
     }
 
-    void play() {
-        playing = true;
-    }
-
-    /** Probes that begin from now on count, whenever they end. */
-    void measure(boolean on) {
-        measuring = on;
-    }
-
-    boolean isAnswered() {
-        return unanswered.get() == 0 && incomingSinceNanos.isEmpty();
+    void play(Timings timings) {
+        phase = timings;
     }
 
     void stop() {
         stopping = true;
     }
 
-    /** Once {@link #run} has returned. */
-    Samples times(Probe probe) {
-        return Objects.requireNonNull(times.get(probe));
-    }
-
-    /** The background changes that were made while measuring, each of another entity than the last second's. */
-    long saves() {
-        return saves;
-    }
-
     void run() {
-        for (Frames frames = new Frames(); !stopping; frames.awaitNext()) {
-            if (playing && pieces.size() > 1) load();
+        for (Frames frames = new Frames(); !stopping; ) {
+            Timings timings = phase;
+            if (timings != null && pieces.size() > 1) load(timings);
             mesh.poll(POLL_BUDGET);
             held = pieces.size();
+            if (timings != null && timings.pollsBetweenFrames) {
+                frames.awaitNext(() -> mesh.poll(POLL_BUDGET));
+            } else {
+                frames.awaitNext();
+            }
         }
-        if (mesh.stats().deaths() > 0)
-            throw new UserError(mesh.id() + " was declared dead; is the machine overloaded?");
         mesh.shutdown(Duration.ZERO);
     }
 
@@ -144,8 +105,8 @@ final class LatencyWorker implements WorkerListener {
     public void onArrive(Object entity, Arrival how) {
         if (!isPiece(how.key())) return;
         pieces.add((Piece) entity);
-        Long sinceNanos = incomingSinceNanos.remove(how.key());
-        if (sinceNanos != null) times(Probe.HANDOVER).add(System.nanoTime() - sinceNanos);
+        Runnable stopClock = incoming.remove(how.key());
+        if (stopClock != null) stopClock.run();
     }
 
     @Override
@@ -153,67 +114,69 @@ final class LatencyWorker implements WorkerListener {
         if (isPiece(why.key())) pieces.remove((Piece) entity);
     }
 
-    private void load() {
+    @Override
+    public void onDeclaredDead() {
+        throw new UserError(mesh.id() + " was declared dead; is the machine overloaded?");
+    }
+
+    private void load(Timings timings) {
         // In turn and not at random, so that no two changes fall into one save.
         background.run(savesPerSecond, () -> {
             next = (next + 1) % pieces.size();
             mesh.dirty(changed(pieces.all().get(next)));
-            if (measuring) saves++;
+            timings.countSave();
         });
-        every(Probe.SAVE_NOW, 20, () -> time(Probe.SAVE_NOW, () -> mesh.saveNow(changed(pieces.any()), "")));
-        every(Probe.TOGETHER, 3, () -> {
-            List<Piece> both = List.of(pieces.any(), pieces.any());
-            time(Probe.TOGETHER, () -> mesh.together("trade", both, together -> both.forEach(LatencyWorker::changed)));
-        });
-        every(
-                Probe.CLAIM, 3,
-                () -> logIn(
-                        Probe.CLAIM,
+        rates.forEach((probe, rate) -> rate.run(probe.perSecond, () -> begin(probe, timings)));
+    }
+
+    private void begin(Probe probe, Timings timings) {
+        switch (probe) {
+            case SAVE_NOW -> time(timings.begin(probe), mesh.saveNow(changed(pieces.any()), ""));
+            case TOGETHER -> {
+                List<Piece> both = List.of(pieces.any(), pieces.any());
+                time(
+                        timings.begin(probe),
+                        mesh.together("trade", both, together -> both.forEach(LatencyWorker::changed)));
+            }
+            case CLAIM ->
+                logIn(
+                        probe,
+                        timings,
                         loggedOut,
-                        (key, player) -> mesh.release(player).then(saved -> loggedOut.add(key)).otherwise(this::fail)));
-        every(Probe.TAKEOVER, 3, () -> logIn(Probe.TAKEOVER, heldByPeer, (key, player) -> peer.heldByPeer.add(key)));
-        every(Probe.HANDOVER, 10, this::handOver);
+                        (key, player) -> mesh.release(player)
+                                .then(saved -> loggedOut.add(key))
+                                .otherwise(this::fail));
+            case TAKEOVER -> logIn(probe, timings, heldByPeer, (key, player) -> peer.heldByPeer.add(key));
+            case HANDOVER -> handOver(timings);
+        }
     }
 
-    private void every(Probe probe, int perSecond, Runnable action) {
-        rates.computeIfAbsent(probe, unused -> new Rate()).run(perSecond, action);
-    }
-
-    private void logIn(Probe probe, Queue<String> keys, BiConsumer<String, Piece> after) {
+    private void logIn(Probe probe, Timings timings, Queue<String> keys, BiConsumer<String, Piece> after) {
         String key = keys.poll();
-        if (key != null)
-            time(probe, () -> mesh.claim(PLAYER, key, () -> Piece.carrying(0)))
-                    .then(player -> after.accept(key, player));
+        if (key == null) return;
+        time(timings.begin(probe), mesh.claim(PLAYER, key, () -> Piece.carrying(0)))
+                .then(player -> after.accept(key, player));
     }
 
     /** The clock starts at the move, and so a little before the freeze, which is in the poll that follows at once. */
-    private void handOver() {
+    private void handOver(Timings timings) {
         List<String> elsewhere = IntStream.range(0, workload.containers())
                 .mapToObj(Workload::containerId)
                 .filter(id -> mesh.container(id).isEmpty())
                 .toList();
-        if (elsewhere.isEmpty()) return;
         Piece piece = pieces.any();
-        if (measuring) peer.incomingSinceNanos.put(mesh.keyOf(piece), System.nanoTime());
+        if (elsewhere.isEmpty() || peer.incoming.containsKey(mesh.keyOf(piece))) return;
+        peer.incoming.put(mesh.keyOf(piece), timings.begin(Probe.HANDOVER));
         mesh.move(piece, Place.in(elsewhere.get(ThreadLocalRandom.current().nextInt(elsewhere.size()))));
     }
 
-    private <T> Pending<T> time(Probe probe, Supplier<Pending<T>> call) {
-        boolean counts = measuring;
-        if (counts) unanswered.incrementAndGet();
-        long startNanos = System.nanoTime();
-        return call.get()
-                .then(result -> {
-                    if (!counts) return;
-                    times(probe).add(System.nanoTime() - startNanos);
-                    unanswered.decrementAndGet();
-                })
-                .otherwise(this::fail);
-}
+    private <T> Pending<T> time(Runnable stopClock, Pending<T> call) {
+        return call.then(result -> stopClock.run()).otherwise(this::fail);
+    }
 
-private void fail(MeshException failure) {
-if (!stopping) throw failure;
-}
+    private void fail(MeshException failure) {
+        if (!stopping) throw failure;
+    }
 
     private static Piece changed(Piece piece) {
         piece.stamp++;
