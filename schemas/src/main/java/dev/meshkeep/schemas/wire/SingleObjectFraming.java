@@ -3,7 +3,8 @@ package dev.meshkeep.schemas.wire;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.HexFormat;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 
@@ -13,7 +14,8 @@ final class SingleObjectFraming<T> implements Framing<T> {
 
     private final byte[] header;
     private final Datums<T> datums;
-    private final String name;
+    private final Schema schema;
+    private final Map<Long, Datums<T>> earlier = new ConcurrentHashMap<>();
 
     SingleObjectFraming(Schema schema) {
         header = ByteBuffer.allocate(HEADER_BYTES)
@@ -23,7 +25,7 @@ final class SingleObjectFraming<T> implements Framing<T> {
                 .putLong(SchemaNormalization.parsingFingerprint64(schema))
                 .array();
         datums = new Datums<>(schema, schema);
-        name = schema.getName();
+        this.schema = schema;
     }
 
     @Override
@@ -36,12 +38,19 @@ final class SingleObjectFraming<T> implements Framing<T> {
         if (value.length < HEADER_BYTES || value[0] != header[0] || value[1] != header[1]) {
             throw new UndecodableException("the value does not start with Avro's single-object header", null);
         }
-        if (!Arrays.equals(value, 0, HEADER_BYTES, header, 0, HEADER_BYTES)) {
-            throw new UndecodableException(
-                    "the schema with fingerprint %s is no known version of %s"
-                            .formatted(HexFormat.of().formatHex(value, 2, HEADER_BYTES), name),
-                    null);
+        if (Arrays.equals(value, 0, HEADER_BYTES, header, 0, HEADER_BYTES)) {
+            return datums.read(value, HEADER_BYTES);
         }
-        return datums.read(value, HEADER_BYTES);
+        long fingerprint = ByteBuffer.wrap(value).order(ByteOrder.LITTLE_ENDIAN).getLong(2);
+        return earlier.computeIfAbsent(fingerprint, this::readerOf).read(value, HEADER_BYTES);
+    }
+
+    private Datums<T> readerOf(long fingerprint) {
+        return SchemaHistory.find(schema.getName(), fingerprint)
+                .map(written -> new Datums<T>(written, schema))
+                .orElseThrow(() -> new UndecodableException(
+                        "the schema with fingerprint %016x is no known version of %s; is it from a later release?"
+                                .formatted(fingerprint, schema.getName()),
+                        null));
     }
 }

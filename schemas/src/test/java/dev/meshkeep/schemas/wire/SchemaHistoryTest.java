@@ -1,0 +1,99 @@
+package dev.meshkeep.schemas.wire;
+
+import static org.apache.avro.SchemaCompatibility.checkReaderWriterCompatibility;
+import static org.apache.avro.SchemaNormalization.parsingFingerprint64;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Quarantined;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaFormatter;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecordBuilder;
+import org.apache.avro.message.BinaryMessageEncoder;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SchemaHistoryTest {
+    private static final Path HISTORY = Path.of("src/main/resources" + SchemaHistory.FOLDER);
+    private static final String ADD = "mvn -pl schemas test -Dtest=SchemaHistoryTest -DaddToHistory";
+
+    /** Quarantined without its last two fields. The tests' resources have it in their history. */
+    private static final Schema EARLIER = new Schema.Parser().parse("""
+            {"type": "record", "name": "dev.meshkeep.schemas.event.Quarantined", "fields": [
+              {"name": "source", "type": "string"}, {"name": "partition", "type": "int"},
+              {"name": "offset", "type": "long"}, {"name": "cause", "type": "string"}]}""");
+
+    static Stream<Named<Schema>> schemas() {
+        return Wire.subjects(new Topics("mesh")).values().stream().map(schema -> Named.of(schema.getName(), schema));
+    }
+
+    @ParameterizedTest
+    @MethodSource("schemas")
+    void aSchemaIsInTheHistoryAndFullyCompatibleWithAllOfIt(Schema current) throws IOException {
+        try (DirectoryStream<Path> files =
+                Files.newDirectoryStream(Files.createDirectories(HISTORY), current.getName() + "-*")) {
+            for (Path file : files) {
+                Schema earlier = new Schema.Parser().parse(file.toFile());
+                assertThat(file)
+                        .as("a file of the history, which must never be edited")
+                        .isEqualTo(fileOf(earlier));
+                assertThat(conflicts(earlier, current))
+                        .as("the conflicts with %s", file)
+                        .isEmpty();
+            }
+        }
+        if (Boolean.getBoolean("addToHistory") && Files.notExists(fileOf(current))) {
+            Files.writeString(fileOf(current), SchemaFormatter.format("json/inline", current) + "\n");
+        }
+        assertThat(fileOf(current))
+                .as("%s has changed; add it with: %s", current.getName(), ADD)
+                .exists();
+    }
+
+    @Test
+    void aChangeMustBeCompatibleInBothDirections() {
+        String text = EARLIER.toString();
+        assertThat(conflicts(EARLIER, Quarantined.getClassSchema())).isEmpty();
+        assertThat(conflicts(EARLIER, new Schema.Parser().parse(text.replace("\"int\"", "\"long\""))))
+                .hasSize(1);
+        assertThat(conflicts(EARLIER, new Schema.Parser().parse(text.replace("\"long\"", "\"int\""))))
+                .hasSize(1);
+        assertThat(conflicts(EARLIER, new Schema.Parser().parse(text.replace("cause", "reason"))))
+                .hasSize(2);
+    }
+
+    @Test
+    void whatAnEarlierReleaseWroteIsReadWithoutARegistry() throws IOException {
+        var event = new GenericRecordBuilder(EARLIER)
+                .set("source", "a")
+                .set("partition", 1)
+                .set("offset", 2L)
+                .set("cause", "b")
+                .build();
+        byte[] value = new BinaryMessageEncoder<>(GenericData.get(), EARLIER)
+                .encode(event)
+                .array();
+        assertThat(Wire.singleObject().quarantine().decode(value))
+                .isEqualTo(new Quarantined("a", 1, 2L, "b", null, null));
+    }
+
+    private static Path fileOf(Schema schema) {
+        return HISTORY.resolve(SchemaHistory.fileOf(schema.getName(), parsingFingerprint64(schema)));
+    }
+
+    private static List<String> conflicts(Schema one, Schema other) {
+        return Stream.of(checkReaderWriterCompatibility(one, other), checkReaderWriterCompatibility(other, one))
+                .flatMap(direction -> direction.getResult().getIncompatibilities().stream())
+                .map(conflict -> conflict.getType() + " at " + conflict.getLocation() + ": " + conflict.getMessage())
+                .toList();
+    }
+}
