@@ -16,6 +16,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -36,18 +37,30 @@ public final class MeshConfig {
 
     private static final List<String> OWN_PREFIXES = List.of("meshkeep.", "cache.", "schema-registry.");
 
+    /**
+     * With Kafka's defaults, a broker that hangs holds its clients for minutes after the cluster has replaced it. A TLS
+     * or SASL handshake has no timeout at all, so only fresh metadata, or starting over, gets a client out of one.
+     */
+    private static final Map<String, Integer> FAILOVER = Map.of(
+            "request.timeout.ms", 5_000,
+            "metadata.max.age.ms", 3_000,
+            "metadata.recovery.rebootstrap.trigger.ms", 5_000,
+            "socket.connection.setup.timeout.ms", 2_000,
+            "socket.connection.setup.timeout.max.ms", 5_000);
+
     /** The only values that keep the guarantees. An empty list means that the key is not the user's to set. */
-    private static final Map<String, List<String>> GUARDED = Map.of(
-            "acks", List.of("all", "-1"),
-            "enable.idempotence", List.of("true"),
-            "isolation.level", List.of("read_committed"),
-            "processing.guarantee", List.of("exactly_once_v2"),
-            "enable.auto.commit", List.of("false"),
-            "auto.offset.reset", List.of(),
-            "retries", List.of(),
-            "delivery.timeout.ms", List.of(),
-            "transactional.id", List.of(),
-            "group.id", List.of());
+    private static final Map<String, List<String>> GUARDED = Map.ofEntries(
+            Map.entry("acks", List.of("all", "-1")),
+            Map.entry("enable.idempotence", List.of("true")),
+            Map.entry("isolation.level", List.of("read_committed")),
+            Map.entry("processing.guarantee", List.of("exactly_once_v2")),
+            Map.entry("enable.auto.commit", List.of("false")),
+            Map.entry("auto.offset.reset", List.of()),
+            Map.entry("retries", List.of()),
+            Map.entry("delivery.timeout.ms", List.of()),
+            Map.entry("transactional.id", List.of()),
+            Map.entry("group.id", List.of()),
+            Map.entry("group.instance.id", List.of()));
 
     private final Map<String, String> settings;
     private final Map<String, String> kafka = new TreeMap<>();
@@ -116,6 +129,7 @@ public final class MeshConfig {
         Map<String, Object> merged = new HashMap<>(defaults);
         merged.putIfAbsent("enable.metrics.push", false);
         merged.putIfAbsent("reconnect.backoff.max.ms", 250);
+        FAILOVER.forEach(merged::putIfAbsent);
         merged.putAll(kafka);
         return merged;
     }
@@ -127,6 +141,11 @@ public final class MeshConfig {
         all.put("enable.idempotence", true);
         all.putIfAbsent("linger.ms", 0);
         all.putIfAbsent("max.request.size", MAX_REQUEST_BYTES);
+        if (all.get("delivery.timeout.ms") instanceof Integer deliveryMs) {
+            // Kafka refuses a producer whose single request may outlast a delivery, as a user's setting could have it.
+            long mostMs = deliveryMs - number(all, "linger.ms");
+            all.put("request.timeout.ms", (int) Math.min(mostMs, number(all, "request.timeout.ms")));
+        }
         return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
@@ -142,6 +161,10 @@ public final class MeshConfig {
 
     public Admin admin() {
         return Admin.create(kafka(Map.of()));
+    }
+
+    private static long number(Map<String, Object> settings, String key) {
+        return (Long) ConfigDef.parseType(key, String.valueOf(settings.get(key)), ConfigDef.Type.LONG);
     }
 
     @Override

@@ -69,8 +69,6 @@ public final class Requester implements AutoCloseable {
                 timeoutMs,
                 "metadata.max.idle.ms",
                 Long.MAX_VALUE / 2,
-                "request.timeout.ms",
-                timeoutMs,
                 "delivery.timeout.ms",
                 2 * timeoutMs));
     }

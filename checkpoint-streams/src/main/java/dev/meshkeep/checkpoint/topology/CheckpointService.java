@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -35,6 +36,7 @@ import org.slf4j.LoggerFactory;
 public final class CheckpointService implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CheckpointService.class);
     private static final Duration TRIM_EVERY = Duration.ofSeconds(1);
+    private static final Duration ABORT_EVERY = Duration.ofMillis(200);
     private static final Duration RATE_EVERY = Duration.ofSeconds(2);
     private static final Duration PAUSE_BEFORE_RETRY = Duration.ofMillis(500);
     static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
@@ -51,7 +53,7 @@ public final class CheckpointService implements AutoCloseable {
     private final Requester requester;
     private final WorldReader reader;
     private final CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2, work -> {
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, work -> {
         Thread thread = new Thread(work, "meshkeep-log-chores");
         thread.setDaemon(true);
         return thread;
@@ -73,9 +75,8 @@ public final class CheckpointService implements AutoCloseable {
         local = new LocalPartitions(wire.entities());
         RuleProcessor.Shared shared =
                 new RuleProcessor.Shared(topics, wire, input.partitions(), settings.maxStateBytes(), local, total);
-        streams = new KafkaStreams(
-                RuleProcessor.topology(shared, stores),
-                StreamsSettings.of(config, settings, input.partitions(), memory));
+        Properties streamsSettings = StreamsSettings.of(config, settings, input.partitions(), memory);
+        streams = new KafkaStreams(RuleProcessor.topology(shared, stores), streamsSettings);
         streams.setUncaughtExceptionHandler(this::onFailure);
         streams.setStateListener((now, before) -> {
             if (now == KafkaStreams.State.ERROR)
@@ -90,6 +91,10 @@ public final class CheckpointService implements AutoCloseable {
         }
         Peers peers = new Peers(this::ownerOf, settings.peerToken(), wire.entities());
         reader = new RocksReader(requester, local, peers, READ_TIMEOUT);
+        var abandoned = new AbandonedTransactions(admin, topics, StreamsSettings.transactionTimeoutMs(streamsSettings));
+        every(ABORT_EVERY, () -> {
+            if (streams.state() == KafkaStreams.State.REBALANCING) abandoned.abort();
+        });
         every(TRIM_EVERY, this::trim);
         every(RATE_EVERY, this::sampleRate);
     }

@@ -62,6 +62,11 @@ final class StreamsSettings {
         return all;
     }
 
+    static long transactionTimeoutMs(Properties settings) {
+        return Long.parseLong(
+                String.valueOf(settings.get("producer.transaction.timeout.ms")).strip());
+    }
+
     static int portOf(URI url) {
         return url.getPort() >= 0 ? url.getPort() : "https".equals(url.getScheme()) ? 443 : 80;
     }

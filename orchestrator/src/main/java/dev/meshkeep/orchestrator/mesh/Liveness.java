@@ -34,7 +34,7 @@ final class Liveness {
     void heard(Life life, int partition) {
         if (life.suspect) {
             // The others are probably about to return as well.
-            if (mostAreSilent) book.active.values().forEach(other -> other.silentSinceNanos = book.nowNanos);
+            if (mostAreSilent) book.active.values().forEach(other -> excuseUntil(other, book.nowNanos));
             mostAreSilent = false;
             life.suspect = false;
             book.unsettled = true;
@@ -49,9 +49,13 @@ final class Liveness {
         if (gapNanos > Math.min(timeoutNanos / 2, 1_000_000_000L)) {
             for (Life life : book.active.values()) {
                 if (life.partition != partition && life.partition != Life.UNHEARD) continue;
-                // After a long outage a worker needs the whole timeout to find the broker again.
-                boolean afresh = gapNanos > timeoutNanos || book.nowNanos - life.silentSinceNanos < gapNanos;
-                life.silentSinceNanos = afresh ? book.nowNanos : life.silentSinceNanos + gapNanos;
+                if (gapNanos > timeoutNanos) {
+                    // A broker may have been replaced, and each worker's client finds that out in its own time.
+                    excuseUntil(life, book.nowNanos + (PATIENCE_WITH_MOST - 1) * timeoutNanos);
+                } else {
+                    long silentNanos = book.nowNanos - life.silentSinceNanos;
+                    excuseUntil(life, life.silentSinceNanos + Math.min(gapNanos, silentNanos));
+                }
             }
         }
         if (sentNanos - provenNanos[partition] > 0) provenNanos[partition] = sentNanos;
@@ -78,6 +82,10 @@ final class Liveness {
         return book.active.values().stream()
                         .anyMatch(life -> life.suspect && nowNanos - life.silentSinceNanos >= limitNanos())
                 && anyCanTake();
+    }
+
+    private static void excuseUntil(Life life, long nanos) {
+        if (nanos - life.silentSinceNanos > 0) life.silentSinceNanos = nanos;
     }
 
     private boolean anyCanTake() {

@@ -72,7 +72,7 @@ class LivenessTest {
         mesh.run(30_000);
         w1.silent = true;
         mesh.brokerUp = true;
-        mesh.run(2_500);
+        mesh.run(8_500);
         w1.silent = false;
         mesh.run(10_000);
         assertThat(mesh.done).isEmpty();
@@ -85,7 +85,7 @@ class LivenessTest {
         w1.silent = true;
         mesh.run(30_000);
         mesh.brokerUp = true;
-        assertThat(mesh.runUntil(() -> mesh.state(w1) == MemberState.DEAD)).isBetween(3_000L, 3_500L);
+        assertThat(mesh.runUntil(() -> mesh.state(w1) == MemberState.DEAD)).isBetween(9_000L, 9_500L);
     }
 
     @Test

@@ -57,8 +57,12 @@ final class Heartbeats {
     }
 
     void run() throws InterruptedException {
-        Producer<byte[], byte[]> producer =
-                session.config.producer(Map.of("client.id", session.clientId("heartbeats"), "max.block.ms", 1_000));
+        // It must find a broker that replaces a lost one no later than the orchestrator does.
+        Producer<byte[], byte[]> producer = session.config.producer(Map.of(
+                "client.id", session.clientId("heartbeats"),
+                "max.block.ms", 1_000,
+                "request.timeout.ms", 2_000,
+                "metadata.recovery.rebootstrap.trigger.ms", 2_500));
         try {
             while (!receiver.awaitPositioned(Link.HEARTBEAT_EVERY)) {
                 if (session.isOver()) return;
