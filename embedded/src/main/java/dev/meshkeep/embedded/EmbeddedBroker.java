@@ -64,6 +64,11 @@ public final class EmbeddedBroker implements AutoCloseable {
         return BrokerSettings.forClient(port, password);
     }
 
+    /** The same for a broker in another process. */
+    public static Map<String, String> clientProperties(int port, String password) {
+        return BrokerSettings.forClient(port, password);
+    }
+
     public int port() {
         return port;
     }

@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.drill;
 
+import dev.meshkeep.ops.drill.cluster.ClusterDrill;
 import picocli.CommandLine.Command;
 
 /** The parent of {@code meshkeep drill ...}. */
@@ -8,6 +9,7 @@ import picocli.CommandLine.Command;
         description = "Inject real faults, and check that every guarantee holds.",
         subcommands = {
             FailoverDrill.class,
+            ClusterDrill.class,
             SimulateDrill.class,
             TradesDrill.class,
         })
