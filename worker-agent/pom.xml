@@ -21,5 +21,11 @@
       <groupId>dev.meshkeep</groupId>
       <artifactId>cache-store</artifactId>
     </dependency>
+    <!-- Optional: only WorkerMetrics needs it, and a game that uses that has Micrometer already. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 </project>

@@ -13,6 +13,9 @@
     <fileSet>
       <directory>deploy/monitoring</directory>
       <outputDirectory>monitoring</outputDirectory>
+      <excludes>
+        <exclude>*-test.yaml</exclude>
+      </excludes>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/..</directory>

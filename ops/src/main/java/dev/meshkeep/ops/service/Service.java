@@ -56,6 +56,7 @@ public final class Service implements AutoCloseable {
                         "ready",
                         "Whether this instance is ready",
                         all -> all.waitingFor().isEmpty() ? 1 : 0)
+                .gauge("partitions", "The partitions of the mesh", all -> topics.partitions())
                 .gauge("disk.free.bytes", "Room on the data folder's disk", all ->
                         (double) folder.root().toFile().getUsableSpace());
         parts.routes().forEach(http::routes);
