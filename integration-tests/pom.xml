@@ -15,6 +15,8 @@
   <properties>
     <!-- Whether Kafka, PostgreSQL and the registry run in Docker. ops/test turns it on where Docker answers. -->
     <containers>false</containers>
+    <!-- These need programs that ops/check-release installs. -->
+    <excludedGroups>release</excludedGroups>
   </properties>
 
   <dependencies>
@@ -46,6 +48,19 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.53.0</version>
       <scope>test</scope>
+    </dependency>
+    <!-- Kafka's own tools run the commands that doctor prints. The broker brings all that they need. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-tools</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -65,8 +65,10 @@ class StartTest {
             assertThat(folder.clientProperties()).hasContent(properties);
             assertThat(Cli.run("doctor", "--data", folder.root().toString()).exit())
                     .isZero();
-            assertThat(Cli.run("status", "--data", folder.root().toString()).out())
-                    .contains("1 entit");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Cli.run("status", "--data", folder.root().toString())
+                            .out()
+                            .contains("1 entit"));
             second.stop();
         }
         assertThat(folder.url()).doesNotExist();
@@ -93,6 +95,7 @@ class StartTest {
         assertRefused(start(data, "--world=" + temporary.resolve("absent.yaml")), "absent.yaml");
         assertRefused(start("--data=" + world), "a file of that name exists");
         assertRefused(start(data, "--disk-reserve=1000TiB"), "is full");
+        assertRefused(start(data, "--database=mysql://me:hunter2@127.0.0.1/world"), "database must be");
         assertRefused(start(data, "--roles=postgres"), "needs a database");
         assertRefused(start(data, "--roles=orchestrator"), "MESHKEEP_TOKEN");
         assertRefused(start(data, "--tls.keystore=" + world), "tls.keystore");

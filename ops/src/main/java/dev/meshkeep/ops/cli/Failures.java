@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -64,6 +65,10 @@ public final class Failures {
         }
         if (failure instanceof FileAlreadyExistsException) {
             return message + ": a file of that name exists";
+        }
+        if (failure instanceof AuthorizationException) {
+            return "Kafka denies this login access (%s); `meshkeep doctor` prints the ACLs that it needs"
+                    .formatted(message);
         }
         if (failure instanceof KafkaException && failure.getCause() != null) {
             return message + ": " + describe(failure.getCause());

@@ -6,7 +6,6 @@ import dev.meshkeep.checkpoint.history.Layouts;
 import dev.meshkeep.checkpoint.log.QuarantineCount;
 import dev.meshkeep.checkpoint.postgres.Database;
 import dev.meshkeep.checkpoint.postgres.DatabasePast;
-import dev.meshkeep.checkpoint.postgres.DatabaseUrl;
 import dev.meshkeep.checkpoint.postgres.Freshness;
 import dev.meshkeep.checkpoint.postgres.HistoryUpkeep;
 import dev.meshkeep.checkpoint.postgres.PostgresReader;
@@ -42,7 +41,7 @@ final class ToolsWiring {
     ToolsWiring(Settings settings) {
         this.settings = settings;
         readsFromPostgres = settings.get(Keys.READS).equals("postgres");
-        if (settings.find(Keys.DATABASE).map(DatabaseUrl::jdbc).isEmpty() && readsFromPostgres) {
+        if (settings.find(Keys.DATABASE).isEmpty() && readsFromPostgres) {
             throw new UserError("reads=postgres needs a database; pass --database");
         }
     }

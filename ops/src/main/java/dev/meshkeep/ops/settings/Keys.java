@@ -121,7 +121,7 @@ public final class Keys {
             "Whether to register schemas that the registry lacks.");
 
     public static final Setting<String> DATABASE =
-            secret("database", Kinds.TEXT, "A PostgreSQL database, as a postgres:// or JDBC URL.");
+            secret("database", Kinds.DATABASE, "A PostgreSQL database, as a postgres:// or JDBC URL.");
 
     public static final Setting<Duration> DATABASE_HISTORY = key(
             "database.history", Kinds.DURATION, "7d", "How long PostgreSQL keeps the changes of an entity's state.");

@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.settings;
 
+import dev.meshkeep.checkpoint.postgres.DatabaseUrl;
 import dev.meshkeep.ops.settings.Setting.Kind;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -58,6 +59,15 @@ public final class Kinds {
                 text.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?"),
                 "an address such as https://host:8081, with no password");
         return URI.create(text.replaceAll("/+$", ""));
+    });
+
+    /** Gives the JDBC form, whichever was written. */
+    static final Kind<String> DATABASE = new Kind<>("URL", text -> {
+        try {
+            return DatabaseUrl.jdbc(text);
+        } catch (IllegalArgumentException malformed) {
+            throw new IllegalArgumentException("an address such as postgres://user:password@host:5432/name", malformed);
+        }
     });
 
     private Kinds() {}
