@@ -28,7 +28,10 @@ import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiFunction;
@@ -117,6 +120,27 @@ class RegistryTest {
                 .hasMessageContaining(config.topics().checkpoints() + "-value");
         byte[] registered = Wire.of(config).checkpoints().encode(SAVE);
         assertThat(Wire.of(reading).checkpoints().encode(SAVE)).isEqualTo(registered);
+    }
+
+    @Test
+    void doctorNamesMissingSchemasAndARefusedLoginAndShowsNoPassword(@TempDir Path folder) throws IOException {
+        Map<String, String> settings = new HashMap<>(login);
+        Infrastructure.kafka().forEach((key, value) -> settings.put("kafka." + key, value));
+        settings.put("name", config.topics().mesh());
+        settings.put(SchemaRegistry.AUTO_REGISTER, "false");
+        settings.put("database", Infrastructure.database().replaceFirst("password=.*", "password=hunter2"));
+        String file = "--config=" + GuardedBroker.write(folder.resolve("settings"), settings);
+
+        Cli before = Cli.run("doctor", file);
+        assertThat(before.exit()).isOne();
+        assertThat(before.out())
+                .contains("it lacks " + config.topics().assignments() + "-value", "password authentication failed")
+                .doesNotContain("hunter2", RegistryProxy.PASSWORD);
+
+        Wire.of(config);
+        Cli after = Cli.run("doctor", file, "--database=" + Infrastructure.database());
+        assertThat(after.out()).contains("it has every schema");
+        assertThat(after.exit()).isZero();
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.ops.Main;
 import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.data.DataFolder;
+import dev.meshkeep.ops.data.DiskWatch;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,6 +19,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,8 +110,19 @@ class StartTest {
                         "--set=kafka.security.protocol=SASL_PLAINTEXT",
                         "--set=kafka.sasl.jaas.config=Module required password hunter2;"),
                 "malformed");
+        assertRefused(start(data, "--tokn=hunter2"), "--tokn");
         assertRefused(start(data, "--partitons=3"), "--partitions");
         assertRefused(Cli.run("status", data), "no service runs");
+    }
+
+    @Test
+    void aDiskThatFillsWhileTheServiceRunsIsReported() throws Exception {
+        CompletableFuture<Throwable> reported = new CompletableFuture<>();
+        Path folder = temporary.resolve("data");
+        try (DiskWatch watch = new DiskWatch(folder, Long.MAX_VALUE, reported::complete)) {
+            Files.createDirectory(folder);
+            assertThat(reported.get(1, TimeUnit.MINUTES)).hasMessageContainingAll(folder.toString(), "is full");
+        }
     }
 
     private static Cli start(String... options) {

@@ -49,7 +49,11 @@ public final class Failures {
         String advice = similar.isEmpty()
                 ? "see '%s --help'".formatted(command.getCommandSpec().qualifiedName())
                 : "did you mean %s?".formatted(String.join(" or ", similar));
-        command.getErr().printf("meshkeep: %s; %s%n", mistake.getMessage(), advice);
+        // The value of a mistyped option may be a secret.
+        String message = mistake instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()
+                ? "Unknown option: '%s'".formatted(unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", ""))
+                : mistake.getMessage();
+        command.getErr().printf("meshkeep: %s; %s%n", message, advice);
         return CommandLine.ExitCode.USAGE;
     }
 
