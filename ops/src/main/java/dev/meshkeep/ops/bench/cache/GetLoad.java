@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -13,27 +14,28 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /**
- * Keeps connections busy with GETs of random paths, from one thread. It checks each status and length and discards the
+ * Keeps connections busy with GETs of random paths. It checks each status and length and discards the
  * bytes, in large reads, since a full HTTP client would be slower than the servers that it measures.
  */
 final class GetLoad {
-    private static final Pattern HEAD =
-            Pattern.compile("HTTP/1\\.1 200 .*?\r\nContent-Length: (\\d+)\r\n", Pattern.DOTALL);
+    /** One thread is slower than the faster servers, and would measure only itself. */
+    private static final int THREADS = 2;
+
     private static final int MAX_HEAD_BYTES = 512;
     private static final long SILENCE_MILLIS = 30_000;
 
-    private final ByteBuffer buffer = ByteBuffer.allocateDirect(256 * 1024);
-    private final SplittableRandom random = new SplittableRandom(1);
+    private final String lengthHeader;
     private final int port;
     private final List<ByteBuffer> requests;
     private final long objectBytes;
 
     GetLoad(int port, String token, List<String> paths, long objectBytes) {
         this.port = port;
+        this.lengthHeader = "\r\nContent-Length: " + objectBytes + "\r\n";
         this.objectBytes = objectBytes;
         this.requests = paths.stream()
                 .map(path -> "GET %s HTTP/1.1\r\nHost: localhost\r\nX-Nebula-Token: %s\r\n\r\n".formatted(path, token))
@@ -42,13 +44,24 @@ final class GetLoad {
     }
 
     /** Asks for as long as given, waits for the last answers, and returns the whole answers per second. */
-    double run(int connections, Duration length) throws IOException {
+    double run(int connections, Duration length) {
+        long startNanos = System.nanoTime();
+        List<CompletableFuture<Long>> shares = IntStream.range(0, THREADS)
+                .mapToObj(seed -> CompletableFuture.supplyAsync(
+                        () -> ask(connections / THREADS, startNanos + length.toNanos(), seed),
+                        work -> new Thread(work, "load " + seed).start()))
+                .toList();
+        return shares.stream().mapToLong(CompletableFuture::join).sum() * 1e9 / (System.nanoTime() - startNanos);
+    }
+
+    private long ask(int connections, long endNanos, int seed) {
+        ByteBuffer buffer = ByteBuffer.allocateDirect(256 * 1024);
+        SplittableRandom random = new SplittableRandom(seed);
         try (Selector selector = Selector.open()) {
-            long startNanos = System.nanoTime();
             for (int i = 0; i < connections; i++) {
                 SocketChannel socket =
                         SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
-                Connection connection = new Connection(socket);
+                Connection connection = new Connection(socket, buffer, random);
                 socket.configureBlocking(false).register(selector, SelectionKey.OP_READ, connection);
                 connection.ask();
             }
@@ -61,7 +74,7 @@ final class GetLoad {
                     Connection connection = (Connection) key.attachment();
                     if (connection.finishesAnswer()) {
                         answers++;
-                        if (System.nanoTime() - startNanos < length.toNanos()) {
+                        if (System.nanoTime() - endNanos < 0) {
                             connection.ask();
                         } else {
                             key.channel().close();
@@ -70,16 +83,22 @@ final class GetLoad {
                     }
                 }
             }
-            return answers * 1e9 / (System.nanoTime() - startNanos);
+            return answers;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
     private final class Connection {
         private final SocketChannel socket;
+        private final ByteBuffer buffer;
+        private final SplittableRandom random;
         private boolean awaitsHead;
         private long leftBytes;
 
-        Connection(SocketChannel socket) {
+        Connection(SocketChannel socket, ByteBuffer buffer, SplittableRandom random) {
+            this.buffer = buffer;
+            this.random = random;
             this.socket = socket;
         }
 
@@ -107,8 +126,7 @@ final class GetLoad {
             buffer.get(0, start);
             String text = new String(start, ISO_8859_1);
             int end = text.indexOf("\r\n\r\n");
-            Matcher head = HEAD.matcher(text);
-            if (end < 0 || !head.lookingAt() || Long.parseLong(head.group(1)) != objectBytes) {
+            if (end < 0 || !text.startsWith("HTTP/1.1 200 ") || !text.contains(lengthHeader)) {
                 throw new IOException("port %d did not answer with the object: %s"
                         .formatted(port, text.lines().findFirst().orElse("")));
             }
