@@ -18,17 +18,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The latest events, as the assignments topic tells them. The moves of one decision between two workers are one. */
 final class Timeline {
     private static final int KEPT = 500;
-    private static final int NAMED = 3;
 
     private record Route(String from, String to) {}
 
-    private record Batch(long id, int count, List<String> containers) {}
+    private record Batch(long id, int count) {}
 
     private final TreeMap<Long, MeshEvent> events = new TreeMap<>();
     private final Map<Route, Batch> batches = new HashMap<>();
@@ -127,16 +125,8 @@ final class Timeline {
         if (route.from.isEmpty() && route.to.isEmpty()) return null;
         if (at != batchesAtMs) batches.clear();
         batchesAtMs = at;
-        Batch batch = batches.merge(
-                route,
-                new Batch(id, 1, List.of(lease.getContainer().getId())),
-                (old, one) -> new Batch(
-                        old.id,
-                        old.count + 1,
-                        Stream.concat(old.containers.stream(), one.containers.stream())
-                                .limit(NAMED)
-                                .toList()));
-        String what = batch.count > NAMED ? batch.count + " containers" : String.join(", ", batch.containers);
+        Batch batch = batches.merge(route, new Batch(id, 1), (old, one) -> new Batch(old.id, old.count + 1));
+        String what = batch.count > 1 ? batch.count + " containers" : lease.getContainer().getId();
         String text = route.to.isEmpty()
                 ? "%s of %s had no worker to go to".formatted(what, route.from)
                 : what + " went " + (route.from.isEmpty() ? "" : "from " + route.from + " ") + "to " + route.to;

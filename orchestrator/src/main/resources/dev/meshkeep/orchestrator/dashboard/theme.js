@@ -3,7 +3,7 @@
 const THEME = 'meshkeep.theme';
 const system = matchMedia('(prefers-color-scheme: dark)');
 // In OKLCH, where equal lightness looks equal. None is red, which means lost.
-const HUES = [255, 168, 78, 305, 130, 345, 210, 52, 280, 104];
+const HUES = [250, 168, 310, 78, 130, 210, 348, 52, 280, 104];
 const hues = new Map();
 
 export function isDark() {

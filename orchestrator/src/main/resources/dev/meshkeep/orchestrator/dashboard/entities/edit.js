@@ -1,4 +1,4 @@
-// Changing and deleting one entity. Both name the version that was seen, so neither overwrites a newer save unasked.
+// Changing and deleting one entity. Neither overwrites a newer save unasked.
 import { parseJson, post } from '../api.js';
 import { ask } from '../dialogs.js';
 import { h } from '../dom.js';
@@ -36,7 +36,8 @@ function grounds(record) {
       field('Reason', reason, 'It shows in the history.'),
       h('label.check', force, record.holder ? 'Take it from the worker that simulates it' : 'Take it from a worker, should one have loaded it since'),
     ],
-    read: () => ({ key: record.key, version: record.version, force: force.checked, reason: reason.value }),
+    // A live entity's version moves with every save, so a forced change is merged into its last one.
+    read: () => ({ key: record.key, version: force.checked && record.holder ? undefined : record.version, force: force.checked, reason: reason.value }),
   };
 }
 

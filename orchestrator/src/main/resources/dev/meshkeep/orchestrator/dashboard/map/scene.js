@@ -13,7 +13,7 @@ const INKS = {
 
 /** A worker's colour, from pale at no load to full at the heaviest. */
 function shade(worker, share) {
-  const [lightness, chroma] = isDark() ? [0.38 + 0.32 * share, 0.05 + 0.085 * share] : [0.91 - 0.24 * share, 0.04 + 0.1 * share];
+  const [lightness, chroma] = isDark() ? [0.38 + 0.32 * share, 0.05 + 0.085 * share] : [0.89 - 0.21 * share, 0.05 + 0.085 * share];
   return `oklch(${lightness.toFixed(3)} ${chroma.toFixed(3)} ${hueOf(worker)})`;
 }
 
@@ -27,7 +27,7 @@ export function sceneOf(world, state, level) {
 
   for (const cell of cells) {
     const lost = cell.state === 'recovering' || cell.state === 'unowned';
-    const step = world.peakLoad && cell.load !== null ? Math.round((SHADES - 1) * Math.sqrt(cell.load / world.peakLoad)) : 2;
+    const step = world.highLoad && cell.load !== null ? Math.round((SHADES - 1) * Math.sqrt(Math.min(1, cell.load / world.highLoad))) : 2;
     if (lost) cell.fill = ink.lost;
     else if (silent.has(cell.worker)) cell.fill = ink.silent;
     else cell.fill = cell.worker ? rampOf(cell.worker)[cell.state === 'restoring' ? 0 : step] : ink.idle;

@@ -12,12 +12,14 @@ export class World {
   /** The heights at which containers are stacked, or none if each can be seen from above. */
   levels = [];
   bounds = { x: 0, z: 0, width: 1, depth: 1 };
-  peakLoad = 0;
+  /** The load that gets the strongest shade. One outlier would make all the rest look idle. */
+  highLoad = 0;
 
   /** Takes an answer of /api/map. */
   update(answer, nowMs) {
     if (answer.ids) this.#reshape(answer);
-    this.peakLoad = 0;
+    const loads = Float64Array.from(answer.load).sort();
+    this.highLoad = loads[Math.floor(loads.length * 0.97)] || loads.at(-1);
     this.cells.forEach((cell, i) => {
       const worker = answer.workers[answer.worker[i]];
       if (worker && cell.lastWorker && worker !== cell.lastWorker) Object.assign(cell, { was: cell.lastWorker, changedAt: nowMs });
@@ -28,7 +30,6 @@ export class World {
       cell.state = answer.states[answer.state[i]];
       cell.load = answer.load[i];
       cell.entities = answer.entities[i];
-      this.peakLoad = Math.max(this.peakLoad, cell.load ?? 0);
     });
   }
 

@@ -28,7 +28,7 @@ export function overviewView() {
     patch(side, workersCard(state.workers), map.selected
       ? inspector(map.selected, () => map.select(null))
       : card('latest', 'Latest events', h('a', { href: route('timeline') }, 'Timeline'), eventList(feed.events.slice(0, 12))));
-    patch(cards, persistenceCard(state, tools), planCard(state, 3), cohesionCard(state.cohesion, 3), state.cache && cacheCard(state.cache));
+    patch(cards, persistenceCard(state, tools), planCard(state, 4), cohesionCard(state.cohesion, 3), state.cache && cacheCard(state.cache));
   }
 
   function fetch(timeoutMs) {
