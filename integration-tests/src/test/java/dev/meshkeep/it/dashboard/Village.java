@@ -1,11 +1,11 @@
 package dev.meshkeep.it.dashboard;
 
-import dev.meshkeep.worker.Health;
 import dev.meshkeep.ops.rig.Frames;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.state.Codecs;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.Health;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.Portal;

@@ -126,7 +126,9 @@ final class Timeline {
         if (at != batchesAtMs) batches.clear();
         batchesAtMs = at;
         Batch batch = batches.merge(route, new Batch(id, 1), (old, one) -> new Batch(old.id, old.count + 1));
-        String what = batch.count > 1 ? batch.count + " containers" : lease.getContainer().getId();
+        String what = batch.count > 1
+                ? batch.count + " containers"
+                : lease.getContainer().getId();
         String text = route.to.isEmpty()
                 ? "%s of %s had no worker to go to".formatted(what, route.from)
                 : what + " went " + (route.from.isEmpty() ? "" : "from " + route.from + " ") + "to " + route.to;

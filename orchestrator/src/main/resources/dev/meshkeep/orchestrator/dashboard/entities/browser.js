@@ -1,6 +1,7 @@
 // The entity browser: a search on the left, one entity on the right. Both are in the address, so it can be shared.
 import { get } from '../api.js';
 import { h, patch } from '../dom.js';
+import { feed } from '../feed.js';
 import { capital, clock, plural } from '../format.js';
 import { action, badge, card, empty, field, route } from '../parts.js';
 import { askRollback } from './rollback.js';
@@ -70,6 +71,7 @@ export function entitiesView() {
   }
 
   function render() {
+    if (!feed.state) return;
     element.classList.toggle('open', !!opened.key);
     patch(results, resultList());
     patch(detail, opened.key

@@ -1,5 +1,6 @@
 // One entity: its record, fields, cargo and history.
 import { h } from '../dom.js';
+import { feed } from '../feed.js';
 import { bytes, capital, count, dateTime, scopeName } from '../format.js';
 import { action, badge, card, containerLink, empty, entityLink, facts, some, table, workerName } from '../parts.js';
 import { askDelete, askEdit } from './edit.js';
@@ -38,6 +39,12 @@ function pending(answer) {
   return answer.error.status === 404 ? empty('No entity has this key now.') : h('p.problem', capital(answer.error.message));
 }
 
+/** A record names an incarnation, which after a handover is not that of the worker that saved it. */
+function holder(incarnation) {
+  const worker = feed.state.workers.find((row) => row.incarnation === incarnation);
+  return incarnation && !worker ? h('code', incarnation) : workerName(worker?.id);
+}
+
 function record({ record, fields, stateBytes, problem }) {
   return [
     facts(
@@ -46,14 +53,14 @@ function record({ record, fields, stateBytes, problem }) {
       record.carrierKey ? ['Aboard', entityLink(record.carrierKey)] : ['Container', record.containerId ? containerLink(record.containerId) : 'none'],
       ['Scope', scopeName(record.scopeKey)],
       ['Position', record.position.map((metres) => Number(metres?.toFixed(2))).join(', ')],
-      ['Alive on', workerName(record.holder ? record.savedBy : '')],
+      ['Alive on', holder(record.holder)],
       ['Version', `${count(record.version)}, at epoch ${count(record.epoch)}`],
       ['Saved', dateTime(record.savedAt)],
       ['State', bytes(stateBytes)]),
     problem && h('p.problem', `Its state cannot be decoded: ${problem}`),
     fields.length > 0 && table([
       ['Field', (field) => h('span.id', field.name), 'lead'],
-      ['Type', (field) => h('span.quiet', field.declared ? field.type : 'undeclared, in base64')],
+      ['Type', (field) => h('span.quiet', field.declared ? field.type : 'undeclared, in base64'), 'kind'],
       ['Value', (field) => value(field.value), 'wide'],
     ], fields, (field) => field.name),
   ];
