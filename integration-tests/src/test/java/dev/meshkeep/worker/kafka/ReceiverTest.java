@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.ops.rig.Rig;
@@ -52,8 +53,9 @@ class ReceiverTest {
                 real.assignments(),
                 real.quarantine());
         KafkaNetwork network = new KafkaNetwork(MESH.config(), () -> wire, Rig.PATIENCE);
+        SharedCache cache = SharedCache.open(Map.of());
 
-        try (Worker worker = Worker.builder(network, Map.of()).id("w1").join(Rig.PATIENCE)) {
+        try (Worker worker = Worker.builder(network, cache).id("w1").join(Rig.PATIENCE)) {
             Pending<Long> count = worker.countRecords("");
             await().pollInSameThread().atMost(Rig.PATIENCE).until(() -> {
                 worker.poll(Duration.ofMillis(5));
