@@ -33,7 +33,7 @@ final class GameServer {
 
     private GameServer(Path clientProperties, String id) {
         game = new Game(
-                Worker.builder(clientProperties).id(id),
+                Worker.builder(clientProperties).id(id).drainOnExit(),
                 (key, thing) -> out.println(
                         Sightings.ARRIVED + " " + Sighting.of(key, thing).toWords()));
         mesh = game.mesh();

@@ -6,7 +6,6 @@ import dev.meshkeep.worker.Worker;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
@@ -15,7 +14,7 @@ public final class WorkerLoop {
     private WorkerLoop() {}
 
     /**
-     * Runs frames until the worker stops, then closes it. SIGTERM drains it first.
+     * Runs frames until the worker stops, then closes it.
      *
      * @param onOrder gets each line of standard input, between two frames
      */
@@ -27,19 +26,11 @@ public final class WorkerLoop {
         listening.setDaemon(true);
         listening.start();
 
-        // The JVM ends when its hooks have, so this one waits for the drain and the last save.
-        CompletableFuture<Boolean> closed = new CompletableFuture<>();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            mesh.requestDrain();
-            closed.join();
-        }));
         try (mesh) {
             for (Frames frames = new Frames(); mesh.isRunning(); frames.awaitNext()) {
                 for (String order; (order = orders.poll()) != null; ) onOrder.accept(order);
                 frame.run();
             }
-        } finally {
-            closed.complete(true);
         }
     }
 }

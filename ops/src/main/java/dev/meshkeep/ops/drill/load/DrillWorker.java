@@ -17,7 +17,7 @@ final class DrillWorker {
     /** Takes the client.properties, the worker id, the first stamp and the workload. */
     public static void main(String[] arguments) {
         DrillGame game = new DrillGame(
-                Worker.builder(Path.of(arguments[0])).id(arguments[1]),
+                Worker.builder(Path.of(arguments[0])).id(arguments[1]).drainOnExit(),
                 Workload.fromWords(List.of(arguments).subList(3, arguments.length)),
                 new Journal(new BufferedWriter(new OutputStreamWriter(System.out, UTF_8), 1 << 16)),
                 Long.parseLong(arguments[2]));
