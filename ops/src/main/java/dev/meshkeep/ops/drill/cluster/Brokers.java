@@ -31,11 +31,14 @@ import org.apache.kafka.common.Uuid;
 final class Brokers implements AutoCloseable {
     static final int COUNT = 3;
 
-    /** The embedded broker notices failures sooner than a cluster that someone else runs. These are Kafka's defaults. */
+    /** The embedded broker is tuned, and a cluster that someone else runs is not. These are Kafka's defaults. */
     private static final Map<String, String> STOCK_TIMEOUTS = Map.of(
             "broker.session.timeout.ms", "9000",
             "broker.heartbeat.interval.ms", "2000",
             "group.min.session.timeout.ms", "6000",
+            "add.partitions.to.txn.retry.backoff.ms", "20",
+            "log.retention.check.interval.ms", "300000",
+            "log.flush.offset.checkpoint.interval.ms", "60000",
             "group.initial.rebalance.delay.ms", "3000",
             "transaction.abort.timed.out.transaction.cleanup.interval.ms", "10000");
 

@@ -67,7 +67,7 @@ public final class ClusterDrill implements Callable<Integer> {
             Path clientProperties = instances.leader().folder().clientProperties();
             MeshConfig config = MeshConfig.load(clientProperties);
             output.progress("Storing %d entities.".formatted(stored));
-            Dormant.store(config, stored);
+            Dormant.store(rig, config, stored);
             output.progress("Starting three workers.");
             Crew crew = new Crew(rig, clientProperties, WORKLOAD).muster(WORKERS);
             crew.play();
@@ -85,7 +85,9 @@ public final class ClusterDrill implements Callable<Integer> {
 
             output.progress("Checking the store and the workers against their journals.");
             WorldReader store = instances.leader().store();
-            if (report(outcomes, crew.check(store), crew, stored, stored - store.count(Dormant.SCOPE, ""))) return 0;
+            Findings findings = crew.check(store);
+            long dormantMissing = stored - rig.read(() -> store.count(Dormant.SCOPE, ""));
+            if (report(outcomes, findings, crew, stored, dormantMissing)) return 0;
             output.progress("The logs and the data are in " + rig.keep());
             return 1;
         }

@@ -1,6 +1,7 @@
 package dev.meshkeep.ops.drill.cluster;
 
 import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.ops.cli.Failures;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.drill.load.Piece;
 import dev.meshkeep.ops.rig.Rig;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
@@ -32,7 +34,7 @@ final class Dormant {
     private Dormant() {}
 
     /** Returns once all are acknowledged. */
-    static void store(MeshConfig config, int count) {
+    static void store(Rig rig, MeshConfig config, int count) {
         try (Requester requester = Requester.open(config, Rig.PATIENCE)) {
             Queue<CompletableFuture<List<Refused>>> inFlight = new ArrayDeque<>();
             for (int first = 0; first < count; first += BATCH) {
@@ -42,6 +44,8 @@ final class Dormant {
                         .toList()));
             }
             inFlight.forEach(Dormant::confirm);
+        } catch (CompletionException e) {
+            throw new UserError("%s; the logs are in %s".formatted(Failures.describe(e), rig.keep()), e);
         }
     }
 
