@@ -34,6 +34,7 @@ final class CommitPacer {
     private final int partitions;
     private @Nullable Cancellable ticking;
     private long lastCommitMs;
+    private long openedMs;
     private long intervalMs = SHORTEST_MS;
     private long requests;
     private boolean urgent;
@@ -48,14 +49,24 @@ final class CommitPacer {
         urgent |= isUrgent;
         lastRequestNanos.setPlain(System.nanoTime());
         // A punctuation itself makes work to commit, so an idle task must have none.
-        if (ticking == null) ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
+        if (ticking != null) return;
+        ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
+        openedMs = System.currentTimeMillis();
     }
 
     private void tick(long nowMs) {
         long dueMs = urgent ? intervalMs * URGENT_MS / SHORTEST_MS : intervalMs;
-        // Nothing is judged during a commit. Where that is slow, early commits would keep a backlog from shrinking.
-        if (System.nanoTime() - lastRequestNanos.getPlain() < CAUGHT_UP_NANOS) dueMs = Math.max(intervalMs, BEHIND_MS);
-        if (nowMs - lastCommitMs >= dueMs) context.commit();
+        boolean isBehind = System.nanoTime() - lastRequestNanos.getPlain() < CAUGHT_UP_NANOS;
+        if (isBehind ? hasWorkedEnough(nowMs) : nowMs - lastCommitMs >= dueMs) context.commit();
+    }
+
+    /**
+     * Nothing is judged during a commit, and on a replicated cluster one can outlast any interval. So with a backlog,
+     * only the time since judging began again counts, and it must match the time that was lost.
+     */
+    private boolean hasWorkedEnough(long nowMs) {
+        long lostMs = Math.min(LONGEST_MS, openedMs - lastCommitMs);
+        return nowMs - openedMs >= Math.max(Math.max(intervalMs, BEHIND_MS), lostMs);
     }
 
     void onCommit(long nowMs) {
