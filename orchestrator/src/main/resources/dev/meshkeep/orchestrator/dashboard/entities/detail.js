@@ -74,7 +74,7 @@ function versions(key, history, reload, more) {
         h('strong', `v${version.version}`),
         badge(version.change.toLowerCase().replaceAll('_', ' '), 'plain'),
         h('span.quiet', [dateTime(version.at), version.savedBy, version.reason].filter(Boolean).join(' · ')),
-        age > 0 && action('Go back to this', () => askRollback({ key }, version.at, reload), { name: `Roll back to version ${version.version}` })),
+        age > 0 && version.differences.length > 0 && action('Go back to this', () => askRollback({ key }, version.at, reload), { name: `Roll back to version ${version.version}` })),
       version.transaction && h('p.reason', `Saved together, as ${version.transaction.id}, with `,
         some(version.transaction.members.filter((member) => member !== key), entityLink)),
       h('dl.differences', version.differences.map(({ field, before, after }) =>
