@@ -47,21 +47,18 @@ final class Instances {
     }
 
     void awaitConnected() {
-        await(
-                "both instances to reach the store",
-                () -> both.stream()
-                        .allMatch(one -> state(one).at("/persistence/connected").asBoolean()));
+        both.forEach(instance -> rig.read(() -> instance.store().count()));
     }
 
     /** Waits until each has half of the partitions, which Kafka Streams grants only to one that has caught up. */
     void awaitBalance() {
-        await(
-                "the instances to share the partitions",
-                () -> both.stream()
-                        .map(Instances::state)
-                        .allMatch(state -> state.at("/persistence/connected").asBoolean()
-                                && 2 * state.at("/persistence/here/partitions").asInt()
-                                        == state.at("/persistence/partitions").asInt()));
+        await("the instances to share the partitions", () -> both.stream().allMatch(Instances::hasHalf));
+    }
+
+    private static boolean hasHalf(ServiceProcess instance) {
+        JsonNode store = state(instance).path("persistence");
+        int here = store.at("/here/partitions").asInt();
+        return here > 0 && 2 * here == store.path("partitions").asInt();
     }
 
     private void await(String what, BooleanSupplier condition) {
