@@ -76,7 +76,8 @@ class ProductionTest {
                                             .count()
                                     > 50));
             String config = "--config=" + folder.resolve("meshkeep.properties");
-            await().atMost(Duration.ofMinutes(1)).until(() -> Cli.run("doctor", config).out(), text -> text.contains("versions a second"));
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Cli.run("doctor", config).out(), text -> text.contains("versions a second"));
             assertThat(crew.killAndRecover(crew.busiest()).lastArrivalMs()).isPresent();
 
             HttpClient https = certificate.trustingClient();

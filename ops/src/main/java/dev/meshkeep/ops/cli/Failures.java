@@ -51,7 +51,8 @@ public final class Failures {
                 : "did you mean %s?".formatted(String.join(" or ", similar));
         // The value of a mistyped option may be a secret.
         String message = mistake instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()
-                ? "Unknown option: '%s'".formatted(unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", ""))
+                ? "Unknown option: '%s'"
+                        .formatted(unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", ""))
                 : mistake.getMessage();
         command.getErr().printf("meshkeep: %s; %s%n", message, advice);
         return CommandLine.ExitCode.USAGE;
