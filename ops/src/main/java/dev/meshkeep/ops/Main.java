@@ -1,5 +1,6 @@
 package dev.meshkeep.ops;
 
+import java.util.Arrays;
 import dev.meshkeep.ops.bench.BenchCommand;
 import dev.meshkeep.ops.cache.CacheCommand;
 import dev.meshkeep.ops.cli.Failures;
@@ -71,12 +72,23 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(arguments));
+        System.exit(commandLineFor(arguments.length == 0 ? "" : arguments[0]).execute(arguments));
     }
 
     /** The whole command, for running it inside this JVM. */
     public static CommandLine commandLine() {
-        return new CommandLine(new Main())
+        return configured(new CommandLine(new Main())); }
+
+ /** Sets up only the subcommand that is named, since reflecting on all of them takes longer than a short one runs. */
+ private static CommandLine commandLineFor(String name) {
+   return Arrays.stream(Main.class.getAnnotation(Command.class).subcommands())
+     .filter(type -> type != CommandLine.HelpCommand.class && type.getAnnotation(Command.class).name().equals(name))
+     .findFirst()
+     .map(type -> configured(new CommandLine(new Bare()).addSubcommand(type)))
+     .orElseGet(Main::commandLine);
+ }
+
+ private static CommandLine configured(CommandLine root) { return root
                 // An entity's key may begin with '@'.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -84,7 +96,10 @@ public final class Main {
                 .setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, command.getErr()));
     }
 
-    static final class Version implements IVersionProvider {
+    @Command(name = "meshkeep", mixinStandardHelpOptions = true, versionProvider = Version.class, scope = ScopeType.INHERIT)
+ static final class Bare {}
+
+ static final class Version implements IVersionProvider {
         @Override
         public String[] getVersion() {
             String version = Main.class.getPackage().getImplementationVersion();

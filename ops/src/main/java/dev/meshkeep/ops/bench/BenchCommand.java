@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.bench;
 
+import dev.meshkeep.ops.bench.replay.ReplayBenchCommand;
 import dev.meshkeep.ops.bench.cache.CacheBenchCommand;
 import dev.meshkeep.ops.bench.planner.PlannerBench;
 import dev.meshkeep.ops.bench.reads.ReadsBenchCommand;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Command;
             SoakBenchCommand.class,
             LatencyBench.class,
             FrameBench.class,
-            CacheBenchCommand.class,
+            CacheBenchCommand.class, ReplayBenchCommand.class,
             PlannerBench.class,
         })
 public final class BenchCommand {}

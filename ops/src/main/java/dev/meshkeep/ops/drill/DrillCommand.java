@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
             FailoverDrill.class,
             ClusterDrill.class,
             SimulateDrill.class,
+            DisasterDrill.class,
             TradesDrill.class,
         })
 public final class DrillCommand {}

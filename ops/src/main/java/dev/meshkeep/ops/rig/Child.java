@@ -79,7 +79,10 @@ public final class Child {
         jvm.resume();
     }
 
-    void requireWell() {
+    /** Waits for a process that ends by itself, and throws if it fails. */
+ public void awaitSuccess() { heardOut.join(); endExpected = jvm.process().onExit().join().exitValue() == 0; requireWell(); }
+
+ void requireWell() {
         heardOut.getNow(null);
         if (isAlive() || endExpected) return;
         try {

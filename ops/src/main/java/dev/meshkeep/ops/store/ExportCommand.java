@@ -34,17 +34,10 @@ public final class ExportCommand extends StoreCommand implements Callable<Intege
     public Integer call() throws IOException {
         long expected = part.selection().equals(Selection.ALL) ? storedEntities() : Progress.UNKNOWN;
         WorldFiles.Written written =
-                WorldFiles.write(() -> download(service, part.at(null)), file, overwrite, expected);
+                WorldFiles.write(() -> WorldFiles.download(service.client(), part.at(null)), file, overwrite, expected);
         output.result(written, written::print);
         return ExitCode.OK;
     }
 
-    static World download(ServiceOptions service, Map<String, Object> part) {
-        try {
-            return new RowStream(
-                    service.client().patient().open("GET", ServiceClient.withQuery(TOOLS + "export", part), null));
-        } catch (IOException e) {
-            throw new UserError("the answer from %s broke off".formatted(service.url()), e);
-        }
-    }
+    
 }

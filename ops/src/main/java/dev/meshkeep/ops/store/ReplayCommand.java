@@ -65,7 +65,7 @@ public final class ReplayCommand extends StoreCommand implements Callable<Intege
         if (client == null && snapshots == null && service.findsService()) {
             String list = ServiceClient.withQuery(TOOLS + "replay", part.at(atMs)) + "&limit=" + limit;
             show(
-                    () -> ExportCommand.download(service, part.at(atMs)),
+                    () -> WorldFiles.download(service.client(), part.at(atMs)),
                     () -> service.client().patient().get(list));
             return ExitCode.OK;
         }

@@ -1,5 +1,8 @@
 package dev.meshkeep.ops.store;
 
+import dev.meshkeep.checkpoint.snapshot.RowStream;
+import dev.meshkeep.ops.cli.ServiceClient;
+import java.util.Map;
 import dev.meshkeep.checkpoint.imports.NebulaTable;
 import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.checkpoint.snapshot.Draft;
@@ -16,12 +19,12 @@ import java.time.Instant;
 import java.util.function.Supplier;
 
 /** Writes a world to a file, and opens one. */
-final class WorldFiles {
+public final class WorldFiles {
     private static final String AVRO = "Obj\1";
     private static final String SQLITE = "SQLite format 3\0";
 
     /** What was written: how many entities, from which store, and as of when. */
-    record Written(String file, long count, String source, long at) {
+    public record Written(String file, long count, String source, long at) {
         void print(PrintWriter out) {
             StoreCommand.say(
                     out,
@@ -36,7 +39,7 @@ final class WorldFiles {
     private WorldFiles() {}
 
     /** Writes JSON Lines if the name says so, and otherwise Avro. The file appears whole or not at all. */
-    static Written write(Supplier<World> source, Path file, boolean overwrite, long expected) throws IOException {
+    public static Written write(Supplier<World> source, Path file, boolean overwrite, long expected) throws IOException {
         if (Files.exists(file) && !Files.isRegularFile(file)) throw new UserError(file + " is not a plain file");
         if (Files.exists(file) && !overwrite)
             throw new UserError(file + " exists; choose another name, or pass --overwrite");
@@ -56,7 +59,12 @@ final class WorldFiles {
         }
     }
 
-    /** A snapshot, a Nebula SQLite database or JSON Lines, whatever the file is called. */
+    /** A part of a service's world, as it arrives. */
+ public static World download(ServiceClient service, Map<String, Object> part) {
+  try { return new RowStream(service.patient().open("GET", ServiceClient.withQuery(StoreCommand.TOOLS + "export", part), null)); }
+  catch (IOException e) { throw new UserError("the service's answer broke off", e); } }
+
+ /** A snapshot, a Nebula SQLite database or JSON Lines, whatever the file is called. */
     static World open(Path file, int maxStateBytes) throws IOException {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new UserError(file + " is not a plain file, which an import needs since it reads it twice");
