@@ -26,7 +26,7 @@ public final class ImportCheck {
         world.forEach(row -> {
             try {
                 check(row, maxStateBytes);
-                long earlier = seen.put(row.key().getBytes(UTF_8), count.incrementAndGet());
+                long earlier = seen.put(row.key().getBytes(UTF_8), count.incrementAndGet(), false);
                 if (earlier != KeyTable.ABSENT) {
                     throw new IllegalArgumentException(
                             "the key %s is also that of record %d".formatted(row.key(), earlier));

@@ -168,9 +168,10 @@ public final class LogReader implements AutoCloseable {
     public void pick(TopicPartition partition, long[] offsets, Consumer<ConsumerRecord<byte[], byte[]>> visitor) {
         for (int first = 0, last = 0; first < offsets.length; first = ++last) {
             while (last + 1 < offsets.length && offsets[last + 1] - offsets[last] < 10_000) last++;
-            read(Map.of(partition, offsets[first]), Map.of(partition, offsets[last] + 1), record -> {
-                if (Arrays.binarySearch(offsets, record.offset()) >= 0) visitor.accept(record);
-            });
+            int[] next = {first};
+ read(Map.of(partition, offsets[first]), Map.of(partition, offsets[last] + 1), record -> {
+   while (offsets[next[0]] < record.offset()) next[0]++;
+   if (offsets[next[0]] == record.offset()) visitor.accept(record); });
         }
     }
 

@@ -39,7 +39,7 @@ public final class Archive {
      *
      * @throws IllegalArgumentException with what is kept, if the time is outside it
      */
-    public Moment at(long timeMs) {
+    public Moment at(long timeMs, Selection part) {
         long nowMs = System.currentTimeMillis();
         if (timeMs > nowMs + FUTURE_MS)
             throw new IllegalArgumentException(Instant.ofEpochMilli(timeMs) + " is in the future");
@@ -55,12 +55,12 @@ public final class Archive {
                 kept.add("%s has another world's past".formatted(past.source()));
                 continue;
             }
-            if (timeMs >= sinceMs) return new Moment(erased.from(past.at(Math.min(timeMs, nowMs))), past);
+            if (timeMs >= sinceMs) return new Moment(erased.from(past.at(Math.min(timeMs, nowMs), part)), past);
             kept.add("%s keeps it since %s".formatted(past.source(), Instant.ofEpochMilli(sinceMs)));
         }
         Optional<SnapshotFolder.Entry> snapshot = snapshots.latestAt(timeMs);
         if (snapshot.isPresent())
-            return new Moment(erased.from(SnapshotReader.of(snapshot.get().file())), null);
+            return new Moment(erased.from(part.of(SnapshotReader.of(snapshot.get().file()))), null);
         kept.add(snapshots.list().stream()
                 .findFirst()
                 .map(oldest -> "the oldest snapshot is of "

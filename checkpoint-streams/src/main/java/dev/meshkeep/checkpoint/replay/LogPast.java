@@ -59,14 +59,15 @@ public final class LogPast implements Past {
     }
 
     /** The world with all that has been accepted so far. Send a barrier first to have it fresh. */
-    public World now() {
-        return open(System.currentTimeMillis(), LogReader::ends);
+    public World now(Selection part) {
+        return open(System.currentTimeMillis(), part, LogReader::ends);
     }
 
     @Override
     public World at(long timeMs) {
-        return open(timeMs, (log, partitions) -> log.after(partitions, timeMs));
-    }
+        return at(timeMs, Selection.ALL); }
+
+ @Override public World at(long timeMs, Selection part) { return open(timeMs, part, (log, partitions) -> log.after(partitions, timeMs)); }
 
     @Override
     public List<Version> versionsOf(String key, long untilMs, int limit) {
@@ -106,12 +107,12 @@ public final class LogPast implements Past {
         }
     }
 
-    private World open(long asOf, BiFunction<LogReader, List<TopicPartition>, Map<TopicPartition, Long>> cut) {
+    private World open(long asOf, Selection part, BiFunction<LogReader, List<TopicPartition>, Map<TopicPartition, Long>> cut) {
         LogReader log = new LogReader(config);
         try {
             List<TopicPartition> partitions = log.partitionsOf(topic);
             Origin origin = new Origin(source(), asOf, log.idOf(topic));
-            return new LogWorld(log, new Values(config), origin, partitions, cut.apply(log, partitions));
+            return part.of(new LogWorld(log, new Values(config), origin, partitions, cut.apply(log, partitions), part));
         } catch (RuntimeException e) {
             log.close();
             throw e;

@@ -32,13 +32,13 @@ final class LogWorld implements World {
     private final long[][] lastOffsets;
     private final TornSaves.Hidden hidden;
 
-    LogWorld(
+    /** It may leave out the entities that cannot be in a part. */
+ LogWorld(
             LogReader log,
             Values values,
             Origin origin,
             List<TopicPartition> partitions,
-            Map<TopicPartition, Long> cut) {
-        this.log = log;
+            Map<TopicPartition, Long> cut, Selection part) { this.log = log;
         this.values = values;
         this.origin = origin;
         this.partitions = partitions;
@@ -48,12 +48,14 @@ final class LogWorld implements World {
                 Stream.generate(KeyTable::new).limit(partitions.size()).toArray(KeyTable[]::new);
         TornSaves torn = new TornSaves();
         log.read(starts, cut, logged -> {
-            tables[logged.partition()].put(logged.key(), logged.offset());
-            if (values.kindOf(logged.value()).isAtomic()) torn.see(values.versionOf(logged));
+            Values.Kind kind = values.kindOf(logged.value());
+ boolean wanted = kind.exists() && (part.kind() == Selection.Kind.WORLD || part.mayHave(new String(logged.key(), UTF_8), values.locationOf(logged.value(), kind)));
+ tables[logged.partition()].put(logged.key(), logged.offset(), wanted);
+ if (kind.isAtomic()) torn.see(values.versionOf(logged));
         });
         hidden = torn.resolve(new BeforeCut(log, values, partitions, cut, List.of(tables)));
         lastOffsets =
-                Arrays.stream(tables).parallel().map(KeyTable::sortedValues).toArray(long[][]::new);
+                Arrays.stream(tables).parallel().map(KeyTable::markedValues).toArray(long[][]::new);
     }
 
     @Override
@@ -69,31 +71,32 @@ final class LogWorld implements World {
     @Override
     public void forEach(Consumer<Row> action) {
         int[] next = new int[partitions.size()];
+ if (hidden.from().isEmpty()) {
+   for (TopicPartition partition : partitions) {
+     log.pick(partition, lastOffsets[partition.partition()], logged -> { next[logged.partition()]++; action.accept(values.rowOf(logged)); });
+   }
+   requireAll(next);
+ } else { forEachWithoutTorn(next, action); }
+ }
+
+ /** The version before a torn save can be anywhere, so this reads everything. */
+ private void forEachWithoutTorn(int[] next, Consumer<Row> action) {
         Map<String, ConsumerRecord<byte[], byte[]>> beforeTorn = new HashMap<>();
         log.read(starts, cut, logged -> {
             int partition = logged.partition();
             long[] wanted = lastOffsets[partition];
             boolean isLast = next[partition] < wanted.length && wanted[next[partition]] == logged.offset();
             if (isLast) next[partition]++;
-            if (!hidden.from().isEmpty()) {
-                String key = new String(logged.key(), UTF_8);
-                if (hidden.from().containsKey(key)) {
-                    if (!hidden.hides(key, logged.offset())) beforeTorn.put(key, logged);
-                    return;
-                }
-            }
-            if (isLast) deliver(logged, action);
-        });
-        if (IntStream.range(0, next.length).anyMatch(partition -> next[partition] < lastOffsets[partition].length)) {
-            throw new UnavailableException("Kafka compacted the versions while they were being read");
-        }
-        hidden.requireEarlier(beforeTorn.keySet());
-        beforeTorn.values().forEach(logged -> deliver(logged, action));
-    }
+            String key = new String(logged.key(), UTF_8);
+ if (hidden.from().containsKey(key)) { if (!hidden.hides(key, logged.offset())) beforeTorn.put(key, logged); }
+ else if (isLast) { action.accept(values.rowOf(logged)); } });
+        requireAll(next);
+ hidden.requireEarlier(beforeTorn.keySet());
+ beforeTorn.values().stream().filter(logged -> values.kindOf(logged.value()).exists()).forEach(logged -> action.accept(values.rowOf(logged))); }
 
-    private void deliver(ConsumerRecord<byte[], byte[]> logged, Consumer<Row> action) {
-        if (values.kindOf(logged.value()).exists()) action.accept(values.rowOf(logged));
-    }
+ private void requireAll(int[] met) {
+ if (IntStream.range(0, met.length).anyMatch(partition -> met[partition] < lastOffsets[partition].length)) {
+   throw new UnavailableException("Kafka compacted the versions while they were being read"); } }
 
     @Override
     public void close() {

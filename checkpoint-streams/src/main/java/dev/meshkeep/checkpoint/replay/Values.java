@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.replay;
 
+import dev.meshkeep.schemas.event.Location;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.Version;
@@ -40,7 +41,9 @@ final class Values {
 
     private static final int DELETED = Change.getClassSchema().getEnumOrdinal(Change.DELETED.name());
 
-    private final Framing<EntityRecord> framing;
+    private static final int FLAGS_BEFORE_LOCATION = 4;
+
+private final Framing<EntityRecord> framing;
     private BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(new byte[0], null);
 
     Values(MeshConfig config) {
@@ -67,7 +70,20 @@ final class Values {
         }
     }
 
-    Row rowOf(ConsumerRecord<byte[], byte[]> logged) {
+    /** Where the entity is. Call it for a value that {@link #kindOf} was just asked about, and that exists. */
+ Location locationOf(byte[] value, Kind kind) {
+   if (kind != Kind.PLAIN || !isCurrent(value)) return framing.decode(value).getEntity().getLocation();
+   try {
+     decoder.skipString(); // typeName
+     decoder.readInt();
+     decoder.readLong();
+     decoder.skipString(); // name
+     decoder.skipFixed(FLAGS_BEFORE_LOCATION);
+     return new Location(decoder.readString(), decoder.readString(), decoder.readString(), decoder.readString());
+   } catch (IOException e) { throw new UndecodableException("a value in the entities topic is cut short", e); }
+ }
+
+ Row rowOf(ConsumerRecord<byte[], byte[]> logged) {
         String key = new String(logged.key(), UTF_8);
         return isCurrent(logged.value()) ? new Row(key, logged.value()) : new Row(key, framing.decode(logged.value()));
     }

@@ -42,7 +42,7 @@ public record Rollback(Origin origin, List<Step> steps, List<Partner> partners, 
     public static Rollback plan(Selection selection, long timeMs, Archive archive, Past recent, WorldReader reader) {
         if (selection.kind() == Selection.Kind.WORLD)
             throw new IllegalArgumentException("name a key, a container or a scope");
-        Archive.Moment moment = archive.at(timeMs);
+        Archive.Moment moment = archive.at(timeMs, Selection.ALL);
         try (World world = moment.world()) {
             Past past = moment.past();
             if (past == null && world.origin().asOf() != timeMs) {

@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.snapshot;
 
+import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.erasure.Erasures;
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.replay.LogPast;
@@ -38,15 +39,15 @@ public final class Snapshots {
     }
 
     /** The world with every write that is in the log now. */
-    public World freshWorld() {
+    public World freshWorld(Selection part) {
         UnavailableException.await(requester.barrier());
-        return new LogPast(config).now();
+        return new LogPast(config).now(part);
     }
 
     public synchronized SnapshotFolder.Entry take() throws IOException {
         folder.deleteDraftsOlderThan(DRAFT_LIFE);
         AtomicLong rows = new AtomicLong();
-        try (World world = freshWorld()) {
+        try (World world = freshWorld(Selection.ALL)) {
             SnapshotFolder.Entry taken = folder.add(world.watched(row -> {
                 if (rows.getAndIncrement() % ROWS_PER_DISK_CHECK == 0) checkRoom();
             }));

@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.postgres;
 
+import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.replay.LogPast;
 import dev.meshkeep.checkpoint.replay.Past;
 import dev.meshkeep.checkpoint.replay.World;
@@ -75,7 +76,8 @@ class ProjectionTest {
         assertThat(worker.settle()).isEmpty();
         long tornMs = mark();
         Map<String, Integer> before = Map.of("t/a", 0, "t/b", 0, "t/c", 0);
-        assertThat(statesOf(new LogPast(mesh.config()).now(), "t/")).isEqualTo(before);
+        assertThat(statesOf(new LogPast(mesh.config()).now(Selection.ALL), "t/")).isEqualTo(before);
+ assertThat(statesOf(new LogPast(mesh.config()).now(Selection.of("t/c", null, null)), "")).isEqualTo(Map.of("t/c", 0));
         assertThat(statesOf(DatabaseWorld.now(database), "t/")).isEqualTo(before);
 
         worker.send("t/b", new Save(1L, false, false, "", first, holding(1)));

@@ -73,7 +73,7 @@ public final class ReplayCommand extends StoreCommand implements Callable<Intege
             Archive archive = client == null && snapshots == null
                     ? offline.inFolder(service.folder())
                     : offline.from(client, snapshots, mesh);
-            Supplier<World> world = () -> selection.of(archive.at(atMs).world());
+            Supplier<World> world = () -> archive.at(atMs, selection).world();
             show(world, () -> {
                 try (World then = world.get()) {
                     return new EntityViews(offline.states()).listOf(then, limit);

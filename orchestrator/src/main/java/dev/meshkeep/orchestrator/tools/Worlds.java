@@ -1,5 +1,6 @@
 package dev.meshkeep.orchestrator.tools;
 
+import java.io.OutputStream;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.imports.Importer;
@@ -61,8 +62,12 @@ record Worlds(Toolbox tools) {
     void load(Context request) {
         boolean replace = request.queryParamAsClass("replace", Boolean.class).getOrDefault(false);
         try (World world = new RowStream(request.bodyInputStream())) {
-            Importer.Outcome outcome = Importer.write(
-                    world, replace ? Importer.Existing.REPLACE : Importer.Existing.KEEP, tools.requester());
+            Importer.Outcome outcome;
+ try { outcome = Importer.write(world, replace ? Importer.Existing.REPLACE : Importer.Existing.KEEP, tools.requester()); }
+ catch (UnavailableException e) {
+   // A client that is still sending would see a broken connection in place of the cause.
+   request.bodyInputStream().transferTo(OutputStream.nullOutputStream());
+   throw e; }
             AuditEntry.describe(request, "stored %d records".formatted(outcome.stored()));
             request.json(outcome);
         } catch (IOException | UndecodableException e) {
@@ -141,9 +146,7 @@ record Worlds(Toolbox tools) {
                 Selection.of(request.queryParam("key"), request.queryParam("container"), request.queryParam("scope"));
         Long atMs = Inputs.time(request, "at");
         try (World world = atMs == null
-                ? tools.snapshots().freshWorld()
-                : tools.archive().at(atMs).world()) {
-            action.accept(selection.of(world));
+                ? tools.snapshots().freshWorld(selection) : tools.archive().at(atMs, selection).world()) { action.accept(world);
         }
     }
 

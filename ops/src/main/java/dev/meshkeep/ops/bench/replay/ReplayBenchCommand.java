@@ -84,7 +84,7 @@ public final class ReplayBenchCommand implements Callable<Integer> {
         ServiceClient client = new ServiceClient(service.url(), service.adminToken());
         time("replay", ROUNDS, 100, () -> {
             AtomicLong count = new AtomicLong();
-            try (World world = Selection.of(null, "c0", null).of(new LogPast(config).at(System.currentTimeMillis()))) {
+            try (World world = new LogPast(config).at(System.currentTimeMillis(), Selection.of(null, "c0", null))) {
                 world.forEach(row -> count.incrementAndGet());
             }
             return count.get();
