@@ -84,7 +84,7 @@ public final class Main {
    return Arrays.stream(Main.class.getAnnotation(Command.class).subcommands())
      .filter(type -> type != CommandLine.HelpCommand.class && type.getAnnotation(Command.class).name().equals(name))
      .findFirst()
-     .map(type -> configured(new CommandLine(new Bare()).addSubcommand(type)))
+     .map(type -> configured(new CommandLine(new Bare()).addSubcommand(new CommandLine(type))))
      .orElseGet(Main::commandLine);
  }
 
