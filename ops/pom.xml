@@ -58,6 +58,13 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
+      <!-- The driver's classes carry these annotations, and javac warns where it cannot find them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
     </dependency>

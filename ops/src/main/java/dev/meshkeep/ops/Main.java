@@ -1,6 +1,5 @@
 package dev.meshkeep.ops;
 
-import java.util.Arrays;
 import dev.meshkeep.ops.bench.BenchCommand;
 import dev.meshkeep.ops.cache.CacheCommand;
 import dev.meshkeep.ops.cli.Failures;
@@ -27,6 +26,7 @@ import dev.meshkeep.ops.store.PostgresCommand;
 import dev.meshkeep.ops.store.ReplayCommand;
 import dev.meshkeep.ops.store.RollbackCommand;
 import dev.meshkeep.ops.store.SnapshotCommand;
+import java.util.Arrays;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -77,18 +77,21 @@ public final class Main {
 
     /** The whole command, for running it inside this JVM. */
     public static CommandLine commandLine() {
-        return configured(new CommandLine(new Main())); }
+        return configured(new CommandLine(new Main()));
+    }
 
- /** Sets up only the subcommand that is named, since reflecting on all of them takes longer than a short one runs. */
- private static CommandLine commandLineFor(String name) {
-   return Arrays.stream(Main.class.getAnnotation(Command.class).subcommands())
-     .filter(type -> type != CommandLine.HelpCommand.class && type.getAnnotation(Command.class).name().equals(name))
-     .findFirst()
-     .map(type -> configured(new CommandLine(new Bare()).addSubcommand(new CommandLine(type))))
-     .orElseGet(Main::commandLine);
- }
+    /** Sets up only the subcommand that is named, since reflecting on all of them takes longer than a short one runs. */
+    private static CommandLine commandLineFor(String name) {
+        return Arrays.stream(Main.class.getAnnotation(Command.class).subcommands())
+                .filter(type -> type != CommandLine.HelpCommand.class
+                        && type.getAnnotation(Command.class).name().equals(name))
+                .findFirst()
+                .map(type -> configured(new CommandLine(new Bare()).addSubcommand(new CommandLine(type))))
+                .orElseGet(Main::commandLine);
+    }
 
- private static CommandLine configured(CommandLine root) { return root
+    private static CommandLine configured(CommandLine root) {
+        return root
                 // An entity's key may begin with '@'.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -96,10 +99,14 @@ public final class Main {
                 .setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, command.getErr()));
     }
 
-    @Command(name = "meshkeep", mixinStandardHelpOptions = true, versionProvider = Version.class, scope = ScopeType.INHERIT)
- static final class Bare {}
+    @Command(
+            name = "meshkeep",
+            mixinStandardHelpOptions = true,
+            versionProvider = Version.class,
+            scope = ScopeType.INHERIT)
+    static final class Bare {}
 
- static final class Version implements IVersionProvider {
+    static final class Version implements IVersionProvider {
         @Override
         public String[] getVersion() {
             String version = Main.class.getPackage().getImplementationVersion();

@@ -3,7 +3,6 @@ package dev.meshkeep.checkpoint.log;
 import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.schemas.MeshConfig;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -169,9 +168,10 @@ public final class LogReader implements AutoCloseable {
         for (int first = 0, last = 0; first < offsets.length; first = ++last) {
             while (last + 1 < offsets.length && offsets[last + 1] - offsets[last] < 10_000) last++;
             int[] next = {first};
- read(Map.of(partition, offsets[first]), Map.of(partition, offsets[last] + 1), record -> {
-   while (offsets[next[0]] < record.offset()) next[0]++;
-   if (offsets[next[0]] == record.offset()) visitor.accept(record); });
+            read(Map.of(partition, offsets[first]), Map.of(partition, offsets[last] + 1), record -> {
+                while (offsets[next[0]] < record.offset()) next[0]++;
+                if (offsets[next[0]] == record.offset()) visitor.accept(record);
+            });
         }
     }
 

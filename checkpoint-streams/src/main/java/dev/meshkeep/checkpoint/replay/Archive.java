@@ -60,7 +60,8 @@ public final class Archive {
         }
         Optional<SnapshotFolder.Entry> snapshot = snapshots.latestAt(timeMs);
         if (snapshot.isPresent())
-            return new Moment(erased.from(part.of(SnapshotReader.of(snapshot.get().file()))), null);
+            return new Moment(
+                    erased.from(part.of(SnapshotReader.of(snapshot.get().file()))), null);
         kept.add(snapshots.list().stream()
                 .findFirst()
                 .map(oldest -> "the oldest snapshot is of "

@@ -30,26 +30,28 @@ public final class KeyTable {
     }
 
     /** Stores a number below 2^46 with a mark or without, and returns the one that it replaces. */
- public long put(byte[] key, long value, boolean marked) {
-   if (value < 0 || value >= VALUE_MASK >> 2) throw new IllegalStateException(value + " does not fit in 46 bits");
-   return access(key, (value << 1) | (marked ? 1 : 0)) >> 1;
- }
+    public long put(byte[] key, long value, boolean marked) {
+        if (value < 0 || value >= VALUE_MASK >> 2) throw new IllegalStateException(value + " does not fit in 46 bits");
+        return access(key, (value << 1) | (marked ? 1 : 0)) >> 1;
+    }
 
- public long get(byte[] key) { return access(key, ABSENT) >> 1; }
+    public long get(byte[] key) {
+        return access(key, ABSENT) >> 1;
+    }
 
- /** Every stored number that has the mark, in rising order. */
- public long[] markedValues() {
-   long[] values = new long[Arrays.stream(sizes).sum()];
-   int next = 0;
-   for (long[] slots : shards) {
-     for (int slot = 1; slot < slots.length; slot += 2) {
-       long stored = (slots[slot] & VALUE_MASK) - 1;
-       if (stored != ABSENT && (stored & 1) == 1) values[next++] = stored >> 1;
-     }
-   }
-   Arrays.sort(values, 0, next);
-   return next == values.length ? values : Arrays.copyOf(values, next);
- }
+    /** Every stored number that has the mark, in rising order. */
+    public long[] markedValues() {
+        long[] values = new long[Arrays.stream(sizes).sum()];
+        int next = 0;
+        for (long[] slots : shards) {
+            for (int slot = 1; slot < slots.length; slot += 2) {
+                long stored = (slots[slot] & VALUE_MASK) - 1;
+                if (stored != ABSENT && (stored & 1) == 1) values[next++] = stored >> 1;
+            }
+        }
+        Arrays.sort(values, 0, next);
+        return next == values.length ? values : Arrays.copyOf(values, next);
+    }
 
     private long access(byte[] key, long value) {
         sha256.update(salt);

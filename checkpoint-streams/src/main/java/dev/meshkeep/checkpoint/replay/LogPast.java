@@ -65,9 +65,13 @@ public final class LogPast implements Past {
 
     @Override
     public World at(long timeMs) {
-        return at(timeMs, Selection.ALL); }
+        return at(timeMs, Selection.ALL);
+    }
 
- @Override public World at(long timeMs, Selection part) { return open(timeMs, part, (log, partitions) -> log.after(partitions, timeMs)); }
+    @Override
+    public World at(long timeMs, Selection part) {
+        return open(timeMs, part, (log, partitions) -> log.after(partitions, timeMs));
+    }
 
     @Override
     public List<Version> versionsOf(String key, long untilMs, int limit) {
@@ -107,7 +111,8 @@ public final class LogPast implements Past {
         }
     }
 
-    private World open(long asOf, Selection part, BiFunction<LogReader, List<TopicPartition>, Map<TopicPartition, Long>> cut) {
+    private World open(
+            long asOf, Selection part, BiFunction<LogReader, List<TopicPartition>, Map<TopicPartition, Long>> cut) {
         LogReader log = new LogReader(config);
         try {
             List<TopicPartition> partitions = log.partitionsOf(topic);

@@ -33,12 +33,14 @@ final class LogWorld implements World {
     private final TornSaves.Hidden hidden;
 
     /** It may leave out the entities that cannot be in a part. */
- LogWorld(
+    LogWorld(
             LogReader log,
             Values values,
             Origin origin,
             List<TopicPartition> partitions,
-            Map<TopicPartition, Long> cut, Selection part) { this.log = log;
+            Map<TopicPartition, Long> cut,
+            Selection part) {
+        this.log = log;
         this.values = values;
         this.origin = origin;
         this.partitions = partitions;
@@ -49,9 +51,11 @@ final class LogWorld implements World {
         TornSaves torn = new TornSaves();
         log.read(starts, cut, logged -> {
             Values.Kind kind = values.kindOf(logged.value());
- boolean wanted = kind.exists() && (part.kind() == Selection.Kind.WORLD || part.mayHave(new String(logged.key(), UTF_8), values.locationOf(logged.value(), kind)));
- tables[logged.partition()].put(logged.key(), logged.offset(), wanted);
- if (kind.isAtomic()) torn.see(values.versionOf(logged));
+            boolean wanted = kind.exists()
+                    && (part.kind() == Selection.Kind.WORLD
+                            || part.mayHave(new String(logged.key(), UTF_8), values.locationOf(logged.value(), kind)));
+            tables[logged.partition()].put(logged.key(), logged.offset(), wanted);
+            if (kind.isAtomic()) torn.see(values.versionOf(logged));
         });
         hidden = torn.resolve(new BeforeCut(log, values, partitions, cut, List.of(tables)));
         lastOffsets =
@@ -71,16 +75,21 @@ final class LogWorld implements World {
     @Override
     public void forEach(Consumer<Row> action) {
         int[] next = new int[partitions.size()];
- if (hidden.from().isEmpty()) {
-   for (TopicPartition partition : partitions) {
-     log.pick(partition, lastOffsets[partition.partition()], logged -> { next[logged.partition()]++; action.accept(values.rowOf(logged)); });
-   }
-   requireAll(next);
- } else { forEachWithoutTorn(next, action); }
- }
+        if (hidden.from().isEmpty()) {
+            for (TopicPartition partition : partitions) {
+                log.pick(partition, lastOffsets[partition.partition()], logged -> {
+                    next[logged.partition()]++;
+                    action.accept(values.rowOf(logged));
+                });
+            }
+            requireAll(next);
+        } else {
+            forEachWithoutTorn(next, action);
+        }
+    }
 
- /** The version before a torn save can be anywhere, so this reads everything. */
- private void forEachWithoutTorn(int[] next, Consumer<Row> action) {
+    /** The version before a torn save can be anywhere, so this reads everything. */
+    private void forEachWithoutTorn(int[] next, Consumer<Row> action) {
         Map<String, ConsumerRecord<byte[], byte[]>> beforeTorn = new HashMap<>();
         log.read(starts, cut, logged -> {
             int partition = logged.partition();
@@ -88,15 +97,24 @@ final class LogWorld implements World {
             boolean isLast = next[partition] < wanted.length && wanted[next[partition]] == logged.offset();
             if (isLast) next[partition]++;
             String key = new String(logged.key(), UTF_8);
- if (hidden.from().containsKey(key)) { if (!hidden.hides(key, logged.offset())) beforeTorn.put(key, logged); }
- else if (isLast) { action.accept(values.rowOf(logged)); } });
+            if (hidden.from().containsKey(key)) {
+                if (!hidden.hides(key, logged.offset())) beforeTorn.put(key, logged);
+            } else if (isLast) {
+                action.accept(values.rowOf(logged));
+            }
+        });
         requireAll(next);
- hidden.requireEarlier(beforeTorn.keySet());
- beforeTorn.values().stream().filter(logged -> values.kindOf(logged.value()).exists()).forEach(logged -> action.accept(values.rowOf(logged))); }
+        hidden.requireEarlier(beforeTorn.keySet());
+        beforeTorn.values().stream()
+                .filter(logged -> values.kindOf(logged.value()).exists())
+                .forEach(logged -> action.accept(values.rowOf(logged)));
+    }
 
- private void requireAll(int[] met) {
- if (IntStream.range(0, met.length).anyMatch(partition -> met[partition] < lastOffsets[partition].length)) {
-   throw new UnavailableException("Kafka compacted the versions while they were being read"); } }
+    private void requireAll(int[] met) {
+        if (IntStream.range(0, met.length).anyMatch(partition -> met[partition] < lastOffsets[partition].length)) {
+            throw new UnavailableException("Kafka compacted the versions while they were being read");
+        }
+    }
 
     @Override
     public void close() {

@@ -19,8 +19,10 @@ public interface Past {
 
     World at(long timeMs);
 
- /** A part of the world, which some stores find sooner than the whole. */
- default World at(long timeMs, Selection part) { return part.of(at(timeMs)); }
+    /** A part of the world, which some stores find sooner than the whole. */
+    default World at(long timeMs, Selection part) {
+        return part.of(at(timeMs));
+    }
 
     /** The newest versions of one key up to a time, newest first. */
     List<Version> versionsOf(String key, long untilMs, int limit);

@@ -1,15 +1,14 @@
 package dev.meshkeep.checkpoint.replay;
 
+import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Location;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.meshkeep.schemas.Limits;
-import dev.meshkeep.schemas.Places;
-import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -37,35 +36,38 @@ public record Selection(Kind kind, String name) {
     }
 
     /** The selected part of a world. Finding cargo takes one more pass over it. */
- public World of(World world) {
-   if (kind == Kind.WORLD) return world;
-   if (kind == Kind.SCOPE) return world.only(row -> names(row.key(), row.entity().getLocation()));
-   Deque<String> found = new ArrayDeque<>();
-   Map<String, List<String>> cargo = new HashMap<>();
-   world.forEach(row -> {
-     Location at = row.entity().getLocation();
-     if (names(row.key(), at)) found.add(row.key());
-     if (!at.getCarrier().isEmpty()) cargo.computeIfAbsent(at.getCarrier(), carrier -> new ArrayList<>()).add(row.key());
-   });
-   Set<String> keys = new HashSet<>();
-   while (!found.isEmpty()) {
-     String key = found.pop();
-     if (keys.add(key)) found.addAll(cargo.getOrDefault(key, List.of()));
-   }
-   return world.only(row -> keys.contains(row.key()));
- }
+    public World of(World world) {
+        if (kind == Kind.WORLD) return world;
+        if (kind == Kind.SCOPE)
+            return world.only(row -> names(row.key(), row.entity().getLocation()));
+        Deque<String> found = new ArrayDeque<>();
+        Map<String, List<String>> cargo = new HashMap<>();
+        world.forEach(row -> {
+            Location at = row.entity().getLocation();
+            if (names(row.key(), at)) found.add(row.key());
+            if (!at.getCarrier().isEmpty())
+                cargo.computeIfAbsent(at.getCarrier(), carrier -> new ArrayList<>())
+                        .add(row.key());
+        });
+        Set<String> keys = new HashSet<>();
+        while (!found.isEmpty()) {
+            String key = found.pop();
+            if (keys.add(key)) found.addAll(cargo.getOrDefault(key, List.of()));
+        }
+        return world.only(row -> keys.contains(row.key()));
+    }
 
- /** False only where the entity is sure to be outside, whatever the others are. */
- boolean mayHave(String key, Location at) {
-   return names(key, at) || (kind != Kind.SCOPE && !at.getCarrier().isEmpty());
- }
+    /** False only where the entity is sure to be outside, whatever the others are. */
+    boolean mayHave(String key, Location at) {
+        return names(key, at) || (kind != Kind.SCOPE && !at.getCarrier().isEmpty());
+    }
 
- private boolean names(String key, Location at) {
-   return switch (kind) {
-     case WORLD -> true;
-     case SCOPE -> at.getScope().equals(name);
-     case CONTAINER -> at.getCarrier().isEmpty() && at.getContainer().equals(name);
-     case ENTITY -> key.equals(name);
-   };
- }
+    private boolean names(String key, Location at) {
+        return switch (kind) {
+            case WORLD -> true;
+            case SCOPE -> at.getScope().equals(name);
+            case CONTAINER -> at.getCarrier().isEmpty() && at.getContainer().equals(name);
+            case ENTITY -> key.equals(name);
+        };
+    }
 }

@@ -1,12 +1,12 @@
 package dev.meshkeep.checkpoint.replay;
 
-import dev.meshkeep.schemas.event.Location;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.wire.Framing;
 import dev.meshkeep.schemas.wire.UndecodableException;
 import dev.meshkeep.schemas.wire.Wire;
@@ -43,7 +43,7 @@ final class Values {
 
     private static final int FLAGS_BEFORE_LOCATION = 4;
 
-private final Framing<EntityRecord> framing;
+    private final Framing<EntityRecord> framing;
     private BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(new byte[0], null);
 
     Values(MeshConfig config) {
@@ -71,19 +71,22 @@ private final Framing<EntityRecord> framing;
     }
 
     /** Where the entity is. Call it for a value that {@link #kindOf} was just asked about, and that exists. */
- Location locationOf(byte[] value, Kind kind) {
-   if (kind != Kind.PLAIN || !isCurrent(value)) return framing.decode(value).getEntity().getLocation();
-   try {
-     decoder.skipString(); // typeName
-     decoder.readInt();
-     decoder.readLong();
-     decoder.skipString(); // name
-     decoder.skipFixed(FLAGS_BEFORE_LOCATION);
-     return new Location(decoder.readString(), decoder.readString(), decoder.readString(), decoder.readString());
-   } catch (IOException e) { throw new UndecodableException("a value in the entities topic is cut short", e); }
- }
+    Location locationOf(byte[] value, Kind kind) {
+        if (kind != Kind.PLAIN || !isCurrent(value))
+            return framing.decode(value).getEntity().getLocation();
+        try {
+            decoder.skipString(); // typeName
+            decoder.readInt();
+            decoder.readLong();
+            decoder.skipString(); // name
+            decoder.skipFixed(FLAGS_BEFORE_LOCATION);
+            return new Location(decoder.readString(), decoder.readString(), decoder.readString(), decoder.readString());
+        } catch (IOException e) {
+            throw new UndecodableException("a value in the entities topic is cut short", e);
+        }
+    }
 
- Row rowOf(ConsumerRecord<byte[], byte[]> logged) {
+    Row rowOf(ConsumerRecord<byte[], byte[]> logged) {
         String key = new String(logged.key(), UTF_8);
         return isCurrent(logged.value()) ? new Row(key, logged.value()) : new Row(key, framing.decode(logged.value()));
     }

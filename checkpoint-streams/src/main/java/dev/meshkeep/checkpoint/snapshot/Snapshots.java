@@ -1,10 +1,10 @@
 package dev.meshkeep.checkpoint.snapshot;
 
-import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.erasure.Erasures;
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.replay.LogPast;
 import dev.meshkeep.checkpoint.replay.Origin;
+import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.UnavailableException;

@@ -1,8 +1,15 @@
 package dev.meshkeep.checkpoint.postgres;
 
-import dev.meshkeep.checkpoint.replay.Selection;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.meshkeep.checkpoint.Entities;
+import dev.meshkeep.checkpoint.LiveMesh;
+import dev.meshkeep.checkpoint.RawWorker;
 import dev.meshkeep.checkpoint.replay.LogPast;
 import dev.meshkeep.checkpoint.replay.Past;
+import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.embedded.PostgresServer;
@@ -23,12 +30,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
-import dev.meshkeep.checkpoint.Entities;
-import dev.meshkeep.checkpoint.LiveMesh;
-import dev.meshkeep.checkpoint.RawWorker;
 
 /** The projection through absences, and the past as it and Kafka tell it. */
 class ProjectionTest {
@@ -51,7 +52,8 @@ class ProjectionTest {
 
     @BeforeEach
     void project() {
-        database = mesh.own(new Database(PostgresServer.shared().createDatabase(), mesh.config().topics()));
+        database = mesh.own(new Database(
+                PostgresServer.shared().createDatabase(), mesh.config().topics()));
         freshness = mesh.own(new Freshness(database, mesh.config(), mesh.requester()));
         projection = Projection.start(database, mesh.config());
         catchUp();
@@ -76,8 +78,10 @@ class ProjectionTest {
         assertThat(worker.settle()).isEmpty();
         long tornMs = mark();
         Map<String, Integer> before = Map.of("t/a", 0, "t/b", 0, "t/c", 0);
-        assertThat(statesOf(new LogPast(mesh.config()).now(Selection.ALL), "t/")).isEqualTo(before);
- assertThat(statesOf(new LogPast(mesh.config()).now(Selection.of("t/c", null, null)), "")).isEqualTo(Map.of("t/c", 0));
+        assertThat(statesOf(new LogPast(mesh.config()).now(Selection.ALL), "t/"))
+                .isEqualTo(before);
+        assertThat(statesOf(new LogPast(mesh.config()).now(Selection.of("t/c", null, null)), ""))
+                .isEqualTo(Map.of("t/c", 0));
         assertThat(statesOf(DatabaseWorld.now(database), "t/")).isEqualTo(before);
 
         worker.send("t/b", new Save(1L, false, false, "", first, holding(1)));
@@ -85,7 +89,9 @@ class ProjectionTest {
         long wholeMs = mark();
         for (Past past : List.of(new LogPast(mesh.config()), new DatabasePast(freshness))) {
             assertThat(statesOf(past.at(tornMs), "t/")).as(past.source()).isEqualTo(before);
-            assertThat(statesOf(past.at(wholeMs), "t/")).as(past.source()).isEqualTo(Map.of("t/a", 3, "t/b", 1, "t/c", 3));
+            assertThat(statesOf(past.at(wholeMs), "t/"))
+                    .as(past.source())
+                    .isEqualTo(Map.of("t/a", 3, "t/b", 1, "t/c", 3));
         }
     }
 
@@ -96,7 +102,13 @@ class ProjectionTest {
         RawWorker worker = mesh.worker("w2");
         worker.send("largest", Entities.create(Entities.in("c", state)));
         assertThat(worker.settle()).isEmpty();
-        assertThat(new PostgresReader(freshness).get("largest").orElseThrow().record().getEntity().getState()).isEqualTo(ByteBuffer.wrap(state));
+        assertThat(new PostgresReader(freshness)
+                        .get("largest")
+                        .orElseThrow()
+                        .record()
+                        .getEntity()
+                        .getState())
+                .isEqualTo(ByteBuffer.wrap(state));
     }
 
     @Test
@@ -105,7 +117,8 @@ class ProjectionTest {
         catchUp();
         projection.close();
         // As if Kafka had dropped every trace of this one.
-        database.transact(sql -> sql.update("update entity set key = 'away/expired' where key = 'away/b'") + sql.update("update projection set synced_at_ms = 1"));
+        database.transact(sql -> sql.update("update entity set key = 'away/expired' where key = 'away/b'")
+                + sql.update("update projection set synced_at_ms = 1"));
         mesh.store(Map.of("away/a", holding(2)));
 
         projection = Projection.start(database, mesh.config());
@@ -121,12 +134,15 @@ class ProjectionTest {
         writer.close();
         mesh.store(Map.of("two/a", holding(2)));
         catchUp();
-        assertThat(new DatabasePast(freshness).versionsOf("two/a", Long.MAX_VALUE, 10)).extracting(version -> version.record().getVersion()).containsExactly(2L, 1L);
+        assertThat(new DatabasePast(freshness).versionsOf("two/a", Long.MAX_VALUE, 10))
+                .extracting(version -> version.record().getVersion())
+                .containsExactly(2L, 1L);
     }
 
     @Test
     void pruningKeepsTheLastOldVersionOfWhatStillExists() {
-        for (int state = 1; state <= 3; state++) mesh.store(Map.of("old/kept", holding(state), "old/gone", holding(state)));
+        for (int state = 1; state <= 3; state++)
+            mesh.store(Map.of("old/kept", holding(state), "old/gone", holding(state)));
         mesh.requester().ask("old/gone", Entities.edit(null)).join();
         catchUp();
         long dayMs = Duration.ofDays(1).toMillis();
@@ -137,19 +153,27 @@ class ProjectionTest {
         long weekAgoMs = System.currentTimeMillis() - 7 * dayMs;
         HistoryUpkeep.prune(database, weekAgoMs);
         DatabasePast past = new DatabasePast(freshness);
-        assertThat(past.versionsOf("old/kept", Long.MAX_VALUE, 10)).extracting(version -> version.record().getVersion()).containsExactly(4L, 3L);
+        assertThat(past.versionsOf("old/kept", Long.MAX_VALUE, 10))
+                .extracting(version -> version.record().getVersion())
+                .containsExactly(4L, 3L);
         assertThat(past.versionsOf("old/gone", Long.MAX_VALUE, 10)).isEmpty();
         assertThat(statesOf(past.at(weekAgoMs), "old/")).isEqualTo(Map.of("old/kept", 3));
     }
 
     @Test
     void anAddressIsTakenAsHostingServicesWriteItAndNeverRepeated() {
-        assertThat(DatabaseUrl.jdbc(" postgres://me:p@ss+w%2Frd@db:5433/game?sslmode=require\n")).isEqualTo("jdbc:postgresql://db:5433/game?user=me&password=p%40ss%2Bw%2Frd&sslmode=require");
-        assertThatThrownBy(() -> DatabaseUrl.jdbc("mysql://me:secret@db/game")).hasMessageContaining("postgres://").hasMessageNotContaining("secret");
+        assertThat(DatabaseUrl.jdbc(" postgres://me:p@ss+w%2Frd@db:5433/game?sslmode=require\n"))
+                .isEqualTo("jdbc:postgresql://db:5433/game?user=me&password=p%40ss%2Bw%2Frd&sslmode=require");
+        assertThatThrownBy(() -> DatabaseUrl.jdbc("mysql://me:secret@db/game"))
+                .hasMessageContaining("postgres://")
+                .hasMessageNotContaining("secret");
     }
 
     private void catchUp() {
-        await().atMost(LiveMesh.PATIENCE).pollDelay(Duration.ZERO).ignoreException(UnavailableException.class).until(() -> freshness.read(true, sql -> true));
+        await().atMost(LiveMesh.PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .ignoreException(UnavailableException.class)
+                .until(() -> freshness.read(true, sql -> true));
     }
 
     private long mark() {
@@ -160,7 +184,11 @@ class ProjectionTest {
     }
 
     private static Transaction trade(RawWorker worker, long sequence, String... keys) {
-        return new Transaction("trade", worker.incarnation(), sequence, Stream.of(keys).map(key -> new TransactionMember(key, 1L)).toList());
+        return new Transaction(
+                "trade",
+                worker.incarnation(),
+                sequence,
+                Stream.of(keys).map(key -> new TransactionMember(key, 1L)).toList());
     }
 
     private static Entity holding(int state) {
@@ -170,7 +198,9 @@ class ProjectionTest {
     private static Map<String, Integer> statesOf(World world, String prefix) {
         Map<String, Integer> states = new HashMap<>();
         try (world) {
-            world.only(row -> row.key().startsWith(prefix)).forEach(row -> states.put(row.key(), (int) row.entity().getState().get(0)));
+            world.only(row -> row.key().startsWith(prefix))
+                    .forEach(row ->
+                            states.put(row.key(), (int) row.entity().getState().get(0)));
         }
         return states;
     }

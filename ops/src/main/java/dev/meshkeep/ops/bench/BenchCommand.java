@@ -1,9 +1,9 @@
 package dev.meshkeep.ops.bench;
 
-import dev.meshkeep.ops.bench.replay.ReplayBenchCommand;
 import dev.meshkeep.ops.bench.cache.CacheBenchCommand;
 import dev.meshkeep.ops.bench.planner.PlannerBench;
 import dev.meshkeep.ops.bench.reads.ReadsBenchCommand;
+import dev.meshkeep.ops.bench.replay.ReplayBenchCommand;
 import dev.meshkeep.ops.bench.saves.SavesBenchCommand;
 import dev.meshkeep.ops.bench.scale.ScaleBenchCommand;
 import dev.meshkeep.ops.bench.soak.SoakBenchCommand;
@@ -22,7 +22,8 @@ import picocli.CommandLine.Command;
             SoakBenchCommand.class,
             LatencyBench.class,
             FrameBench.class,
-            CacheBenchCommand.class, ReplayBenchCommand.class,
+            CacheBenchCommand.class,
+            ReplayBenchCommand.class,
             PlannerBench.class,
         })
 public final class BenchCommand {}

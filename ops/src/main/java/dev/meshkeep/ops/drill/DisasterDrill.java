@@ -6,6 +6,8 @@ import dev.meshkeep.embedded.PostgresServer;
 import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.cli.Table;
+import dev.meshkeep.ops.drill.ledger.Account;
+import dev.meshkeep.ops.drill.ledger.Change;
 import dev.meshkeep.ops.drill.ledger.Checker;
 import dev.meshkeep.ops.drill.ledger.Findings;
 import dev.meshkeep.ops.drill.load.Crew;
@@ -25,16 +27,17 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import org.apache.kafka.common.utils.Utils;
-import dev.meshkeep.ops.drill.ledger.Change;
-import dev.meshkeep.ops.drill.ledger.Account;
 
 /** {@code meshkeep drill disaster}. */
-@Command(name = "disaster", description = "Destroy a throwaway mesh's Kafka twice, and restore the world from a snapshot and from PostgreSQL.")
+@Command(
+        name = "disaster",
+        description =
+                "Destroy a throwaway mesh's Kafka twice, and restore the world from a snapshot and from PostgreSQL.")
 final class DisasterDrill implements Callable<Integer> {
     private static final int CONTAINERS = 20;
     private static final int WORKERS = 2;
@@ -44,7 +47,10 @@ final class DisasterDrill implements Callable<Integer> {
     @Mixin
     private Output output;
 
-    @Option(names = "--entities", paramLabel = "N", description = "Entities of 350 bytes, each with one item. Default: 10000, or 1000 with --quick.")
+    @Option(
+            names = "--entities",
+            paramLabel = "N",
+            description = "Entities of 350 bytes, each with one item. Default: 10000, or 1000 with --quick.")
     private @Nullable Integer entities;
 
     @Option(names = "--quick", description = "Play for 2 s between the steps, in place of 10 s.")
@@ -70,22 +76,39 @@ final class DisasterDrill implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Workload workload = new Workload(CONTAINERS, Objects.requireNonNullElse(entities, quick ? 1_000 : 10_000), 0.1, TRADES_PER_SECOND, MOVES_PER_SECOND);
-        try (Rig rig = new Rig(); PostgresServer postgres = PostgresServer.start(Map.of())) {
+        Workload workload = new Workload(
+                CONTAINERS,
+                Objects.requireNonNullElse(entities, quick ? 1_000 : 10_000),
+                0.1,
+                TRADES_PER_SECOND,
+                MOVES_PER_SECOND);
+        try (Rig rig = new Rig();
+                PostgresServer postgres = PostgresServer.start(Map.of())) {
             output.progress("Starting the service, PostgreSQL and %d workers that trade.".formatted(WORKERS));
             Scene scene = new Scene(rig, workload, postgres.createDatabase());
             List<Restore> restores = List.of(scene.throughSnapshot(), scene.throughPostgres());
             boolean sound = restores.stream().allMatch(Restore::isSound);
-            output.result(Map.of("entities", workload.entities(), "passed", sound, "restores", restores), out -> print(restores, sound, out));
+            output.result(
+                    Map.of("entities", workload.entities(), "passed", sound, "restores", restores),
+                    out -> print(restores, sound, out));
             if (!sound) output.progress("The logs and the data are in " + rig.keep());
             return sound ? 0 : 1;
         }
     }
 
     private static void print(List<Restore> restores, boolean sound, PrintWriter out) {
-        Table table = new Table("FROM", "RESTORED", "TOOK", "PLAY LOST", "SAVES LOST", "STALE WRITES", "DOUBLED", "MISSING");
+        Table table =
+                new Table("FROM", "RESTORED", "TOOK", "PLAY LOST", "SAVES LOST", "STALE WRITES", "DOUBLED", "MISSING");
         for (Restore it : restores) {
-            table.row(it.from(), it.restored(), it.restoreSeconds() + " s", it.lostSeconds() + " s", it.lostAcknowledged(), it.staleWritesAccepted(), it.duplicates(), it.missing());
+            table.row(
+                    it.from(),
+                    it.restored(),
+                    it.restoreSeconds() + " s",
+                    it.lostSeconds() + " s",
+                    it.lostAcknowledged(),
+                    it.staleWritesAccepted(),
+                    it.duplicates(),
+                    it.missing());
         }
         table.print(out);
         restores.forEach(restore -> restore.violations().forEach(out::println));
@@ -107,7 +130,15 @@ final class DisasterDrill implements Callable<Integer> {
             this.rig = rig;
             this.workload = workload;
             this.database = database;
-            settings = Map.of("world", workload.writeWorld(rig), "database", database, "port", Integer.toString(Loopback.freePort()), "kafka-port", Integer.toString(Loopback.freePort()));
+            settings = Map.of(
+                    "world",
+                    workload.writeWorld(rig),
+                    "database",
+                    database,
+                    "port",
+                    Integer.toString(Loopback.freePort()),
+                    "kafka-port",
+                    Integer.toString(Loopback.freePort()));
             service = start("streams,orchestrator,postgres");
             commands = new Commands(rig, service.folder());
             crew = new Crew(rig, service.folder().clientProperties(), workload).muster(WORKERS);
@@ -123,7 +154,12 @@ final class DisasterDrill implements Callable<Integer> {
         Restore throughPostgres() throws IOException {
             commands.run("postgres", "rebuild", "--yes");
             ServiceClient client = new ServiceClient(service.url(), service.adminToken());
-            rig.await("PostgreSQL to be rebuilt", () -> client.get("/api/tools/status").at("/postgres/state").asText().equals("following"));
+            rig.await(
+                    "PostgreSQL to be rebuilt",
+                    () -> client.get("/api/tools/status")
+                            .at("/postgres/state")
+                            .asText()
+                            .equals("following"));
             play();
             return destroyAndRestore("postgres", database);
         }
@@ -133,7 +169,9 @@ final class DisasterDrill implements Callable<Integer> {
             long disasterMs = System.currentTimeMillis();
             service.process().kill();
             List<Crew.Hand> survivors = crew.running();
-            Map<Account, Integer> deaths = survivors.stream().collect(Collectors.toMap(Crew.Hand::account, hand -> hand.account().deaths()));
+            Map<Account, Integer> deaths = survivors.stream()
+                    .collect(Collectors.toMap(
+                            Crew.Hand::account, hand -> hand.account().deaths()));
             // Held back until the world is there again, when their old state could do the most harm.
             survivors.forEach(hand -> hand.process().pause());
             Utils.delete(service.folder().kafka().toFile());
@@ -143,17 +181,22 @@ final class DisasterDrill implements Callable<Integer> {
             service = start("streams,postgres");
             JsonNode imported = commands.run("import", source);
             long restoredMs = System.currentTimeMillis();
-            Set<Long> lost = lostStamps(Checker.check(workload.entities(), crew.ledger().changes(), Piece.storedIn(service.store()), List.of()));
+            Set<Long> lost = lostStamps(Checker.check(
+                    workload.entities(), crew.ledger().changes(), Piece.storedIn(service.store()), List.of()));
             service.process().stop();
             service = start("streams,orchestrator,postgres");
 
             output.progress("Letting the surviving workers loose on it.");
             survivors.forEach(hand -> hand.process().resume());
-            LongSupplier turnedAway = () -> deaths.entrySet().stream().filter(before -> before.getKey().deaths() > before.getValue()).count();
+            LongSupplier turnedAway = () -> deaths.entrySet().stream()
+                    .filter(before -> before.getKey().deaths() > before.getValue())
+                    .count();
             rig.reaches(Rig.PATIENCE, () -> turnedAway.getAsLong() == WORKERS);
             Findings findings = crew.check(service.store());
             Set<Long> stillLost = lostStamps(findings);
-            long lostAcknowledged = findings.lost().stream().filter(change -> change.isAcknowledged() && !lostBefore.contains(change.stamp())).count();
+            long lostAcknowledged = findings.lost().stream()
+                    .filter(change -> change.isAcknowledged() && !lostBefore.contains(change.stamp()))
+                    .count();
             lostBefore = stillLost;
             return new Restore(
                     from,
@@ -166,7 +209,9 @@ final class DisasterDrill implements Callable<Integer> {
                     findings.duplicates(),
                     findings.missing(),
                     findings.mismatched(),
-                     findings.duplicates() + findings.missing() + findings.mismatched() == 0 ? List.of() : findings.examples());
+                    findings.duplicates() + findings.missing() + findings.mismatched() == 0
+                            ? List.of()
+                            : findings.examples());
         }
 
         private Set<Long> lostStamps(Findings findings) {

@@ -80,9 +80,13 @@ public final class Child {
     }
 
     /** Waits for a process that ends by itself, and throws if it fails. */
- public void awaitSuccess() { heardOut.join(); endExpected = jvm.process().onExit().join().exitValue() == 0; requireWell(); }
+    public void awaitSuccess() {
+        heardOut.join();
+        endExpected = jvm.process().onExit().join().exitValue() == 0;
+        requireWell();
+    }
 
- void requireWell() {
+    void requireWell() {
         heardOut.getNow(null);
         if (isAlive() || endExpected) return;
         try {

@@ -2,13 +2,13 @@ package dev.meshkeep.ops.rig;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.ops.Main;
 import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.ops.data.DataFolder;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
-import dev.meshkeep.ops.Main;
 
 /** Runs {@code meshkeep} commands on a service of a rig, each in a process of its own, as an operator would. */
 public record Commands(Rig rig, DataFolder folder) {

@@ -1,14 +1,8 @@
 package dev.meshkeep.ops.store;
 
 import dev.meshkeep.checkpoint.replay.Selection;
-import dev.meshkeep.checkpoint.replay.World;
-import dev.meshkeep.checkpoint.snapshot.RowStream;
-import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.ops.cli.ServiceOptions;
-import dev.meshkeep.ops.cli.UserError;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -38,6 +32,4 @@ public final class ExportCommand extends StoreCommand implements Callable<Intege
         output.result(written, written::print);
         return ExitCode.OK;
     }
-
-    
 }

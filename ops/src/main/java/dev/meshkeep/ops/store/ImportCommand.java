@@ -67,8 +67,8 @@ public final class ImportCommand extends StoreCommand implements Callable<Intege
     public Integer call() throws IOException {
         JsonNode status = read("status", Map.of());
         // Only an admin may read this, and a token without that role is better refused before the long check.
- if (!dryRun) read("audit", Map.of("limit", 1));
- int maxStateBytes = status.path("maxStateBytes").asInt();
+        if (!dryRun) read("audit", Map.of("limit", 1));
+        int maxStateBytes = status.path("maxStateBytes").asInt();
         long stored = existing == null && !dryRun ? storedEntities() : 0;
         if (stored > 0)
             throw new UserError(

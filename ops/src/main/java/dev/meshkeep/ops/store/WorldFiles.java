@@ -1,13 +1,12 @@
 package dev.meshkeep.ops.store;
 
-import dev.meshkeep.checkpoint.snapshot.RowStream;
-import dev.meshkeep.ops.cli.ServiceClient;
-import java.util.Map;
 import dev.meshkeep.checkpoint.imports.NebulaTable;
 import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.checkpoint.snapshot.Draft;
+import dev.meshkeep.checkpoint.snapshot.RowStream;
 import dev.meshkeep.checkpoint.snapshot.SnapshotReader;
 import dev.meshkeep.checkpoint.snapshot.SnapshotWriter;
+import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.cli.UserError;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Writes a world to a file, and opens one. */
@@ -39,7 +39,8 @@ public final class WorldFiles {
     private WorldFiles() {}
 
     /** Writes JSON Lines if the name says so, and otherwise Avro. The file appears whole or not at all. */
-    public static Written write(Supplier<World> source, Path file, boolean overwrite, long expected) throws IOException {
+    public static Written write(Supplier<World> source, Path file, boolean overwrite, long expected)
+            throws IOException {
         if (Files.exists(file) && !Files.isRegularFile(file)) throw new UserError(file + " is not a plain file");
         if (Files.exists(file) && !overwrite)
             throw new UserError(file + " exists; choose another name, or pass --overwrite");
@@ -60,11 +61,16 @@ public final class WorldFiles {
     }
 
     /** A part of a service's world, as it arrives. */
- public static World download(ServiceClient service, Map<String, Object> part) {
-  try { return new RowStream(service.patient().open("GET", ServiceClient.withQuery(StoreCommand.TOOLS + "export", part), null)); }
-  catch (IOException e) { throw new UserError("the service's answer broke off", e); } }
+    public static World download(ServiceClient service, Map<String, Object> part) {
+        try {
+            return new RowStream(
+                    service.patient().open("GET", ServiceClient.withQuery(StoreCommand.TOOLS + "export", part), null));
+        } catch (IOException e) {
+            throw new UserError("the service's answer broke off", e);
+        }
+    }
 
- /** A snapshot, a Nebula SQLite database or JSON Lines, whatever the file is called. */
+    /** A snapshot, a Nebula SQLite database or JSON Lines, whatever the file is called. */
     static World open(Path file, int maxStateBytes) throws IOException {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new UserError(file + " is not a plain file, which an import needs since it reads it twice");

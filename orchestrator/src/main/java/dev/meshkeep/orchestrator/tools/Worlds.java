@@ -1,12 +1,12 @@
 package dev.meshkeep.orchestrator.tools;
 
-import java.io.OutputStream;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.imports.Importer;
 import dev.meshkeep.checkpoint.postgres.Projection;
 import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.replay.World;
+import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.checkpoint.rollback.Rollback;
 import dev.meshkeep.checkpoint.rollback.Step;
@@ -20,7 +20,9 @@ import dev.meshkeep.schemas.wire.UndecodableException;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The tools that go through a whole world: replay, rollback, export, import and snapshots. */
 record Worlds(Toolbox tools) {
+    /** A long import should outlast a slow spell or a rebalance. */
+    private static final Duration IMPORT_PATIENCE = Duration.ofMinutes(5);
+
     record RollbackRequest(
             @Nullable String key,
             @Nullable String container,
@@ -61,13 +66,17 @@ record Worlds(Toolbox tools) {
 
     void load(Context request) {
         boolean replace = request.queryParamAsClass("replace", Boolean.class).getOrDefault(false);
-        try (World world = new RowStream(request.bodyInputStream())) {
+        try (World world = new RowStream(request.bodyInputStream());
+                Requester requester = Requester.open(tools.config(), IMPORT_PATIENCE)) {
             Importer.Outcome outcome;
- try { outcome = Importer.write(world, replace ? Importer.Existing.REPLACE : Importer.Existing.KEEP, tools.requester()); }
- catch (UnavailableException e) {
-   // A client that is still sending would see a broken connection in place of the cause.
-   request.bodyInputStream().transferTo(OutputStream.nullOutputStream());
-   throw e; }
+            try {
+                outcome =
+                        Importer.write(world, replace ? Importer.Existing.REPLACE : Importer.Existing.KEEP, requester);
+            } catch (UnavailableException e) {
+                // A client that is still sending would see a broken connection in place of the cause.
+                request.bodyInputStream().transferTo(OutputStream.nullOutputStream());
+                throw e;
+            }
             AuditEntry.describe(request, "stored %d records".formatted(outcome.stored()));
             request.json(outcome);
         } catch (IOException | UndecodableException e) {
@@ -146,7 +155,9 @@ record Worlds(Toolbox tools) {
                 Selection.of(request.queryParam("key"), request.queryParam("container"), request.queryParam("scope"));
         Long atMs = Inputs.time(request, "at");
         try (World world = atMs == null
-                ? tools.snapshots().freshWorld(selection) : tools.archive().at(atMs, selection).world()) { action.accept(world);
+                ? tools.snapshots().freshWorld(selection)
+                : tools.archive().at(atMs, selection).world()) {
+            action.accept(world);
         }
     }
 

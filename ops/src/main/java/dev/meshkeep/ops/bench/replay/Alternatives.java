@@ -1,5 +1,7 @@
 package dev.meshkeep.ops.bench.replay;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.snapshot.Draft;
 import dev.meshkeep.schemas.MeshConfig;
@@ -16,7 +18,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.postgresql.PGConnection;
 
 /** What a studio would do without these tools. Each returns the number of entities. */
@@ -28,17 +29,28 @@ final class Alternatives {
         Framing<EntityRecord> framing = Wire.of(config).entities();
         Map<String, byte[]> last = new HashMap<>();
         try (LogReader log = new LogReader(config)) {
-            log.readAll(config.topics().entities(), logged -> last.put(new String(logged.key(), UTF_8), logged.value()));
+            log.readAll(
+                    config.topics().entities(), logged -> last.put(new String(logged.key(), UTF_8), logged.value()));
         }
-        return last.values().stream().filter(value -> framing.decode(value).getEntity().getLocation().getContainer().equals(container)).count();
+        return last.values().stream()
+                .filter(value -> framing.decode(value)
+                        .getEntity()
+                        .getLocation()
+                        .getContainer()
+                        .equals(container))
+                .count();
     }
 
     /** PostgreSQL's fastest way out, into a file that is then made durable. */
     static long copyFromPostgres(String database, String schema, Path file) throws IOException, SQLException {
-        try (Connection connection = DriverManager.getConnection(database); Draft draft = new Draft(file.resolveSibling(""))) {
+        try (Connection connection = DriverManager.getConnection(database);
+                Draft draft = new Draft(file.resolveSibling(""))) {
             long rows;
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(draft.path()), 1 << 16)) {
-                rows = connection.unwrap(PGConnection.class).getCopyAPI().copyOut("copy \"%s\".entity to stdout (format binary)".formatted(schema), out);
+                rows = connection
+                        .unwrap(PGConnection.class)
+                        .getCopyAPI()
+                        .copyOut("copy \"%s\".entity to stdout (format binary)".formatted(schema), out);
             }
             draft.publishAs(file);
             return rows;

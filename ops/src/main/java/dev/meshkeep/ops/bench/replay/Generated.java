@@ -31,15 +31,20 @@ record Generated(int entities) implements World {
             random.nextBytes(state);
             Location place = new Location("", "c" + i / PER_CONTAINER, "", "");
             Motion motion = new Motion(random.nextFloat(), 0f, random.nextFloat(), 0f, 0f, 0f, 1f, 0f, 0f, 0f);
-            Entity entity = new Entity("piece", 1, 0L, "", false, false, false, false, place, motion, ByteBuffer.wrap(state));
-            action.accept(new Row(Long.toHexString(random.nextLong()) + "-" + i, new EntityRecord(1L, 1L, 0L, 0L, 0L, Change.SAVED, 1L, "w1", "", null, entity)));
+            Entity entity =
+                    new Entity("piece", 1, 0L, "", false, false, false, false, place, motion, ByteBuffer.wrap(state));
+            action.accept(new Row(
+                    Long.toHexString(random.nextLong()) + "-" + i,
+                    new EntityRecord(1L, 1L, 0L, 0L, 0L, Change.SAVED, 1L, "w1", "", null, entity)));
         }
     }
 
     /** A sum over keys and contents that does not depend on their order. */
     static long checksumOf(World world) {
         AtomicLong sum = new AtomicLong();
-        world.forEach(row -> sum.addAndGet((long) row.key().hashCode() * row.entity().getState().hashCode() + row.entity().getLocation().getContainer().hashCode()));
+        world.forEach(row -> sum.addAndGet(
+                (long) row.key().hashCode() * row.entity().getState().hashCode()
+                        + row.entity().getLocation().getContainer().hashCode()));
         return sum.get();
     }
 

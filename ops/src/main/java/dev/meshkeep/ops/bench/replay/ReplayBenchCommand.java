@@ -1,6 +1,5 @@
 package dev.meshkeep.ops.bench.replay;
 
-import dev.meshkeep.ops.store.WorldFiles;
 import dev.meshkeep.checkpoint.postgres.Database;
 import dev.meshkeep.checkpoint.postgres.Projection;
 import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
@@ -17,6 +16,7 @@ import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.rig.Commands;
 import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.ops.rig.ServiceProcess;
+import dev.meshkeep.ops.store.WorldFiles;
 import dev.meshkeep.schemas.MeshConfig;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,7 +32,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code meshkeep bench replay}. */
-@Command(name = "replay", description = "Import a world, and time its replay and export beside a plain consumer and PostgreSQL's COPY.")
+@Command(
+        name = "replay",
+        description = "Import a world, and time its replay and export beside a plain consumer and PostgreSQL's COPY.")
 public final class ReplayBenchCommand implements Callable<Integer> {
     private static final int MAX_ENTITIES = 20_000_000;
     private static final int ROUNDS = 3;
@@ -40,10 +42,15 @@ public final class ReplayBenchCommand implements Callable<Integer> {
     @Mixin
     private Output output;
 
-    @Option(names = "--entities", paramLabel = "N", description = "Entities of 350 bytes. Default: 1000000, or 200000 with --quick.")
+    @Option(
+            names = "--entities",
+            paramLabel = "N",
+            description = "Entities of 350 bytes. Default: 1000000, or 200000 with --quick.")
     private @Nullable Integer given;
 
-    @Option(names = "--round-trip", description = "Only run the import and export commands, once, and compare the two files.")
+    @Option(
+            names = "--round-trip",
+            description = "Only run the import and export commands, once, and compare the two files.")
     private boolean roundTrip;
 
     @Option(names = "--quick", description = "Use a smaller world.")
@@ -55,7 +62,8 @@ public final class ReplayBenchCommand implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         entities = Objects.requireNonNullElse(given, quick ? 200_000 : 1_000_000);
-        if (entities < 100 || entities > MAX_ENTITIES) throw new UserError("--entities must be from 100 to " + MAX_ENTITIES);
+        if (entities < 100 || entities > MAX_ENTITIES)
+            throw new UserError("--entities must be from 100 to " + MAX_ENTITIES);
         result.put("entities", entities);
         result.put("maxHeapMiB", Runtime.getRuntime().maxMemory() >> 20);
         try (Rig rig = new Rig()) {
@@ -64,8 +72,20 @@ public final class ReplayBenchCommand implements Callable<Integer> {
             Path exported = rig.folder().resolve("exported.avro");
             SnapshotWriter.write(new Generated(entities), original, written -> {});
             Commands commands = new Commands(rig, service.awaitReady().folder());
-            time("importCommand", 1, entities, () -> commands.run("import", original.toString()).path("stored").asLong());
-            time("exportCommand", 1, entities, () -> commands.run("export", exported.toString()).path("count").asLong());
+            time(
+                    "importCommand",
+                    1,
+                    entities,
+                    () -> commands.run("import", original.toString())
+                            .path("stored")
+                            .asLong());
+            time(
+                    "exportCommand",
+                    1,
+                    entities,
+                    () -> commands.run("export", exported.toString())
+                            .path("count")
+                            .asLong());
             if (Generated.checksumOf(SnapshotReader.of(exported)) != Generated.checksumOf(new Generated(entities))) {
                 throw new UserError("the export differs from what was imported; both are in " + rig.keep());
             }
@@ -90,13 +110,24 @@ public final class ReplayBenchCommand implements Callable<Integer> {
             return count.get();
         });
         time("consumerIntoMap", ROUNDS, 100, () -> Alternatives.consumerIntoMap(config, "c0"));
-        time("export", ROUNDS, entities, () -> WorldFiles.write(() -> WorldFiles.download(client, Map.of()), file, true, entities).count());
+        time(
+                "export",
+                ROUNDS,
+                entities,
+                () -> WorldFiles.write(() -> WorldFiles.download(client, Map.of()), file, true, entities)
+                        .count());
         Path lines = rig.folder().resolve("exported.jsonl");
-        time("exportJsonLines", 1, entities, () -> WorldFiles.write(() -> WorldFiles.download(client, Map.of()), lines, true, entities).count());
+        time(
+                "exportJsonLines",
+                1,
+                entities,
+                () -> WorldFiles.write(() -> WorldFiles.download(client, Map.of()), lines, true, entities)
+                        .count());
 
         try (PostgresServer postgres = PostgresServer.start(Map.of("shared_buffers", "1GB", "max_wal_size", "8GB"))) {
             String url = postgres.createDatabase();
-            try (Database database = new Database(url, config.topics()); ProjectionWatch watch = new ProjectionWatch(database, config, 0)) {
+            try (Database database = new Database(url, config.topics());
+                    ProjectionWatch watch = new ProjectionWatch(database, config, 0)) {
                 time("projection", 1, 0, () -> {
                     try (Projection unused = Projection.start(database, config)) {
                         while (!watch.look().state().equals("following")) rig.pass(Duration.ofMillis(100));
@@ -104,7 +135,12 @@ public final class ReplayBenchCommand implements Callable<Integer> {
                     return 0L;
                 });
             }
-            time("postgresCopy", ROUNDS, entities, () -> Alternatives.copyFromPostgres(url, config.topics().mesh(), rig.folder().resolve("copy")));
+            time(
+                    "postgresCopy",
+                    ROUNDS,
+                    entities,
+                    () -> Alternatives.copyFromPostgres(
+                            url, config.topics().mesh(), rig.folder().resolve("copy")));
         }
     }
 
