@@ -1,0 +1,160 @@
+package dev.meshkeep.checkpoint.rule;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.event.Ack;
+import dev.meshkeep.schemas.event.Claim;
+import dev.meshkeep.schemas.event.ClaimAgain;
+import dev.meshkeep.schemas.event.ClaimKey;
+import dev.meshkeep.schemas.event.Delete;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.Grant;
+import dev.meshkeep.schemas.event.HandOver;
+import dev.meshkeep.schemas.event.Hello;
+import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.event.Page;
+import dev.meshkeep.schemas.event.Parcel;
+import dev.meshkeep.schemas.event.PlaceClaim;
+import dev.meshkeep.schemas.event.Refusal;
+import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Reserved;
+import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.space.Pose;
+import dev.meshkeep.space.Vec3;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RuleTest {
+    private static final long A = 1;
+    private static final long B = 2;
+    private static final long TOOL = 9;
+    private static final String HERE = Places.container("here");
+
+    private final Ledger ledger = new MemoryLedger();
+    private final List<Object> replies = new ArrayList<>();
+    private final Rule rule = new Rule(0, ledger, (receiver, reply) -> replies.add(reply.getBody()));
+    private long sequence;
+    private long nowMs = 1_900_000_000_000L;
+
+    @BeforeEach
+    void meet() {
+        send(A, "#", new Hello("a"));
+        send(B, "#", new Hello("b"));
+    }
+
+    /** Returns the replies that the request caused, to anyone. */
+    private List<Object> send(long sender, String key, Object body) {
+        replies.clear();
+        rule.apply(key, new Request(sender, ++sequence, false, false, body), nowMs);
+        return List.copyOf(replies);
+    }
+
+    private static Entity named(String name) {
+        return new Entity("crate", 0, 0L, name, false, false, false, false, new Location("", "here", "", ""), Entities.motion(Pose.ORIGIN, Vec3.ZERO), ByteBuffer.allocate(0));
+    }
+
+    private static Save create(long epoch) {
+        return new Save(epoch, true, false, "", null, named("new"));
+    }
+
+    private static Save save(long epoch, String name) {
+        return new Save(epoch, false, false, "", null, named(name));
+    }
+
+    private Page claim(long sender, long leaseEpoch, String after) {
+        return (Page) send(sender, "#", new Claim(List.of(new PlaceClaim(HERE, leaseEpoch, false)), after)).get(0);
+    }
+
+    private static void assertRefused(List<Object> answers, Refusal cause) {
+        assertThat(answers).singleElement().isInstanceOfSatisfying(Refused.class, refused -> assertThat(refused.getCause()).isEqualTo(cause));
+    }
+
+    @Test
+    void anOlderSaveThatArrivesAfterALaterOneIsAcknowledgedAndNotApplied() {
+        send(A, "k", create(1));
+        Request autosave = new Request(A, ++sequence, true, false, save(1, "autosave"));
+        send(A, "k", save(1, "final"));
+        rule.apply("k", autosave, nowMs);
+
+        assertThat(replies).containsExactly(new Ack());
+        assertThat(ledger.record("k").getEntity().getName()).isEqualTo("final");
+    }
+
+    @Test
+    void aFenceRefusesEveryLaterWriteAndFreesTheRecordAtTheNextEpoch() {
+        send(A, "k", create(1));
+        assertThat(claim(B, 5, "").getGrants()).isEmpty();
+        assertThat(send(TOOL, "#", new Fence(A))).containsExactly(new ClaimAgain(List.of(HERE)));
+
+        assertRefused(send(A, "k", save(1, "late")), Refusal.FENCED);
+        assertRefused(send(A, "k", new Delete(1L, "", null)), Refusal.FENCED);
+        assertThat(claim(B, 5, "").getGrants()).containsExactly(new Grant("k", 2L, named("new")));
+    }
+
+    @Test
+    void onlyTheHolderWritesAndOnlyAtTheRecordsEpoch() {
+        send(A, "k", create(1));
+        assertRefused(send(B, "k", save(1, "other")), Refusal.NOT_THE_HOLDER);
+        assertRefused(send(A, "k", save(2, "guessed")), Refusal.NOT_THE_HOLDER);
+        assertRefused(send(B, "k", create(1)), Refusal.NOT_RESERVED);
+        assertRefused(send(A, "absent", save(1, "")), Refusal.NO_RECORD);
+        assertRefused(send(77, "k", save(1, "")), Refusal.UNKNOWN_SENDER);
+        assertThat(ledger.record("k").getVersion()).isEqualTo(1);
+    }
+
+    @Test
+    void aLateSaveRevivesNothingAndALateDeleteSparesTheSuccessor() {
+        send(A, "k", create(1));
+        send(A, "k", new HandOver(1L, B, new Parcel(1L, 1, 0L, 0L, ByteBuffer.allocate(0)), named("moved")));
+        send(B, "k", new Delete(2L, "", null));
+        assertRefused(send(A, "k", save(1, "late")), Refusal.STALE_EPOCH);
+        assertThat(ledger.header("k").deleted()).isTrue();
+
+        assertThat(send(A, "k", new ClaimKey(false))).containsExactly(new Reserved("k", 3L));
+        send(A, "k", create(3));
+        assertRefused(send(B, "k", new Delete(2L, "", null)), Refusal.STALE_EPOCH);
+        assertThat(ledger.header("k").deleted()).isFalse();
+    }
+
+    @Test
+    void anEpochDoesNotFallWhenItsTombstoneExpires() {
+        send(A, "old", create(1));
+        send(A, "old", new Delete(1L, "", null));
+        nowMs += Duration.ofHours(26).toMillis();
+        send(A, "other", create(1));
+        send(A, "other", new Delete(1L, "", null));
+
+        assertThat(ledger.header("old")).isNull();
+        assertThat(send(B, "old", new ClaimKey(false))).containsExactly(new Reserved("old", 2L));
+    }
+
+    @Test
+    void askingOnlyForAnExistingRecordDoesNotStandInTheWayOfItsCreate() {
+        assertThat(send(B, "k", new ClaimKey(true))).containsExactly(new Reserved("k", 0L));
+
+        assertThat(send(A, "k", create(1))).isEmpty();
+    }
+
+    @Test
+    void aClaimIsPagedAndAnOlderLeaseGetsNothing() {
+        IntStream.range(0, 5_000).forEach(i -> send(A, "k" + i, create(1)));
+        send(TOOL, "#", new Fence(A));
+        Page first = claim(B, 5, "");
+        send(3, "#", new Hello("c"));
+
+        assertThat(claim(3, 4, "").getGrants()).isEmpty();
+        Page second = claim(B, 5, first.getAfter());
+        assertThat(first.getGrants()).hasSize(4_096);
+        assertThat(second.getGrants()).hasSize(904);
+        assertThat(second.getAfter()).isEmpty();
+    }
+}
