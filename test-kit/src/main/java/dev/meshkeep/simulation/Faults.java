@@ -1,5 +1,6 @@
 package dev.meshkeep.simulation;
 
+import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.testkit.internal.Leader;
@@ -137,9 +138,18 @@ final class Faults {
     private void moveContainerAndBack() {
         Lease lease = mesh.broker().lease(world.any(World.CONTAINERS));
         if (lease == null || lease.getOwner() == 0) return;
-        pin(lease.getContainer().getId(), world.any(World.WORKER_IDS));
-        world.timeline.after(
-                random.nextLong(500_000_000), () -> pin(lease.getContainer().getId(), lease.getWorker()));
+        String id = lease.getContainer().getId();
+        // An owner that hears nothing meanwhile may find only the later lease in the compacted topic.
+        List<Host> deaf = world.living().stream().map(server -> server.host).filter(host -> host.incarnation() == lease.getOwner() && random.nextBoolean()).toList();
+        deaf.forEach(host -> host.setCutOff(true));
+        String target = world.any(World.WORKER_IDS);
+        pin(id, target);
+        world.timeline.after(random.nextLong(300_000_000), () -> {
+            // A move is never turned round, unless its target is gone.
+            if (world.playing && !deaf.isEmpty()) launch(target);
+            pin(id, lease.getWorker());
+        });
+        repairLater(() -> deaf.forEach(host -> host.setCutOff(false)));
     }
 
     private void pin(String container, String worker) {

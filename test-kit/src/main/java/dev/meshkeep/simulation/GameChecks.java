@@ -1,5 +1,6 @@
 package dev.meshkeep.simulation;
 
+import java.util.HashMap;
 import static dev.meshkeep.simulation.Guarantee.ALL_OR_NOTHING;
 import static dev.meshkeep.simulation.Guarantee.NEVER_STALE;
 import static dev.meshkeep.simulation.Guarantee.NOTHING_ACKNOWLEDGED_IS_LOST;
@@ -34,6 +35,7 @@ final class GameChecks {
     private final Host host;
     private final Worker worker;
     private final IdentityHashMap<Container, Long> gainedAtNanos = new IdentityHashMap<>();
+    private final Map<String, Long> lastGainedAtNanos = new HashMap<>();
     private final Map<ParcelId, Integer> arrivedInFrame = new LinkedHashMap<>();
 
     GameChecks(World world, Host host, Worker worker) {
@@ -137,6 +139,11 @@ final class GameChecks {
 
     void gained(Container container) {
         gainedAtNanos.put(container, world.timeline.elapsedNanos());
+        lastGainedAtNanos.put(container.id(), world.timeline.elapsedNanos());
+    }
+
+    boolean hasNewestLease(String container) {
+        return lastGainedAtNanos.getOrDefault(container, -1L) >= world.store.leasedAtNanos(container);
     }
 
     /** Whatever lay in the container without a holder since before it was gained must have been granted by now. */

@@ -73,6 +73,7 @@ final class Progress {
                 .flatMap(server -> server.worker.container(id).stream())
                 .toList();
         need(copies.size() == 1 && copies.get(0).isReady(), id, "is not ready on exactly one worker");
+        need(servers.stream().anyMatch(server -> server.checks.hasNewestLease(id)), id, "was not claimed under its newest lease");
     }
 
     private void checkRecord(String key, Known known) {
@@ -98,9 +99,10 @@ final class Progress {
             Lease lease = world.mesh.broker().lease(at.getContainer());
             return lease == null ? 0 : lease.getEpoch();
         }
-        return holderOf(at.getCarrier()).isEmpty()
+        Known carrier = world.store.known(at.getCarrier());
+        return carrier == null || holderOf(at.getCarrier()).isEmpty()
                 ? 0
-                : requireNonNull(world.store.known(at.getCarrier())).record().getEpoch();
+                : carrier.record().getEpoch();
     }
 
     private Optional<Server> holderOf(String key) {

@@ -66,6 +66,7 @@ final class StoreChecks implements Observer {
     private final Map<String, Delivery> deliveries = new HashMap<>();
     private final Map<String, Long> leasedAtNanos = new HashMap<>();
     private long leaseEpoch;
+    private final ClaimChecks claims = new ClaimChecks();
     private long sender;
     private long digest;
 
@@ -128,6 +129,7 @@ final class StoreChecks implements Observer {
     public void onRequest(int partition, String key, Request request, long logTimeMs) {
         logs.get(partition).add(new Judged(key, request, logTimeMs));
         world.trace("request", partition, key, request.getBody().getClass().getSimpleName(), request);
+        claims.onRequest(partition, request, isFencedAnywhere(request.getSender()));
         sender = request.getSender();
         if (request.getTransactional() && !seen.add(request)) world.meet(HardCase.TRANSACTION_REPEATED);
         if (request.getBody() instanceof Fence fence) {
@@ -195,6 +197,7 @@ final class StoreChecks implements Observer {
 
     @Override
     public void onReply(long receiver, Reply reply) {
+        claims.onReply(receiver, reply);
         Object body = reply.getBody();
         world.trace("reply to", receiver, body.getClass().getSimpleName(), reply);
         if (body instanceof Refused refused) {

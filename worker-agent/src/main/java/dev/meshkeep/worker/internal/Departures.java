@@ -55,7 +55,9 @@ final class Departures {
 
     /** Entities that belong together stay while any of them is in a container of this worker. */
     void reconsiderIfHomeless(Collection<Tracked> together) {
-        if (together.stream().noneMatch(this::isAtHome)) together.forEach(this::reconsider);
+        boolean homeless = together.stream().noneMatch(this::isAtHome);
+        // A rider whose carrier is elsewhere seeks it in any case, and brings the others along.
+        together.stream().filter(entity -> homeless || life.roster.rootOf(entity).isAboard()).forEach(this::reconsider);
     }
 
     /** What is left of a group may have been here only for the member that went. */
