@@ -28,7 +28,7 @@ final class Faults {
                 this::pauseWorker,
                 this::pauseWorker,
                 this::cutOffWorker,
-                this::breakLink,
+                this::breakLink, this::stallLane, this::stallLane, this::stallLane,
                 this::replaceWorker,
                 this::stopWorker,
                 this::pausePartition,
@@ -80,6 +80,13 @@ final class Faults {
         withServer(server -> {
             server.host.setCutOff(true);
             repairLater(() -> server.host.setCutOff(false));
+        });
+    }
+
+    private void stallLane() {
+        withServer(server -> {
+            server.host.stall(random.nextInt(mesh.broker().partitions()));
+            repairLater(() -> server.host.stall(-1));
         });
     }
 

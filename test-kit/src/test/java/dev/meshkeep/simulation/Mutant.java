@@ -26,14 +26,14 @@ record Mutant(String mechanism, String className, String piece, String replaceme
             "testkit",
             "test-kit");
 
-    /** The first violation in a range of seeds, after its seed. */
-    Optional<String> firstViolation(Path folder, long fromSeed, int seeds)
+    /** The first violation among so many seeds, after its seed. */
+    Optional<String> firstViolation(Path folder, int seeds)
             throws IOException, ReflectiveOperationException {
         String area = className.substring(0, className.indexOf('.'));
         compile(folder, area);
         try (URLClassLoader loader = loader(folder, area)) {
             Method run = loader.loadClass(Simulation.class.getName()).getMethod("run", long.class);
-            for (long seed = fromSeed; seed < fromSeed + seeds; seed++) {
+            for (long seed = 0; seed < seeds; seed++) {
                 Object outcome = run.invoke(null, seed);
                 Optional<?> violation =
                         (Optional<?>) outcome.getClass().getMethod("violation").invoke(outcome);

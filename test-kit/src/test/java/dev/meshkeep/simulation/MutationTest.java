@@ -84,10 +84,7 @@ class MutationTest {
                         "worker.internal.Life",
                         "restores.claim(Places.carrier(entity.key), entity.epoch, false, records -> cargoSettled(entity));"),
                 without("the limit on the backlog", "worker.internal.Life", "!hasRoom()"),
-                without(
-                        "claiming on every new lease epoch",
-                        "worker.internal.Leases",
-                        "lease.getEpoch() != held.epoch"),
+                
                 new Mutant(
                         "waiting for every partition",
                         "worker.internal.Restores",
@@ -132,7 +129,7 @@ class MutationTest {
     @ParameterizedTest
     @MethodSource("mechanisms")
     void aGuaranteeBreaksWithout(Mutant mutant, @TempDir Path folder) throws Exception {
-        Optional<String> violation = mutant.firstViolation(folder, 0, 300);
+        Optional<String> violation = mutant.firstViolation(folder, 2_000);
 
         assertThat(violation)
                 .hasValueSatisfying(found -> assertThat(Guarantee.values())

@@ -19,6 +19,7 @@ public final class Host implements Network {
     private final MemoryMesh mesh;
     private final RandomGenerator random;
     private volatile @Nullable MemoryLink link;
+    private int stalledPartition = -1;
     private boolean paused;
     private boolean cutOff;
     private boolean crashed;
@@ -88,6 +89,15 @@ public final class Host implements Network {
 
     public void setCutOff(boolean unreachable) {
         cutOff = unreachable;
+    }
+
+    /** Holds up its writes to one partition, as a slow leader does; -1 lets them go on. */
+    public void stall(int partition) {
+        stalledPartition = partition;
+    }
+
+    boolean reaches(int partition) {
+        return isConnected() && partition != stalledPartition;
     }
 
     public void breakLink() {

@@ -1,5 +1,9 @@
 package dev.meshkeep.testkit.internal;
 
+import java.util.stream.IntStream;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.List;
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.worker.link.Batch;
@@ -36,9 +40,10 @@ final class MemoryLink implements Link {
         broker = mesh.broker();
         contactNanos = timeline.nanoTime();
         // What was on the wire when the link ended may still land, whatever has become of the host.
-        Supplier<Pipe> pipes = () -> new Pipe(
-                timeline, mesh.conditions()::delayNanos, () -> broker.isUp() && (severed || host.isConnected()));
-        sender = new MemorySender(mesh, incarnation, pipes, bytes -> unsentBytes.addAndGet(-bytes));
+        Function<BooleanSupplier, Pipe> pipeWhile = open -> new Pipe(timeline, mesh.conditions()::delayNanos, () -> broker.isUp() && (severed || open.getAsBoolean()));
+        Supplier<Pipe> pipes = () -> pipeWhile.apply(host::isConnected);
+        List<Pipe> lanes = IntStream.range(0, broker.partitions()).mapToObj(partition -> pipeWhile.apply(() -> host.reaches(partition))).toList();
+        sender = new MemorySender(mesh, incarnation, lanes, pipes.get(), bytes -> unsentBytes.addAndGet(-bytes));
         heartbeats = pipes.get();
         Pipe replies = pipes.get();
         Pipe assignments = pipes.get();

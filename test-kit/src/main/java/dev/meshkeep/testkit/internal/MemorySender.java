@@ -22,12 +22,12 @@ final class MemorySender {
     private boolean inTransaction;
     private boolean severed;
 
-    MemorySender(MemoryMesh mesh, long incarnation, Supplier<Pipe> pipes, LongConsumer onLanded) {
+    MemorySender(MemoryMesh mesh, long incarnation, List<Pipe> lanes, Pipe coordinator, LongConsumer onLanded) {
         this.mesh = mesh;
         this.broker = mesh.broker();
         this.incarnation = incarnation;
-        this.lanes = Stream.generate(pipes).limit(broker.partitions()).toList();
-        this.coordinator = pipes.get();
+        this.lanes = lanes;
+        this.coordinator = coordinator;
         this.onLanded = onLanded;
     }
 
