@@ -31,14 +31,16 @@ final class ClaimChecks {
         if (request.getBody() instanceof Fence fence) {
             latest.values().removeIf(claim -> claim.claimant() == fence.getIncarnation());
         } else if (request.getBody() instanceof Unclaim unclaim) {
-            unclaim.getPlaces().forEach(place -> latest.computeIfPresent(new Spot(partition, place), (spot, claim) -> claim.claimant() == sender ? null : claim));
+            unclaim.getPlaces()
+                    .forEach(place -> latest.computeIfPresent(
+                            new Spot(partition, place), (spot, claim) -> claim.claimant() == sender ? null : claim));
         } else if (request.getBody() instanceof Claim claim) {
             PlaceClaim first = claim.getPlaces().get(0);
             Spot spot = new Spot(partition, first.getPlace());
             Latest before = latest.get(spot);
             if (isFenced) {
- latest.remove(spot);
- } else if (before != null && before.epoch() > first.getEpoch()) {
+                latest.remove(spot);
+            } else if (before != null && before.epoch() > first.getEpoch()) {
                 overtaken.add(new Asked(sender, request.getSequence()));
             } else {
                 latest.put(spot, new Latest(sender, first.getEpoch()));
@@ -49,7 +51,8 @@ final class ClaimChecks {
 
     void onReply(long receiver, Reply reply) {
         if (reply.getBody() instanceof Page page && overtaken.remove(new Asked(receiver, reply.getSequence()))) {
-            Guarantee.ONE_WRITER.require(page.getResults().get(0).getRecords() == 0, "a claim was served after a later one");
+            Guarantee.ONE_WRITER.require(
+                    page.getResults().get(0).getRecords() == 0, "a claim was served after a later one");
         }
     }
 }

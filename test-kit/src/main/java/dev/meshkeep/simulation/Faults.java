@@ -1,8 +1,8 @@
 package dev.meshkeep.simulation;
 
-import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.testkit.internal.Leader;
 import dev.meshkeep.testkit.internal.MemoryMesh;
 import java.util.ArrayList;
@@ -28,7 +28,10 @@ final class Faults {
                 this::pauseWorker,
                 this::pauseWorker,
                 this::cutOffWorker,
-                this::breakLink, this::stallLane, this::stallLane, this::stallLane,
+                this::breakLink,
+                this::stallLane,
+                this::stallLane,
+                this::stallLane,
                 this::replaceWorker,
                 this::stopWorker,
                 this::pausePartition,
@@ -147,7 +150,10 @@ final class Faults {
         if (lease == null || lease.getOwner() == 0) return;
         String id = lease.getContainer().getId();
         // An owner that hears nothing meanwhile may find only the later lease in the compacted topic.
-        List<Host> deaf = world.living().stream().map(server -> server.host).filter(host -> host.incarnation() == lease.getOwner() && random.nextBoolean()).toList();
+        List<Host> deaf = world.living().stream()
+                .map(server -> server.host)
+                .filter(host -> host.incarnation() == lease.getOwner() && random.nextBoolean())
+                .toList();
         deaf.forEach(host -> host.setCutOff(true));
         String target = world.any(World.WORKER_IDS);
         pin(id, target);

@@ -1,6 +1,5 @@
 package dev.meshkeep.simulation;
 
-import java.util.HashMap;
 import static dev.meshkeep.simulation.Guarantee.ALL_OR_NOTHING;
 import static dev.meshkeep.simulation.Guarantee.NEVER_STALE;
 import static dev.meshkeep.simulation.Guarantee.NOTHING_ACKNOWLEDGED_IS_LOST;
@@ -21,6 +20,7 @@ import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.SavedEntity;
 import dev.meshkeep.worker.Worker;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,7 +1,5 @@
 package dev.meshkeep.simulation;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -73,7 +71,10 @@ final class Progress {
                 .flatMap(server -> server.worker.container(id).stream())
                 .toList();
         need(copies.size() == 1 && copies.get(0).isReady(), id, "is not ready on exactly one worker");
-        need(servers.stream().anyMatch(server -> server.checks.hasNewestLease(id)), id, "was not claimed under its newest lease");
+        need(
+                servers.stream().anyMatch(server -> server.checks.hasNewestLease(id)),
+                id,
+                "was not claimed under its newest lease");
     }
 
     private void checkRecord(String key, Known known) {

@@ -27,8 +27,7 @@ record Mutant(String mechanism, String className, String piece, String replaceme
             "test-kit");
 
     /** The first violation among so many seeds, after its seed. */
-    Optional<String> firstViolation(Path folder, int seeds)
-            throws IOException, ReflectiveOperationException {
+    Optional<String> firstViolation(Path folder, int seeds) throws IOException, ReflectiveOperationException {
         String area = className.substring(0, className.indexOf('.'));
         compile(folder, area);
         try (URLClassLoader loader = loader(folder, area)) {

@@ -84,7 +84,6 @@ class MutationTest {
                         "worker.internal.Life",
                         "restores.claim(Places.carrier(entity.key), entity.epoch, false, records -> cargoSettled(entity));"),
                 without("the limit on the backlog", "worker.internal.Life", "!hasRoom()"),
-                
                 new Mutant(
                         "waiting for every partition",
                         "worker.internal.Restores",

@@ -59,7 +59,18 @@ class RuleTest {
     }
 
     private static Entity named(String name) {
-        return new Entity("crate", 0, 0L, name, false, false, false, false, new Location("", "here", "", ""), Entities.motion(Pose.ORIGIN, Vec3.ZERO), ByteBuffer.allocate(0));
+        return new Entity(
+                "crate",
+                0,
+                0L,
+                name,
+                false,
+                false,
+                false,
+                false,
+                new Location("", "here", "", ""),
+                Entities.motion(Pose.ORIGIN, Vec3.ZERO),
+                ByteBuffer.allocate(0));
     }
 
     private static Save create(long epoch) {
@@ -71,11 +82,15 @@ class RuleTest {
     }
 
     private Page claim(long sender, long leaseEpoch, String after) {
-        return (Page) send(sender, "#", new Claim(List.of(new PlaceClaim(HERE, leaseEpoch, false)), after)).get(0);
+        return (Page) send(sender, "#", new Claim(List.of(new PlaceClaim(HERE, leaseEpoch, false)), after))
+                .get(0);
     }
 
     private static void assertRefused(List<Object> answers, Refusal cause) {
-        assertThat(answers).singleElement().isInstanceOfSatisfying(Refused.class, refused -> assertThat(refused.getCause()).isEqualTo(cause));
+        assertThat(answers)
+                .singleElement()
+                .isInstanceOfSatisfying(
+                        Refused.class, refused -> assertThat(refused.getCause()).isEqualTo(cause));
     }
 
     @Test

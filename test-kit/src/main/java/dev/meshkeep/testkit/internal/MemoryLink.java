@@ -1,20 +1,20 @@
 package dev.meshkeep.testkit.internal;
 
-import java.util.stream.IntStream;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
-import java.util.List;
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.Incoming;
 import dev.meshkeep.worker.link.Link;
 import java.time.Duration;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One incarnation's connection. The game's calls only queue work for the timeline, which may be on another thread. */
@@ -40,9 +40,12 @@ final class MemoryLink implements Link {
         broker = mesh.broker();
         contactNanos = timeline.nanoTime();
         // What was on the wire when the link ended may still land, whatever has become of the host.
-        Function<BooleanSupplier, Pipe> pipeWhile = open -> new Pipe(timeline, mesh.conditions()::delayNanos, () -> broker.isUp() && (severed || open.getAsBoolean()));
+        Function<BooleanSupplier, Pipe> pipeWhile = open -> new Pipe(
+                timeline, mesh.conditions()::delayNanos, () -> broker.isUp() && (severed || open.getAsBoolean()));
         Supplier<Pipe> pipes = () -> pipeWhile.apply(host::isConnected);
-        List<Pipe> lanes = IntStream.range(0, broker.partitions()).mapToObj(partition -> pipeWhile.apply(() -> host.reaches(partition))).toList();
+        List<Pipe> lanes = IntStream.range(0, broker.partitions())
+                .mapToObj(partition -> pipeWhile.apply(() -> host.reaches(partition)))
+                .toList();
         sender = new MemorySender(mesh, incarnation, lanes, pipes.get(), bytes -> unsentBytes.addAndGet(-bytes));
         heartbeats = pipes.get();
         Pipe replies = pipes.get();

@@ -57,7 +57,9 @@ final class Departures {
     void reconsiderIfHomeless(Collection<Tracked> together) {
         boolean homeless = together.stream().noneMatch(this::isAtHome);
         // A rider whose carrier is elsewhere seeks it in any case, and brings the others along.
-        together.stream().filter(entity -> homeless || life.roster.rootOf(entity).isAboard()).forEach(this::reconsider);
+        together.stream()
+                .filter(entity -> homeless || life.roster.rootOf(entity).isAboard())
+                .forEach(this::reconsider);
     }
 
     /** What is left of a group may have been here only for the member that went. */
