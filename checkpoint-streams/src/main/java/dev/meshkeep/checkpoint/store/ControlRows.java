@@ -24,6 +24,9 @@ final class ControlRows {
     /** Every create and move asks for the claim on its place. */
     private final Map<String, ControlRow> cached = new HashMap<>();
 
+    /** A create asks more than once whether someone waits for its key. */
+    private String lastAbsent = "";
+
     private long openBytes;
 
     ControlRows(Disk disk, Framing<ControlRow> framing) {
@@ -34,10 +37,13 @@ final class ControlRows {
     @Nullable
     ControlRow get(String name) {
         ControlRow row = cached.get(name);
-        if (row != null) return row;
+        if (row != null || name.equals(lastAbsent)) return row;
         Optional<byte[]> written = open.get(name);
         byte[] bytes = written == null ? disk.get(Layout.ROWS + name) : written.orElse(null);
-        if (bytes == null) return null;
+        if (bytes == null) {
+            lastAbsent = name;
+            return null;
+        }
         row = framing.decode(bytes);
         if (cached.size() >= MAX_CACHED) cached.clear();
         if (bytes.length <= MAX_CACHED_ROW_BYTES) cached.put(name, row);
@@ -53,6 +59,7 @@ final class ControlRows {
 
     void put(String name, byte @Nullable [] row) {
         cached.remove(name);
+        lastAbsent = "";
         open.put(name, Optional.ofNullable(row));
         openBytes += 200 + (row == null ? 0 : row.length);
     }

@@ -1,6 +1,7 @@
 package dev.meshkeep.ops.bench.load;
 
 import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.ops.rig.Samples;
 import dev.meshkeep.ops.rig.ServiceProcess;
 import java.time.Duration;
@@ -52,10 +53,12 @@ public final class Meter {
         Usage clientBefore = Usage.of(Stream.of(ProcessHandle.current()));
         long savesBefore = saves();
         long startNanos = System.nanoTime();
-        repeat(spell, step);
+        do {
+            repeat(spell, step);
+        } while (saves() == savesBefore && System.nanoTime() - startNanos < Rig.PATIENCE.toNanos());
         double seconds = (System.nanoTime() - startNanos) / 1e9;
         long count = saves() - savesBefore;
-        if (count == 0) throw new UserError("no save was committed in %.1f s; pass more --seconds".formatted(seconds));
+        if (count == 0) throw new UserError("no save was committed in %.1f s".formatted(seconds));
         Usage server = servers.get();
         double serverCpu = server.cpuSeconds() - serverBefore.cpuSeconds();
         double clientCpu = Usage.of(Stream.of(ProcessHandle.current())).cpuSeconds() - clientBefore.cpuSeconds();
@@ -73,6 +76,9 @@ public final class Meter {
     }
 
     private static void repeat(Duration time, Runnable step) {
-        for (long end = System.nanoTime() + time.toNanos(); System.nanoTime() - end < 0; ) step.run();
+        long end = System.nanoTime() + time.toNanos();
+        do {
+            step.run();
+        } while (System.nanoTime() - end < 0);
     }
 }

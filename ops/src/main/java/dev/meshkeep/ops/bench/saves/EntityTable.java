@@ -50,7 +50,7 @@ final class EntityTable implements AutoCloseable {
                         .formatted(WHOLE, pose("?"), SET_WHOLE.replace("= s.", "= excluded.")));
     }
 
-    /** The spare room in each page keeps updates off the indexes. */
+    /** The spare room in each page keeps updates off the indexes. States stay in their rows, which is faster than TOAST. */
     void create() throws SQLException {
         execute("""
                 create table entity (
@@ -61,15 +61,11 @@ final class EntityTable implements AutoCloseable {
                   name text not null default '', saved_by text not null default '', part_id text not null default '',
                   scope_key text collate "C" not null default '', container_id text collate "C" not null,
                   carrier_key text collate "C" not null default '', state bytea
-                ) with (fillfactor = %s, toast_tuple_target = 8160);
-                alter table entity alter state set storage %s;
+                ) with (fillfactor = 50, toast_tuple_target = 8160);
+                alter table entity alter state set storage plain;
                 create index on entity (container_id);
                 create index on entity (carrier_key);
-                create index on entity (scope_key)""".formatted(
-                        pose("%s real not null"),
-                        System.getProperty("fill", "70"),
-                        System.getProperty("storage", "plain"))
-                .replace("8160", System.getProperty("toast", "8160")));
+                create index on entity (scope_key)""".formatted(pose("%s real not null")));
     }
 
     void execute(String sql) throws SQLException {

@@ -27,16 +27,16 @@ import java.util.stream.IntStream;
 
 /** The baselines, on a PostgreSQL of their own that is tuned for writes and keeps fsync. */
 final class PostgresSaves implements AutoCloseable {
-    private static final int BATCH = Integer.getInteger("batch", 2_000);
+    private static final int BATCH = 5_000;
     private static final Map<String, String> TUNING = Map.of(
             "shared_buffers",
             "2GB",
             "wal_buffers",
             "64MB",
             "max_wal_size",
-            System.getProperty("wal", "16GB"),
+            "16GB",
             "wal_init_zero",
-            System.getProperty("zero", "on"),
+            "off",
             "checkpoint_timeout",
             "30min",
             "jit",
@@ -86,17 +86,13 @@ final class PostgresSaves implements AutoCloseable {
 
     /** Sorted batches through {@code unnest}, on connections that share no row, so that none waits for another. */
     Meter.Result batched(Duration warmUp, Duration spell) throws SQLException {
-        return measure(
-                Integer.getInteger("conns", Runtime.getRuntime().availableProcessors() + 1),
-                warmUp,
-                spell,
-                (table, picks) -> {
-                    List<Row> rows = new ArrayList<>();
-                    picks.draw(BATCH, (number, poseOnly) -> rows.add(changed(number, poseOnly)));
-                    rows.sort(Comparator.comparing(Row::key));
-                    table.update(rows);
-                    return rows.size();
-                });
+        return measure(Runtime.getRuntime().availableProcessors() + 1, warmUp, spell, (table, picks) -> {
+            List<Row> rows = new ArrayList<>();
+            picks.draw(BATCH, (number, poseOnly) -> rows.add(changed(number, poseOnly)));
+            rows.sort(Comparator.comparing(Row::key));
+            table.update(rows);
+            return rows.size();
+        });
     }
 
     /** One connection and one commit a save. */
