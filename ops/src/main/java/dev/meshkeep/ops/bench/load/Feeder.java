@@ -1,5 +1,9 @@
 package dev.meshkeep.ops.bench.load;
 
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.meshkeep.ops.rig.Rig;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.request.Requester;
@@ -38,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 public final class Feeder implements AutoCloseable {
     private static final int MAX_UNJUDGED = 4;
 
+    /** Too many for a block of RocksDB to hold two that are alike. */
+    private static final int DISTINCT_STATES = 4_096;
+
     private final long incarnation = new SecureRandom().nextLong(1, Long.MAX_VALUE);
     private final Traffic traffic;
     private final Topics topics;
@@ -45,7 +52,7 @@ public final class Feeder implements AutoCloseable {
     private final int partitions;
     private final Producer<byte[], byte[]> producer;
     private final SplittableRandom random = new SplittableRandom(1);
-    private final byte[] noise = new byte[1 << 22];
+    private final List<byte[]> states;
     private final Motion motion = Entities.motion(Pose.ORIGIN, Vec3.ZERO);
     private final Callback onLanded = (landed, failure) -> failed(failure);
     private final Packer packer = new Packer(this::send);
@@ -57,15 +64,26 @@ public final class Feeder implements AutoCloseable {
         this.traffic = traffic;
         topics = config.topics();
         wire = Wire.of(config);
-        random.nextBytes(noise);
+        states = Stream.generate(() -> Mob.random(traffic.stateBytes(), random).state()).limit(DISTINCT_STATES).toList();
         producer = config.producer(Map.of("batch.size", 1 << 20, "linger.ms", 40));
         partitions = producer.partitionsFor(topics.checkpoints()).size();
         for (int partition = 0; partition < partitions; partition++)
             add(Topics.PARTITION_KEY, partition, new Hello("feeder"));
     }
 
-    public long incarnation() {
-        return incarnation;
+    /** Creates a world that nobody holds. */
+    public static void store(MeshConfig config, Traffic traffic) {
+        try (Feeder feeder = new Feeder(config, traffic);
+                Requester requester = Requester.open(config, Rig.PATIENCE)) {
+            IntStream.range(0, traffic.entities()).forEach(feeder::create);
+            feeder.retire(requester);
+        }
+    }
+
+    /** Lets go of everything, once it is judged. */
+    public void retire(Requester requester) {
+        drain(requester);
+        UnavailableException.await(requester.fence(incarnation));
     }
 
     public void create(int number) {
@@ -98,7 +116,7 @@ public final class Feeder implements AutoCloseable {
 
     private void save(int number, boolean creates, boolean poseOnly) {
         ByteBuffer state =
-                ByteBuffer.wrap(noise, random.nextInt(noise.length / 2), poseOnly ? 0 : traffic.stateBytes());
+                ByteBuffer.wrap(poseOnly ? new byte[0] : states.get(random.nextInt(states.size())));
         Location at = new Location("", traffic.containerOf(number), "", "");
         Entity entity = new Entity(Mob.TYPE.name(), 0, 0L, "", false, false, false, false, at, motion, state);
         String key = Traffic.keyOf(number);

@@ -72,10 +72,8 @@ public final class ReadsBenchCommand implements Callable<Integer> {
             try (CheckpointService topology = CheckpointService.start(config, CheckpointSettings.in(rig.folder()));
                     Database database = new Database(server.createDatabase(), config.topics());
                     Projection unused = Projection.start(database, config);
-                    Freshness freshness = new Freshness(database, config, topology.requester());
-                    Feeder feeder = new Feeder(config, traffic)) {
-                IntStream.range(0, traffic.entities()).forEach(feeder::create);
-                feeder.flush();
+                    Freshness freshness = new Freshness(database, config, topology.requester())) {
+                Feeder.store(config, traffic);
                 WorldReader postgres = new PostgresReader(freshness);
                 rig.await("Postgres to catch up", () -> rig.read(postgres::count) == traffic.entities());
                 output.progress("Reading...");

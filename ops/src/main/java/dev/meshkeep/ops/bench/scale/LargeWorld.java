@@ -84,8 +84,7 @@ final class LargeWorld implements AutoCloseable {
                 for (int i = 0; i < WINDOW / 5; i++) feeder.save(random.nextInt(first, entities), false);
                 feeder.pace(requester, () -> meter.committed(WINDOW / 5, batchNanos));
             });
-            feeder.drain(requester);
-            UnavailableException.await(requester.fence(feeder.incarnation()));
+            feeder.retire(requester);
             if (Gauges.read(service, "store_refusals_total") > 0) throw new UserError("the store refused some saves");
             return new Grown(stored(), rate, saves, peak());
         }

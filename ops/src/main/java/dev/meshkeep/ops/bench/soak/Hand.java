@@ -5,7 +5,6 @@ import dev.meshkeep.ops.bench.load.Mob;
 import dev.meshkeep.ops.bench.load.Traffic;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.worker.Arrival;
-import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerListener;
 import java.time.Duration;
@@ -14,31 +13,21 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** One worker of many, which seeds what it is leased and saves random mobs of those that it holds. */
+/** One worker of many, which saves random mobs of those that it holds. */
 final class Hand implements WorkerListener {
-    private static final Duration BUDGET = Duration.ofMillis(2);
+    private static final Duration BUDGET = Duration.ofMillis(20);
 
     final Worker mesh;
-    private final Traffic traffic;
     private final SplittableRandom random;
     private final List<Mob> mobs = new ArrayList<>();
 
-    Hand(MeshConfig config, int number, Traffic traffic) {
-        this.traffic = traffic;
+    Hand(MeshConfig config, int number) {
         random = new SplittableRandom(number);
         mesh = Worker.builder(config)
                 .id("w" + number)
                 .types(Mob.TYPE)
                 .listener(this)
                 .start();
-    }
-
-    @Override
-    public void onContainerReady(Container container) {
-        container.seedOnce("mobs", seeder -> {
-            for (int i = 0; i < Traffic.PER_CONTAINER; i++)
-                mobs.add(seeder.spawn(Mob.TYPE, Mob.random(traffic.stateBytes(), random)));
-        });
     }
 
     @Override

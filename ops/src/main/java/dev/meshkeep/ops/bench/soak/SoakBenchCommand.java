@@ -1,5 +1,7 @@
 package dev.meshkeep.ops.bench.soak;
 
+import java.util.function.BooleanSupplier;
+import dev.meshkeep.ops.bench.load.Feeder;
 import dev.meshkeep.ops.bench.load.Meter;
 import dev.meshkeep.ops.bench.load.Traffic;
 import dev.meshkeep.ops.bench.load.Usage;
@@ -121,18 +123,21 @@ public final class SoakBenchCommand implements Callable<Integer> {
         return ExitCode.OK;
     }
 
-    /** The seconds until every worker has a share, and together they hold the whole world. */
+    /** Stores the world, and gives the seconds until every worker has a share, and together they hold the whole world. */
     private double muster(Rig rig, ServiceProcess service, Traffic traffic) {
-        long startNanos = System.nanoTime();
         MeshConfig config = MeshConfig.load(service.folder().clientProperties());
-        for (int number = 1; number <= workers; number++) hands.add(new Hand(config, number, traffic));
-        rig.await("the workers to share the world", () -> {
+        Feeder.store(config, traffic);
+        output.progress("The workers join...");
+        long startNanos = System.nanoTime();
+        for (int number = 1; number <= workers; number++) hands.add(new Hand(config, number));
+        BooleanSupplier isShared = () -> {
             hands.forEach(Hand::poll);
             IntSummaryStatistics held = hands.stream()
                     .mapToInt(hand -> hand.mesh.stats().entities())
                     .summaryStatistics();
             return held.getSum() == traffic.entities() && (held.getMin() > 0 || workers > traffic.containers());
-        });
+        };
+        if (!rig.reaches(Rig.PATIENCE.multipliedBy(3), isShared)) throw new UserError("the workers did not come to share the world; the logs are in " + rig.keep());
         return Meter.round((System.nanoTime() - startNanos) / 1e9);
     }
 
