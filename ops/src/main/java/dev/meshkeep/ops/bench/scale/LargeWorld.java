@@ -65,23 +65,26 @@ final class LargeWorld implements AutoCloseable {
 
     Grown grow(int entities, Consumer<String> progress) {
         MeshConfig config = config();
-        int first = Math.max(live.entities(), Math.toIntExact(stored()));
-        if (first >= entities) throw new UserError("the world has %d entities already".formatted(first));
+        long before = Math.max(live.entities(), stored());
+        if (before >= entities) throw new UserError("the world has %d entities already".formatted(before));
+        // Past every key of an earlier run, even of one that was cut short.
+        int first = Math.toIntExact(2 * before);
+        int end = Math.toIntExact(first + entities - before);
         try (Feeder feeder = new Feeder(config, live);
                 Requester requester = Requester.open(config, Rig.PATIENCE)) {
             long startNanos = System.nanoTime();
-            for (int number = first; number < entities; number++) {
+            for (int number = first; number < end; number++) {
                 feeder.create(number);
                 if (number % WINDOW == 0) feeder.pace(requester, () -> {});
-                if (number % 1_000_000 == 0) progress.accept("  " + number);
+                if (number % 1_000_000 == 0) progress.accept("  " + (before + number - first));
             }
             feeder.drain(requester);
-            long rate = Math.round((entities - first) * 1e9 / (System.nanoTime() - startNanos));
+            long rate = Math.round((end - first) * 1e9 / (System.nanoTime() - startNanos));
             Meter meter = new Meter();
             SplittableRandom random = new SplittableRandom(1);
             Meter.Result saves = meter.measure(spell.dividedBy(2), spell, service, () -> {
                 long batchNanos = System.nanoTime();
-                for (int i = 0; i < WINDOW / 5; i++) feeder.save(random.nextInt(first, entities), false);
+                for (int i = 0; i < WINDOW / 5; i++) feeder.save(random.nextInt(first, end), false);
                 feeder.pace(requester, () -> meter.committed(WINDOW / 5, batchNanos));
             });
             feeder.retire(requester);
