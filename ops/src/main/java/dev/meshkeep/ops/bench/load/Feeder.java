@@ -1,14 +1,11 @@
 package dev.meshkeep.ops.bench.load;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.meshkeep.ops.rig.Rig;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Packer;
@@ -27,9 +24,12 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -64,7 +64,9 @@ public final class Feeder implements AutoCloseable {
         this.traffic = traffic;
         topics = config.topics();
         wire = Wire.of(config);
-        states = Stream.generate(() -> Mob.random(traffic.stateBytes(), random).state()).limit(DISTINCT_STATES).toList();
+        states = Stream.generate(() -> Mob.random(traffic.stateBytes(), random).state())
+                .limit(DISTINCT_STATES)
+                .toList();
         producer = config.producer(Map.of("batch.size", 1 << 20, "linger.ms", 40));
         partitions = producer.partitionsFor(topics.checkpoints()).size();
         for (int partition = 0; partition < partitions; partition++)
@@ -115,8 +117,7 @@ public final class Feeder implements AutoCloseable {
     }
 
     private void save(int number, boolean creates, boolean poseOnly) {
-        ByteBuffer state =
-                ByteBuffer.wrap(poseOnly ? new byte[0] : states.get(random.nextInt(states.size())));
+        ByteBuffer state = ByteBuffer.wrap(poseOnly ? new byte[0] : states.get(random.nextInt(states.size())));
         Location at = new Location("", traffic.containerOf(number), "", "");
         Entity entity = new Entity(Mob.TYPE.name(), 0, 0L, "", false, false, false, false, at, motion, state);
         String key = Traffic.keyOf(number);

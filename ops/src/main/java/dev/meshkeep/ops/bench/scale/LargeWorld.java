@@ -1,7 +1,6 @@
 package dev.meshkeep.ops.bench.scale;
 
 import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.ops.bench.load.Feeder;
 import dev.meshkeep.ops.bench.load.Gauges;
 import dev.meshkeep.ops.bench.load.Herd;

@@ -2,7 +2,6 @@ package dev.meshkeep.ops.bench.soak;
 
 import dev.meshkeep.ops.bench.load.Meter;
 import dev.meshkeep.ops.bench.load.Mob;
-import dev.meshkeep.ops.bench.load.Traffic;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Worker;

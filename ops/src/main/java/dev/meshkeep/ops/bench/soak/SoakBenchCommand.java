@@ -1,6 +1,5 @@
 package dev.meshkeep.ops.bench.soak;
 
-import java.util.function.BooleanSupplier;
 import dev.meshkeep.ops.bench.load.Feeder;
 import dev.meshkeep.ops.bench.load.Meter;
 import dev.meshkeep.ops.bench.load.Traffic;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -137,7 +137,8 @@ public final class SoakBenchCommand implements Callable<Integer> {
                     .summaryStatistics();
             return held.getSum() == traffic.entities() && (held.getMin() > 0 || workers > traffic.containers());
         };
-        if (!rig.reaches(Rig.PATIENCE.multipliedBy(3), isShared)) throw new UserError("the workers did not come to share the world; the logs are in " + rig.keep());
+        if (!rig.reaches(Rig.PATIENCE.multipliedBy(3), isShared))
+            throw new UserError("the workers did not come to share the world; the logs are in " + rig.keep());
         return Meter.round((System.nanoTime() - startNanos) / 1e9);
     }
 
