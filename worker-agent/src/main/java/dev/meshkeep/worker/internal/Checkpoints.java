@@ -74,7 +74,10 @@ final class Checkpoints {
             schedule.poses.advance(elapsedNanos);
             schedule.checks.advance(elapsedNanos);
             budget.forNextStage();
-            schedule.checks.run(mayGoOn, this::save);
+            schedule.checks.run(mayGoOn, entity -> {
+                save(entity);
+                if (entity.layout.isCarrier()) life.departures.reconsiderIfUnbound(entity);
+            });
             budget.forNextStage();
             schedule.poses.run(mayGoOn, entity -> {
                 if (hasMoved(schedule, entity)) save(entity);

@@ -62,6 +62,12 @@ final class Departures {
                 .forEach(this::reconsider);
     }
 
+    /** A carrier may have been here only for the group of a rider, at any depth, who has gone since. */
+    void reconsiderIfUnbound(Tracked carrier) {
+        if (carrier.isAboard() || carrier.isPlayer() || isAtHome(carrier)) return;
+        if (life.roster.tree(carrier).stream().allMatch(entity -> entity.group == 0)) reconsider(carrier);
+    }
+
     /** What is left of a group may have been here only for the member that went. */
     void groupShrank(long group) {
         shrunkGroups.add(group);
