@@ -81,7 +81,10 @@ final class SimulateDrill implements Callable<Integer> {
         ran++;
         steps += outcome.steps();
         outcome.met().forEach((hard, times) -> met.merge(hard, (long) times, Long::sum));
-        outcome.violation().ifPresent(what -> violations.add("seed %d: %s".formatted(outcome.seed(), what)));
+        outcome.violation().ifPresent(what -> {
+            output.progress("Seed %d broke a guarantee.".formatted(outcome.seed()));
+            violations.add("seed %d: %s".formatted(outcome.seed(), what));
+        });
     }
 
     private void print(PrintWriter out) {

@@ -86,6 +86,8 @@ final class Membership {
         if (link == null && !stopped && nowNanos - connectAtNanos >= 0) connect();
         if (link != null) link.polled();
         if (life != null) life.nowNanos = nowNanos;
+        // First, so that the routine report counts against the budget and does not come on top of it.
+        reportIfDue();
         try {
             around.callbacks().run();
             while (budget.allowsStep() && ((life != null && life.inbox.runStep()) || receive())) {
@@ -94,10 +96,14 @@ final class Membership {
             if (life != null) life.work(budget);
             if (draining && !stopped) stopped = life == null || isDrained(life);
         } finally {
-            Report report = life == null ? null : life.reporter.take();
             if (life != null) life.outbox.send();
-            if (link != null && report != null) link.beat(heartbeat(draining ? Phase.DRAINING : Phase.RUNNING, report));
+            reportIfDue();
         }
+    }
+
+    private void reportIfDue() {
+        Report report = life == null ? null : life.reporter.take();
+        if (link != null && report != null) link.beat(heartbeat(draining ? Phase.DRAINING : Phase.RUNNING, report));
     }
 
     void drain(long nowNanos) {
