@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint;
 
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Location;
@@ -16,8 +17,17 @@ public final class Entities {
     }
 
     public static Entity at(Location location, byte[] state) {
-        Motion motion = new Motion(1f, 2f, 3f, 0f, 0f, 0f, 1f, 0f, 0f, 0f);
-        return new Entity("crate", 7, 0L, "", false, false, false, false, location, motion, ByteBuffer.wrap(state));
+
+        return new Entity(
+                "crate", 7, 0L, "", false, false, false, false, location, motionAt(1), ByteBuffer.wrap(state));
+    }
+
+    public static Motion motionAt(float x) {
+        return new Motion(x, 2f, 3f, 0f, 0f, 0f, 1f, 0f, 0f, 0f);
+    }
+
+    public static Save move(long epoch, float x) {
+        return new Save(epoch, false, true, "", null, PoseRecords.blank(motionAt(x)));
     }
 
     /** An edit at the next epoch and any version. Null deletes. */

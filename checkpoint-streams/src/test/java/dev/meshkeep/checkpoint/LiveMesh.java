@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -22,9 +23,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Utils;
 
 /** A mesh of its own on the shared broker, and the topology instances that a test starts on it. */
@@ -106,6 +111,34 @@ public final class LiveMesh implements AutoCloseable {
             }
             return records;
         }
+    }
+
+    /** Has Kafka compact the entities topic, until each of these Kafka keys is there once. */
+    public void compactUntilOneRecordEach(List<String> keys) throws Exception {
+        String entities = config.topics().entities();
+        try (Admin admin = config.admin()) {
+            admin.incrementalAlterConfigs(Map.of(
+                            new ConfigResource(ConfigResource.Type.TOPIC, entities),
+                            List.of(
+                                    set("min.compaction.lag.ms", "0"),
+                                    set("min.cleanable.dirty.ratio", "0"),
+                                    set("segment.ms", "100")),
+                            new ConfigResource(ConfigResource.Type.BROKER, ""),
+                            List.of(set("log.cleaner.backoff.ms", "200"))))
+                    .all()
+                    .get();
+        }
+        await().atMost(PATIENCE).until(() -> {
+            store(Map.of("filler", Entities.in("filler", new byte[0]))); // Only a write closes a segment.
+            return read(entities).stream()
+                            .filter(version -> keys.contains(new String(version.key(), UTF_8)))
+                            .count()
+                    == keys.size();
+        });
+    }
+
+    private static AlterConfigOp set(String name, String value) {
+        return new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET);
     }
 
     public <T extends AutoCloseable> T own(T part) {

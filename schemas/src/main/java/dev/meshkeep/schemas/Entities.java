@@ -5,6 +5,7 @@ import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Quat;
 import dev.meshkeep.space.Vec3;
+import java.util.Objects;
 
 /** Copies entities, and turns their motion into poses and back. */
 public final class Entities {
@@ -24,6 +25,19 @@ public final class Entities {
                 e.getLocation(),
                 e.getMotion(),
                 e.getState());
+    }
+
+    public static boolean areEqualButForMotion(Entity a, Entity b) {
+        return Objects.equals(a.getState(), b.getState())
+                && a.getLocation().equals(b.getLocation())
+                && a.getName().equals(b.getName())
+                && a.getTypeName().equals(b.getTypeName())
+                && a.getTypeId() == b.getTypeId()
+                && a.getSceneId() == b.getSceneId()
+                && a.getServerDriven() == b.getServerDriven()
+                && a.getOwned() == b.getOwned()
+                && a.getStowed() == b.getStowed()
+                && a.getWreck() == b.getWreck();
     }
 
     public static Motion motion(Pose pose, Vec3 velocity) {

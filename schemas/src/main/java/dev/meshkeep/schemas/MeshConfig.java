@@ -55,6 +55,7 @@ public final class MeshConfig {
             Map.entry("isolation.level", List.of("read_committed")),
             Map.entry("processing.guarantee", List.of("exactly_once_v2")),
             Map.entry("enable.auto.commit", List.of("false")),
+            Map.entry("max.in.flight.requests.per.connection", List.of("1")),
             Map.entry("auto.offset.reset", List.of()),
             Map.entry("retries", List.of()),
             Map.entry("delivery.timeout.ms", List.of()),
@@ -139,6 +140,10 @@ public final class MeshConfig {
         Map<String, Object> all = kafka(defaults);
         all.put("acks", "all");
         all.put("enable.idempotence", true);
+        // A broker takes any sequence number from a producer that it does not know, as after a restart. Had it just
+        // refused
+        // the request before, that one would be out of order for ever, and an ack of the later one would cover it.
+        all.put("max.in.flight.requests.per.connection", 1);
         all.putIfAbsent("linger.ms", 0);
         all.putIfAbsent("max.request.size", MAX_REQUEST_BYTES);
         if (all.get("delivery.timeout.ms") instanceof Integer deliveryMs) {

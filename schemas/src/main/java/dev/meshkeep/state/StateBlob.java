@@ -94,6 +94,33 @@ public final class StateBlob {
             end(name.getBytes(UTF_8));
         }
 
+        /** Whether {@link #build} would give these bytes. It may say no of a blob in the wide format. */
+        public boolean isSameAs(ByteBuffer blob) {
+            byte[] bytes = blob.array();
+            int at = blob.arrayOffset() + blob.position();
+            int end = at + blob.remaining();
+            if (end - at < 3 || bytes[at] != NARROW || u16(bytes, at + 1) != count) return false;
+            at += 3;
+            for (int i = 0; i < count; i++) {
+                int nameEnd = at + 2 + names[i].length;
+                int length = ends[i] - start(i);
+                if (length > end - nameEnd - 2
+                        || u16(bytes, at) != names[i].length + 1
+                        || u16(bytes, nameEnd) != length
+                        || !Arrays.equals(bytes, at + 2, nameEnd, names[i], 0, names[i].length)
+                        || !Arrays.equals(
+                                bytes, nameEnd + 2, nameEnd + 2 + length, values.array(), start(i), ends[i])) {
+                    return false;
+                }
+                at = nameEnd + 2 + length;
+            }
+            return at == end;
+        }
+
+        private static int u16(byte[] bytes, int at) {
+            return (bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << 8;
+        }
+
         public byte[] build() {
             boolean wide = false;
             int size = 3 + values.size();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.meshkeep.space.Vec3;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -99,5 +100,27 @@ class StateBlobTest {
             }
         }
         assertThat(refused).isBetween(5_000, 19_000);
+    }
+
+    @Test
+    void aBuilderKnowsItsOwnBlobFromAnyThatDiffers() {
+        Map<String, byte[]> entries = Map.of("first", new byte[] {1, 2, 3}, "second", new byte[300]);
+        byte[] blob = StateBlob.of(entries);
+        StateBlob.Builder builder = new StateBlob.Builder();
+        entries.forEach(builder::add);
+
+        assertThat(builder.isSameAs(ByteBuffer.wrap(blob))).isTrue();
+        assertThat(builder.isSameAs(ByteBuffer.wrap(Arrays.copyOf(blob, blob.length + 1))))
+                .isFalse();
+        for (int i = 0; i < blob.length; i++) {
+            byte[] flipped = blob.clone();
+            flipped[i] ^= 1;
+            assertThat(builder.isSameAs(ByteBuffer.wrap(flipped)))
+                    .as("byte %d", i)
+                    .isFalse();
+            assertThat(builder.isSameAs(ByteBuffer.wrap(blob, 0, i)))
+                    .as("cut at %d", i)
+                    .isFalse();
+        }
     }
 }

@@ -32,7 +32,7 @@ final class BodySender {
     private final Queue<Selector> idleSelectors = new ConcurrentLinkedQueue<>();
 
     void send(Exchange exchange, StoredObject object) throws IOException {
-        exchange.describeObject(object.checksum());
+        exchange.describeObject(Exchange.headerOf(object.checksum()));
         FileChannel file = object.file();
         // Under TLS the end point is of another type, and the bytes have to pass through this process.
         if (file != null

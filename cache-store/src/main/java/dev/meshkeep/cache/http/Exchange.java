@@ -27,11 +27,15 @@ record Exchange(Request request, Response response, Callback done) {
     private static final HttpField JSON = new PreEncodedHttpField(HttpHeader.CONTENT_TYPE, "application/json");
     private static final HttpField NO_SNIFFING = new PreEncodedHttpField("X-Content-Type-Options", "nosniff");
 
-    void describeObject(Checksum checksum) {
-        response.getHeaders().add(BYTES).add(NO_SNIFFING).add(Protocol.CHECKSUM_HEADER, checksum.hex());
+    static HttpField headerOf(Checksum checksum) {
+        return new PreEncodedHttpField(Protocol.CHECKSUM_HEADER, checksum.hex());
     }
 
-    void sendObject(Checksum checksum, ByteBuffer bytes) {
+    void describeObject(HttpField checksum) {
+        response.getHeaders().add(BYTES).add(NO_SNIFFING).add(checksum);
+    }
+
+    void sendObject(HttpField checksum, ByteBuffer bytes) {
         describeObject(checksum);
         response.write(true, bytes, done);
     }

@@ -49,8 +49,9 @@ final class ObjectRequests {
                 return () -> exchange.response().write(true, BufferUtil.EMPTY_BUFFER, exchange.done());
             }
             ByteBuffer bytes = ByteBuffer.wrap(object.readChecked());
-            copies.keep(key.text(), new SmallObjects.Copy(object.checksum(), bytes));
-            return () -> exchange.sendObject(object.checksum(), bytes.slice());
+            SmallObjects.Copy copy = new SmallObjects.Copy(Exchange.headerOf(object.checksum()), bytes);
+            copies.keep(key.text(), copy);
+            return () -> exchange.sendObject(copy.checksum(), bytes.slice());
         } catch (BadObjectException e) {
             host.verify(key);
             throw miss(key);

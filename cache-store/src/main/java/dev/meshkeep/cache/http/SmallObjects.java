@@ -1,11 +1,11 @@
 package dev.meshkeep.cache.http;
 
 import dev.meshkeep.cache.store.CacheHost;
-import dev.meshkeep.cache.store.Checksum;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.jetty.http.HttpField;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +20,7 @@ final class SmallObjects {
     private static final int ENTRY_OVERHEAD_BYTES = 512;
     private static final long LIFE_NANOS = 1_000_000_000;
 
-    record Copy(Checksum checksum, ByteBuffer bytes) {}
+    record Copy(HttpField checksum, ByteBuffer bytes) {}
 
     /** Take it before reading the store, so that a copy which a removal overtook goes where nobody will look. */
     static final class Generation {

@@ -4,9 +4,9 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -24,7 +24,13 @@ final class FileStore implements ObjectStore {
     /** Another process may be writing to a younger upload. */
     private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
-    private static final int WRITE_BYTES = 128 * 1024;
+    private static final int PIECE_BYTES = 1 << 20;
+
+    /** The kernel keeps a core for as long as it takes to clear the pages for one write. */
+    private static final int WRITE_BYTES = 64 << 10;
+
+    /** Large uploads reach the disk one piece at a time, so a broker on it never waits behind more than that. */
+    private final Object diskTurn = new Object();
 
     private final CacheFolder folder;
     private final FileLeases leases;
@@ -93,12 +99,19 @@ final class FileStore implements ObjectStore {
         }
     }
 
-    private static void write(Path path, CacheKey key, Checksum checksum, InputStream body) throws IOException {
+    private void write(Path path, CacheKey key, Checksum checksum, InputStream body) throws IOException {
         try (FileChannel file = FileChannel.open(path, CREATE_NEW, WRITE)) {
-            var out = new BufferedOutputStream(Channels.newOutputStream(file), WRITE_BYTES);
-            file.position(FileHeader.LENGTH);
-            long size = body.transferTo(out);
-            out.flush();
+            OutputStream out = Channels.newOutputStream(file.position(FileHeader.LENGTH));
+            byte[] piece = new byte[PIECE_BYTES];
+            int count;
+            while ((count = body.readNBytes(piece, 0, PIECE_BYTES)) == PIECE_BYTES) {
+                synchronized (diskTurn) {
+                    for (int at = 0; at < PIECE_BYTES; at += WRITE_BYTES) out.write(piece, at, WRITE_BYTES);
+                    file.force(false);
+                }
+            }
+            out.write(piece, 0, count);
+            long size = file.position() - FileHeader.LENGTH;
             file.write(new FileHeader(key, checksum, size).encode(), 0);
             // Without this, a power cut could keep the rename and lose the bytes.
             file.force(false);

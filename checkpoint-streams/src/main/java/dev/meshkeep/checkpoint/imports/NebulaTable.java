@@ -136,6 +136,7 @@ public final class NebulaTable implements World {
                         0L,
                         0L,
                         0L,
+                        0L,
                         Change.EDITED,
                         whole(row, "saved_at"),
                         text(row, "saved_by"),

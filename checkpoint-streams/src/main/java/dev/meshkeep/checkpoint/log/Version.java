@@ -10,6 +10,11 @@ import dev.meshkeep.schemas.event.EntityRecord;
  * @param loggedAt when it was accepted, in Unix milliseconds
  */
 public record Version(String key, long offset, long loggedAt, EntityRecord record) {
+    /** Whether it is a pose record as it stands in the topic, without the rest of its entity. */
+    public boolean isPose() {
+        return record.getBase() != 0;
+    }
+
     public boolean isDeleted() {
         return record.getChange() == Change.DELETED;
     }

@@ -3,6 +3,7 @@ package dev.meshkeep.checkpoint.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.Version;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -18,6 +19,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** What was read from Kafka since the last commit. */
@@ -42,6 +45,9 @@ final class Batch {
     /** By key, in order, since the index likes that; empty where the entity is gone. */
     private final Map<String, Optional<Version>> latest = new TreeMap<>();
 
+    /** By key, the last pose record if no whole one has followed it. */
+    private final Map<String, Version> poses = new TreeMap<>();
+
     private final Set<Long> fenced = new HashSet<>();
     private int records;
     private long bytes;
@@ -61,13 +67,25 @@ final class Batch {
                     && sender.getFenced()) {
                 fenced.add(HexFormat.fromHexDigitsToLong(key, key.length() - 16, key.length()));
             }
-        } else if (logged.value() == null) {
+        } else if (logged.value() != null) {
+            add(new Version(
+                    PoseRecords.entityOf(key),
+                    logged.offset(),
+                    logged.timestamp(),
+                    wire.entities().decode(logged.value())));
+        } else if (!PoseRecords.isKey(key)) {
             latest.put(key, Optional.empty());
+            poses.remove(key);
+        }
+    }
+
+    private void add(Version version) {
+        versions.add(version);
+        if (version.isPose()) {
+            poses.put(version.key(), version);
         } else {
-            Version version = new Version(
-                    key, logged.offset(), logged.timestamp(), wire.entities().decode(logged.value()));
-            versions.add(version);
-            latest.put(key, version.isDeleted() ? Optional.empty() : Optional.of(version));
+            latest.put(version.key(), version.isDeleted() ? Optional.empty() : Optional.of(version));
+            poses.remove(version.key());
         }
     }
 
@@ -85,6 +103,7 @@ final class Batch {
         if (!gone.isEmpty()) sql.update("delete from entity where key = any(?)", gone);
         List<Version> saved = latest.values().stream().flatMap(Optional::stream).toList();
         if (!saved.isEmpty()) sql.update(UPSERT, Columns.arraysOf(sql, saved));
+        if (!poses.isEmpty()) sql.update(Columns.MOVE, Columns.arraysOfPoses(sql, List.copyOf(poses.values())));
         for (long incarnation : fenced) sql.update("insert into fenced values (?) on conflict do nothing", incarnation);
     }
 
@@ -94,22 +113,31 @@ final class Batch {
         sql.list(
                         "select e.* from unnest(?::text[]) k, lateral (select key, version, digest from entity where key = k limit 1) e",
                         row -> Map.entry(row.getString(1), new Known(row.getLong(2), row.getLong(3))),
-                        latest.keySet())
+                        versions.stream().map(Version::key).collect(Collectors.toCollection(TreeSet::new)))
                 .forEach(entry -> known.put(entry.getKey(), entry.getValue()));
         List<Version> changes = new ArrayList<>();
         long lastGapMs = 0;
         for (Version version : versions) {
             EntityRecord record = version.record();
-            Known now = new Known(record.getVersion(), Columns.digestOf(record.getEntity()));
-            Known before = version.isDeleted() ? known.remove(version.key()) : known.put(version.key(), now);
-            if (before == null
-                    || before.digest() != now.digest()
-                    || version.isDeleted()
-                    || record.getChange() == Change.EDITED
-                    || record.getTransaction() != null) {
-                changes.add(version);
+            Known before = known.get(version.key());
+            if (version.isPose()) {
+                if (before != null && before.version() >= record.getBase()) {
+                    known.put(version.key(), new Known(record.getVersion(), before.digest()));
+                }
+            } else {
+                long digest = Columns.digestOf(record.getEntity());
+                known.compute(
+                        version.key(),
+                        (key, old) -> version.isDeleted() ? null : new Known(record.getVersion(), digest));
+                if (before == null
+                        || before.digest() != digest
+                        || version.isDeleted()
+                        || record.getChange() == Change.EDITED
+                        || record.getTransaction() != null) {
+                    changes.add(version);
+                }
             }
-            long step = now.version() - (before == null ? 0 : before.version());
+            long step = record.getVersion() - (before == null ? 0 : before.version());
             if (step != 0 && step != 1 && version.loggedAt() < compactableBeforeMs) {
                 lastGapMs = Math.max(lastGapMs, version.loggedAt());
             }

@@ -30,6 +30,7 @@ import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A version as a row of {@code entity} or {@code history}, and back. */
@@ -88,28 +89,47 @@ final class Columns {
                     v -> StateBlob.bytesOf(entity(v).getState())),
             number("digest", v -> digestOf(entity(v))));
 
-    static final String NAMES = joined(Column::name);
+    /** What a pose record changes, and its key, epoch and base. */
+    private static final List<Column> OF_POSE = Stream.of(
+                    ALL.subList(0, indexOf("type_name")),
+                    ALL.subList(indexOf("x"), indexOf("state")),
+                    List.of(number("base", v -> v.record().getBase())))
+            .flatMap(List::stream)
+            .toList();
+
+    static final String NAMES = joined(ALL, Column::name);
 
     /** Rows made of one array parameter for each column. */
-    static final String FROM_ARRAYS =
-            "select * from unnest(%s)".formatted(joined(column -> "?::" + column.type() + "[]"));
+    static final String FROM_ARRAYS = "select * from " + unnest(ALL);
 
-    static final String SET_TO_EXCLUDED = ALL.stream()
-            .skip(1)
-            .map(column -> column.name() + " = excluded." + column.name())
-            .collect(Collectors.joining(", "));
+    static final String SET_TO_EXCLUDED = setTo("excluded", ALL.subList(1, ALL.size()));
+
+    /** Applies pose records, under the condition of {@link dev.meshkeep.schemas.PoseRecords#continues}. */
+    static final String MOVE = """
+            update entity e set %s from %s p(%s)
+            where e.key = p.key and e.epoch = p.epoch and p.base <= e.version and e.version < p.version""".formatted(
+                    setTo("p", OF_POSE.subList(1, OF_POSE.size() - 1)), unnest(OF_POSE), joined(OF_POSE, Column::name));
 
     private Columns() {}
 
     /** The columns, with expressions in place of some. */
     static String namesWith(Map<String, String> expressions) {
-        return joined(column -> expressions.getOrDefault(column.name(), column.name()));
+        return joined(ALL, column -> expressions.getOrDefault(column.name(), column.name()));
     }
 
     /** The parameters of {@link #FROM_ARRAYS}. */
     static Object[] arraysOf(Sql sql, List<Version> versions) throws SQLException {
+        return arraysOf(ALL, sql, versions);
+    }
+
+    /** The parameters of {@link #MOVE}. */
+    static Object[] arraysOfPoses(Sql sql, List<Version> poses) throws SQLException {
+        return arraysOf(OF_POSE, sql, poses);
+    }
+
+    private static Object[] arraysOf(List<Column> columns, Sql sql, List<Version> versions) throws SQLException {
         List<Object> arrays = new ArrayList<>();
-        for (Column column : ALL) {
+        for (Column column : columns) {
             Object[] values = column.array().apply(versions.size());
             Arrays.setAll(values, i -> column.value().apply(versions.get(i)));
             arrays.add(sql.array(column.type(), values));
@@ -140,6 +160,7 @@ final class Columns {
                 r.getLong(6),
                 r.getLong(7),
                 r.getLong(8),
+                0L,
                 Change.valueOf(r.getString(9)),
                 r.getLong(10),
                 r.getString(11),
@@ -206,8 +227,20 @@ final class Columns {
         return version.record().getEntity();
     }
 
-    private static String joined(Function<Column, String> part) {
-        return ALL.stream().map(part).collect(Collectors.joining(", "));
+    private static int indexOf(String name) {
+        return ALL.stream().map(Column::name).toList().indexOf(name);
+    }
+
+    private static String unnest(List<Column> columns) {
+        return "unnest(%s)".formatted(joined(columns, column -> "?::" + column.type() + "[]"));
+    }
+
+    private static String setTo(String row, List<Column> columns) {
+        return joined(columns, column -> "%s = %s.%1$s".formatted(column.name(), row));
+    }
+
+    private static String joined(List<Column> columns, Function<Column, String> part) {
+        return columns.stream().map(part).collect(Collectors.joining(", "));
     }
 
     private static Column text(String name, Function<Version, String> value) {

@@ -39,6 +39,11 @@ public final class KeyTable {
         return access(key, ABSENT) >> 1;
     }
 
+    public boolean isMarked(byte[] key) {
+        long stored = access(key, ABSENT);
+        return stored != ABSENT && (stored & 1) == 1;
+    }
+
     /** Every stored number that has the mark, in rising order. */
     public long[] markedValues() {
         long[] values = new long[Arrays.stream(sizes).sum()];

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.EntityRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,6 +78,7 @@ public final class LogPast implements Past {
     @Override
     public List<Version> versionsOf(String key, long untilMs, int limit) {
         byte[] wanted = key.getBytes(UTF_8);
+        byte[] wantedPoses = PoseRecords.keyOf(key).getBytes(UTF_8);
         Values values = new Values(config);
         try (LogReader log = new LogReader(config)) {
             List<TopicPartition> partitions = log.partitionsOf(topic);
@@ -83,21 +86,38 @@ public final class LogPast implements Past {
             long start = log.starts(List.of(home)).getOrDefault(home, 0L);
             long end = log.after(List.of(home), untilMs).getOrDefault(home, 0L);
             List<Version> versions = new ArrayList<>();
+            List<Version> poses = new ArrayList<>();
             // Backwards in growing steps, so that a busy entity costs only the end of the log.
             for (long step = FIRST_STEP_BACK; end > start; end -= step, step *= 2) {
                 Deque<ConsumerRecord<byte[], byte[]>> found = new ArrayDeque<>();
                 log.read(Map.of(home, Math.max(start, end - step)), Map.of(home, end), logged -> {
-                    if (Arrays.equals(logged.key(), wanted)) found.addFirst(logged);
-                    if (found.size() > limit) found.removeLast();
+                    boolean isPose = logged.value() != null && Arrays.equals(logged.key(), wantedPoses);
+                    if (isPose || Arrays.equals(logged.key(), wanted)) found.addFirst(logged);
+                    if (found.size() - PoseRecords.MAX_IN_A_ROW > limit) found.removeLast();
                 });
                 for (ConsumerRecord<byte[], byte[]> logged : found) {
                     if (logged.value() == null) return versions;
-                    versions.add(values.versionOf(logged));
-                    if (versions.size() == limit) return versions;
+                    Version version = values.versionOf(logged);
+                    if (version.isPose()) {
+                        poses.add(version);
+                        continue;
+                    }
+                    versions.addAll(madeWhole(poses, version.record()));
+                    versions.add(version);
+                    poses.clear();
+                    if (versions.size() >= limit) return List.copyOf(versions.subList(0, limit));
                 }
             }
             return versions;
         }
+    }
+
+    private static List<Version> madeWhole(List<Version> poses, EntityRecord base) {
+        return poses.stream()
+                .filter(pose -> PoseRecords.continues(pose.record(), base.getEpoch(), base.getVersion()))
+                .map(pose ->
+                        new Version(pose.key(), pose.offset(), pose.loggedAt(), PoseRecords.onto(base, pose.record())))
+                .toList();
     }
 
     @Override

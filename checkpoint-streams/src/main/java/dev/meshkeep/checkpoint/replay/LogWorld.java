@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.log.Version;
-import dev.meshkeep.checkpoint.request.UnavailableException;
-import java.util.Arrays;
+import dev.meshkeep.schemas.PoseRecords;
+import dev.meshkeep.schemas.event.EntityRecord;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,9 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -26,10 +23,9 @@ final class LogWorld implements World {
     private final LogReader log;
     private final Values values;
     private final Origin origin;
-    private final List<TopicPartition> partitions;
     private final Map<TopicPartition, Long> starts;
     private final Map<TopicPartition, Long> cut;
-    private final long[][] lastOffsets;
+    private final List<LastRecords> last;
     private final TornSaves.Hidden hidden;
 
     /** It may leave out the entities that cannot be in a part. */
@@ -43,23 +39,26 @@ final class LogWorld implements World {
         this.log = log;
         this.values = values;
         this.origin = origin;
-        this.partitions = partitions;
+
         this.cut = cut;
         starts = log.starts(partitions);
-        KeyTable[] tables =
-                Stream.generate(KeyTable::new).limit(partitions.size()).toArray(KeyTable[]::new);
+        last = partitions.stream()
+                .map(partition -> new LastRecords(log, values, partition))
+                .toList();
         TornSaves torn = new TornSaves();
         log.read(starts, cut, logged -> {
+            if (PoseRecords.isKey(logged.key())) {
+                last.get(logged.partition()).seePose(logged);
+                return;
+            }
             Values.Kind kind = values.kindOf(logged.value());
             boolean wanted = kind.exists()
                     && (part.kind() == Selection.Kind.WORLD
                             || part.mayHave(new String(logged.key(), UTF_8), values.locationOf(logged.value(), kind)));
-            tables[logged.partition()].put(logged.key(), logged.offset(), wanted);
+            last.get(logged.partition()).seeWhole(logged, wanted);
             if (kind.isAtomic()) torn.see(values.versionOf(logged));
         });
-        hidden = torn.resolve(new BeforeCut(log, values, partitions, cut, List.of(tables)));
-        lastOffsets =
-                Arrays.stream(tables).parallel().map(KeyTable::markedValues).toArray(long[][]::new);
+        hidden = torn.resolve(new BeforeCut(log, values, partitions, cut, last));
     }
 
     @Override
@@ -74,46 +73,32 @@ final class LogWorld implements World {
 
     @Override
     public void forEach(Consumer<Row> action) {
-        int[] next = new int[partitions.size()];
-        if (hidden.from().isEmpty()) {
-            for (TopicPartition partition : partitions) {
-                log.pick(partition, lastOffsets[partition.partition()], logged -> {
-                    next[logged.partition()]++;
-                    action.accept(values.rowOf(logged));
-                });
-            }
-            requireAll(next);
-        } else {
-            forEachWithoutTorn(next, action);
+        for (LastRecords partition : last) {
+            partition.forEach(row -> {
+                if (!hidden.from().containsKey(row.key())) action.accept(row);
+            });
         }
+        if (!hidden.from().isEmpty()) forEachBeforeTorn(action);
     }
 
     /** The version before a torn save can be anywhere, so this reads everything. */
-    private void forEachWithoutTorn(int[] next, Consumer<Row> action) {
-        Map<String, ConsumerRecord<byte[], byte[]>> beforeTorn = new HashMap<>();
+    private void forEachBeforeTorn(Consumer<Row> action) {
+        Set<String> found = new HashSet<>();
+        Map<String, EntityRecord> before = new HashMap<>();
         log.read(starts, cut, logged -> {
-            int partition = logged.partition();
-            long[] wanted = lastOffsets[partition];
-            boolean isLast = next[partition] < wanted.length && wanted[next[partition]] == logged.offset();
-            if (isLast) next[partition]++;
-            String key = new String(logged.key(), UTF_8);
-            if (hidden.from().containsKey(key)) {
-                if (!hidden.hides(key, logged.offset())) beforeTorn.put(key, logged);
-            } else if (isLast) {
-                action.accept(values.rowOf(logged));
+            String key = PoseRecords.entityOf(new String(logged.key(), UTF_8));
+            if (!hidden.from().containsKey(key) || hidden.hides(key, logged.offset())) return;
+            if (!PoseRecords.isKey(logged.key())) {
+                found.add(key);
+                before.compute(
+                        key,
+                        (same, old) -> values.kindOf(logged.value()).exists() ? values.decode(logged.value()) : null);
+            } else if (logged.value() != null) {
+                before.computeIfPresent(key, (same, old) -> PoseRecords.last(old, values.decode(logged.value())));
             }
         });
-        requireAll(next);
-        hidden.requireEarlier(beforeTorn.keySet());
-        beforeTorn.values().stream()
-                .filter(logged -> values.kindOf(logged.value()).exists())
-                .forEach(logged -> action.accept(values.rowOf(logged)));
-    }
-
-    private void requireAll(int[] met) {
-        if (IntStream.range(0, met.length).anyMatch(partition -> met[partition] < lastOffsets[partition].length)) {
-            throw new UnavailableException("Kafka compacted the versions while they were being read");
-        }
+        hidden.requireEarlier(found);
+        before.forEach((key, record) -> action.accept(new Row(key, record)));
     }
 
     @Override
@@ -126,7 +111,7 @@ final class LogWorld implements World {
             Values values,
             List<TopicPartition> partitions,
             Map<TopicPartition, Long> cut,
-            List<KeyTable> tables)
+            List<LastRecords> lasts)
             implements TornSaves.Log {
         @Override
         public Set<TornSaves.Member> unreached(Set<TornSaves.Member> members) {
@@ -135,7 +120,7 @@ final class LogWorld implements World {
             Set<TornSaves.Member> unreached = new HashSet<>(members);
             for (TopicPartition partition : partitions) {
                 long[] offsets = byKey.keySet().stream()
-                        .mapToLong(key -> tables.get(partition.partition()).get(key.getBytes(UTF_8)))
+                        .mapToLong(lasts.get(partition.partition())::offsetOf)
                         .filter(offset -> offset != KeyTable.ABSENT)
                         .sorted()
                         .toArray();

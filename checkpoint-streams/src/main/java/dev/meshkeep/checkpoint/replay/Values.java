@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
@@ -91,9 +92,16 @@ final class Values {
         return isCurrent(logged.value()) ? new Row(key, logged.value()) : new Row(key, framing.decode(logged.value()));
     }
 
+    EntityRecord decode(byte[] value) {
+        return framing.decode(value);
+    }
+
     Version versionOf(ConsumerRecord<byte[], byte[]> logged) {
         return new Version(
-                new String(logged.key(), UTF_8), logged.offset(), logged.timestamp(), framing.decode(logged.value()));
+                PoseRecords.entityOf(new String(logged.key(), UTF_8)),
+                logged.offset(),
+                logged.timestamp(),
+                framing.decode(logged.value()));
     }
 
     /** Whether a value has the single-object header of this build's schema. */

@@ -36,6 +36,20 @@ public record Header(
                 entity.getLocation().getScope());
     }
 
+    /** The header after a version that changes only the motion. */
+    public Header movedBy(EntityRecord pose) {
+        return new Header(
+                epoch,
+                pose.getVersion(),
+                pose.getHolder(),
+                pose.getSequence(),
+                pose.getUnloadedUnder(),
+                deleted,
+                restorable,
+                place,
+                scope);
+    }
+
     /** Whether a claim at this lease epoch gets the record, once it has no holder. */
     boolean isOfferedUnder(long leaseEpoch) {
         return restorable && unloadedUnder != leaseEpoch;

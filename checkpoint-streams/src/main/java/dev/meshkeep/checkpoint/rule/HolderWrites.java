@@ -11,6 +11,7 @@ import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Release;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a live worker may do to an entity that it holds: save, delete, hand over and release. */
@@ -40,16 +41,23 @@ final class HolderWrites {
                 ? EpochRule.judgeCreate(old, queues.find(write.key()), sender, save.getEpoch(), sequence)
                 : EpochRule.judge(old, sender, save.getEpoch(), sequence);
         if (!accepts(verdict, write, old, save.getEpoch())) return;
-        Entity entity = save.getKeepsState()
-                ? Versions.withState(
-                        save.getEntity(), ledger.record(write.key()).getEntity().getState())
-                : save.getEntity();
         long version = old == null || old.deleted() ? 1 : old.version() + 1;
         EntityRecord next = Versions.saved(
-                Change.SAVED, save.getEpoch(), version, entity, write.atMs(), write.worker(), save.getReason());
+                Change.SAVED,
+                save.getEpoch(),
+                version,
+                save.getEntity(),
+                write.atMs(),
+                write.worker(),
+                save.getReason());
         next.setHolder(sender);
         next.setTransaction(save.getTransaction());
-        store(write, old, next);
+        if (save.getPoseOnly()) {
+            next.setSequence(sequence);
+            ledger.putPose(write.key(), next, Objects.requireNonNull(old).movedBy(next));
+        } else {
+            store(write, old, next);
+        }
     }
 
     void delete(Write write, Delete delete) {

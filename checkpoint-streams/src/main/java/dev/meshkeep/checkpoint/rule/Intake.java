@@ -51,7 +51,7 @@ public record Intake(int partition, int partitions, int maxStateBytes) {
 
     private void checkWrite(String key, Object body) {
         if (body instanceof Save save) {
-            require(!(save.getCreates() && save.getKeepsState()), "a create has no state to keep");
+            require(!(save.getCreates() && save.getPoseOnly()), "a create needs more than a pose");
             check(key, save.getEntity(), save.getReason());
             check(save.getTransaction());
         } else if (body instanceof Delete delete) {

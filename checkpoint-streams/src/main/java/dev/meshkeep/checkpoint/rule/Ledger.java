@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.rule;
 
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.EntityRecord;
 import java.util.Comparator;
@@ -30,6 +31,11 @@ public interface Ledger {
 
     /** Stores a version and publishes it. The header is {@code Header.of(record)}. */
     void put(String key, EntityRecord record, Header header);
+
+    /** The same for a version that takes only its motion from the given entity, and the rest from the stored one. */
+    default void putPose(String key, EntityRecord pose, Header header) {
+        put(key, PoseRecords.onto(record(key), pose), header);
+    }
 
     /** Expires a tombstone. */
     void remove(String key);

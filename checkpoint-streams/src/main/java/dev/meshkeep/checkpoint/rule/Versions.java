@@ -14,7 +14,7 @@ final class Versions {
     /** New content without a holder. The caller sets what else applies. */
     static EntityRecord saved(
             Change change, long epoch, long version, Entity entity, long atMs, String by, String reason) {
-        return new EntityRecord(epoch, version, 0L, 0L, 0L, change, atMs, by, reason, null, entity);
+        return new EntityRecord(epoch, version, 0L, 0L, 0L, 0L, change, atMs, by, reason, null, entity);
     }
 
     /** The same content without a holder. */
@@ -31,16 +31,11 @@ final class Versions {
 
     /** A tombstone keeps the type and location, so that history and replay can tell what was where. */
     static EntityRecord deleted(EntityRecord old, long atMs, String by, String reason) {
-        Entity last = withState(old.getEntity(), ByteBuffer.allocate(0));
+        Entity last = Entities.copy(old.getEntity());
+        last.setState(ByteBuffer.allocate(0));
         EntityRecord next = saved(Change.DELETED, old.getEpoch(), old.getVersion() + 1, last, atMs, by, reason);
         next.setSequence(old.getSequence());
         return next;
-    }
-
-    static Entity withState(Entity e, ByteBuffer state) {
-        Entity copy = Entities.copy(e);
-        copy.setState(state);
-        return copy;
     }
 
     static Grant grantOf(String key, EntityRecord record) {

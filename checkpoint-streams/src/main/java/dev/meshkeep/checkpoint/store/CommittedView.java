@@ -137,7 +137,7 @@ public final class CommittedView {
 
     private Supplier<byte[]> newest(String key, Supplier<byte[]> stored) {
         Slot slot = cache.find(key);
-        return slot != null && slot.dirty ? slot::copyOfRecord : stored;
+        return slot != null && slot.dirty ? () -> records.encoded(slot) : stored;
     }
 
     private <T> T read(Supplier<T> reading) {

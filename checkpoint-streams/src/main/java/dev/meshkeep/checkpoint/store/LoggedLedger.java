@@ -2,6 +2,7 @@ package dev.meshkeep.checkpoint.store;
 
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Wire;
@@ -9,7 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The store as a ledger. A record is encoded once, for the changelog, the cache and RocksDB alike. */
-record LoggedLedger(Records records, ControlRows rows, Wire wire, Changelog.Writer changelogs) implements Ledger {
+record LoggedLedger(Records records, ControlRows rows, Wire wire, boolean alwaysWhole, Changelog.Writer changelogs)
+        implements Ledger {
     @Override
     public @Nullable Header header(String key) {
         return records.header(key);
@@ -28,8 +30,23 @@ record LoggedLedger(Records records, ControlRows rows, Wire wire, Changelog.Writ
     }
 
     @Override
+    public void putPose(String key, EntityRecord pose, Header header) {
+        long base = alwaysWhole || pose.getTransaction() != null ? 0 : records.baseFor(key, header.version());
+        if (base == 0) {
+            Ledger.super.putPose(key, pose, header);
+            return;
+        }
+        pose.setBase(base);
+        pose.setEntity(PoseRecords.blank(pose.getEntity().getMotion()));
+        byte[] bytes = wire.entities().encode(pose);
+        records.putPose(key, header, bytes);
+        changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(key), bytes);
+    }
+
+    @Override
     public void remove(String key) {
         records.put(key, null, null);
+        changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(key), null);
         changelogs.append(Changelog.ENTITIES, key, null);
     }
 

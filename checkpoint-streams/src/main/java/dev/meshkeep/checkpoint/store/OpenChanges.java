@@ -9,26 +9,45 @@ import org.jspecify.annotations.Nullable;
 
 /** The versions that the open transaction wrote, the last of each key. */
 final class OpenChanges {
-    /** A version, or with nulls the key's removal. */
+    /**
+     * A version, or with nulls the key's removal.
+     *
+     * @param whole null if the slot's whole record still stands
+     * @param pose a pose record that came after the whole one
+     */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and the bytes must not be copied.
-    record Version(Slot slot, @Nullable Header header, byte @Nullable [] bytes, boolean refiles) {}
+    record Version(
+            Slot slot, @Nullable Header header, byte @Nullable [] whole, byte @Nullable [] pose, boolean refiles) {}
 
     private final List<Version> versions = new ArrayList<>();
     private final Map<String, List<Slot>> arrivals = new HashMap<>();
     private long bytes;
 
     void put(Slot slot, @Nullable Header header, byte @Nullable [] record) {
-        Version version = new Version(slot, header, record, !slot.isFiledLike(header));
+        Version version = new Version(slot, header, record, null, !slot.isFiledLike(header));
+        add(version, record == null ? 0 : record.length);
+        if (version.refiles() && header != null) {
+            arrivals.computeIfAbsent(header.place(), place -> new ArrayList<>()).add(slot);
+        }
+    }
+
+    void putPose(Slot slot, Header header, byte[] pose) {
+        Version before = of(slot);
+        add(
+                new Version(
+                        slot, header, before == null ? null : before.whole(), pose, before != null && before.refiles()),
+                pose.length);
+    }
+
+    private void add(Version version, int recordBytes) {
+        Slot slot = version.slot();
         if (slot.change == Slot.UNCHANGED) {
             slot.change = versions.size();
             versions.add(version);
         } else {
             versions.set(slot.change, version);
         }
-        if (version.refiles() && header != null) {
-            arrivals.computeIfAbsent(header.place(), place -> new ArrayList<>()).add(slot);
-        }
-        bytes += 200 + (record == null ? 0 : record.length);
+        bytes += 200 + recordBytes;
     }
 
     @Nullable

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.schemas.PoseRecords;
+import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Wire;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -76,8 +78,8 @@ public final class PartitionStore implements AutoCloseable {
     }
 
     /** The store as the rule sees it, with every write appended to the changelogs. */
-    public Ledger ledger(Changelog.Writer changelogs) {
-        return new LoggedLedger(records, rows, wire, changelogs);
+    public Ledger ledger(boolean alwaysWhole, Changelog.Writer changelogs) {
+        return new LoggedLedger(records, rows, wire, alwaysWhole, changelogs);
     }
 
     /** Says which keys the ledger is about to be asked for. */
@@ -93,8 +95,18 @@ public final class PartitionStore implements AutoCloseable {
     public void restore(Changelog changelog, String key, byte @Nullable [] value) {
         if (changelog == Changelog.CONTROL) {
             rows.put(key, value);
-        } else {
+        } else if (!PoseRecords.isKey(key)) {
             records.put(key, value == null ? null : Header.of(wire.entities().decode(value)), value);
+        } else if (value != null) {
+            restorePose(PoseRecords.entityOf(key), value);
+        }
+    }
+
+    private void restorePose(String key, byte[] value) {
+        EntityRecord pose = wire.entities().decode(value);
+        Header header = records.header(key);
+        if (header != null && !header.deleted() && PoseRecords.continues(pose, header.epoch(), header.version())) {
+            records.putPose(key, header.movedBy(pose), value);
         }
     }
 

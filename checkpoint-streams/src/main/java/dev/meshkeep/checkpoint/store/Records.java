@@ -3,6 +3,7 @@ package dev.meshkeep.checkpoint.store;
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.store.OpenChanges.Version;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
 import java.util.ArrayList;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class Records {
     /** A listing caches the records that it passes, since a claim asks for each of them next. */
     private static final int READ_AHEAD_BYTES = 1 << 20;
+
+    /** Beside a smaller record, a pose record and its key would save next to nothing. */
+    private static final int MIN_BASE_BYTES = 256;
 
     private final Disk disk;
     private final Framing<EntityRecord> framing;
@@ -46,12 +50,36 @@ final class Records {
     EntityRecord record(String key) {
         Slot slot = slot(key);
         Version version = open.of(slot);
-        return framing.decode(version == null ? slot.copyOfRecord() : Objects.requireNonNull(version.bytes(), key));
+        if (version == null) return merged(slot.copyOfWhole(), slot.copyOfPose());
+        return merged(version.whole() == null ? slot.copyOfWhole() : version.whole(), version.pose());
     }
 
     void put(String key, @Nullable Header header, byte @Nullable [] record) {
-        open.put(slot(key), header, record);
+        Slot slot = slot(key);
+        slot.base = header == null || record == null || record.length < MIN_BASE_BYTES ? 0 : header.version();
+        open.put(slot, header, record);
         behind.logged(record == null ? 0 : record.length);
+    }
+
+    /** The version that a pose record of this key would continue, or 0 if the next version has to be whole. */
+    long baseFor(String key, long version) {
+        long base = slot(key).base;
+        return version - base > PoseRecords.MAX_IN_A_ROW ? 0 : base;
+    }
+
+    void putPose(String key, Header header, byte[] pose) {
+        open.putPose(slot(key), header, pose);
+        behind.logged(pose.length);
+    }
+
+    /** A slot's committed record. Safe on a reader's thread. */
+    byte[] encoded(Slot slot) {
+        byte[] pose = slot.copyOfPose();
+        return pose == null ? slot.copyOfWhole() : framing.encode(merged(slot.copyOfWhole(), pose));
+    }
+
+    private EntityRecord merged(byte[] whole, byte @Nullable [] pose) {
+        return pose == null ? framing.decode(whole) : PoseRecords.onto(framing.decode(whole), framing.decode(pose));
     }
 
     List<String> keysIn(String place, String after, int limit) {
@@ -119,24 +147,29 @@ final class Records {
         slot.change = Slot.UNCHANGED;
         if (header != null && !version.refiles()) {
             slot.update(header);
-            int moreBytes = slot.setRecord(Objects.requireNonNull(version.bytes()));
-            cache.grew(moreBytes);
-            behind.grew(slot, moreBytes);
+            if (version.whole() != null) grew(slot, slot.setRecord(version.whole()));
+            if (version.pose() != null) grew(slot, slot.setPose(version.pose()));
             behind.add(slot);
             return;
         }
         Filing old = slot.filing();
         if (old != null) disk.stage(Layout.recordsIn(old.place()) + slot.key, null);
-        behind.grew(slot, cache.fill(slot, header, version.bytes()));
+        behind.grew(slot, cache.fill(slot, header, version.whole()));
+        if (version.pose() != null) grew(slot, slot.setPose(version.pose()));
         Filing filing = slot.filing();
         disk.stage(Layout.FILINGS + slot.key, filing == null ? null : Layout.encode(filing));
         stage(slot);
     }
 
+    private void grew(Slot slot, int moreBytes) {
+        cache.grew(moreBytes);
+        behind.grew(slot, moreBytes);
+    }
+
     /** Stages a slot's committed record. */
     void stage(Slot slot) {
         Filing filing = slot.filing();
-        if (filing != null) disk.stage(Layout.recordsIn(filing.place()) + slot.key, slot.copyOfRecord());
+        if (filing != null) disk.stage(Layout.recordsIn(filing.place()) + slot.key, encoded(slot));
         slot.dirty = false;
     }
 

@@ -12,8 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class Slot {
     static final int UNCHANGED = -1;
 
+    private static final byte[] NO_POSE = {};
+
+    /** For the version and sequence, whose encodings grow. */
+    private static final int SPARE_BYTES = 16;
+
     /** This object, its share of the table, and the headers of its key and array, and a share of its filing. */
-    private static final int OVERHEAD_BYTES = 220;
+    private static final int OVERHEAD_BYTES = 236;
 
     final String key;
     final int hash;
@@ -24,6 +29,9 @@ final class Slot {
 
     /** Its index in the open transaction. */
     int change = UNCHANGED;
+    /** The version of the last whole record that was written for it, committed or not; 0 if no pose record may follow. */
+    long base;
+
     /** RocksDB has an older version, in the same place. */
     boolean dirty;
     /** It was used since eviction last came by. */
@@ -40,6 +48,11 @@ final class Slot {
     private @Nullable Filing filing;
     private byte @Nullable [] bytes;
     private int length;
+
+    /** A pose record that is newer than the whole one, if its length is above 0. */
+    private byte[] pose = NO_POSE;
+
+    private int poseLength;
 
     Slot(String key) {
         this.key = key;
@@ -89,24 +102,37 @@ final class Slot {
         if (to == null) bytes = null;
     }
 
-    byte[] copyOfRecord() {
+    byte[] copyOfWhole() {
         return Arrays.copyOf(Objects.requireNonNull(bytes, key), length);
+    }
+
+    byte @Nullable [] copyOfPose() {
+        return poseLength == 0 ? null : Arrays.copyOf(pose, poseLength);
+    }
+
+    /** Takes a pose record, and says by how many bytes the slot grew. */
+    int setPose(byte[] record) {
+        int before = pose.length;
+        if (record.length > before) pose = new byte[record.length + SPARE_BYTES];
+        System.arraycopy(record, 0, pose, 0, record.length);
+        poseLength = record.length;
+        return pose.length - before;
     }
 
     /** Takes a record, and says by how many bytes the slot grew. */
     int setRecord(byte[] record) {
         int before = bytes == null ? 0 : bytes.length;
         if (bytes == null || record.length > before || record.length < before / 2) {
-            // The spare room is for the version and sequence, whose encodings grow.
-            bytes = Arrays.copyOf(record, record.length + 16);
+            bytes = Arrays.copyOf(record, record.length + SPARE_BYTES);
         } else {
             System.arraycopy(record, 0, bytes, 0, record.length);
         }
         length = record.length;
+        poseLength = 0;
         return bytes.length - before;
     }
 
     int heapBytes() {
-        return OVERHEAD_BYTES + 2 * key.length() + (bytes == null ? 0 : bytes.length);
+        return OVERHEAD_BYTES + 2 * key.length() + pose.length + (bytes == null ? 0 : bytes.length);
     }
 }

@@ -74,7 +74,7 @@ public final class CheckpointService implements AutoCloseable {
         stores = new OpenStores(input, memory, wire);
         local = new LocalPartitions(wire.entities());
         RuleProcessor.Shared shared =
-                new RuleProcessor.Shared(topics, wire, input.partitions(), settings.maxStateBytes(), local, total);
+                new RuleProcessor.Shared(topics, wire, input.partitions(), settings, local, total);
         Properties streamsSettings = StreamsSettings.of(config, settings, input.partitions(), memory);
         streams = new KafkaStreams(RuleProcessor.topology(shared, stores), streamsSettings);
         streams.setUncaughtExceptionHandler(this::onFailure);

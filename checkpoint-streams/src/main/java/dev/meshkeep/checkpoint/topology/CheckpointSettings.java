@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param advertisedUrl where other instances reach this one's HTTP server; null if there are no others
  * @param peerToken a token with which this instance may read from the others
  * @param skipLostInput go on after requests were deleted from the log unread, which otherwise stops the service
+ * @param alwaysWhole publish no pose records
  */
 public record CheckpointSettings(
         Path stateFolder,
@@ -23,7 +24,8 @@ public record CheckpointSettings(
         int standbys,
         @Nullable URI advertisedUrl,
         String peerToken,
-        boolean skipLostInput) {
+        boolean skipLostInput,
+        boolean alwaysWhole) {
 
     public static final long DEFAULT_MEMORY_BYTES = 1L << 30;
     public static final long MIN_MEMORY_BYTES = 32L << 20;
@@ -43,37 +45,90 @@ public record CheckpointSettings(
     public static CheckpointSettings in(Path stateFolder) {
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
         return new CheckpointSettings(
-                stateFolder, Limits.DEFAULT_MAX_STATE_BYTES, DEFAULT_MEMORY_BYTES, threads, 1, null, "", false);
+                stateFolder, Limits.DEFAULT_MAX_STATE_BYTES, DEFAULT_MEMORY_BYTES, threads, 1, null, "", false, false);
     }
 
     public CheckpointSettings withMaxStateBytes(int bytes) {
         return new CheckpointSettings(
-                stateFolder, bytes, memoryBytes, threads, standbys, advertisedUrl, peerToken, skipLostInput);
+                stateFolder,
+                bytes,
+                memoryBytes,
+                threads,
+                standbys,
+                advertisedUrl,
+                peerToken,
+                skipLostInput,
+                alwaysWhole);
     }
 
     public CheckpointSettings withMemoryBytes(long bytes) {
         return new CheckpointSettings(
-                stateFolder, maxStateBytes, bytes, threads, standbys, advertisedUrl, peerToken, skipLostInput);
+                stateFolder,
+                maxStateBytes,
+                bytes,
+                threads,
+                standbys,
+                advertisedUrl,
+                peerToken,
+                skipLostInput,
+                alwaysWhole);
     }
 
     public CheckpointSettings withThreads(int count) {
         return new CheckpointSettings(
-                stateFolder, maxStateBytes, memoryBytes, count, standbys, advertisedUrl, peerToken, skipLostInput);
+                stateFolder,
+                maxStateBytes,
+                memoryBytes,
+                count,
+                standbys,
+                advertisedUrl,
+                peerToken,
+                skipLostInput,
+                alwaysWhole);
     }
 
     public CheckpointSettings withStandbys(int count) {
         return new CheckpointSettings(
-                stateFolder, maxStateBytes, memoryBytes, threads, count, advertisedUrl, peerToken, skipLostInput);
+                stateFolder,
+                maxStateBytes,
+                memoryBytes,
+                threads,
+                count,
+                advertisedUrl,
+                peerToken,
+                skipLostInput,
+                alwaysWhole);
     }
 
     public CheckpointSettings reachableAt(URI url, String token) {
         return new CheckpointSettings(
-                stateFolder, maxStateBytes, memoryBytes, threads, standbys, url, token, skipLostInput);
+                stateFolder, maxStateBytes, memoryBytes, threads, standbys, url, token, skipLostInput, alwaysWhole);
     }
 
     public CheckpointSettings withSkipLostInput(boolean skip) {
         return new CheckpointSettings(
-                stateFolder, maxStateBytes, memoryBytes, threads, standbys, advertisedUrl, peerToken, skip);
+                stateFolder,
+                maxStateBytes,
+                memoryBytes,
+                threads,
+                standbys,
+                advertisedUrl,
+                peerToken,
+                skip,
+                alwaysWhole);
+    }
+
+    public CheckpointSettings withAlwaysWhole(boolean whole) {
+        return new CheckpointSettings(
+                stateFolder,
+                maxStateBytes,
+                memoryBytes,
+                threads,
+                standbys,
+                advertisedUrl,
+                peerToken,
+                skipLostInput,
+                whole);
     }
 
     @Override

@@ -38,7 +38,13 @@ import org.slf4j.LoggerFactory;
 /** Takes one partition's requests through the intake to the rule. What can never be a request goes to quarantine. */
 final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     /** What the processors of an instance share. */
-    record Shared(Topics topics, Wire wire, int partitions, int maxStateBytes, LocalPartitions local, Tally total) {}
+    record Shared(
+            Topics topics,
+            Wire wire,
+            int partitions,
+            CheckpointSettings settings,
+            LocalPartitions local,
+            Tally total) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(RuleProcessor.class);
     private static final String REQUESTS = "requests";
@@ -107,8 +113,10 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             entities = context.getStateStore(ChangelogStore.nameOf(Changelog.ENTITIES));
             control = context.getStateStore(ChangelogStore.nameOf(Changelog.CONTROL));
             view = entities.store().view();
-            intake = new Intake(partition, shared.partitions(), shared.maxStateBytes());
-            rule = new Rule(partition, entities.store().ledger(this::append), this::reply);
+            intake =
+                    new Intake(partition, shared.partitions(), shared.settings().maxStateBytes());
+            rule = new Rule(
+                    partition, entities.store().ledger(shared.settings().alwaysWhole(), this::append), this::reply);
             pacer = new CommitPacer(context, shared.partitions());
             entities.afterCommit(this::committed);
             shared.local().activate(partition, view);
@@ -163,7 +171,13 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             LOG.debug("Quarantined offset {} of partition {}: {}", offset, partition, cause);
             uncommitted.quarantined().increment();
             Quarantined entry = Quarantine.entry(
-                    shared.topics().checkpoints(), partition, offset, cause, key, value, shared.maxStateBytes());
+                    shared.topics().checkpoints(),
+                    partition,
+                    offset,
+                    cause,
+                    key,
+                    value,
+                    shared.settings().maxStateBytes());
             context.forward(
                     new Record<byte[], byte[]>(null, shared.wire().quarantine().encode(entry), logTimeMs), QUARANTINE);
         }

@@ -6,6 +6,7 @@ import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
@@ -83,6 +84,7 @@ class PartitionStoreTest {
             }
             commit();
         }
+        assertThat(changelog).anyMatch(logged -> PoseRecords.isKey(logged.key) && logged.value != null);
         assertThat(replayed).as("seed %d replayed nothing", seed).isPositive();
         assertThat(committed.values().stream()
                         .mapToLong(record -> record.getEntity().getState().remaining())
@@ -124,6 +126,7 @@ class PartitionStoreTest {
         uncommitted.clear();
         store = new PartitionStore(folder, 0, origin, memory, WIRE, () -> Instant.ofEpochMilli(nowMs));
         ledger = store.ledger(
+                false,
                 (log, key, value) -> uncommitted.add(new Logged(key, value == null ? null : ByteBuffer.wrap(value))));
     }
 
@@ -142,6 +145,24 @@ class PartitionStoreTest {
             ledger.remove(key);
             return;
         }
+        if (old != null && old.getChange() != Change.DELETED && dice > 11) {
+            EntityRecord pose = new EntityRecord(
+                    old.getEpoch(),
+                    old.getVersion() + 1,
+                    old.getHolder(),
+                    old.getSequence() + 1,
+                    0L,
+                    0L,
+                    Change.SAVED,
+                    nowMs,
+                    "mover",
+                    "",
+                    null,
+                    PoseRecords.blank(Entities.motionAt(random.nextFloat())));
+            model.put(key, PoseRecords.onto(old, pose));
+            ledger.putPose(key, pose, Header.of(old).movedBy(pose));
+            return;
+        }
         byte[] state = new byte[random.nextInt(3_000)];
         random.nextBytes(state);
         Location at = old != null && dice > 4
@@ -154,6 +175,7 @@ class PartitionStoreTest {
                 version,
                 random.nextLong(),
                 version,
+                0L,
                 0L,
                 change,
                 nowMs,

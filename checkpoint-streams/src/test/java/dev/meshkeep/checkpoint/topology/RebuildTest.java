@@ -1,8 +1,6 @@
 package dev.meshkeep.checkpoint.topology;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.LiveMesh;
@@ -17,10 +15,6 @@ import dev.meshkeep.schemas.event.Reserved;
 import dev.meshkeep.schemas.event.Save;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -29,8 +23,6 @@ class RebuildTest {
 
     @AutoClose
     private final LiveMesh mesh = new LiveMesh(1);
-
-    private final String entities = mesh.config().topics().entities();
 
     @Test
     void deletedStaysDeletedAndASuccessorAliveAfterCompactionAndARebuild() throws Exception {
@@ -51,7 +43,7 @@ class RebuildTest {
         mesh.requester().fence(dead.incarnation()).join();
         checkLateWrites(late, first);
 
-        compactUntilOneVersionEach(List.of("gone", "reborn"));
+        mesh.compactUntilOneRecordEach(List.of("gone", "reborn"));
         checkLateWrites(late, first);
 
         first.close();
@@ -89,31 +81,5 @@ class RebuildTest {
         assertThat(service.reader().get("gone")).isEmpty();
         assertThat(service.reader().get("reborn").orElseThrow().record().getEpoch())
                 .isEqualTo(7);
-    }
-
-    private void compactUntilOneVersionEach(List<String> keys) throws Exception {
-        try (Admin admin = mesh.config().admin()) {
-            admin.incrementalAlterConfigs(Map.of(
-                            new ConfigResource(ConfigResource.Type.TOPIC, entities),
-                            List.of(
-                                    set("min.compaction.lag.ms", "0"),
-                                    set("min.cleanable.dirty.ratio", "0"),
-                                    set("segment.ms", "100")),
-                            new ConfigResource(ConfigResource.Type.BROKER, ""),
-                            List.of(set("log.cleaner.backoff.ms", "200"))))
-                    .all()
-                    .get();
-        }
-        await().atMost(LiveMesh.PATIENCE).until(() -> {
-            mesh.store(Map.of("filler", CRATE)); // Only a write closes a segment.
-            return mesh.read(entities).stream()
-                            .filter(version -> keys.contains(new String(version.key(), UTF_8)))
-                            .count()
-                    == keys.size();
-        });
-    }
-
-    private static AlterConfigOp set(String name, String value) {
-        return new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET);
     }
 }

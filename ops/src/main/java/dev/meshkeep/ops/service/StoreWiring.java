@@ -34,6 +34,7 @@ final class StoreWiring {
                 .withMemoryBytes(settings.get(Keys.STORE_MEMORY))
                 .withThreads(settings.find(Keys.STORE_THREADS).orElse(defaults.threads()))
                 .withStandbys(settings.get(Keys.STORE_STANDBYS))
+                .withAlwaysWhole(settings.get(Keys.STORE_ALWAYS_WHOLE))
                 .withSkipLostInput(settings.get(Keys.SKIP_LOST_INPUT))
                 .reachableAt(site.url(), site.credentials().admin());
         CheckpointService store = parts.own(CheckpointService.start(site.config(), chosen));

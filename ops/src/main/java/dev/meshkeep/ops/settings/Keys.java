@@ -53,7 +53,7 @@ public final class Keys {
             "partitions",
             Kinds.integer(1, 1024),
             "",
-            "The partition count, which is fixed at the first start. By default 4 on one broker and 12 on several.");
+            "The partition count, which is fixed at the first start. By default 2 on one broker and 12 on several.");
     public static final Setting<Integer> REPLICAS = key(
             "replicas",
             Kinds.integer(1, 9),
@@ -102,6 +102,11 @@ public final class Keys {
             "store.threads", Kinds.integer(1, 256), "", "The threads of the topology. By default, half of the cores.");
     public static final Setting<Integer> STORE_STANDBYS = key(
             "store.standbys", Kinds.integer(0, 8), "1", "How many other instances keep a warm copy of each partition.");
+    public static final Setting<Boolean> STORE_ALWAYS_WHOLE = key(
+            "store.always-whole",
+            Kinds.SWITCH,
+            "false",
+            "Publish every version whole, for readers of the entities topic that cannot apply pose records.");
     public static final Setting<Boolean> SKIP_LOST_INPUT = key(
             "skip-lost-input",
             Kinds.SWITCH,

@@ -20,6 +20,7 @@ import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,7 @@ public final class HttpServer implements AutoCloseable {
 
     /** The settings of a server. */
     public static final class Builder {
+        private static final int MAX_SELECTORS = 8;
         private static final String LOOPBACK = "127.0.0.1";
 
         private final Tokens tokens;
@@ -147,15 +149,22 @@ public final class HttpServer implements AutoCloseable {
             http.setSendServerVersion(false);
             // Jetty would otherwise take a token that differs only in case for one seen earlier on the connection.
             http.setHeaderCacheCaseSensitive(true);
+            // Small cached objects are answered on these threads, and Jetty would have one for every two cores.
+            int selectors = Math.min(MAX_SELECTORS, Runtime.getRuntime().availableProcessors());
             ServerConnector connector;
             if (tls == null) {
-                connector = new ServerConnector(server, new HttpConnectionFactory(http));
+                connector = new ServerConnector(server, 1, selectors, new HttpConnectionFactory(http));
             } else {
                 // Probes come by IP address, which no certificate names.
                 http.addCustomizer(new SecureRequestCustomizer(false));
                 SslContextFactory.Server factory = new SslContextFactory.Server();
                 factory.setSslContext(tls);
-                connector = new ServerConnector(server, factory, new HttpConnectionFactory(http));
+                connector = new ServerConnector(
+                        server,
+                        1,
+                        selectors,
+                        new SslConnectionFactory(factory, "http/1.1"),
+                        new HttpConnectionFactory(http));
             }
             connector.setHost(host);
             connector.setPort(port);

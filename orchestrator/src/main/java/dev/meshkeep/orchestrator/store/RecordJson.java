@@ -126,6 +126,7 @@ public final class RecordJson {
                 in.incarnation("holder"),
                 0L,
                 0L,
+                0L,
                 Change.SAVED,
                 in.whole("savedAt", Long.MAX_VALUE),
                 Limits.checkText("savedBy", in.text("savedBy")),

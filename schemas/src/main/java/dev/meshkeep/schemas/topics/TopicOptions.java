@@ -26,8 +26,9 @@ public record TopicOptions(
         return TopicSpec.all(names, this, partitionsOn(brokers), replicasOn(brokers));
     }
 
+    /** A lone broker fsyncs each partition of a commit in turn, so every further one delays every verdict. */
     int partitionsOn(int brokers) {
-        return partitions.orElse(brokers == 1 ? 4 : 12);
+        return partitions.orElse(brokers == 1 ? 2 : 12);
     }
 
     int replicasOn(int brokers) {

@@ -92,6 +92,7 @@ final class DirectReader {
                 number(),
                 number(),
                 number(),
+                number(),
                 CHANGES[integer()],
                 number(),
                 text(),

@@ -29,8 +29,10 @@ public final class Captures {
     Entity capture(Tracked entity) {
         Layout layout = entity.layout;
         try {
-            byte[] state = layout.state().write(entity.object, entity.unknown, blob);
-            Limits.checkStateSize(state.length, maxStateBytes);
+            layout.state().write(entity.object, entity.unknown, blob);
+            ByteBuffer last = entity.lastSent == null ? null : entity.lastSent.getState();
+            ByteBuffer state = last != null && blob.isSameAs(last) ? last : ByteBuffer.wrap(blob.build());
+            Limits.checkStateSize(state.remaining(), maxStateBytes);
             return new Entity(
                     layout.name(),
                     entity.isScene() ? Limits.MAX_TYPE_ID : Math.max(0, layout.id()),
@@ -42,7 +44,7 @@ public final class Captures {
                     false,
                     entity.location,
                     motionOf(entity),
-                    ByteBuffer.wrap(state));
+                    state);
         } catch (RuntimeException e) {
             Object why = e instanceof IllegalArgumentException ? e.getMessage() : e;
             throw new IllegalArgumentException("cannot save %s: %s".formatted(entity.key, why), e);
@@ -50,7 +52,8 @@ public final class Captures {
     }
 
     byte[] travelling(Tracked entity) {
-        byte[] state = entity.layout.travelling().write(entity.object, Map.of(), blob);
+        entity.layout.travelling().write(entity.object, Map.of(), blob);
+        byte[] state = blob.build();
         Limits.checkStateSize(state.length, maxStateBytes);
         return state;
     }

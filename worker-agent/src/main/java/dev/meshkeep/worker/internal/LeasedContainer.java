@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.internal;
 
+import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.space.Area;
@@ -16,6 +17,7 @@ final class LeasedContainer implements Container {
 
     final long epoch;
     final Location location;
+    final String place;
     boolean claimed;
     boolean leased = true;
     double cost = -1;
@@ -34,6 +36,7 @@ final class LeasedContainer implements Container {
         this.area = Area.of(lease.getContainer());
         this.epoch = lease.getEpoch();
         this.location = Placement.locationOf(area);
+        this.place = Places.of(location);
         this.gainedNanos = life.nowNanos;
         this.holdEndsNanos = life.nowNanos;
     }

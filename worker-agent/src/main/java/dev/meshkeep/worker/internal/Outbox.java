@@ -2,6 +2,7 @@ package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.Link;
 import dev.meshkeep.worker.link.Network;
@@ -55,6 +56,7 @@ final class Outbox {
     private long openBytes;
     private long bookkeepingBytes;
     private boolean atomic;
+    private boolean awaited;
 
     Outbox(Link link, Network clock, long sender, int partitions) {
         this.link = link;
@@ -91,6 +93,7 @@ final class Outbox {
             touched.add(lane);
             if (lane.marks.size() < MAX_MARKS) lane.marks.add(new Mark(clock.nanoTime()));
         }
+        awaited |= !(body instanceof Save);
         lane.last = request;
         lane.marks.getLast().sequence = sequence;
         items.add(new Batch.Item(key, partition, request));
@@ -128,12 +131,13 @@ final class Outbox {
                 Objects.requireNonNull(lane.last).setWantsAck(true);
                 lane.last = null;
             }
-            link.send(new Batch(items, atomic, openBytes));
+            link.send(new Batch(items, atomic, atomic || awaited, openBytes));
             items = new ArrayList<>();
             touched.clear();
             openBytes = 0;
         }
         atomic = false;
+        awaited = false;
     }
 
     /** Sends the open batch, and runs an action once it is judged. */
@@ -189,10 +193,11 @@ final class Outbox {
                 .reduce(0, Math::max);
     }
 
-    private void await(List<Lane> awaited, Runnable action) {
-        if (awaited.isEmpty()) action.run();
-        int[] left = {awaited.size()};
-        for (Lane lane : awaited) {
+    private void await(List<Lane> unjudged, Runnable action) {
+        awaited = true;
+        if (unjudged.isEmpty()) action.run();
+        int[] left = {unjudged.size()};
+        for (Lane lane : unjudged) {
             bookkeepingBytes += BOOKKEEPING_BYTES;
             lane.marks.getLast().waiters.add(() -> {
                 if (--left[0] == 0) action.run();

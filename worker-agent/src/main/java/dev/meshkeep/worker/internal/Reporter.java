@@ -6,16 +6,21 @@ import dev.meshkeep.schemas.event.HoldReport;
 import dev.meshkeep.schemas.event.Report;
 import dev.meshkeep.worker.layout.Layout.Load;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Describes an incarnation to the orchestrator: once a second, and soon after something that it waits for. */
 final class Reporter {
     private static final long EVERY_NANOS = 1_000_000_000;
     private static final long SOON_NANOS = 30_000_000;
+
+    private static final int[] NOBODY = new int[Load.values().length];
+    private static final int PLAYER = Roster.indexOf(Load.PLAYER);
+    private static final int BOT = Roster.indexOf(Load.BOT);
+    private static final int SERVER_DRIVEN = Roster.indexOf(Load.SERVER_DRIVEN);
+    private static final int OTHER = Roster.indexOf(Load.OTHER);
 
     private final Life life;
     private long lastReportNanos;
@@ -42,6 +47,18 @@ final class Reporter {
         lastReportNanos = life.nowNanos;
         if (samples) lastSampleNanos = life.nowNanos;
         double tickNanos = samples ? life.wishes.takeMeanTickNanos() : -1;
+        Map<String, int[]> riders = riders();
+        List<ContainerLoad> loads = new ArrayList<>(life.leases.all().size());
+        List<HoldReport> holds = new ArrayList<>();
+        List<String> unready = new ArrayList<>();
+        // One plain pass: this runs too seldom to be compiled well, and within a frame.
+        for (LeasedContainer container : life.leases.all()) {
+            loads.add(loadOf(container, riders.getOrDefault(container.id(), NOBODY)));
+            if (!container.isReady()) unready.add(container.id());
+            if (container.holdEndsNanos - life.nowNanos > 0) {
+                holds.add(new HoldReport(container.id(), container.holdLeftNanos() / 1e9, container.holdReason));
+            }
+        }
         return new Report(
                 life.directory.leaseEpochSeen(),
                 life.leases.draining(),
@@ -50,35 +67,35 @@ final class Reporter {
                 life.oldestUnsavedNanos() / 1e9,
                 life.outbox.verdictLagNanos(life.nowNanos) / 1e9,
                 life.roster.all().size(),
-                loads(),
+                loads,
                 groups(),
-                holds(),
+                holds,
                 life.wishes.portals(),
                 life.wishes.wanted(life.roster),
-                life.leases.all().stream()
-                        .filter(container -> !container.isReady())
-                        .map(LeasedContainer::id)
-                        .toList());
+                unready);
     }
 
-    /** Costs as much as there are places, however many entities are in them. */
-    private List<ContainerLoad> loads() {
-        Map<String, int[]> counts = new LinkedHashMap<>();
-        life.leases.all().forEach(container -> counts.put(container.id(), new int[Load.values().length]));
-        for (Roster.Occupants place : life.roster.places()) {
-            int[] sum =
-                    counts.get(life.roster.containerOf(place.members.iterator().next()));
-            for (int i = 0; sum != null && i < sum.length; i++) sum[i] += place.counts[i];
+    /** The entities aboard carriers, by container and load. It costs as much as there are carriers with cargo. */
+    private Map<String, int[]> riders() {
+        Map<String, int[]> counts = new HashMap<>();
+        for (Roster.Occupants cargo : life.roster.cargoes()) {
+            int[] sum = counts.computeIfAbsent(
+                    life.roster.containerOf(cargo.members.iterator().next()), id -> NOBODY.clone());
+            for (int i = 0; i < sum.length; i++) sum[i] += cargo.counts[i];
         }
-        List<ContainerLoad> loads = new ArrayList<>(counts.size());
-        counts.forEach((id, sum) -> loads.add(new ContainerLoad(
-                id,
-                sum[Roster.indexOf(Load.PLAYER)],
-                sum[Roster.indexOf(Load.BOT)],
-                sum[Roster.indexOf(Load.SERVER_DRIVEN)],
-                sum[Roster.indexOf(Load.OTHER)],
-                Objects.requireNonNull(life.leases.find(id)).cost)));
-        return loads;
+        return counts;
+    }
+
+    private ContainerLoad loadOf(LeasedContainer container, int[] aboard) {
+        Roster.Occupants occupants = life.roster.directlyIn(container.place);
+        int[] direct = occupants == null ? NOBODY : occupants.counts;
+        return new ContainerLoad(
+                container.id(),
+                direct[PLAYER] + aboard[PLAYER],
+                direct[BOT] + aboard[BOT],
+                direct[SERVER_DRIVEN] + aboard[SERVER_DRIVEN],
+                direct[OTHER] + aboard[OTHER],
+                container.cost);
     }
 
     private List<GroupReport> groups() {
@@ -94,12 +111,5 @@ final class Reporter {
                                 .distinct()
                                 .toList())));
         return groups;
-    }
-
-    private List<HoldReport> holds() {
-        return life.leases.all().stream()
-                .filter(container -> container.holdEndsNanos - life.nowNanos > 0)
-                .map(container -> new HoldReport(container.id(), container.holdLeftNanos() / 1e9, container.holdReason))
-                .toList();
     }
 }

@@ -24,6 +24,7 @@ final class Roster {
     private final IdentityHashMap<Object, Tracked> byObject = new IdentityHashMap<>();
     private final Map<String, Tracked> byKey = new LinkedHashMap<>();
     private final Map<String, Occupants> byPlace = new LinkedHashMap<>();
+    private final Map<String, Occupants> byCarrier = new LinkedHashMap<>();
     private final Map<Long, Set<Tracked>> byGroup = new LinkedHashMap<>();
 
     void add(Tracked entity) {
@@ -88,8 +89,13 @@ final class Roster {
         return byKey.values();
     }
 
-    Collection<Occupants> places() {
-        return byPlace.values();
+    @Nullable
+    Occupants directlyIn(String place) {
+        return byPlace.get(place);
+    }
+
+    Collection<Occupants> cargoes() {
+        return byCarrier.values();
     }
 
     Map<Long, Set<Tracked>> groups() {
@@ -147,6 +153,7 @@ final class Roster {
 
     private void enter(Tracked entity) {
         Occupants occupants = byPlace.computeIfAbsent(Places.of(entity.location), place -> new Occupants());
+        if (entity.isAboard()) byCarrier.put(entity.location.getCarrier(), occupants);
         occupants.members.add(entity);
         occupants.counts[indexOf(entity.layout.load())]++;
     }
@@ -155,7 +162,9 @@ final class Roster {
         byPlace.computeIfPresent(Places.of(entity.location), (place, occupants) -> {
             occupants.members.remove(entity);
             occupants.counts[indexOf(entity.layout.load())]--;
-            return occupants.members.isEmpty() ? null : occupants;
+            if (!occupants.members.isEmpty()) return occupants;
+            byCarrier.remove(entity.location.getCarrier());
+            return null;
         });
     }
 

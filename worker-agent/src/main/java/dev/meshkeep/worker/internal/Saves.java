@@ -1,12 +1,13 @@
 package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Transaction;
-import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,17 +20,15 @@ final class Saves {
         this.life = life;
     }
 
-    /** Creates or saves the record. A state that the store has already is left out. */
+    /** Creates or saves the record. */
     void write(Tracked entity, Entity content, String reason, @Nullable Transaction transaction) {
-        Entity last = entity.lastSent;
-        boolean keepsState = last != null && last.getState().equals(content.getState());
-        Entity sent = content;
-        if (last != null && keepsState) {
-            content.setState(last.getState());
-            sent = Entities.copy(content);
-            sent.setState(ByteBuffer.allocate(0));
-        }
-        Save save = new Save(entity.epoch, last == null, keepsState, reason, transaction, sent);
+        write(entity, content, hasOnlyMoved(entity, content), reason, transaction);
+    }
+
+    private void write(
+            Tracked entity, Entity content, boolean poseOnly, String reason, @Nullable Transaction transaction) {
+        Entity sent = poseOnly ? PoseRecords.blank(content.getMotion()) : content;
+        Save save = new Save(entity.epoch, entity.lastSent == null, poseOnly, reason, transaction, sent);
         entity.lastSequence = life.outbox.add(
                 entity.key, entity.partition, save, sent.getState().remaining());
         if (entity.dirty) life.outbox.changedAt(entity.partition, entity.markedNanos);
@@ -48,8 +47,18 @@ final class Saves {
     /** A checkpoint. A failure is reported, and the other entities go on. */
     void writeIfChanged(Tracked entity) {
         Entity content = tryCapture(entity);
-        if (content != null && !content.equals(entity.lastSent)) write(entity, content, "", null);
+        if (content != null) {
+            boolean poseOnly = hasOnlyMoved(entity, content);
+            boolean same = poseOnly
+                    && content.getMotion()
+                            .equals(Objects.requireNonNull(entity.lastSent).getMotion());
+            if (!same) write(entity, content, poseOnly, "", null);
+        }
         entity.dirty = false;
+    }
+
+    private static boolean hasOnlyMoved(Tracked entity, Entity content) {
+        return entity.lastSent != null && Entities.areEqualButForMotion(entity.lastSent, content);
     }
 
     /** For an entity that has to move or go even if it cannot be saved. Null if it was never stored. */

@@ -9,8 +9,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.BlockingQueue;
+import java.util.Queue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.producer.Callback;
@@ -28,12 +30,14 @@ final class Sender {
     /** A frame with so many requests is part of a flood, which waits a little so that it costs the broker fewer fsyncs. */
     private static final int FLOOD_ITEMS = 512;
 
+    private static final long LOOK_EVERY_MS = 10;
     private static final long FLOOD_WAIT_MS = 40;
     private static final long BYTES_PER_SEND = 4 << 20;
 
     private final Session session;
     private final Receiver receiver;
-    private final BlockingQueue<Batch> queue = new LinkedBlockingQueue<>();
+    private final Queue<Batch> queue = new LinkedBlockingQueue<>();
+    private final Semaphore wakeUp = new Semaphore(0);
     private final AtomicLong unsentBytes = new AtomicLong();
 
     Sender(Session session, Receiver receiver) {
@@ -44,6 +48,8 @@ final class Sender {
     void add(Batch batch) {
         unsentBytes.addAndGet(batch.bytes());
         queue.add(batch);
+        // A thread that the game wakes may take its core for milliseconds, so routine saves are left to be found.
+        if (batch.awaited()) wakeUp.release();
     }
 
     long unsentBytes() {
@@ -66,8 +72,10 @@ final class Sender {
             }
             transactions.open();
             while (!session.isOver()) {
-                Batch batch = queue.take();
-                if (batch.atomic()) {
+                Batch batch = queue.poll();
+                if (batch == null) {
+                    if (wakeUp.tryAcquire(LOOK_EVERY_MS, TimeUnit.MILLISECONDS)) wakeUp.drainPermits();
+                } else if (batch.atomic()) {
                     plain.flush();
                     if (!session.isOver()) commit(transactions, batch);
                 } else {

@@ -43,8 +43,8 @@ public final class StateLayout {
         }
     }
 
-    /** The blob of an object, with the entries that this build does not know. */
-    public byte[] write(Object entity, Map<String, byte[]> unknown, StateBlob.Builder blob) {
+    /** Starts a blob anew with an object's entries, and those that this build does not know. */
+    public void write(Object entity, Map<String, byte[]> unknown, StateBlob.Builder blob) {
         blob.reset();
         for (Entry entry : entries) {
             try {
@@ -55,7 +55,6 @@ public final class StateLayout {
         }
         if (version > 1) blob.add(StateBlob.VERSION_ENTRY, encodedVersion);
         if (!unknown.isEmpty()) unknown.forEach(blob::add);
-        return blob.build();
     }
 
     /** Gives an object the values of a blob, and returns the entries that this build does not know. */

@@ -6,9 +6,10 @@ import java.util.List;
 /**
  * Requests in the order of their sequence numbers.
  *
+ * @param awaited someone waits for its verdict, so it should leave at once
  * @param bytes an estimate of the memory that they take
  */
-public record Batch(List<Item> items, boolean atomic, long bytes) {
+public record Batch(List<Item> items, boolean atomic, boolean awaited, long bytes) {
     /** A request with its Kafka key and partition. */
     public record Item(String key, int partition, Request request) {}
 }

@@ -9,6 +9,7 @@ import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Packer;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Hello;
@@ -117,11 +118,15 @@ public final class Feeder implements AutoCloseable {
     }
 
     private void save(int number, boolean creates, boolean poseOnly) {
-        ByteBuffer state = ByteBuffer.wrap(poseOnly ? new byte[0] : states.get(random.nextInt(states.size())));
-        Location at = new Location("", traffic.containerOf(number), "", "");
-        Entity entity = new Entity(Mob.TYPE.name(), 0, 0L, "", false, false, false, false, at, motion, state);
+        Entity entity = poseOnly ? PoseRecords.blank(motion) : whole(number);
         String key = Traffic.keyOf(number);
         add(key, Topics.partitionOf(key, partitions), new Save(1L, creates, poseOnly, "", null, entity));
+    }
+
+    private Entity whole(int number) {
+        ByteBuffer state = ByteBuffer.wrap(states.get(random.nextInt(states.size())));
+        Location at = new Location("", traffic.containerOf(number), "", "");
+        return new Entity(Mob.TYPE.name(), 0, 0L, "", false, false, false, false, at, motion, state);
     }
 
     private void add(String key, int partition, Object body) {

@@ -35,7 +35,7 @@ record Generated(int entities) implements World {
                     new Entity("piece", 1, 0L, "", false, false, false, false, place, motion, ByteBuffer.wrap(state));
             action.accept(new Row(
                     Long.toHexString(random.nextLong()) + "-" + i,
-                    new EntityRecord(1L, 1L, 0L, 0L, 0L, Change.SAVED, 1L, "w1", "", null, entity)));
+                    new EntityRecord(1L, 1L, 0L, 0L, 0L, 0L, Change.SAVED, 1L, "w1", "", null, entity)));
         }
     }
 

@@ -35,7 +35,7 @@ final class MeshSaves implements AutoCloseable {
     /** The same requests into topics that nobody reads. */
     Meter.Result producingAlone(Duration warmUp, Duration spell) {
         MeshConfig unread = config().with(MeshConfig.NAME, "unread");
-        Provisioning.ensure(unread, TopicOptions.withPartitions(4));
+        Provisioning.ensure(unread, TopicOptions.withPartitions(2));
         Meter meter = new Meter();
         Picks picks = new Picks(traffic, 0, 1);
         try (Feeder feeder = new Feeder(unread, traffic)) {

@@ -15,7 +15,6 @@ import dev.meshkeep.ops.rig.ServiceProcess;
 import dev.meshkeep.schemas.MeshConfig;
 import java.io.File;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -117,8 +116,7 @@ public final class SoakBenchCommand implements Callable<Integer> {
                     growth(periods, Period::p99Ms),
                     periods);
             output.result(report, out -> print(report, out));
-        } finally {
-            hands.forEach(hand -> hand.mesh.shutdown(Duration.ZERO));
+            hands.forEach(hand -> hand.mesh.close());
         }
         return ExitCode.OK;
     }
