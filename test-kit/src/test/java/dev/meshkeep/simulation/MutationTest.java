@@ -83,6 +83,10 @@ class MutationTest {
                         "claiming a carrier's cargo",
                         "worker.internal.Life",
                         "restores.claim(Places.carrier(entity.key), entity.epoch, false, records -> cargoSettled(entity));"),
+                without(
+                        "claiming on every new lease epoch",
+                        "worker.internal.Leases",
+                        "lease.getEpoch() != held.epoch"),
                 without("the limit on the backlog", "worker.internal.Life", "!hasRoom()"),
                 new Mutant(
                         "waiting for every partition",

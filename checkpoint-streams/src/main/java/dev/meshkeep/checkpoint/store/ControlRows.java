@@ -3,6 +3,7 @@ package dev.meshkeep.checkpoint.store;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.wire.Framing;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition's control rows. They change seldom, so each goes to RocksDB with its commit. */
 final class ControlRows {
+    private static final int HASHES = 1 << 21;
     private static final int MAX_CACHED = 4_096;
     private static final int MAX_CACHED_ROW_BYTES = 256;
 
@@ -24,26 +26,28 @@ final class ControlRows {
     /** Every create and move asks for the claim on its place. */
     private final Map<String, ControlRow> cached = new HashMap<>();
 
-    /** A create asks more than once whether someone waits for its key. */
-    private String lastAbsent = "";
+    /**
+     * A bit for the hash of each name that may have a row. A create asks for three rows that hardly ever exist, and RocksDB
+     * takes longer to say so than to store the record.
+     */
+    private final BitSet hashes = new BitSet(HASHES);
 
+    private int hashesAdded;
     private long openBytes;
 
     ControlRows(Disk disk, Framing<ControlRow> framing) {
         this.disk = disk;
         this.framing = framing;
+        rehash();
     }
 
     @Nullable
     ControlRow get(String name) {
         ControlRow row = cached.get(name);
-        if (row != null || name.equals(lastAbsent)) return row;
+        if (row != null || !hashes.get(hashOf(name))) return row;
         Optional<byte[]> written = open.get(name);
         byte[] bytes = written == null ? disk.get(Layout.ROWS + name) : written.orElse(null);
-        if (bytes == null) {
-            lastAbsent = name;
-            return null;
-        }
+        if (bytes == null) return null;
         row = framing.decode(bytes);
         if (cached.size() >= MAX_CACHED) cached.clear();
         if (bytes.length <= MAX_CACHED_ROW_BYTES) cached.put(name, row);
@@ -59,7 +63,10 @@ final class ControlRows {
 
     void put(String name, byte @Nullable [] row) {
         cached.remove(name);
-        lastAbsent = "";
+        if (row != null && !hashes.get(hashOf(name))) {
+            hashes.set(hashOf(name));
+            hashesAdded++;
+        }
         open.put(name, Optional.ofNullable(row));
         openBytes += 200 + (row == null ? 0 : row.length);
     }
@@ -84,8 +91,24 @@ final class ControlRows {
     }
 
     void commit() {
+        if (hashesAdded > HASHES / 8) rehash();
         open.forEach((name, row) -> disk.stage(Layout.ROWS + name, row.orElse(null)));
         open.clear();
         openBytes = 0;
+    }
+
+    /** Forgets the names of the rows that are gone. */
+    private void rehash() {
+        hashes.clear();
+        disk.scan(Layout.ROWS, "", (name, value) -> {
+            hashes.set(hashOf(name));
+            return true;
+        });
+        open.keySet().forEach(name -> hashes.set(hashOf(name)));
+        hashesAdded = 0;
+    }
+
+    private static int hashOf(String name) {
+        return Math.floorMod(name.hashCode(), HASHES);
     }
 }

@@ -25,35 +25,18 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A world as the store API's records, one on each line. */
 final class JsonLines implements World {
     private static final int MAX_TOKENS_PER_RECORD = 200;
     private static final int MAX_STRING_CHARS = 24 << 20;
-    private static final Set<String> FIELDS = Set.of(
-            "key",
-            "prefabId",
-            "prefabName",
-            "sceneId",
-            "name",
-            "scopeKey",
-            "containerId",
-            "partId",
-            "carrierKey",
-            "position",
-            "rotation",
-            "velocity",
-            "epoch",
-            "serverDriven",
-            "owned",
-            "state",
-            "version",
-            "savedAt",
-            "savedBy",
-            "stowed",
-            "wreck",
-            "holder");
+    private static final Set<String> FIELDS = Stream.concat(
+                    RecordJson.CONTENT.stream(),
+                    Stream.of("key", "epoch", "state", "version", "savedAt", "savedBy", "wreck", "holder"))
+            .collect(Collectors.toUnmodifiableSet());
     private static final ObjectMapper READER = new ObjectMapper(JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .streamReadConstraints(StreamReadConstraints.builder()

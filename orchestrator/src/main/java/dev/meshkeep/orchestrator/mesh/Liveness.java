@@ -17,6 +17,7 @@ final class Liveness {
     private final Membership membership;
     private final long timeoutNanos;
     private final long[] provenNanos;
+    private boolean begun;
     private boolean mostAreSilent;
 
     Liveness(Book book, Membership membership, Duration timeout, int telemetryPartitions) {
@@ -26,7 +27,10 @@ final class Liveness {
         provenNanos = new long[telemetryPartitions];
     }
 
+    /** Starts to count, unless a probe already has. */
     void begin() {
+        if (begun) return;
+        begun = true;
         Arrays.fill(provenNanos, book.nowNanos);
         book.active.values().forEach(life -> life.silentSinceNanos = book.nowNanos);
     }
@@ -45,6 +49,7 @@ final class Liveness {
     }
 
     void listened(int partition, long sentNanos) {
+        begin();
         long gapNanos = book.nowNanos - provenNanos[partition];
         if (gapNanos > Math.min(timeoutNanos / 2, 1_000_000_000L)) {
             for (Life life : book.active.values()) {
@@ -61,14 +66,20 @@ final class Liveness {
         if (sentNanos - provenNanos[partition] > 0) provenNanos[partition] = sentNanos;
     }
 
-    void judge() {
+    /** Says how many there are. */
+    int findSuspects() {
+        if (!begun) return 0;
         int silent = 0;
         for (Life life : book.active.values()) {
             life.suspect |= silenceNanos(life) > timeoutNanos / 2;
             if (life.suspect) silent++;
         }
         mostAreSilent = silent > 1 && 2 * silent > book.active.size();
-        if (silent == 0 || !anyCanTake()) return;
+        return silent;
+    }
+
+    void judge() {
+        if (findSuspects() == 0 || !anyCanTake()) return;
         for (Life life : List.copyOf(book.active.values())) {
             if (silenceNanos(life) >= limitNanos()) {
                 membership.condemn(

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * {@link Decisions} come out. The same calls give the same decisions. One thread at a time may call.
  *
  * <p>It starts as a standby, which only follows. To lead, make sure that no earlier leader can commit, {@link #replay}
- * the topic to its end and call {@link #lead}. From then on call {@link #listened} about four times a second and
+ * the topic to its end and call {@link #lead}. Leading or not, call {@link #listened} about four times a second and
  * {@link #decide} after each batch of input, or every few tens of milliseconds. All times but {@code wallMs} come from
  * one monotonic clock.
  */
@@ -111,7 +111,7 @@ public final class Orchestrator {
     /** A probe that the caller wrote to a telemetry partition has come back, after everything written before it. */
     public void listened(int partition, long sentNanos, long nowNanos) {
         book.nowNanos = nowNanos;
-        if (begun) liveness.listened(partition, sentNanos);
+        liveness.listened(partition, sentNanos);
     }
 
     /** Whether a worker's time is up but for a probe to prove it, so that one should go at once. */
@@ -135,6 +135,7 @@ public final class Orchestrator {
         book.wallMs = wallMs;
         if (!isLeading()) {
             book.active.values().forEach(reports::read);
+            liveness.findSuspects();
             dealer.observe();
             return book.take();
         }

@@ -55,7 +55,7 @@ final class Session implements AutoCloseable {
     private final Wire wire;
     private final Consumer<byte[], byte[]> consumer;
     private final TopicPartition assignments;
-    private final int telemetryPartitions;
+    private final Prober prober;
     private final long backlog;
     private @Nullable Term term;
 
@@ -73,7 +73,7 @@ final class Session implements AutoCloseable {
                     .toList();
             if (telemetry.isEmpty())
                 throw new KafkaException("there is no topic " + config.topics().telemetry());
-            telemetryPartitions = telemetry.size();
+
             List<TopicPartition> all =
                     Stream.concat(Stream.of(assignments), telemetry.stream()).toList();
             consumer.assign(all);
@@ -81,7 +81,8 @@ final class Session implements AutoCloseable {
             backlog = Objects.requireNonNull(ends.remove(assignments));
             ends.forEach(consumer::seek);
             consumer.seekToBeginning(List.of(assignments));
-            orchestrator = new Orchestrator(settings, world, telemetryPartitions);
+            orchestrator = new Orchestrator(settings, world, telemetry.size());
+            prober = new Prober(config, wire, telemetry.size());
         } catch (RuntimeException e) {
             consumer.close(CloseOptions.timeout(Duration.ZERO));
             throw e;
@@ -114,10 +115,8 @@ final class Session implements AutoCloseable {
             decisions = orchestrator.decide(System.nanoTime(), System.currentTimeMillis());
             urgent = orchestrator.awaitsProbe(System.nanoTime());
         }
-        if (term != null && orchestrator.isLeading()) {
-            term.carryOut(decisions);
-            term.probe(telemetryPartitions, urgent);
-        }
+        if (term != null && orchestrator.isLeading()) term.carryOut(decisions);
+        prober.probeIfDue(orchestrator.isLeading(), urgent);
         if (!ready && probedNanos != 0) ready = consumer.position(assignments, PATIENCE) >= backlog;
         return true;
     }
@@ -153,13 +152,13 @@ final class Session implements AutoCloseable {
         long nowNanos = System.nanoTime();
         try {
             Heartbeat heartbeat = wire.telemetry().decode(Objects.requireNonNullElse(record.value(), new byte[0]));
-            if (!Term.isProbe(heartbeat)) {
+            if (!Prober.isProbe(heartbeat)) {
                 orchestrator.heard(heartbeat, record.partition(), nowNanos);
                 return;
             }
-            probedNanos = nowNanos;
-            if (term != null && heartbeat.getIncarnation() == term.id())
-                orchestrator.listened(record.partition(), Term.sentNanos(heartbeat), nowNanos);
+            if (Prober.isFromALeader(heartbeat)) probedNanos = nowNanos;
+            if (prober.sent(heartbeat))
+                orchestrator.listened(record.partition(), Prober.sentNanos(heartbeat), nowNanos);
         } catch (UndecodableException e) {
             orchestrator.undecodable(String.valueOf(e.getMessage()));
         }
@@ -168,6 +167,7 @@ final class Session implements AutoCloseable {
     @Override
     public void close() {
         if (term != null) term.close();
+        prober.close();
         consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
 }

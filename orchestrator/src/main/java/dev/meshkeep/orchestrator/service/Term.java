@@ -7,9 +7,7 @@ import dev.meshkeep.orchestrator.mesh.Keys;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
-import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.schemas.event.Leader;
-import dev.meshkeep.schemas.event.Phase;
 import dev.meshkeep.schemas.wire.Wire;
 import java.time.Duration;
 import java.util.List;
@@ -17,19 +15,13 @@ import java.util.Map;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** One spell as the leader: the only producer that can commit decisions, and the probes that prove it can hear. */
+/** One spell as the leader: the only producer that can commit decisions. */
 final class Term implements AutoCloseable {
-    private static final long PROBE_NANOS = 250_000_000L;
-    private static final long URGENT_PROBE_NANOS = 25_000_000L;
-    private static final byte[] PROBE_KEY = Topics.PARTITION_KEY.getBytes(UTF_8);
-
     final Steps steps;
 
     private final Topics topics;
     private final Wire wire;
     private final Producer<byte[], byte[]> writer;
-    private final Producer<byte[], byte[]> prober;
-    private long probedNanos = System.nanoTime() - PROBE_NANOS;
 
     Term(MeshConfig config, Wire wire) {
         topics = config.topics();
@@ -48,8 +40,6 @@ final class Term implements AutoCloseable {
                 10,
                 "metadata.max.idle.ms",
                 Long.MAX_VALUE / 2));
-        prober = config.producer(
-                Map.of("max.block.ms", 1_000, "request.timeout.ms", 2_000, "delivery.timeout.ms", 3_000));
     }
 
     long id() {
@@ -86,30 +76,10 @@ final class Term implements AutoCloseable {
                 value == null ? null : wire.assignments().encode(value));
     }
 
-    /** A probe is a heartbeat without a worker, which carries the term and the time at which it was sent. */
-    void probe(int partitions, boolean urgent) {
-        long nowNanos = System.nanoTime();
-        if (nowNanos - probedNanos < (urgent ? URGENT_PROBE_NANOS : PROBE_NANOS)) return;
-        probedNanos = nowNanos;
-        byte[] probe =
-                wire.telemetry().encode(new Heartbeat("", id(), nowNanos, Phase.RUNNING, "", 0.0, null, List.of()));
-        for (int partition = 0; partition < partitions; partition++) {
-            var unused = prober.send(new ProducerRecord<>(topics.telemetry(), partition, PROBE_KEY, probe));
-        }
-    }
-
-    static boolean isProbe(Heartbeat heartbeat) {
-        return heartbeat.getWorker().isEmpty();
-    }
-
-    static long sentNanos(Heartbeat probe) {
-        return probe.getPredecessor();
-    }
-
     @Override
     public void close() {
         steps.close();
-        prober.close(Duration.ZERO);
+
         writer.close(Duration.ZERO);
     }
 }

@@ -22,12 +22,30 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Base64;
+import java.util.List;
 
 /**
  * The record of the store API, which exports and the dashboard use too. Beyond Nebula's fields it has {@code stowed},
  * {@code wreck} and {@code holder}, each only where it applies.
  */
 public final class RecordJson {
+    /** The fields that say what and where an entity is, which an operator may change. */
+    public static final List<String> CONTENT = List.of(
+            "name",
+            "prefabName",
+            "prefabId",
+            "sceneId",
+            "scopeKey",
+            "containerId",
+            "partId",
+            "carrierKey",
+            "position",
+            "rotation",
+            "velocity",
+            "serverDriven",
+            "owned",
+            "stowed");
+
     /** A generator of this mapper that is closed half-way leaves its JSON unfinished, so that it never looks whole. */
     public static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
             // The largest state that can be allowed, in base64, is past the default.

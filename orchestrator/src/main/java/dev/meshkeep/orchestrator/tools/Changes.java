@@ -22,21 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An operator's edits, deletes and erasures. */
 final class Changes {
-    private static final List<String> EDITABLE = List.of(
-            "name",
-            "prefabName",
-            "prefabId",
-            "sceneId",
-            "scopeKey",
-            "containerId",
-            "partId",
-            "carrierKey",
-            "position",
-            "rotation",
-            "velocity",
-            "serverDriven",
-            "owned",
-            "stowed");
 
     record EditRequest(
             @Nullable String key,
@@ -69,9 +54,9 @@ final class Changes {
         ObjectNode own = Objects.requireNonNullElse(body.record(), RecordJson.MAPPER.createObjectNode());
         if (fields.isEmpty() && own.isEmpty()) throw new IllegalArgumentException("the edit sets nothing");
         own.fieldNames().forEachRemaining(name -> {
-            if (!EDITABLE.contains(name))
+            if (!RecordJson.CONTENT.contains(name))
                 throw new IllegalArgumentException(
-                        "the record has no editable field %s; it has %s".formatted(name, EDITABLE));
+                        "the record has no editable field %s; it has %s".formatted(name, RecordJson.CONTENT));
         });
         Edited edited = editor.edit(terms, stored -> changed(stored, own, fields));
         request.json(Map.of("key", terms.key(), "epoch", edited.getEpoch(), "version", edited.getVersion()));

@@ -99,6 +99,37 @@ class LivenessTest {
     }
 
     @Test
+    void aStandbyTakesTheLeadKnowingWhoHasBeenSilent() {
+        mesh.standBy(VirtualMesh.row(12));
+        mesh.run(1_000);
+        w1.silent = true;
+        mesh.run(4_000);
+        w2.silent = true;
+        mesh.run(1_000);
+        assertThat(mesh.state(w1)).isEqualTo(MemberState.ACTIVE);
+
+        mesh.orchestrator.lead(++mesh.term);
+        mesh.run(2 * VirtualMesh.STEP_MS);
+
+        assertThat(mesh.state(w1)).isEqualTo(MemberState.DEAD);
+        assertThat(mesh.state(w2)).isEqualTo(MemberState.ACTIVE);
+    }
+
+    @Test
+    void aStandbyExcusesAnOutageAsALeaderDoes() {
+        mesh.standBy(VirtualMesh.row(12));
+        mesh.puppets.forEach(puppet -> puppet.silent = true);
+        mesh.run(30_000);
+        w1.silent = false;
+        mesh.run(500);
+
+        mesh.orchestrator.lead(++mesh.term);
+        mesh.run(2_000);
+
+        assertThat(mesh.done).isEmpty();
+    }
+
+    @Test
     void aPartitionThatCannotBeReadProtectsOnlyItsOwnWorkers() {
         mesh.partitions.put("w1", 1);
         mesh.run(500);

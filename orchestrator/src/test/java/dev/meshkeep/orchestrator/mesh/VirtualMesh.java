@@ -71,11 +71,16 @@ final class VirtualMesh {
 
     /** A successor takes over from the compacted topic. Its predecessor's steps are lost. */
     void restart(List<ContainerState> world) {
+        standBy(world);
+        orchestrator.lead(++term);
+        decide();
+    }
+
+    /** The leader is gone, and another instance follows the topics. */
+    void standBy(List<ContainerState> world) {
         waiting.clear();
         orchestrator = new Orchestrator(settings, world, 2);
         topic.forEach((key, value) -> orchestrator.replay(key, value, nanos()));
-        orchestrator.lead(++term);
-        decide();
     }
 
     Puppet join(String id) {
