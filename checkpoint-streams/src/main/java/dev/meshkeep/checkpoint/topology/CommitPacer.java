@@ -47,11 +47,16 @@ final class CommitPacer {
     void onRequest(boolean isUrgent) {
         requests++;
         urgent |= isUrgent;
-        lastRequestNanos.setPlain(System.nanoTime());
+
         // A punctuation itself makes work to commit, so an idle task must have none.
         if (ticking != null) return;
         ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
         openedMs = System.currentTimeMillis();
+    }
+
+    /** A record from the log has been dealt with, which for a page of a claim takes milliseconds. */
+    void afterRecord() {
+        lastRequestNanos.setPlain(System.nanoTime());
     }
 
     private void tick(long nowMs) {

@@ -139,6 +139,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             } else {
                 judge(record.key(), request);
             }
+            pacer.afterRecord();
         }
 
         private void judge(byte @Nullable [] rawKey, Request request) {

@@ -18,8 +18,8 @@ import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /**
- * Claims the records of containers and carriers from every partition. Each partition has one page on its way at a time,
- * for up to 256 places, so neither side does unbounded work and the inbox stays short.
+ * Claims the records of containers and carriers from every partition. A few pages are on their way at a time, each for up
+ * to 256 places, so neither side does unbounded work or waits for the other, and the inbox stays short.
  */
 final class Restores {
     /** The claim of one place, under one epoch. */
@@ -40,8 +40,10 @@ final class Restores {
         /** Places that need a pass from their start. One that is being paged may stand here again. */
         final Set<Wanted> queued = new LinkedHashSet<>();
 
-        boolean busy;
+        int pagesOnTheWay;
     }
+
+    private static final int PAGES_AT_ONCE = 16;
 
     private final Life life;
     private final List<Lane> lanes;
@@ -83,12 +85,14 @@ final class Restores {
         }
         for (int partition = 0; partition < lanes.size(); partition++) {
             Lane lane = lanes.get(partition);
-            if (!lane.busy && !lane.queued.isEmpty()) ask(partition, takeFirst(lane.queued), "");
+            while (lane.pagesOnTheWay * lanes.size() < PAGES_AT_ONCE && !lane.queued.isEmpty()) {
+                ask(partition, takeFirst(lane.queued), "");
+            }
         }
     }
 
     private void ask(int partition, List<Wanted> places, String after) {
-        lanes.get(partition).busy = true;
+        lanes.get(partition).pagesOnTheWay++;
         Claim claim = new Claim(places.stream().map(wanted -> wanted.claim).toList(), after);
         life.inbox.expect(life.outbox.addTo(partition, claim), Page.class, page -> onPage(partition, places, page));
     }
@@ -102,7 +106,7 @@ final class Restores {
         // The next page is on its way while the game takes this one.
         List<Wanted> rest =
                 places.stream().skip(finished).filter(wanted -> !wanted.dropped).toList();
-        lanes.get(partition).busy = false;
+        lanes.get(partition).pagesOnTheWay--;
         if (!rest.isEmpty()) {
             ask(partition, rest, places.get(finished).dropped ? "" : page.getAfter());
             life.outbox.send();

@@ -55,8 +55,15 @@ final class Receiver {
 
     /** A gap in either topic makes the consumer throw, which ends the incarnation. */
     void run() throws InterruptedException {
-        Consumer<byte[], byte[]> consumer = session.config.consumer(
-                Map.of("client.id", session.clientId("receiver"), "fetch.max.wait.ms", POLL.toMillis() + ""));
+        Consumer<byte[], byte[]> consumer = session.config.consumer(Map.of(
+                "client.id",
+                session.clientId("receiver"),
+                "fetch.max.wait.ms",
+                POLL.toMillis() + "",
+                "max.partition.fetch.bytes",
+                4 << 20,
+                "receive.buffer.bytes",
+                -1));
         try {
             position(consumer);
             while (!session.isOver()) {

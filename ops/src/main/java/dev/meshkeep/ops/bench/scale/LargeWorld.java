@@ -15,16 +15,18 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** A service with default settings, whose world has a live part that one worker holds, and any number of others. */
 final class LargeWorld implements AutoCloseable {
-    /** @param restoredPerSecond by a worker that joins after the last one left, from its first lease until all is ready */
-    record Live(long stored, Meter.Result saves, long restoredPerSecond, double peakResidentMiB) {}
+    /** @param restoredPerSecond by one worker after another, each from its first lease until all is ready */
+    record Live(long stored, Meter.Result saves, List<Long> restoredPerSecond, double peakResidentMiB) {}
 
     /** @param anyEntitySaves saves spread evenly over all that was added, so that hardly any finds its record in memory */
     record Grown(long stored, long createsPerSecond, Meter.Result anyEntitySaves, double peakResidentMiB) {}
@@ -33,6 +35,7 @@ final class LargeWorld implements AutoCloseable {
     record Restart(double seconds, long replayed, long replayedPerSecond, double peakResidentMiB) {}
 
     private static final int WINDOW = 50_000;
+    private static final int RESTORES = 5;
     private static final Duration LONGEST_RESTART = Duration.ofHours(1);
 
     private final Rig rig = new Rig();
@@ -53,12 +56,17 @@ final class LargeWorld implements AutoCloseable {
         try (Herd herd = new Herd(config(), live)) {
             saves = herd.populate().flood(warmUp, spell, service);
         }
+        List<Long> restores = Stream.generate(this::restore).limit(RESTORES).toList();
+        return new Live(stored(), saves, restores, peak());
+    }
+
+    private long restore() {
         try (Herd heir = new Herd(config(), live)) {
             double seconds = heir.awaitContainers();
             if (heir.size() != live.entities()) {
                 throw new UserError("%d of %d entities came back".formatted(heir.size(), live.entities()));
             }
-            return new Live(stored(), saves, Math.round(heir.size() / seconds), peak());
+            return Math.round(heir.size() / seconds);
         }
     }
 
