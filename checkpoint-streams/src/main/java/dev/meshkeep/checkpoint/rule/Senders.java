@@ -17,14 +17,19 @@ final class Senders {
     /** Every save asks about its sender, which should cost neither a row name nor a read. */
     private final Map<Long, SenderRow> remembered = new HashMap<>();
 
+    private long lastAsked;
+    private @Nullable SenderRow lastFound;
+
     Senders(Ledger ledger) {
         this.ledger = ledger;
     }
 
     @Nullable
     SenderRow find(long incarnation) {
-        SenderRow known = remembered.get(incarnation);
-        if (known != null) return known;
+        if (incarnation == lastAsked && lastFound != null) return lastFound;
+        lastAsked = incarnation;
+        lastFound = remembered.get(incarnation);
+        if (lastFound != null) return lastFound;
         ControlRow row = ledger.row(name(incarnation));
         return row == null ? null : remember(incarnation, (SenderRow) row.getBody());
     }
@@ -66,6 +71,7 @@ final class Senders {
     private SenderRow remember(long incarnation, SenderRow row) {
         if (remembered.size() >= MAX_REMEMBERED) remembered.clear();
         remembered.put(incarnation, row);
+        lastFound = null;
         return row;
     }
 

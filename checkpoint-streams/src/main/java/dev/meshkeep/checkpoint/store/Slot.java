@@ -59,6 +59,13 @@ final class Slot {
         this.hash = key.hashCode();
     }
 
+    /** Reads from each line of memory that a save will need. True unless the key has another length. */
+    boolean touch(int keyLength) {
+        return key.length() == keyLength
+                && (key.charAt(keyLength - 1) | version | sequence | base | length | pose.length) != -1
+                && filing != null;
+    }
+
     /** Null if the key has no record. */
     @Nullable
     Header header() {

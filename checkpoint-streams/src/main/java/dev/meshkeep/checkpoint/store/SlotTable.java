@@ -37,7 +37,7 @@ final class SlotTable {
         }
         for (int i = 0; i < keys.length; i++) {
             Slot slot = slots[i];
-            if (slot != null) slot.used |= slot.key.length() == keys[i].length();
+            if (slot != null) slot.used |= slot.touch(keys[i].length());
         }
     }
 

@@ -17,7 +17,7 @@ final class WriteBehind {
     /** Decoding and filing a record costs as much as reading this many bytes more. */
     private static final int REPLAY_BYTES_PER_RECORD = 300;
 
-    private static final long MAX_WAIT_MS = 30_000;
+    private static final long MAX_WAIT_MS = 15_000;
     private static final int MIN_SLICE = 256;
 
     private final StoreMemory memory;

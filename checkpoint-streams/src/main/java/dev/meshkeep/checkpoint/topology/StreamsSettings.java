@@ -33,11 +33,12 @@ final class StreamsSettings {
         defaults.put("consumer.max.poll.records", 2_000);
         defaults.put("consumer.receive.buffer.bytes", -1);
         defaults.put("consumer.fetch.max.bytes", 8 << 20);
+        defaults.put("main.consumer.max.partition.fetch.bytes", 4 << 20);
         defaults.put("restore.consumer.max.poll.records", 10_000);
         defaults.put("restore.consumer.fetch.max.wait.ms", 100);
         // A commit flushes, so lingering costs no latency.
         defaults.put("producer.linger.ms", CommitPacer.LONGEST_MS);
-        defaults.put("producer.batch.size", Math.min(1 << 20, (8 << 20) / partitions));
+        defaults.put("producer.batch.size", Math.min(2 << 20, (8 << 20) / partitions));
         defaults.put("producer.send.buffer.bytes", -1);
         defaults.put("producer.max.request.size", 2 * maxMessageBytes);
         defaults.put("producer.buffer.memory", Math.max(48L << 20, 4L * maxMessageBytes));

@@ -80,14 +80,6 @@ public final class Kinds {
         });
     }
 
-    static Kind<Double> decimal(double least, double most) {
-        return new Kind<>("X", text -> {
-            double number = text.matches("-?\\d*\\.?\\d+") ? Double.parseDouble(text) : Double.NaN;
-            require(number >= least && number <= most, "a number from %s to %s".formatted(least, most));
-            return number;
-        });
-    }
-
     static Kind<Duration> duration(String least, String most) {
         String expected = "a time from %s to %s with its unit: ms, s, m, h or d".formatted(least, most);
         return new Kind<>("TIME", text -> Duration.ofMillis(within(text, least, most, MILLISECONDS, expected)));

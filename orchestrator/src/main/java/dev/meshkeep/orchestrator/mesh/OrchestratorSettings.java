@@ -49,11 +49,6 @@ public record OrchestratorSettings(
                 partitions, maxStateBytes, timeout, drainTimeout, idleTimeout, minWorkers, maxWorkers, planner);
     }
 
-    public OrchestratorSettings withDrainTimeout(Duration timeout) {
-        return new OrchestratorSettings(
-                partitions, maxStateBytes, workerTimeout, timeout, idleTimeout, minWorkers, maxWorkers, planner);
-    }
-
     public OrchestratorSettings withIdleTimeout(Duration timeout) {
         return new OrchestratorSettings(
                 partitions, maxStateBytes, workerTimeout, drainTimeout, timeout, minWorkers, maxWorkers, planner);
@@ -62,11 +57,6 @@ public record OrchestratorSettings(
     public OrchestratorSettings withWorkers(int least, int most) {
         return new OrchestratorSettings(
                 partitions, maxStateBytes, workerTimeout, drainTimeout, idleTimeout, least, most, planner);
-    }
-
-    public OrchestratorSettings withPlanner(PlannerSettings calm) {
-        return new OrchestratorSettings(
-                partitions, maxStateBytes, workerTimeout, drainTimeout, idleTimeout, minWorkers, maxWorkers, calm);
     }
 
     private static void check(String what, Duration value, Duration least) {

@@ -50,6 +50,9 @@ final class DirectReader {
     private final byte[] bytes;
     private int at;
 
+    /** A request is gone once it is judged. Any other event may be kept, and would keep its whole page alive. */
+    private boolean sharesStates;
+
     DirectReader(byte[] bytes, int at) {
         this.bytes = bytes;
         this.at = at;
@@ -64,6 +67,7 @@ final class DirectReader {
     }
 
     private @Nullable Request request() {
+        sharesStates = true;
         Request request = new Request(number(), number(), flag(), flag(), null);
         long branch = number();
         if (branch != SAVE && branch != SAVES) return null;
@@ -135,6 +139,7 @@ final class DirectReader {
 
     private ByteBuffer blob() {
         int length = skipSized();
+        if (sharesStates) return ByteBuffer.wrap(bytes, at - length, length).slice();
         return ByteBuffer.wrap(Arrays.copyOfRange(bytes, at - length, at));
     }
 

@@ -30,7 +30,7 @@ public final class Captures {
         Layout layout = entity.layout;
         try {
             layout.state().write(entity.object, entity.unknown, blob);
-            ByteBuffer last = entity.lastSent == null ? null : entity.lastSent.getState();
+            ByteBuffer last = entity.sentState;
             ByteBuffer state = last != null && blob.isSameAs(last) ? last : ByteBuffer.wrap(blob.build());
             Limits.checkStateSize(state.remaining(), maxStateBytes);
             return new Entity(
@@ -107,6 +107,6 @@ public final class Captures {
     private static String nameOf(Tracked entity) {
         Accessor<String> name = entity.layout.displayName();
         if (name != null) return Limits.checkText("name", name.get(entity.object));
-        return entity.lastSent == null ? "" : entity.lastSent.getName();
+        return entity.sentName;
     }
 }

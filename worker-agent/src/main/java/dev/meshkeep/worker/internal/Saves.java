@@ -58,7 +58,9 @@ final class Saves {
     }
 
     private static boolean hasOnlyMoved(Tracked entity, Entity content) {
-        return entity.lastSent != null && Entities.areEqualButForMotion(entity.lastSent, content);
+        return entity.lastSent != null
+                && Objects.equals(entity.sentState, content.getState())
+                && Entities.areEqualButForMotion(entity.lastSent, content);
     }
 
     /** For an entity that has to move or go even if it cannot be saved. Null if it was never stored. */

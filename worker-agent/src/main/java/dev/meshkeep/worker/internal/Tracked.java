@@ -8,6 +8,7 @@ import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
 import dev.meshkeep.worker.layout.Layout;
 import dev.meshkeep.worker.layout.Layout.Lifetime;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,12 @@ final class Tracked {
     @Nullable
     Entity lastSent;
 
+    /** Its state, which every capture is compared with. */
+    @Nullable
+    ByteBuffer sentState;
+
+    String sentName = "";
+
     /** Its pose. The sweep compares that of every entity twice a second, and should not have to fetch it from afar. */
     float sentX;
 
@@ -77,6 +84,8 @@ final class Tracked {
     void sent(Entity content) {
         Motion m = content.getMotion();
         lastSent = content;
+        sentState = content.getState();
+        sentName = content.getName();
         sentX = m.getX();
         sentY = m.getY();
         sentZ = m.getZ();

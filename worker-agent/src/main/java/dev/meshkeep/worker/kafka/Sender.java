@@ -32,7 +32,7 @@ final class Sender {
 
     private static final long LOOK_EVERY_MS = 10;
     private static final long FLOOD_WAIT_MS = 40;
-    private static final long BYTES_PER_SEND = 4 << 20;
+    private static final long BYTES_PER_SEND = 8 << 20;
 
     private final Session session;
     private final Receiver receiver;
@@ -61,7 +61,7 @@ final class Sender {
                 "client.id",
                 session.clientId("saves"),
                 "batch.size",
-                1 << 20,
+                2 << 20,
                 "delivery.timeout.ms",
                 Integer.MAX_VALUE,
                 "max.block.ms",

@@ -68,7 +68,7 @@ public final class Feeder implements AutoCloseable {
         states = Stream.generate(() -> Mob.random(traffic.stateBytes(), random).state())
                 .limit(DISTINCT_STATES)
                 .toList();
-        producer = config.producer(Map.of("batch.size", 1 << 20, "linger.ms", 40));
+        producer = config.producer(Map.of("batch.size", 2 << 20, "linger.ms", 40));
         partitions = producer.partitionsFor(topics.checkpoints()).size();
         for (int partition = 0; partition < partitions; partition++)
             add(Topics.PARTITION_KEY, partition, new Hello("feeder"));

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A game that owns a whole world of mobs and saves them through the public API. For one thread. */
 public final class Herd implements WorkerListener, AutoCloseable {
@@ -36,6 +37,9 @@ public final class Herd implements WorkerListener, AutoCloseable {
     private final List<Mob> mobs = new ArrayList<>();
     private long firstLeaseNanos;
     private int inFlight;
+
+    /** The next batch waits for its capture. Changes that were coalesced would make more of the saves whole ones. */
+    private @Nullable Mob lastChanged;
 
     public Herd(MeshConfig config, Traffic traffic) {
         this.traffic = traffic;
@@ -90,7 +94,10 @@ public final class Herd implements WorkerListener, AutoCloseable {
         double before = Gauges.read(service, "store_versions_total");
         Meter meter = new Meter();
         Meter.Result result = meter.measure(warmUp, spell, service, () -> {
-            pollUntil("verdicts", () -> inFlight <= Math.min(IN_FLIGHT, traffic.entities()));
+            pollUntil(
+                    "verdicts",
+                    () -> inFlight <= Math.min(IN_FLIGHT, traffic.entities())
+                            && (lastChanged == null || lastChanged.isCaptured()));
             save(meter);
         });
         pollUntil("verdicts", () -> inFlight == 0);
@@ -108,6 +115,7 @@ public final class Herd implements WorkerListener, AutoCloseable {
             Mob mob = mobs.get(number);
             if (mob.change(poseOnly)) inFlight++;
             mesh.dirty(mob);
+            lastChanged = mob;
         });
         int count = inFlight - before;
         mesh.flush().then(saved -> {

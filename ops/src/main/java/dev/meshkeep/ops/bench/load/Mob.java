@@ -39,6 +39,10 @@ public final class Mob {
         return isSaveOfItsOwn;
     }
 
+    public boolean isCaptured() {
+        return !uncaptured;
+    }
+
     private byte[] capture() {
         uncaptured = false;
         return data;

@@ -61,7 +61,7 @@ final class EntityTable implements AutoCloseable {
                   name text not null default '', saved_by text not null default '', part_id text not null default '',
                   scope_key text collate "C" not null default '', container_id text collate "C" not null,
                   carrier_key text collate "C" not null default '', state bytea
-                ) with (fillfactor = 50, toast_tuple_target = 8160);
+                ) with (fillfactor = 70, toast_tuple_target = 8160);
                 alter table entity alter state set storage plain;
                 create index on entity (container_id);
                 create index on entity (carrier_key);

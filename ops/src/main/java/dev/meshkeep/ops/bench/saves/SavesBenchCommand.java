@@ -97,7 +97,7 @@ public final class SavesBenchCommand implements Callable<Integer> {
             output.progress("Meshkeep, " + traffic.name() + " workload...");
             try (MeshSaves mesh = new MeshSaves(traffic)) {
                 // Two JVMs compile on the cores that they are measured on, so they warm up for longer.
-                sides.put(MESH, mesh.throughWorker(spell.multipliedBy(2), spell));
+                sides.put(MESH, mesh.throughWorker(spell.multipliedBy(3), spell));
                 sides.put("producingAlone", mesh.producingAlone(spell.dividedBy(10), spell.dividedBy(5)));
             }
         }
