@@ -103,6 +103,12 @@ class StateBlobTest {
     }
 
     @Test
+    void anEnumIsStoredByItsPosition() {
+        assertThat(Codecs.enumOf(Rarity.class).encode(Rarity.EPIC)).containsExactly(1, 0, 0, 0);
+        assertThat(Codecs.enumOf(Rarity.class).decode(new byte[4])).isEqualTo(Rarity.COMMON);
+    }
+
+    @Test
     void aBuilderKnowsItsOwnBlobFromAnyThatDiffers() {
         Map<String, byte[]> entries = Map.of("first", new byte[] {1, 2, 3}, "second", new byte[300]);
         byte[] blob = StateBlob.of(entries);

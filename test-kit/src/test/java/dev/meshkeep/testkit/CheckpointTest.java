@@ -9,7 +9,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Quat;
 import dev.meshkeep.space.Vec3;
+import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.MeshException;
+import dev.meshkeep.worker.Place;
+import dev.meshkeep.worker.SavedEntity;
+import dev.meshkeep.worker.Worker;
+import dev.meshkeep.worker.WorkerListener;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,6 +56,26 @@ class CheckpointTest extends TwoWorkers {
             mesh.runFor(ofMillis(600));
             assertThat(stored(a, crate).pose()).isEqualTo(pose);
         }
+    }
+
+    @Test
+    void aTypeCanSetItsOwnThresholdForPoses() {
+        EntityType<Piece> coarse = EntityType.inWorld("coarse", Piece::new)
+                .pose(piece -> piece.pose, (piece, pose) -> piece.pose = pose)
+                .poseThreshold(10, 90)
+                .build();
+        TestMesh own = TestMesh.seeded(1).types(coarse).containers("west").start();
+        own.addWorker("a", joined -> new WorkerListener() {});
+        Worker worker = own.worker("a");
+        own.assign("west", "a");
+        Piece piece = worker.spawn(coarse, new Piece(), Place.in("west"));
+
+        piece.pose = new Pose(new Vec3(9, 0, 0), Quat.yaw(80));
+        own.runFor(ofSeconds(2));
+        assertThat(own.stored(coarse)).singleElement().returns(Pose.ORIGIN, SavedEntity::pose);
+        piece.pose = Pose.at(11, 0, 0);
+        own.runFor(ofMillis(600));
+        assertThat(own.stored(coarse)).singleElement().returns(piece.pose, SavedEntity::pose);
     }
 
     @Test

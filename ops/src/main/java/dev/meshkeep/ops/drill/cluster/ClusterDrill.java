@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "cluster",
         description = "Run three brokers, two service instances and three workers, kill -9 and pause each kind in turn,"
-                + " and check every entity. It takes about six minutes, 8 GB of memory and 8 GB of disk.")
+                + " and check every entity. It takes about five minutes, 8 GB of memory and 8 GB of disk.")
 public final class ClusterDrill implements Callable<Integer> {
     private static final int WORKERS = 3;
     private static final int MAX_DORMANT = 10_000_000;
