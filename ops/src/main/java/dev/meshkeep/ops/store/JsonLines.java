@@ -102,7 +102,10 @@ final class JsonLines implements World {
         } catch (JsonProcessingException e) {
             // A line that was cut short shows only on the next one, and the fault is where its record began.
             if (tokens <= 1 && e.getLocation() != null) line = e.getLocation().getLineNr();
-            throw fault("it is not JSON: " + e.getOriginalMessage().replaceFirst("(?s) \\(start marker.*", ""), e);
+            throw fault(
+                    "it is not JSON: "
+                            + e.getOriginalMessage().replaceFirst("(?s)( \\(start marker|: enable `|: maybe a ).*", ""),
+                    e);
         } catch (IOException e) {
             throw fault("it cannot be read: " + e.getMessage(), e);
         }
