@@ -39,7 +39,6 @@ final class LogWorld implements World {
         this.log = log;
         this.values = values;
         this.origin = origin;
-
         this.cut = cut;
         starts = log.starts(partitions);
         last = partitions.stream()

@@ -69,8 +69,6 @@ public final class StoreMemory implements AutoCloseable {
                 .setWriteBufferManager(writeBuffers)
                 .setWriteBufferSize(64L << 20)
                 .setArenaBlockSize(64L << 10)
-                .setMemtablePrefixBloomSizeRatio(0.005)
-                .setMemtableWholeKeyFiltering(true)
                 .setMaxWriteBufferNumber(3)
                 .setCompactionStyle(CompactionStyle.UNIVERSAL)
                 .setCompressionType(CompressionType.NO_COMPRESSION)

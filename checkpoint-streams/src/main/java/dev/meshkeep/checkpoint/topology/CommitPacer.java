@@ -47,7 +47,6 @@ final class CommitPacer {
     void onRequest(boolean isUrgent) {
         requests++;
         urgent |= isUrgent;
-
         // A punctuation itself makes work to commit, so an idle task must have none.
         if (ticking != null) return;
         ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
