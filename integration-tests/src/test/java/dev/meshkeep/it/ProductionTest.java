@@ -87,7 +87,7 @@ class ProductionTest {
                 assertThat(StoreClient.of(service.url(), token, https).count()).isEqualTo(throughControl.count());
                 shown.append(get(https, service.url().resolve("/metrics")));
             }
-            assertThat(shown).as("each store's share").containsPattern("(?s)(meshkeep_store_partitions 2.*){2}");
+            assertThat(shown).as("each store's share").containsPattern("(?s)(meshkeep_store_partitions 1.*){2}");
             shown.append(get(https, services.get(2).url().resolve("/api/state")));
             shown.append(get(https, services.get(2).url().resolve("/api/tools/status")));
 

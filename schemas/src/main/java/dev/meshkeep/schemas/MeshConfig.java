@@ -140,9 +140,8 @@ public final class MeshConfig {
         Map<String, Object> all = kafka(defaults);
         all.put("acks", "all");
         all.put("enable.idempotence", true);
-        // A broker takes any sequence number from a producer that it does not know, as after a restart. Had it just
-        // refused
-        // the request before, that one would be out of order for ever, and an ack of the later one would cover it.
+        // A broker takes any sequence number from a producer that it does not know, as after a restart. A request
+        // that it refused just before would be out of order for ever, and the ack of the later one would cover it.
         all.put("max.in.flight.requests.per.connection", 1);
         all.putIfAbsent("linger.ms", 0);
         all.putIfAbsent("max.request.size", MAX_REQUEST_BYTES);

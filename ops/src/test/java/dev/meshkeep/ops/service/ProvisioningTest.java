@@ -39,7 +39,7 @@ class ProvisioningTest {
 
     @Test
     void topicsThatGrewAreRefusedWithBothCountsEvenIfAllOfThemGrew() throws Exception {
-        Provisioning.ensure(config, DEFAULTS);
+        Provisioning.ensure(config, TopicOptions.withPartitions(4));
         List<String> grown = List.of(topics.checkpoints(), topics.entities(), topics.control(), topics.replies());
         admin.createPartitions(grown.stream().collect(Collectors.toMap(t -> t, t -> NewPartitions.increaseTo(8))))
                 .all()

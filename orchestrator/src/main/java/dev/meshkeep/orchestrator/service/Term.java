@@ -79,7 +79,6 @@ final class Term implements AutoCloseable {
     @Override
     public void close() {
         steps.close();
-
         writer.close(Duration.ZERO);
     }
 }
