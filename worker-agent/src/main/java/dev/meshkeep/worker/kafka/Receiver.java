@@ -41,6 +41,7 @@ final class Receiver {
     private final TopicPartition assignments;
     private final BlockingQueue<Incoming> queue = new LinkedBlockingQueue<>(MAX_QUEUED);
     private final CountDownLatch positioned = new CountDownLatch(1);
+    private volatile int partitionCount;
     private volatile long assignmentsRead;
     private volatile boolean declaredDead;
     private volatile boolean brokerAnswered;
@@ -112,6 +113,11 @@ final class Receiver {
         return positioned.await(limit.toNanos(), TimeUnit.NANOSECONDS);
     }
 
+    /** How many the mesh has, once this is positioned. */
+    int partitions() {
+        return partitionCount;
+    }
+
     TopicPartition assignments() {
         return assignments;
     }
@@ -139,6 +145,7 @@ final class Receiver {
                 consumer.seekToEnd(List.of(replies));
                 consumer.position(replies);
                 consumer.position(assignments);
+                partitionCount = partitions.size();
                 positioned.countDown();
             } catch (TimeoutException brokerAway) {
                 // The join has its own limit, and a worker that joins again waits for as long as it takes.

@@ -32,7 +32,8 @@ final class Sender {
 
     private static final long LOOK_EVERY_MS = 10;
     private static final long FLOOD_WAIT_MS = 40;
-    private static final long BYTES_PER_SEND = 8 << 20;
+    private static final int BYTES_PER_SEND = 8 << 20;
+    private static final int MAX_BATCH_BYTES = 2 << 20;
 
     private final Session session;
     private final Receiver receiver;
@@ -57,19 +58,21 @@ final class Sender {
     }
 
     void run() throws InterruptedException {
+        while (!receiver.awaitPositioned(Link.HEARTBEAT_EVERY)) {
+            if (session.isOver()) return;
+        }
+        // Every partition takes a whole batch from the producer's buffer, however little it is sent.
+        int batchBytes = Math.min(MAX_BATCH_BYTES, BYTES_PER_SEND / receiver.partitions());
         Producer<byte[], byte[]> plain = session.config.producer(Map.of(
                 "client.id",
                 session.clientId("saves"),
                 "batch.size",
-                2 << 20,
+                batchBytes,
                 "delivery.timeout.ms",
                 Integer.MAX_VALUE,
                 "max.block.ms",
                 Long.MAX_VALUE));
         try (Transactions transactions = new Transactions(session, receiver)) {
-            while (!receiver.awaitPositioned(Link.HEARTBEAT_EVERY)) {
-                if (session.isOver()) return;
-            }
             transactions.open();
             while (!session.isOver()) {
                 Batch batch = queue.poll();
