@@ -55,7 +55,18 @@ class WorkerProcessesTest {
         Set<ProcessHandle> before = children();
 
         Cli drill = Cli.run(
-                "drill", "failover", "--quick", "--json", "--entities", "600", "--containers", "12", "--workers", "2");
+                "drill",
+                "failover",
+                "--quick",
+                "--json",
+                "--entities",
+                "600",
+                "--containers",
+                "12",
+                "--workers",
+                "2",
+                "--dormant",
+                "1000");
 
         assertThat(drill.exit()).as(drill.err()).isZero();
         JsonNode result = Json.MAPPER.readTree(drill.out());

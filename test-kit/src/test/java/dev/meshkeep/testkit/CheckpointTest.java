@@ -17,6 +17,7 @@ import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerListener;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +88,40 @@ class CheckpointTest extends TwoWorkers {
         mesh.runFor(ofSeconds(11));
 
         assertThat(a.mesh.stats().saves()).isBetween(90L, 140L);
+    }
+
+    @Test
+    void dirtyPoseSavesTheSmallestMoveAndLeavesTheFieldsToThePeriodicPass() {
+        crate.pose = Pose.at(0.01f, 0, 0);
+        crate.gems = 3;
+        a.mesh.dirtyPose(crate);
+        mesh.await(a.mesh.flush());
+        assertThat(mesh.stored(CRATE))
+                .singleElement()
+                .returns(crate.pose, SavedEntity::pose)
+                .returns(0, Piece::gemsOf);
+
+        mesh.runFor(ofSeconds(6));
+        assertThat(mesh.stored(CRATE)).singleElement().returns(3, Piece::gemsOf);
+    }
+
+    @Test
+    void dirtyPoseHidesNoMarkBeforeOrAfterIt() {
+        List<Consumer<Piece>> marks = List.of(a.mesh::dirty, a.mesh::dirtyPose, a.mesh::dirty);
+        for (int first = 0; first < 2; first++) {
+            crate.gems++;
+            marks.subList(first, first + 2).forEach(mark -> mark.accept(crate));
+            mesh.await(a.mesh.flush());
+            assertThat(mesh.stored(CRATE)).singleElement().returns(crate.gems, Piece::gemsOf);
+        }
+    }
+
+    @Test
+    void dirtyPoseOfANanFailsTheFlush() {
+        crate.pose = Pose.at(Float.NaN, 0, 0);
+        a.mesh.dirtyPose(crate);
+
+        assertThatThrownBy(() -> mesh.await(a.mesh.flush())).hasMessageContaining("cannot be saved");
     }
 
     @Test

@@ -89,6 +89,12 @@ public interface Worker extends AutoCloseable {
     /** Has the entity saved soon. Without this call, the periodic pass finds the change. */
     void dirty(Object entity);
 
+    /**
+     * The same for an entity of which only the pose or velocity changed. Its fields are not read, so the cost does not grow
+     * with its state. If one did change, {@link #dirty} or the periodic pass saves that.
+     */
+    void dirtyPose(Object entity);
+
     /** Saves the entity as it is now. The reason shows in its history. */
     Pending<Saved> saveNow(Object entity, String reason);
 

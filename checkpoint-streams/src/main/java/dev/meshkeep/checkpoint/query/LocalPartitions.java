@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -108,24 +107,18 @@ public final class LocalPartitions {
 
     private Answer scan(CommittedView view, Query.Scan scan) {
         Filter filter = scan.filter();
-        // A condition that only the decoded record can decide may pass few, so a short page would creep.
-        boolean selective = filter.typeName() != null || filter.owned() != null;
-        Rows rows = new Rows(selective ? KEYS_PER_SCAN : Math.min(scan.limit(), KEYS_PER_SCAN), scan.maxBytes());
         String from = CommittedView.after(scan.after());
         String place = filter.carrier() != null && !filter.carrier().isEmpty()
                 ? Places.carrier(filter.carrier())
                 : filter.container() != null && !filter.container().isEmpty()
                         ? Places.container(filter.container())
                         : null;
+        // Of a place's records the filter may pass few, so a short page would creep.
+        boolean selective = place != null && (filter.typeName() != null || filter.owned() != null);
+        Rows rows = new Rows(selective ? KEYS_PER_SCAN : Math.min(scan.limit(), KEYS_PER_SCAN), scan.maxBytes());
         String next;
         if (place == null) {
-            String prefix = Objects.requireNonNullElse(filter.keyPrefix(), "");
-            next = view.visitKeys(
-                    prefix,
-                    from,
-                    scope -> filter.scope() == null || filter.scope().equals(scope),
-                    KEYS_PER_SCAN,
-                    rows);
+            next = view.visitKeys(filter, from, KEYS_PER_SCAN, rows);
         } else {
             view.visitPlaces(List.of(place), from, rows);
             next = rows.isFull() ? rows.keys.get(rows.keys.size() - 1) : "";

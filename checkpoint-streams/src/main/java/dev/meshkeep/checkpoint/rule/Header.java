@@ -6,7 +6,7 @@ import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 
 /**
- * The part of a record that decides verdicts, small enough to keep in memory for every hot entity.
+ * The part of a record that decides verdicts and listings, small enough to keep in memory for every hot entity.
  *
  * @param place where the index lists it: one of {@link Places}, or for a tombstone the hour of its delete
  */
@@ -18,8 +18,10 @@ public record Header(
         long unloadedUnder,
         boolean deleted,
         boolean restorable,
+        boolean owned,
         String place,
-        String scope) {
+        String scope,
+        String type) {
 
     public static Header of(EntityRecord record) {
         Entity entity = record.getEntity();
@@ -32,8 +34,10 @@ public record Header(
                 record.getUnloadedUnder(),
                 deleted,
                 !deleted && Places.isRestorable(entity),
+                entity.getOwned(),
                 deleted ? Tombstones.placeAt(record.getSavedAt()) : Places.of(entity.getLocation()),
-                entity.getLocation().getScope());
+                entity.getLocation().getScope(),
+                entity.getTypeName());
     }
 
     /** The header after a version that changes only the motion. */
@@ -46,8 +50,10 @@ public record Header(
                 pose.getUnloadedUnder(),
                 deleted,
                 restorable,
+                owned,
                 place,
-                scope);
+                scope,
+                type);
     }
 
     /** Whether a claim at this lease epoch gets the record, once it has no holder. */

@@ -1,15 +1,16 @@
 package dev.meshkeep.checkpoint.store;
 
+import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.rule.Rule;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -64,23 +65,30 @@ public final class CommittedView {
     }
 
     /**
-     * Looks at up to a number of keys in order, and visits the records whose scope is wanted.
+     * Looks at up to a number of keys in order, and visits the records that may match a filter.
      *
      * @return the last key looked at, or empty if there are no more
      */
-    public String visitKeys(String prefix, String from, Predicate<String> scopes, int maxKeys, Visitor visitor) {
+    public String visitKeys(Filter filter, String from, int maxKeys, Visitor visitor) {
+        String prefix = Objects.requireNonNullElse(filter.keyPrefix(), "");
         return read(() -> {
             String[] last = {""};
             int[] left = {maxKeys};
-            String start = Ledger.KEY_ORDER.compare(from, prefix) > 0 ? from : prefix;
-            disk.scan(Layout.FILINGS, start, (key, value) -> {
-                if (!key.startsWith(prefix)) return false;
-                Filing filing = Layout.decode(value.get());
-                boolean wanted = !filing.deleted() && scopes.test(filing.scope());
-                boolean goOn = (!wanted || visitor.visit(key, () -> record(key, filing))) && --left[0] > 0;
-                if (!goOn) last[0] = key;
-                return goOn;
-            });
+            for (Layout.Stretch stretch : Layout.stretchesFor(filter)) {
+                String start = Collections.max(List.of(from, prefix, stretch.from()), Ledger.KEY_ORDER);
+                disk.scan(stretch.prefix(), start, (key, value) -> {
+                    if (!key.startsWith(prefix) || !stretch.reaches(key)) return false;
+                    Filing filing = Layout.decode(
+                            stretch.prefix().equals(Layout.FILINGS)
+                                    ? value.get()
+                                    : Objects.requireNonNull(disk.get(Layout.FILINGS + key), key));
+                    boolean goOn = (!filing.mayMatch(filter) || visitor.visit(key, () -> record(key, filing)))
+                            && --left[0] > 0;
+                    if (!goOn) last[0] = key;
+                    return goOn;
+                });
+                if (!last[0].isEmpty()) break;
+            }
             return last[0];
         });
     }

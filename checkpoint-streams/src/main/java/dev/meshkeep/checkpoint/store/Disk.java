@@ -6,6 +6,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -34,14 +39,18 @@ final class Disk implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Disk.class);
 
+    private static final int KEYS_PER_READER = 64;
+
     private final Path folder;
     private final Options options;
+    private final Executor readers;
     private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
     private RocksDB db;
     private @Nullable WriteBatch batch;
     private long unflushedBytes;
 
-    Disk(Path folder, Options options) {
+    Disk(Path folder, Options options, Executor readers) {
+        this.readers = readers;
         this.folder = folder;
         this.options = options;
         this.db = open();
@@ -79,6 +88,27 @@ final class Disk implements AutoCloseable {
         } catch (RocksDBException e) {
             throw new StoreException(folder, e);
         }
+    }
+
+    /** Null where a key is absent. Many are read on several threads, since each may have to wait for the disk. */
+    List<byte @Nullable []> getAll(List<String> keys) {
+        if (keys.size() <= KEYS_PER_READER) return getEach(keys);
+        List<CompletableFuture<List<byte @Nullable []>>> shares = new ArrayList<>();
+        for (int from = 0; from < keys.size(); from += KEYS_PER_READER) {
+            List<String> share = keys.subList(from, Math.min(keys.size(), from + KEYS_PER_READER));
+            shares.add(CompletableFuture.supplyAsync(() -> getEach(share), readers));
+        }
+        try {
+            // Waits for all even if one fails, or the database could be closed under the others.
+            CompletableFuture.allOf(shares.toArray(CompletableFuture[]::new)).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof StoreException cause ? cause : e;
+        }
+        return shares.stream().flatMap(share -> share.join().stream()).toList();
+    }
+
+    private List<byte @Nullable []> getEach(List<String> keys) {
+        return keys.stream().<byte @Nullable []>map(this::get).toList();
     }
 
     long getLong(String key, long otherwise) {

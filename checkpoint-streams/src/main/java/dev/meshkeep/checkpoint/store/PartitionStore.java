@@ -44,7 +44,7 @@ public final class PartitionStore implements AutoCloseable {
         this.memory = memory;
         this.wire = wire;
         this.clock = clock;
-        disk = new Disk(folder, memory.options());
+        disk = new Disk(folder, memory.options(), memory.readers());
         try {
             adopt(folder, partition, origin);
         } catch (RuntimeException e) {
@@ -84,7 +84,7 @@ public final class PartitionStore implements AutoCloseable {
 
     /** Says which keys the ledger is about to be asked for. */
     public void prefetch(String[] keys) {
-        cache.prefetch(keys);
+        records.prefetch(keys);
     }
 
     public CommittedView view() {
@@ -166,7 +166,7 @@ public final class PartitionStore implements AutoCloseable {
             }
             boolean moved = behind.offset() != closing.getLong(Layout.ENTITIES_OFFSET, NO_OFFSET)
                     || controlOffset != closing.getLong(Layout.CONTROL_OFFSET, NO_OFFSET);
-            if (moved) checkpoint(true);
+            if (moved || staged > 0) checkpoint(true);
         } finally {
             cache.close();
             memory.closed();

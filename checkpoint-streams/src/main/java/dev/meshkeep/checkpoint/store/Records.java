@@ -27,6 +27,8 @@ final class Records {
     /** Beside a smaller record, a pose record and its key would save next to nothing. */
     private static final int MIN_BASE_BYTES = 256;
 
+    private static final byte[] LISTED = {};
+
     private final Disk disk;
     private final Framing<EntityRecord> framing;
     private final SlotCache cache;
@@ -45,6 +47,32 @@ final class Records {
     @Nullable
     Header header(String key) {
         return header(slot(key));
+    }
+
+    /** Caches the records of many keys, in less time than one by one. */
+    void prefetch(String[] keys) {
+        if (cache.prefetch(keys)) return;
+        fetch(Stream.of(keys).filter(key -> cache.find(key) == null).distinct().toList());
+    }
+
+    private void fetch(List<String> missing) {
+        List<byte @Nullable []> filings =
+                disk.getAll(missing.stream().map(key -> Layout.FILINGS + key).toList());
+        List<String> stored = new ArrayList<>();
+        List<String> addresses = new ArrayList<>();
+        for (int i = 0; i < missing.size(); i++) {
+            String key = missing.get(i);
+            byte[] filing = filings.get(i);
+            if (filing == null) {
+                cache.add(key);
+            } else {
+                stored.add(key);
+                addresses.add(Layout.recordsIn(Layout.decode(filing).place()) + key);
+            }
+        }
+        List<byte @Nullable []> records = disk.getAll(addresses);
+        for (int i = 0; i < stored.size(); i++)
+            load(stored.get(i), Objects.requireNonNull(records.get(i), stored.get(i)));
     }
 
     EntityRecord record(String key) {
@@ -83,18 +111,42 @@ final class Records {
     }
 
     List<String> keysIn(String place, String after, int limit) {
-        List<String> keys = new ArrayList<>();
-        long readAheadEnd = cache.growthSinceTrim() + READ_AHEAD_BYTES;
-        disk.scan(Layout.recordsIn(place), Disk.after(after), (key, value) -> {
-            Slot slot = cache.find(key);
-            if (slot == null && cache.growthSinceTrim() < readAheadEnd) load(key, value.get());
-            if (slot == null || slot.change == Slot.UNCHANGED || isIn(slot, place)) keys.add(key);
-            return keys.size() < limit;
-        });
+        List<String> listed = cache.listings().after(place, after);
+        List<String> keys = listed == null ? storedIn(place, after, limit) : stillIn(place, listed, limit);
         List<Slot> arrivals = open.arrivalsIn(place);
         return arrivals.isEmpty()
                 ? keys
                 : merge(keys, arrivals.stream().filter(slot -> isIn(slot, place)), after, limit);
+    }
+
+    private List<String> stillIn(String place, List<String> listed, int limit) {
+        cache.prefetch(listed.stream().limit(limit).toArray(String[]::new));
+        return listed.stream()
+                .filter(key -> !hasLeft(cache.find(key), place))
+                .limit(limit)
+                .toList();
+    }
+
+    private List<String> storedIn(String place, String after, int limit) {
+        List<String> keys = new ArrayList<>();
+        List<String> cached = new ArrayList<>();
+        boolean[] isWhole = {after.isEmpty()};
+        long readAheadEnd = cache.growthSinceTrim() + READ_AHEAD_BYTES;
+        disk.scan(Layout.recordsIn(place), Disk.after(after), (key, value) -> {
+            Slot slot = cache.find(key);
+            if (slot == null && cache.growthSinceTrim() < readAheadEnd) slot = load(key, value.get());
+            if (slot == null) isWhole[0] = false;
+            else cached.add(slot.key);
+            if (!hasLeft(slot, place)) keys.add(key);
+            return keys.size() < limit;
+        });
+        if (isWhole[0] && keys.size() < limit) cache.listings().put(place, cached);
+        return keys;
+    }
+
+    /** Whether the open transaction took a key out of the place in which it is committed. */
+    private boolean hasLeft(@Nullable Slot slot, String place) {
+        return slot != null && slot.change != Slot.UNCHANGED && !isIn(slot, place);
     }
 
     List<String> keys(String after, int limit) {
@@ -153,12 +205,23 @@ final class Records {
             return;
         }
         Filing old = slot.filing();
-        if (old != null) disk.stage(Layout.recordsIn(old.place()) + slot.key, null);
         behind.grew(slot, cache.fill(slot, header, version.whole()));
         if (version.pose() != null) grew(slot, slot.setPose(version.pose()));
-        Filing filing = slot.filing();
-        disk.stage(Layout.FILINGS + slot.key, filing == null ? null : Layout.encode(filing));
+        refile(slot.key, old, slot.filing());
         stage(slot);
+    }
+
+    private void refile(String key, @Nullable Filing from, @Nullable Filing to) {
+        if (from != null) {
+            disk.stage(Layout.recordsIn(from.place()) + key, null);
+            cache.listings().remove(from.place(), key);
+        }
+        if (to != null) cache.listings().add(to.place(), key);
+        disk.stage(Layout.FILINGS + key, to == null ? null : Layout.encode(to));
+        List<String> before = Layout.indexesOf(key, from);
+        List<String> now = Layout.indexesOf(key, to);
+        for (String index : before) if (!now.contains(index)) disk.stage(index + key, null);
+        for (String index : now) if (!before.contains(index)) disk.stage(index + key, LISTED);
     }
 
     private void grew(Slot slot, int moreBytes) {
@@ -195,12 +258,8 @@ final class Records {
             slot.used = true;
             return slot;
         }
-        byte[] filing = disk.get(Layout.FILINGS + key);
-        if (filing == null) return cache.add(key);
-        return load(
-                key,
-                Objects.requireNonNull(
-                        disk.get(Layout.recordsIn(Layout.decode(filing).place()) + key), key));
+        fetch(List.of(key));
+        return Objects.requireNonNull(cache.find(key));
     }
 
     private Slot load(String key, byte[] record) {

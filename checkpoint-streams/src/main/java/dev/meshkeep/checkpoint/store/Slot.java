@@ -79,8 +79,10 @@ final class Slot {
                         unloadedUnder,
                         filing.deleted(),
                         restorable,
+                        filing.owned(),
                         filing.place(),
-                        filing.scope());
+                        filing.scope(),
+                        filing.type());
     }
 
     /** Whether a version would be listed and counted as this one is. */

@@ -17,6 +17,8 @@ final class SlotCache {
     /** The slots of a place share one, which then stays in the processor's cache. */
     private final Map<Filing, Filing> filings = new HashMap<>();
 
+    private final Listings listings = new Listings();
+    private long listedBytes;
     private long bytes;
     private long reportedBytes;
 
@@ -29,8 +31,13 @@ final class SlotCache {
         return slots.find(key);
     }
 
-    void prefetch(String[] keys) {
-        slots.prefetch(keys);
+    Listings listings() {
+        return listings;
+    }
+
+    /** False if some are not cached. */
+    boolean prefetch(String[] keys) {
+        return slots.prefetch(keys);
     }
 
     /** Adds the slot of a key without a record. */
@@ -66,12 +73,17 @@ final class SlotCache {
     /** Evicts down to the partition's share. No transaction is open, and queued slots fill only part of the share. */
     void trim() {
         long share = memory.heapShare();
+        bytes -= listedBytes;
+        listedBytes = listings.trimTo(share / 16);
+        bytes += listedBytes;
         for (int steps = 2 * clock.size(); bytes > share && steps > 0 && !clock.isEmpty(); steps--) {
             Slot slot = clock.remove();
             if (slot.used || slot.queuedAt != null) {
                 slot.used = false;
                 clock.add(slot);
             } else {
+                Filing filing = slot.filing();
+                if (filing != null) listings.drop(filing.place());
                 slots.remove(slot);
                 bytes -= slot.heapBytes();
             }

@@ -23,8 +23,8 @@ final class SlotTable {
         return slot;
     }
 
-    /** Marks the slots of these keys as used. No step of a pass depends on the one before, so their waits overlap. */
-    void prefetch(String[] keys) {
+    /** Marks the slots of these keys as used, and says whether nearly all seem to be there. No step of a pass depends on the one before, so their waits overlap. */
+    boolean prefetch(String[] keys) {
         int[] hashes = new int[keys.length];
         @Nullable Slot[] slots = new Slot[keys.length];
         for (int i = 0; i < keys.length; i++) hashes[i] = keys[i].hashCode();
@@ -35,10 +35,15 @@ final class SlotTable {
                 if (slot != null && slot.hash != hashes[i]) slots[i] = slot.next;
             }
         }
+        int found = 0;
         for (int i = 0; i < keys.length; i++) {
             Slot slot = slots[i];
-            if (slot != null) slot.used |= slot.touch(keys[i].length());
+            if (slot != null && slot.hash == hashes[i]) {
+                slot.used |= slot.touch(keys[i].length());
+                found++;
+            }
         }
+        return keys.length - found <= keys.length / 16;
     }
 
     void add(Slot slot) {

@@ -1,6 +1,9 @@
 package dev.meshkeep.checkpoint.store;
 
 import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.rocksdb.BlockBasedTableConfig;
@@ -27,6 +30,8 @@ public final class StoreMemory implements AutoCloseable {
     private final LRUCache blocks;
     private final WriteBufferManager writeBuffers;
     private final BloomFilter bloom;
+    private final ExecutorService readers =
+            new ForkJoinPool(Math.max(4, 2 * Runtime.getRuntime().availableProcessors()));
     private final AtomicInteger partitions = new AtomicInteger();
     private final AtomicLong cachedBytes = new AtomicLong();
 
@@ -80,6 +85,10 @@ public final class StoreMemory implements AutoCloseable {
                 .setKeepLogFileNum(2);
     }
 
+    Executor readers() {
+        return readers;
+    }
+
     void opened() {
         partitions.incrementAndGet();
     }
@@ -111,6 +120,7 @@ public final class StoreMemory implements AutoCloseable {
 
     @Override
     public void close() {
+        readers.shutdown();
         writeBuffers.close();
         blocks.close();
         bloom.close();

@@ -48,19 +48,6 @@ public record CheckpointSettings(
                 stateFolder, Limits.DEFAULT_MAX_STATE_BYTES, DEFAULT_MEMORY_BYTES, threads, 1, null, "", false, false);
     }
 
-    public CheckpointSettings withMaxStateBytes(int bytes) {
-        return new CheckpointSettings(
-                stateFolder,
-                bytes,
-                memoryBytes,
-                threads,
-                standbys,
-                advertisedUrl,
-                peerToken,
-                skipLostInput,
-                alwaysWhole);
-    }
-
     public CheckpointSettings withMemoryBytes(long bytes) {
         return new CheckpointSettings(
                 stateFolder,
@@ -68,32 +55,6 @@ public record CheckpointSettings(
                 bytes,
                 threads,
                 standbys,
-                advertisedUrl,
-                peerToken,
-                skipLostInput,
-                alwaysWhole);
-    }
-
-    public CheckpointSettings withThreads(int count) {
-        return new CheckpointSettings(
-                stateFolder,
-                maxStateBytes,
-                memoryBytes,
-                count,
-                standbys,
-                advertisedUrl,
-                peerToken,
-                skipLostInput,
-                alwaysWhole);
-    }
-
-    public CheckpointSettings withStandbys(int count) {
-        return new CheckpointSettings(
-                stateFolder,
-                maxStateBytes,
-                memoryBytes,
-                threads,
-                count,
                 advertisedUrl,
                 peerToken,
                 skipLostInput,

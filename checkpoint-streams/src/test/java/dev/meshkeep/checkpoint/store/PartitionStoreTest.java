@@ -3,11 +3,13 @@ package dev.meshkeep.checkpoint.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.checkpoint.Entities;
+import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.wire.Wire;
@@ -25,9 +27,11 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The store beside a plain map, through evictions, aborted transactions and replays. */
@@ -38,6 +42,15 @@ class PartitionStoreTest {
     private static final int KEYS = 1_500;
     private static final int PLACES = 5;
 
+    private static final List<Filter> FILTERS = List.of(
+            Filter.ALL.ofType("ship"),
+            Filter.ALL.ofType("crate"),
+            Filter.ALL.ofType("crate").withKeyPrefix("k1"),
+            Filter.ALL.inScope("s0").ofType("ship"),
+            Filter.ALL.inScope(""),
+            Filter.ALL.withOwned(true),
+            Filter.ALL.withOwned(false));
+
     @TempDir
     Path folder;
 
@@ -47,6 +60,7 @@ class PartitionStoreTest {
     private String topicId = "first";
     private boolean removalsDropped;
     private long nowMs;
+    private int maxStateBytes = 3_000;
     private PartitionStore store;
     private Ledger ledger;
 
@@ -57,14 +71,18 @@ class PartitionStoreTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
-    void itAgreesWithAMapWhateverIsEvictedAbortedOrReplayed(int seed) {
+    @CsvSource({"1, true", "2, true", "3, true", "4, false", "5, false"})
+    void itAgreesWithAMapWhateverIsEvictedAbortedOrReplayed(int seed, boolean outgrowsTheCache) {
+        if (!outgrowsTheCache) maxStateBytes = 400;
         Random random = new Random(seed);
         NavigableMap<String, EntityRecord> committed = new TreeMap<>();
         int replayed = 0;
         open();
         for (int round = 0; round < 40; round++) {
             NavigableMap<String, EntityRecord> open = new TreeMap<>(committed);
+            store.prefetch(Stream.generate(() -> anyKey(random))
+                    .limit(random.nextInt(300))
+                    .toArray(String[]::new));
             for (int writes = random.nextInt(600); writes > 0; writes--) write(random, open);
             checkLedger(random, open);
             checkView(committed);
@@ -86,11 +104,10 @@ class PartitionStoreTest {
         }
         assertThat(changelog).anyMatch(logged -> PoseRecords.isKey(logged.key) && logged.value != null);
         assertThat(replayed).as("seed %d replayed nothing", seed).isPositive();
-        assertThat(committed.values().stream()
-                        .mapToLong(record -> record.getEntity().getState().remaining())
-                        .sum())
-                .as("the world outgrew the cache")
-                .isGreaterThan(memory.heapShare());
+        long stateBytes = committed.values().stream()
+                .mapToLong(record -> record.getEntity().getState().remaining())
+                .sum();
+        assertThat(stateBytes > memory.heapShare()).isEqualTo(outgrowsTheCache);
     }
 
     @ParameterizedTest
@@ -137,7 +154,7 @@ class PartitionStoreTest {
     }
 
     private void write(Random random, Map<String, EntityRecord> model) {
-        String key = "k" + random.nextInt(KEYS);
+        String key = anyKey(random);
         EntityRecord old = model.get(key);
         int dice = random.nextInt(20);
         if (old != null && dice == 0) {
@@ -163,38 +180,36 @@ class PartitionStoreTest {
             ledger.putPose(key, pose, Header.of(old).movedBy(pose));
             return;
         }
-        byte[] state = new byte[random.nextInt(3_000)];
+        byte[] state = new byte[random.nextInt(maxStateBytes)];
         random.nextBytes(state);
         Location at = old != null && dice > 4
                 ? old.getEntity().getLocation()
-                : new Location("s" + random.nextInt(2), "room" + random.nextInt(PLACES), "", "");
+                : new Location(random.nextBoolean() ? "s0" : "", "room" + random.nextInt(PLACES), "", "");
+        Entity entity = Entities.at(at, state);
+        if (random.nextInt(8) == 0) entity.setTypeName("ship");
+        entity.setOwned(random.nextInt(8) == 0);
         long version = old == null ? 1 : old.getVersion() + 1;
         Change change = dice == 1 ? Change.DELETED : Change.SAVED;
         EntityRecord record = new EntityRecord(
-                1L + dice,
-                version,
-                random.nextLong(),
-                version,
-                0L,
-                0L,
-                change,
-                nowMs,
-                "w",
-                "",
-                null,
-                Entities.at(at, state));
+                1L + dice, version, random.nextLong(), version, 0L, 0L, change, nowMs, "w", "", null, entity);
         model.put(key, record);
         ledger.put(key, record, Header.of(record));
     }
 
+    /** Some start with the name of a type, and the others sort before, between and after those. */
+    private static String anyKey(Random random) {
+        int number = random.nextInt(KEYS);
+        return List.of("a", "crate:", "k", "ship:", "ship;").get(number % 5) + number;
+    }
+
     private void checkLedger(Random random, NavigableMap<String, EntityRecord> model) {
         for (int i = 0; i < 100; i++) {
-            String key = "k" + random.nextInt(KEYS);
+            String key = anyKey(random);
             EntityRecord expected = model.get(key);
             assertThat(ledger.header(key)).isEqualTo(expected == null ? null : Header.of(expected));
             if (expected != null) assertThat(ledger.record(key)).isEqualTo(expected);
         }
-        String after = "k" + random.nextInt(KEYS);
+        String after = anyKey(random);
         String place = Places.container("room" + random.nextInt(PLACES));
         Set<String> later = model.tailMap(after, false).keySet();
         assertThat(ledger.keys(after, 50)).isEqualTo(later.stream().limit(50).toList());
@@ -202,6 +217,10 @@ class PartitionStoreTest {
                 .isEqualTo(later.stream()
                         .filter(key -> Header.of(model.get(key)).place().equals(place))
                         .limit(50)
+                        .toList());
+        assertThat(ledger.keysIn(place, "", KEYS))
+                .isEqualTo(model.keySet().stream()
+                        .filter(key -> Header.of(model.get(key)).place().equals(place))
                         .toList());
         assertThat(ledger.countInScope("s0"))
                 .isEqualTo(model.values().stream()
@@ -226,13 +245,24 @@ class PartitionStoreTest {
                         (key, record) -> byPlace.put(key, WIRE.entities().decode(record.get())) == null);
         store.view()
                 .visitKeys(
+                        Filter.ALL,
                         "",
-                        "",
-                        scope -> true,
                         KEYS + 1,
                         (key, record) -> byKey.put(key, WIRE.entities().decode(record.get())) == null);
 
         assertThat(byPlace).isEqualTo(expected).isEqualTo(byKey);
         assertThat(store.view().count()).isEqualTo(expected.size());
+        for (Filter filter : FILTERS) {
+            List<String> found = new ArrayList<>();
+            String last = "";
+            do {
+                last = store.view().visitKeys(filter, CommittedView.after(last), 90, (key, record) -> found.add(key));
+            } while (!last.isEmpty());
+            assertThat(found)
+                    .as("%s", filter)
+                    .isEqualTo(expected.keySet().stream()
+                            .filter(key -> filter.matches(key, expected.get(key).getEntity()))
+                            .toList());
+        }
     }
 }

@@ -30,7 +30,11 @@ final class ServiceProcess implements AutoCloseable {
                 new ArrayList<>(List.of(mesh.settings(instance).stateFolder().toString()));
         mesh.config().settings().forEach((key, value) -> arguments.addAll(List.of(key, value)));
         jvm = ChildJvm.start(ChildJvm.command(
-                        List.of("-Xmx" + HEAP_MIB + "m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
+                        List.of(
+                                "-Xmx" + HEAP_MIB + "m",
+                                "-XX:TieredStopAtLevel=1",
+                                "-XX:+UseSerialGC",
+                                "-XX:ActiveProcessorCount=2"),
                         ServiceProcess.class,
                         arguments.toArray(String[]::new))
                 .redirectError(ProcessBuilder.Redirect.INHERIT));
@@ -49,7 +53,7 @@ final class ServiceProcess implements AutoCloseable {
         for (int i = 1; i < arguments.length; i += 2) settings.put(arguments[i], arguments[i + 1]);
         CheckpointService service = CheckpointService.start(
                 MeshConfig.of(settings),
-                CheckpointSettings.in(Path.of(arguments[0])).withThreads(1).withMemoryBytes(CEILING_BYTES));
+                CheckpointSettings.in(Path.of(arguments[0])).withMemoryBytes(CEILING_BYTES));
         while (!service.failure().isDone()) {
             CheckpointStats now = service.stats();
             System.out.println(

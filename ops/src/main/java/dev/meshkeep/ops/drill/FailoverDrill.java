@@ -5,10 +5,13 @@ import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.drill.ledger.Change;
 import dev.meshkeep.ops.drill.ledger.Findings;
 import dev.meshkeep.ops.drill.load.Crew;
+import dev.meshkeep.ops.drill.load.Dormant;
 import dev.meshkeep.ops.drill.load.Workload;
 import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.ops.rig.Samples;
 import dev.meshkeep.ops.rig.ServiceProcess;
+import dev.meshkeep.schemas.MeshConfig;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,6 +44,12 @@ final class FailoverDrill implements Callable<Integer> {
     @Option(names = "--workers", paramLabel = "N", description = "Worker processes. Default: ${DEFAULT-VALUE}.")
     private int workers = 3;
 
+    @Option(
+            names = "--dormant",
+            paramLabel = "N",
+            description = "More entities, which are stored and not in play. Each takes 2 KB of disk. Default: 0.")
+    private int dormant;
+
     @Option(names = "--quick", description = "Play for 4 s before the kill, in place of 25 s.")
     private boolean quick;
 
@@ -50,12 +59,18 @@ final class FailoverDrill implements Callable<Integer> {
             throw new UserError("--workers must be from 2 to %d, not %d".formatted(MAX_WORKERS, workers));
         }
         Workload workload = new Workload(containers, entities, CHANGING, 0, 0);
+        Dormant bulk = new Dormant(dormant);
         try (Rig rig = new Rig()) {
             output.progress("Starting the service and %d workers, with %d entities in %d containers."
                     .formatted(workers, entities, containers));
             ServiceProcess service = rig.service("service", Map.of("world", workload.writeWorld(rig)))
                     .awaitReady();
-            Crew crew = new Crew(rig, service.folder().clientProperties(), workload).muster(workers);
+            Path clientProperties = service.folder().clientProperties();
+            if (dormant > 0) {
+                output.progress("Storing %d more.".formatted(dormant));
+                bulk.store(rig, MeshConfig.load(clientProperties));
+            }
+            Crew crew = new Crew(rig, clientProperties, workload).muster(workers);
 
             output.progress("A tenth of them changes each second.");
             crew.play();
@@ -72,7 +87,7 @@ final class FailoverDrill implements Callable<Integer> {
             rig.pass(Duration.ofSeconds(1));
 
             output.progress("Checking the store and the survivors against the workers' journals.");
-            Findings findings = crew.check(service.store());
+            Findings findings = crew.check(service.store()).andMissing(bulk.missingFrom(rig, service.store()));
             report(service.workerTimeout(), recovery, crew.ledger().changes(), warmMs, findings);
             if (findings.isSound()) return 0;
             output.progress("The logs and the data are in " + rig.keep());
@@ -95,6 +110,7 @@ final class FailoverDrill implements Callable<Integer> {
 
         Map<String, Object> result = new LinkedHashMap<>();
         result.put("entities", entities);
+        result.put("dormant", dormant);
         result.put("containers", containers);
         result.put("workers", workers);
         result.put("restored", recovery.entities());

@@ -29,14 +29,17 @@ final class StoreWiring {
                     .warn(
                             "Before you start a second instance, set MESHKEEP_TOKEN: instances read from each other with it");
         }
-        CheckpointSettings defaults = CheckpointSettings.in(site.stateFolder());
-        CheckpointSettings chosen = defaults.withMaxStateBytes(Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE)))
-                .withMemoryBytes(settings.get(Keys.STORE_MEMORY))
-                .withThreads(settings.find(Keys.STORE_THREADS).orElse(defaults.threads()))
-                .withStandbys(settings.get(Keys.STORE_STANDBYS))
-                .withAlwaysWhole(settings.get(Keys.STORE_ALWAYS_WHOLE))
-                .withSkipLostInput(settings.get(Keys.SKIP_LOST_INPUT))
-                .reachableAt(site.url(), site.credentials().admin());
+        CheckpointSettings chosen = new CheckpointSettings(
+                site.stateFolder(),
+                Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE)),
+                settings.get(Keys.STORE_MEMORY),
+                settings.find(Keys.STORE_THREADS)
+                        .orElse(CheckpointSettings.in(site.stateFolder()).threads()),
+                settings.get(Keys.STORE_STANDBYS),
+                site.url(),
+                site.credentials().admin(),
+                settings.get(Keys.SKIP_LOST_INPUT),
+                settings.get(Keys.STORE_ALWAYS_WHOLE));
         CheckpointService store = parts.own(CheckpointService.start(site.config(), chosen));
         StoreDirectory.announce(site.config(), chosen);
         parts.serve(StoreRoutes.forPeers(store));

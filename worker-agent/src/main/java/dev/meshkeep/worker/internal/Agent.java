@@ -164,10 +164,19 @@ public final class Agent implements Worker {
 
     @Override
     public void dirty(Object entity) {
+        mark(entity, false);
+    }
+
+    @Override
+    public void dirtyPose(Object entity) {
+        mark(entity, true);
+    }
+
+    private void mark(Object entity, boolean poseOnly) {
         Tracked tracked = access.roster().of(entity);
         if (tracked == null && around.announcer().isLeaving(entity)) return;
         Tracked held = tracked == null ? access.roster().require(entity) : tracked;
-        Objects.requireNonNull(membership.life()).checkpoints.mark(held);
+        Objects.requireNonNull(membership.life()).checkpoints.mark(held, poseOnly);
     }
 
     @Override

@@ -15,6 +15,8 @@ import dev.meshkeep.worker.layout.Layout;
 import dev.meshkeep.worker.layout.Layout.Load;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a game's object into a record's content, and back. */
 public final class Captures {
@@ -60,10 +62,15 @@ public final class Captures {
 
     /** Its present motion, or the last saved one if the present one cannot be stored. */
     static Motion usableMotion(Tracked entity) {
+        return Objects.requireNonNullElse(
+                motionIfUsable(entity), entity.lastSent == null ? entity.motion : entity.lastSent.getMotion());
+    }
+
+    static @Nullable Motion motionIfUsable(Tracked entity) {
         try {
             return motionOf(entity);
         } catch (RuntimeException unusable) {
-            return entity.lastSent == null ? entity.motion : entity.lastSent.getMotion();
+            return null;
         }
     }
 

@@ -40,7 +40,12 @@ final class Checkpoints {
     }
 
     void mark(Tracked entity) {
+        mark(entity, false);
+    }
+
+    void mark(Tracked entity, boolean poseOnly) {
         if (!entity.isStored()) return;
+        entity.onlyPoseIsDirty = poseOnly && (!entity.dirty || entity.onlyPoseIsDirty);
         entity.dirty = true;
         if (entity.markNumber == 0) {
             entity.markNumber = ++marks;
@@ -66,7 +71,10 @@ final class Checkpoints {
             for (Tracked entity;
                     mayGoOn.getAsBoolean() && (entity = schedule.takeDue(life.nowNanos, urgentThrough)) != null; ) {
                 entity.markNumber = 0;
-                if (entity.dirty && !entity.gone) save(entity);
+                if (!entity.dirty || entity.gone) continue;
+                if (entity.onlyPoseIsDirty) life.saves.writeMotion(entity);
+                else life.saves.writeIfChanged(entity);
+                life.outbox.sendIfLarge();
             }
         }
         finishFlushes();

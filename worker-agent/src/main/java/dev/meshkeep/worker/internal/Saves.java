@@ -3,6 +3,7 @@ package dev.meshkeep.worker.internal;
 import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Transaction;
 import java.util.LinkedHashMap;
@@ -55,6 +56,24 @@ final class Saves {
             if (!same) write(entity, content, poseOnly, "", null);
         }
         entity.dirty = false;
+    }
+
+    /** A checkpoint that takes the rest from the last one. That will not do if one has failed since. */
+    void writeMotion(Tracked entity) {
+        Entity last = entity.lastSent;
+        Motion motion = Captures.motionIfUsable(entity);
+        if (last == null
+                || motion == null
+                || !last.getLocation().equals(entity.location)
+                || failingSinceNanos.containsKey(entity)) {
+            writeIfChanged(entity);
+        } else if (motion.equals(last.getMotion())) {
+            entity.dirty = false;
+        } else {
+            Entity content = Entities.copy(last);
+            content.setMotion(motion);
+            write(entity, content, true, "", null);
+        }
     }
 
     private static boolean hasOnlyMoved(Tracked entity, Entity content) {

@@ -67,6 +67,9 @@ final class Tracked {
     long lastSequence;
     boolean dirty;
 
+    /** While it is dirty: no mark since its last save was for more than its motion. */
+    boolean onlyPoseIsDirty;
+
     /** Its place in the order of dirty marks while it stands in a queue, and otherwise 0. */
     long markNumber;
 

@@ -114,7 +114,8 @@ public final class Herd implements WorkerListener, AutoCloseable {
         picks.draw(BATCH, (number, poseOnly) -> {
             Mob mob = mobs.get(number);
             if (mob.change(poseOnly)) inFlight++;
-            mesh.dirty(mob);
+            if (poseOnly && traffic.marksPoses()) mesh.dirtyPose(mob);
+            else mesh.dirty(mob);
             lastChanged = mob;
         });
         int count = inFlight - before;

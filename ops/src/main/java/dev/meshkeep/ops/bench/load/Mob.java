@@ -14,7 +14,8 @@ public final class Mob {
 
     public static final EntityType<Mob> TYPE = EntityType.inWorld("mob", Mob::new)
             .pose(Mob::pose, (mob, pose) -> mob.x = pose.position().x())
-            .field(FIELD, Codecs.BYTES, Mob::capture, (mob, data) -> mob.data = data)
+            .velocity(Mob::captureVelocity, (mob, velocity) -> {})
+            .field(FIELD, Codecs.BYTES, mob -> mob.data, (mob, data) -> mob.data = data)
             .build();
 
     private static final int BLOB_OVERHEAD = blobOf(new byte[0]).length;
@@ -43,9 +44,10 @@ public final class Mob {
         return !uncaptured;
     }
 
-    private byte[] capture() {
+    /** Every save reads the velocity, and nothing else does. */
+    private Vec3 captureVelocity() {
         uncaptured = false;
-        return data;
+        return Vec3.ZERO;
     }
 
     public Pose pose() {

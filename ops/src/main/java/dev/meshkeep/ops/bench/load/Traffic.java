@@ -11,16 +11,17 @@ import java.util.UUID;
  *
  * @param hot how many of the entities get the saves, each as likely as the next
  * @param poseOnly the share of the saves that leave the state as it is
+ * @param marksPoses whether the game says which those are, as it does to Postgres, or leaves the worker to find out
  */
-public record Traffic(String name, int entities, int stateBytes, int hot, double poseOnly) {
+public record Traffic(String name, int entities, int stateBytes, int hot, double poseOnly, boolean marksPoses) {
     public static final int PER_CONTAINER = 100;
 
     public static Traffic uniform(int entities) {
-        return new Traffic("uniform", entities, 350, entities, 0);
+        return new Traffic("uniform", entities, 350, entities, 0, false);
     }
 
-    public static Traffic game(int entities) {
-        return new Traffic("game", entities, 2_048, entities / 10, 0.8);
+    public static Traffic game(int entities, boolean marksPoses) {
+        return new Traffic("game", entities, 2_048, entities / 10, 0.8, marksPoses);
     }
 
     public int containers() {

@@ -51,6 +51,11 @@ public final class SavesBenchCommand implements Callable<Integer> {
             description = "How long each side is measured, after a warm-up (default: 10; 3 with --quick).")
     private @Nullable Double seconds;
 
+    @Option(
+            names = "--always-dirty",
+            description = "Call dirty where dirtyPose would do. Postgres is still told what only moved.")
+    private boolean alwaysDirty;
+
     @Option(names = "--quick", description = "A smaller world and shorter spells, in about a minute.")
     private boolean quick;
 
@@ -67,7 +72,7 @@ public final class SavesBenchCommand implements Callable<Integer> {
         Duration spell = Duration.ofMillis(Math.round(1_000 * time));
         Map<String, Map<String, Meter.Result>> results = new LinkedHashMap<>();
         if (workload != Load.GAME) results.put("uniform", run(Traffic.uniform(size), spell));
-        if (workload != Load.UNIFORM) results.put("game", run(Traffic.game(size), spell));
+        if (workload != Load.UNIFORM) results.put("game", run(Traffic.game(size, !alwaysDirty), spell));
 
         Map<String, Double> ratios = new LinkedHashMap<>();
         if (only == null) {

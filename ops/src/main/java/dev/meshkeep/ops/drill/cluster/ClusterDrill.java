@@ -3,9 +3,9 @@ package dev.meshkeep.ops.drill.cluster;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.ops.cli.Table;
-import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.drill.ledger.Findings;
 import dev.meshkeep.ops.drill.load.Crew;
+import dev.meshkeep.ops.drill.load.Dormant;
 import dev.meshkeep.ops.drill.load.Workload;
 import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.schemas.MeshConfig;
@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
                 + " and check every entity. It takes about five minutes, 8 GB of memory and 8 GB of disk.")
 public final class ClusterDrill implements Callable<Integer> {
     private static final int WORKERS = 3;
-    private static final int MAX_DORMANT = 10_000_000;
+
     private static final Workload WORKLOAD = new Workload(90, 9_000, 0.1, 2, 1);
     private static final Duration CALM = Duration.ofSeconds(3);
 
@@ -55,10 +55,7 @@ public final class ClusterDrill implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        int stored = dormant != null ? dormant : quick ? 20_000 : 2_000_000;
-        if (stored < 0 || stored > MAX_DORMANT) {
-            throw new UserError("--dormant must be from 0 to %d, not %d".formatted(MAX_DORMANT, stored));
-        }
+        Dormant stored = new Dormant(dormant != null ? dormant : quick ? 20_000 : 2_000_000);
         output.progress("Starting three brokers and two service instances.");
         try (Rig rig = new Rig();
                 Brokers brokers = new Brokers(rig)) {
@@ -66,8 +63,8 @@ public final class ClusterDrill implements Callable<Integer> {
             instances.awaitBalance();
             Path clientProperties = instances.leader().folder().clientProperties();
             MeshConfig config = MeshConfig.load(clientProperties);
-            output.progress("Storing %d entities.".formatted(stored));
-            Dormant.store(rig, config, stored);
+            output.progress("Storing %d entities.".formatted(stored.count()));
+            stored.store(rig, config);
             output.progress("Starting three workers.");
             Crew crew = new Crew(rig, clientProperties, WORKLOAD).muster(WORKERS);
             crew.play();
@@ -85,9 +82,8 @@ public final class ClusterDrill implements Callable<Integer> {
 
             output.progress("Checking the store and the workers against their journals.");
             WorldReader store = instances.leader().store();
-            Findings findings = crew.check(store);
-            long dormantMissing = stored - rig.read(() -> store.count(Dormant.SCOPE, ""));
-            if (report(outcomes, findings, crew, stored, dormantMissing)) return 0;
+            Findings findings = crew.check(store).andMissing(stored.missingFrom(rig, store));
+            if (report(outcomes, findings, crew, stored.count())) return 0;
             output.progress("The logs and the data are in " + rig.keep());
             return 1;
         }
@@ -99,7 +95,7 @@ public final class ClusterDrill implements Callable<Integer> {
     }
 
     /** Returns whether every guarantee held. */
-    private boolean report(List<Blow.Outcome> outcomes, Findings findings, Crew crew, int stored, long dormantMissing) {
+    private boolean report(List<Blow.Outcome> outcomes, Findings findings, Crew crew, int stored) {
         // A paused worker is rightly declared dead, once. Counted from the ledger, no death falls between two faults.
         long paused = outcomes.stream()
                 .filter(outcome -> outcome.fault() == Fault.PAUSE_WORKER)
@@ -120,16 +116,14 @@ public final class ClusterDrill implements Callable<Integer> {
         result.put("faults", outcomes);
         result.put("changes", crew.ledger().changes().size());
         result.put("falseDeaths", falseDeaths);
-        result.put("dormantMissing", dormantMissing);
+
         output.result(findings.addTo(result), out -> {
             Table table = new Table("FAULT", "SECONDS", "ENTITIES ON THE INSTANCE", "RESTORED");
             outcomes.forEach(one -> table.row(one.fault(), one.seconds(), one.entitiesOnInstance(), one.restored()));
             table.print(out);
             findings.print(out);
-            out.printf(
-                    "%s: %d healthy workers declared dead, %d dormant entities missing.%n",
-                    falseDeaths == 0 && dormantMissing == 0 ? "Passed" : "FAILED", falseDeaths, dormantMissing);
+            out.printf("%s: %d healthy workers declared dead.%n", falseDeaths == 0 ? "Passed" : "FAILED", falseDeaths);
         });
-        return findings.isSound() && falseDeaths == 0 && dormantMissing == 0;
+        return findings.isSound() && falseDeaths == 0;
     }
 }

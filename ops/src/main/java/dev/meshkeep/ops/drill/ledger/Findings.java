@@ -20,6 +20,18 @@ public record Findings(
         return lostAcknowledged + duplicates + missing + mismatched == 0;
     }
 
+    /** With the records that a count of the store lacks, or has too many. */
+    public Findings andMissing(long records) {
+        int more = Math.toIntExact(records);
+        return new Findings(
+                lostAcknowledged,
+                duplicates + Math.max(0, -more),
+                missing + Math.max(0, more),
+                mismatched,
+                examples,
+                lost);
+    }
+
     /** Adds the counts to a result that is printed as JSON. */
     public Map<String, Object> addTo(Map<String, Object> result) {
         result.put("lostAcknowledged", lostAcknowledged);

@@ -1,9 +1,9 @@
-package dev.meshkeep.ops.drill.cluster;
+package dev.meshkeep.ops.drill.load;
 
+import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.ops.cli.Failures;
 import dev.meshkeep.ops.cli.UserError;
-import dev.meshkeep.ops.drill.load.Piece;
 import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Edit;
@@ -23,18 +23,23 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
 /** The bulk of a large world: entities that are stored, in containers that nobody simulates. */
-final class Dormant {
-    static final String SCOPE = "dormant";
+public record Dormant(int count) {
+    private static final String SCOPE = "dormant";
+    private static final int MAX_COUNT = 100_000_000;
 
     private static final int BATCH = 10_000;
     private static final int BATCHES_IN_FLIGHT = 4;
     private static final int PER_CONTAINER = 100;
     private static final int FILLING_BYTES = Piece.STATE_BYTES - stateOf(new byte[0]).length;
 
-    private Dormant() {}
+    public Dormant {
+        if (count < 0 || count > MAX_COUNT) {
+            throw new UserError("--dormant must be from 0 to %d, not %d".formatted(MAX_COUNT, count));
+        }
+    }
 
     /** Returns once all are acknowledged. */
-    static void store(Rig rig, MeshConfig config, int count) {
+    public void store(Rig rig, MeshConfig config) {
         try (Requester requester = Requester.open(config, Rig.PATIENCE)) {
             Queue<CompletableFuture<List<Refused>>> inFlight = new ArrayDeque<>();
             for (int first = 0; first < count; first += BATCH) {
@@ -47,6 +52,10 @@ final class Dormant {
         } catch (CompletionException e) {
             throw new UserError("%s; the logs are in %s".formatted(Failures.describe(e), rig.keep()), e);
         }
+    }
+
+    public long missingFrom(Rig rig, WorldReader store) {
+        return count - rig.read(() -> store.count(SCOPE, ""));
     }
 
     private static void confirm(CompletableFuture<List<Refused>> batch) {
