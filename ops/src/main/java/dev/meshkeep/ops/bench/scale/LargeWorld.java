@@ -61,6 +61,8 @@ final class LargeWorld implements AutoCloseable {
     }
 
     private long restore() {
+        // A real heir does not share a heap with the worker that it follows, and has none of its garbage to collect.
+        System.gc();
         try (Herd heir = new Herd(config(), live)) {
             double seconds = heir.awaitContainers();
             if (heir.size() != live.entities()) {
