@@ -69,7 +69,11 @@ public final class LiveMesh implements AutoCloseable {
 
     /** The settings of the instance with this name, whose folder lasts as long as the mesh. */
     public CheckpointSettings settings(String instance) {
-        return CheckpointSettings.in(folder.resolve(instance));
+        return CheckpointSettings.in(folderOf(instance));
+    }
+
+    public Path folderOf(String instance) {
+        return folder.resolve(instance);
     }
 
     public CheckpointService start() {

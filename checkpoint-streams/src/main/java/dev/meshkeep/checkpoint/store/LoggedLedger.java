@@ -52,12 +52,12 @@ record LoggedLedger(Records records, ControlRows rows, Wire wire, boolean always
 
     @Override
     public List<String> keysIn(String place, String after, int limit) {
-        return records.keysIn(place, after, limit);
+        return records.lists().keysIn(place, after, limit);
     }
 
     @Override
     public List<String> keys(String after, int limit) {
-        return records.keys(after, limit);
+        return records.lists().keys(after, limit);
     }
 
     @Override

@@ -55,6 +55,13 @@ final class OpenChanges {
         return slot.change == Slot.UNCHANGED ? null : versions.get(slot.change);
     }
 
+    /** A slot's header, with what was written since the commit. Null if the key has no record. */
+    @Nullable
+    Header header(Slot slot) {
+        Version version = of(slot);
+        return version == null ? slot.header() : version.header();
+    }
+
     /** The slots that came to a place. They may have left it again. */
     List<Slot> arrivalsIn(String place) {
         return arrivals.getOrDefault(place, List.of());

@@ -1,17 +1,13 @@
 package dev.meshkeep.checkpoint.store;
 
 import dev.meshkeep.checkpoint.rule.Header;
-import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.store.OpenChanges.Version;
 import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * counts are always those of the committed state. Any other version is written behind.
  */
 final class Records {
-    /** A listing caches the records that it passes, since a claim asks for each of them next. */
-    private static final int READ_AHEAD_BYTES = 1 << 20;
-
     /** Beside a smaller record, a pose record and its key would save next to nothing. */
     private static final int MIN_BASE_BYTES = 256;
 
@@ -34,6 +27,8 @@ final class Records {
     private final SlotCache cache;
     private final WriteBehind behind;
     private final OpenChanges open = new OpenChanges();
+    private final SlotLoader loader;
+    private final KeyLists lists;
     private volatile long count;
 
     Records(Disk disk, Framing<EntityRecord> framing, SlotCache cache, WriteBehind behind) {
@@ -41,49 +36,33 @@ final class Records {
         this.framing = framing;
         this.cache = cache;
         this.behind = behind;
+        this.loader = new SlotLoader(disk, framing, cache);
+        this.lists = new KeyLists(disk, cache, loader, open);
         this.count = disk.getLong(Layout.COUNT, 0);
     }
 
     @Nullable
     Header header(String key) {
-        return header(slot(key));
+        return open.header(loader.slot(key));
     }
 
-    /** Caches the records of many keys, in less time than one by one. */
     void prefetch(String[] keys) {
-        if (cache.prefetch(keys)) return;
-        fetch(Stream.of(keys).filter(key -> cache.find(key) == null).distinct().toList());
+        loader.prefetch(keys);
     }
 
-    private void fetch(List<String> missing) {
-        List<byte @Nullable []> filings =
-                disk.getAll(missing.stream().map(key -> Layout.FILINGS + key).toList());
-        List<String> stored = new ArrayList<>();
-        List<String> addresses = new ArrayList<>();
-        for (int i = 0; i < missing.size(); i++) {
-            String key = missing.get(i);
-            byte[] filing = filings.get(i);
-            if (filing == null) {
-                cache.add(key);
-            } else {
-                stored.add(key);
-                addresses.add(Layout.recordsIn(Layout.decode(filing).place()) + key);
-            }
-        }
-        List<byte @Nullable []> records = disk.getAll(addresses);
-        for (int i = 0; i < stored.size(); i++)
-            load(stored.get(i), Objects.requireNonNull(records.get(i), stored.get(i)));
+    KeyLists lists() {
+        return lists;
     }
 
     EntityRecord record(String key) {
-        Slot slot = slot(key);
+        Slot slot = loader.slot(key);
         Version version = open.of(slot);
         if (version == null) return merged(slot.copyOfWhole(), slot.copyOfPose());
         return merged(version.whole() == null ? slot.copyOfWhole() : version.whole(), version.pose());
     }
 
     void put(String key, @Nullable Header header, byte @Nullable [] record) {
-        Slot slot = slot(key);
+        Slot slot = loader.slot(key);
         slot.base = header == null || record == null || record.length < MIN_BASE_BYTES ? 0 : header.version();
         open.put(slot, header, record);
         behind.logged(record == null ? 0 : record.length);
@@ -91,12 +70,12 @@ final class Records {
 
     /** The version that a pose record of this key would continue, or 0 if the next version has to be whole. */
     long baseFor(String key, long version) {
-        long base = slot(key).base;
+        long base = loader.slot(key).base;
         return version - base > PoseRecords.MAX_IN_A_ROW ? 0 : base;
     }
 
     void putPose(String key, Header header, byte[] pose) {
-        open.putPose(slot(key), header, pose);
+        open.putPose(loader.slot(key), header, pose);
         behind.logged(pose.length);
     }
 
@@ -108,57 +87,6 @@ final class Records {
 
     private EntityRecord merged(byte[] whole, byte @Nullable [] pose) {
         return pose == null ? framing.decode(whole) : PoseRecords.onto(framing.decode(whole), framing.decode(pose));
-    }
-
-    List<String> keysIn(String place, String after, int limit) {
-        List<String> listed = cache.listings().after(place, after);
-        List<String> keys = listed == null ? storedIn(place, after, limit) : stillIn(place, listed, limit);
-        List<Slot> arrivals = open.arrivalsIn(place);
-        return arrivals.isEmpty()
-                ? keys
-                : merge(keys, arrivals.stream().filter(slot -> isIn(slot, place)), after, limit);
-    }
-
-    private List<String> stillIn(String place, List<String> listed, int limit) {
-        cache.prefetch(listed.stream().limit(limit).toArray(String[]::new));
-        return listed.stream()
-                .filter(key -> !hasLeft(cache.find(key), place))
-                .limit(limit)
-                .toList();
-    }
-
-    private List<String> storedIn(String place, String after, int limit) {
-        List<String> keys = new ArrayList<>();
-        List<String> cached = new ArrayList<>();
-        boolean[] isWhole = {after.isEmpty()};
-        long readAheadEnd = cache.growthSinceTrim() + READ_AHEAD_BYTES;
-        disk.scan(Layout.recordsIn(place), Disk.after(after), (key, value) -> {
-            Slot slot = cache.find(key);
-            if (slot == null && cache.growthSinceTrim() < readAheadEnd) slot = load(key, value.get());
-            if (slot == null) isWhole[0] = false;
-            else cached.add(slot.key);
-            if (!hasLeft(slot, place)) keys.add(key);
-            return keys.size() < limit;
-        });
-        if (isWhole[0] && keys.size() < limit) cache.listings().put(place, cached);
-        return keys;
-    }
-
-    /** Whether the open transaction took a key out of the place in which it is committed. */
-    private boolean hasLeft(@Nullable Slot slot, String place) {
-        return slot != null && slot.change != Slot.UNCHANGED && !isIn(slot, place);
-    }
-
-    List<String> keys(String after, int limit) {
-        List<String> keys = new ArrayList<>();
-        disk.scan(Layout.FILINGS, Disk.after(after), (key, value) -> {
-            Slot slot = cache.find(key);
-            if (slot == null || header(slot) != null) keys.add(key);
-            return keys.size() < limit;
-        });
-        Stream<Slot> written =
-                open.all().stream().filter(version -> version.header() != null).map(Version::slot);
-        return merge(keys, written, after, limit);
     }
 
     long countInScope(String scope) {
@@ -250,40 +178,5 @@ final class Records {
 
     private static void count(Map<String, Long> changes, @Nullable Header header, long change) {
         if (header != null && !header.deleted()) changes.merge(header.scope(), change, Long::sum);
-    }
-
-    private Slot slot(String key) {
-        Slot slot = cache.find(key);
-        if (slot != null) {
-            slot.used = true;
-            return slot;
-        }
-        fetch(List.of(key));
-        return Objects.requireNonNull(cache.find(key));
-    }
-
-    private Slot load(String key, byte[] record) {
-        Slot slot = cache.add(key);
-        cache.fill(slot, Header.of(framing.decode(record)), record);
-        return slot;
-    }
-
-    private @Nullable Header header(Slot slot) {
-        Version version = open.of(slot);
-        return version == null ? slot.header() : version.header();
-    }
-
-    private boolean isIn(Slot slot, String place) {
-        Header header = header(slot);
-        return header != null && header.place().equals(place);
-    }
-
-    private static List<String> merge(List<String> stored, Stream<Slot> written, String after, int limit) {
-        Stream<String> later = written.map(slot -> slot.key).filter(key -> Ledger.KEY_ORDER.compare(key, after) > 0);
-        return Stream.concat(stored.stream(), later)
-                .sorted(Ledger.KEY_ORDER)
-                .distinct()
-                .limit(limit)
-                .toList();
     }
 }

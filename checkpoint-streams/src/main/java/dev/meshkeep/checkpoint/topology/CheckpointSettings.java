@@ -48,50 +48,6 @@ public record CheckpointSettings(
                 stateFolder, Limits.DEFAULT_MAX_STATE_BYTES, DEFAULT_MEMORY_BYTES, threads, 1, null, "", false, false);
     }
 
-    public CheckpointSettings withMemoryBytes(long bytes) {
-        return new CheckpointSettings(
-                stateFolder,
-                maxStateBytes,
-                bytes,
-                threads,
-                standbys,
-                advertisedUrl,
-                peerToken,
-                skipLostInput,
-                alwaysWhole);
-    }
-
-    public CheckpointSettings reachableAt(URI url, String token) {
-        return new CheckpointSettings(
-                stateFolder, maxStateBytes, memoryBytes, threads, standbys, url, token, skipLostInput, alwaysWhole);
-    }
-
-    public CheckpointSettings withSkipLostInput(boolean skip) {
-        return new CheckpointSettings(
-                stateFolder,
-                maxStateBytes,
-                memoryBytes,
-                threads,
-                standbys,
-                advertisedUrl,
-                peerToken,
-                skip,
-                alwaysWhole);
-    }
-
-    public CheckpointSettings withAlwaysWhole(boolean whole) {
-        return new CheckpointSettings(
-                stateFolder,
-                maxStateBytes,
-                memoryBytes,
-                threads,
-                standbys,
-                advertisedUrl,
-                peerToken,
-                skipLostInput,
-                whole);
-    }
-
     @Override
     public String toString() {
         return "the topology in %s, with %d threads and %d MiB".formatted(stateFolder, threads, memoryBytes >> 20);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.checkpoint.Tuned;
 import dev.meshkeep.checkpoint.erasure.Eraser;
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.checkpoint.replay.LogPast;
@@ -105,7 +106,7 @@ class PoseRecordsTest {
 
     @Test
     void thereAreNoneIfEveryVersionIsToBeWhole() {
-        mesh.start(mesh.settings("only").withAlwaysWhole(true));
+        mesh.start(Tuned.alwaysWhole(mesh.folderOf("only")));
         RawWorker worker = mesh.worker("w1");
         worker.send("walker", Entities.create(changed("walker")));
         move(worker, "walker", 2);

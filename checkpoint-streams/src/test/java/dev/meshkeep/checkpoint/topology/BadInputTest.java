@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.checkpoint.Tuned;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Entity;
@@ -169,7 +170,7 @@ class BadInputTest {
                 .hasMessageContaining("offsets %d to %d of partition 2", first, last);
 
         // No request follows the gap, and still the next start needs no flag.
-        mesh.start(mesh.settings("only").withSkipLostInput(true)).close();
+        mesh.start(Tuned.skippingLostInput(mesh.folderOf("only"))).close();
         CheckpointService service = mesh.start();
         mesh.store(Map.of("crate", Entities.in("yard", STATE)));
         assertThat(service.reader().count()).isEqualTo(1);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.checkpoint.Tuned;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Grant;
 import java.util.List;
@@ -15,7 +16,7 @@ class LargeWorldTest {
     @Test
     void aContainerOfAHundredThousandEntitiesRestoresFromAStoreThatCannotCacheIt() throws Exception {
         try (LiveMesh mesh = new LiveMesh(2)) {
-            mesh.start(mesh.settings("only").withMemoryBytes(CheckpointSettings.MIN_MEMORY_BYTES));
+            mesh.start(Tuned.withMemory(mesh.folderOf("only"), CheckpointSettings.MIN_MEMORY_BYTES));
             RawWorker first = mesh.worker("w1");
             for (int i = 0; i < 100_000; i++) first.send("e" + i, Entities.create(numbered("city", i, 100)));
             assertThat(first.settle()).isEmpty();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.checkpoint.LiveMesh;
+import dev.meshkeep.checkpoint.Tuned;
 import dev.meshkeep.embedded.ChildJvm;
 import dev.meshkeep.schemas.MeshConfig;
 import java.nio.file.Path;
@@ -30,11 +31,7 @@ final class ServiceProcess implements AutoCloseable {
                 new ArrayList<>(List.of(mesh.settings(instance).stateFolder().toString()));
         mesh.config().settings().forEach((key, value) -> arguments.addAll(List.of(key, value)));
         jvm = ChildJvm.start(ChildJvm.command(
-                        List.of(
-                                "-Xmx" + HEAP_MIB + "m",
-                                "-XX:TieredStopAtLevel=1",
-                                "-XX:+UseSerialGC",
-                                "-XX:ActiveProcessorCount=2"),
+                        List.of("-Xmx" + HEAP_MIB + "m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
                         ServiceProcess.class,
                         arguments.toArray(String[]::new))
                 .redirectError(ProcessBuilder.Redirect.INHERIT));
@@ -52,8 +49,7 @@ final class ServiceProcess implements AutoCloseable {
         Map<String, String> settings = new HashMap<>();
         for (int i = 1; i < arguments.length; i += 2) settings.put(arguments[i], arguments[i + 1]);
         CheckpointService service = CheckpointService.start(
-                MeshConfig.of(settings),
-                CheckpointSettings.in(Path.of(arguments[0])).withMemoryBytes(CEILING_BYTES));
+                MeshConfig.of(settings), Tuned.withMemory(Path.of(arguments[0]), CEILING_BYTES));
         while (!service.failure().isDone()) {
             CheckpointStats now = service.stats();
             System.out.println(

@@ -33,8 +33,19 @@ final class StoreInstance implements AutoCloseable {
 
     StoreInstance(MeshConfig config, Path folder) {
         int port = Loopback.freePort();
+        URI url = URI.create("http://127.0.0.1:" + port);
         topology = CheckpointService.start(
-                config, CheckpointSettings.in(folder).reachableAt(URI.create("http://127.0.0.1:" + port), "reader"));
+                config,
+                new CheckpointSettings(
+                        folder,
+                        Limits.DEFAULT_MAX_STATE_BYTES,
+                        CheckpointSettings.DEFAULT_MEMORY_BYTES,
+                        1,
+                        1,
+                        url,
+                        "reader",
+                        false,
+                        false));
         Requester requester = topology.requester();
         server = HttpServer.builder(new Tokens(Map.of(
                         Role.READ,

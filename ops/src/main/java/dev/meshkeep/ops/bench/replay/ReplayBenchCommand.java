@@ -37,7 +37,7 @@ import picocli.CommandLine.Option;
         description = "Import a world, and time its replay and export beside a plain consumer and PostgreSQL's COPY.")
 public final class ReplayBenchCommand implements Callable<Integer> {
     private static final int MAX_ENTITIES = 20_000_000;
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = 5;
 
     @Mixin
     private Output output;

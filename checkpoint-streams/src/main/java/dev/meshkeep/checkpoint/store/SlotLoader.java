@@ -1,0 +1,55 @@
+package dev.meshkeep.checkpoint.store;
+
+import dev.meshkeep.checkpoint.rule.Header;
+import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.wire.Framing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the slot of a key, and fills it from RocksDB if it was not cached. For the writer alone. */
+record SlotLoader(Disk disk, Framing<EntityRecord> framing, SlotCache cache) {
+    /** Caches the records of many keys, in less time than one by one. */
+    void prefetch(String[] keys) {
+        if (cache.prefetch(keys)) return;
+        fetch(Stream.of(keys).filter(key -> cache.find(key) == null).distinct().toList());
+    }
+
+    Slot slot(String key) {
+        Slot slot = cache.find(key);
+        if (slot != null) {
+            slot.used = true;
+            return slot;
+        }
+        fetch(List.of(key));
+        return Objects.requireNonNull(cache.find(key));
+    }
+
+    private void fetch(List<String> missing) {
+        List<byte @Nullable []> filings =
+                disk.getAll(missing.stream().map(key -> Layout.FILINGS + key).toList());
+        List<String> stored = new ArrayList<>();
+        List<String> addresses = new ArrayList<>();
+        for (int i = 0; i < missing.size(); i++) {
+            String key = missing.get(i);
+            byte[] filing = filings.get(i);
+            if (filing == null) {
+                cache.add(key);
+            } else {
+                stored.add(key);
+                addresses.add(Layout.recordsIn(Layout.decode(filing).place()) + key);
+            }
+        }
+        List<byte @Nullable []> records = disk.getAll(addresses);
+        for (int i = 0; i < stored.size(); i++)
+            load(stored.get(i), Objects.requireNonNull(records.get(i), stored.get(i)));
+    }
+
+    Slot load(String key, byte[] record) {
+        Slot slot = cache.add(key);
+        cache.fill(slot, Header.of(framing.decode(record)), record);
+        return slot;
+    }
+}
