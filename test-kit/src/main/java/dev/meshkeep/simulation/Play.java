@@ -1,5 +1,6 @@
 package dev.meshkeep.simulation;
 
+import dev.meshkeep.space.Vec3;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.Interest;
 import dev.meshkeep.worker.MeshException;
@@ -159,7 +160,12 @@ final class Play {
 
     private void touch(Thing thing) {
         thing.stamp++;
-        if (random.nextBoolean()) worker.dirty(thing);
+        if (random.nextBoolean()) {
+            worker.dirty(thing);
+        } else if (thing.stamp % 2 == 0) {
+            thing.velocity = thing.velocity.plus(new Vec3(1, 0, 0));
+            worker.dirtyPose(thing);
+        }
     }
 
     private void saveNow(Thing thing) {

@@ -3,6 +3,7 @@ package dev.meshkeep.simulation;
 import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.space.Vec3;
 import dev.meshkeep.state.Codec;
 import dev.meshkeep.state.Codecs;
 import dev.meshkeep.state.StateBlob;
@@ -36,6 +37,8 @@ final class Thing {
 
     int ballastBytes;
 
+    Vec3 velocity = Vec3.ZERO;
+
     /** What a record says of a thing. */
     record Facts(long id, long stamp, List<Integer> items) {
         static final Facts NONE = new Facts(0, 0, List.of());
@@ -58,7 +61,8 @@ final class Thing {
     }
 
     private static EntityType<Thing> saved(EntityType.Builder<Thing> type) {
-        return type.field("id", Codecs.LONG, thing -> thing.id, (thing, id) -> thing.id = id)
+        return type.velocity(thing -> thing.velocity, (thing, velocity) -> thing.velocity = velocity)
+                .field("id", Codecs.LONG, thing -> thing.id, (thing, id) -> thing.id = id)
                 .field("stamp", Codecs.LONG, thing -> thing.stamp, (thing, stamp) -> thing.stamp = stamp)
                 .field("items", ITEMS, thing -> thing.items, (thing, items) -> thing.items = new ArrayList<>(items))
                 .field("fleeting", Codecs.BOOLEAN, thing -> thing.fleeting, (thing, is) -> thing.fleeting = is)

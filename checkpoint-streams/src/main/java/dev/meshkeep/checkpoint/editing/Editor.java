@@ -105,7 +105,7 @@ public final class Editor {
         }
         if (stored.record().getHolder() != 0 && !terms.force()) {
             throw new ConflictException(
-                    "a worker holds %s; force the change to take it from the worker".formatted(key));
+                    "a worker holds %s; force the change (--force) to take it from the worker".formatted(key));
         }
         return stored;
     }

@@ -103,8 +103,10 @@ public final class State {
                 throw new IllegalArgumentException(value + " is out of range");
             return bytes;
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    "the field %s is of type %s: %s".formatted(name, nameOf(shape), e.getMessage()), e);
+            String kind = shape.getKind() == ShapeKind.OPAQUE
+                    ? "takes base64, since no worker has declared its layout"
+                    : "is of type " + nameOf(shape);
+            throw new IllegalArgumentException("the field %s %s: %s".formatted(name, kind, e.getMessage()), e);
         }
     }
 

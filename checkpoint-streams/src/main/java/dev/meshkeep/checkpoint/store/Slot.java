@@ -59,9 +59,10 @@ final class Slot {
         this.hash = key.hashCode();
     }
 
-    /** Reads from each line of memory that a save will need. True unless the key has another length. */
+    /** Reads from each line of memory that a save will need. False if the key has another length, or no record. */
     boolean touch(int keyLength) {
-        return key.length() == keyLength
+        return keyLength > 0
+                && key.length() == keyLength
                 && (key.charAt(keyLength - 1) | version | sequence | base | length | pose.length) != -1
                 && filing != null;
     }

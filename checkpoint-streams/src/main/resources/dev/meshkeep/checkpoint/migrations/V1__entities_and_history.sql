@@ -49,7 +49,6 @@ alter table entity add primary key (key);
 create index entity_by_container on entity (container, key) where carrier = '';
 create index entity_by_carrier on entity (carrier, key) where carrier <> '';
 create index entity_by_scope on entity (scope);
-create index entity_by_type on entity (type_name, key);
 
 create table fenced (incarnation bigint primary key);
 

@@ -89,13 +89,14 @@ class BadInputTest {
                         new KeyedSave("crate", 101L, Entities.create(crate)),
                         new KeyedSave("", 102L, Entities.create(crate)),
                         new KeyedSave("crate", 103L, Entities.save(1, crate)))));
+        worker.send(home, new Saves(List.of(new KeyedSave("", 104L, Entities.create(crate)))));
 
         assertThat(worker.settle())
                 .extracting(reply -> ((Refused) reply).getDetail())
-                .containsExactly("the pack of saves is empty", "the key is empty");
+                .containsExactly("the pack of saves is empty", "the key is empty", "the key is empty");
         assertThat(service.reader().get("crate").orElseThrow().record().getVersion())
                 .isEqualTo(2);
-        assertThat(mesh.read(topics.quarantine())).hasSize(2);
+        assertThat(mesh.read(topics.quarantine())).hasSize(3);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.meshkeep.ops.cli;
 
 import dev.meshkeep.ops.data.DataFolder;
+import dev.meshkeep.orchestrator.http.Tokens;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -52,7 +53,7 @@ public final class ServiceOptions {
         String given = environment("MESHKEEP_TOKEN");
         if (given != null) {
             // The service's own variable may list an old token and a new one.
-            return given.split(",", -1)[0].strip();
+            return Tokens.checked("MESHKEEP_TOKEN", given.split(",", -1)[0].strip());
         }
         // The token of a folder that merely happens to be here is not for whatever address was typed.
         if (givenUrl() != null && data == null) {

@@ -37,7 +37,7 @@ public final class HistoryCommand extends StoreCommand implements Runnable {
     public void run() {
         JsonNode history = read("history", given("key", key, "until", until, "limit", limit, "source", source));
         output.result(history, out -> {
-            Table table = new Table("AT", "VERSION", "EPOCH", "CHANGE", "BY", "WHY", "DIFFERENCES");
+            Table table = new Table("AT", "VERSION", "EPOCH", "CHANGE", "LAST SAVED BY", "WHY", "DIFFERENCES");
             for (JsonNode version : history.path("versions")) {
                 List<String> differences = version.path("differences")
                         .valueStream()

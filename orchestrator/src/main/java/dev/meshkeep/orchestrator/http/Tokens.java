@@ -24,11 +24,15 @@ public final class Tokens {
 
     /** Accepts one more token, until the service stops. Any thread may call. */
     public void add(String token, Caller caller) {
+        known.add(new Known(checked("the token " + caller.name(), token), caller));
+    }
+
+    /** Refuses a token that no header can hold. An HTTP client would quote it in its own complaint. */
+    public static String checked(String what, String token) {
         if (!token.matches("[!-~]+")) {
-            throw new IllegalArgumentException(
-                    "the token %s must be printable ASCII without spaces, to fit in a header".formatted(caller.name()));
+            throw new IllegalArgumentException(what + " must be printable ASCII without spaces, to fit in a header");
         }
-        known.add(new Known(token, caller));
+        return token;
     }
 
     /** Stops accepting a caller's token. Any thread may call. */

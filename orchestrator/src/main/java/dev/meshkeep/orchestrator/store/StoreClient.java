@@ -9,6 +9,7 @@ import dev.meshkeep.checkpoint.read.ScanPage;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.orchestrator.http.Tokens;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
 import java.io.IOException;
@@ -56,7 +57,11 @@ public final class StoreClient implements WorldReader {
 
     /** With an HTTP client of the caller's, for its own trust store or proxy. */
     public static StoreClient of(URI url, String token, HttpClient http) {
-        return new StoreClient(http, url.toString().replaceFirst("/*$", "/api/store/"), token, false);
+        return new StoreClient(
+                http,
+                url.toString().replaceFirst("/*$", "/api/store/"),
+                Tokens.checked("the token", token.strip()),
+                false);
     }
 
     @Override

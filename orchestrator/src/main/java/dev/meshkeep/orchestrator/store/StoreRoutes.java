@@ -20,8 +20,10 @@ import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** The HTTP store API. */
 public final class StoreRoutes implements Routes {
@@ -55,21 +57,26 @@ public final class StoreRoutes implements Routes {
 
     @Override
     public void addTo(Router router) {
-        router.get("/api/store/status", Role.READ, checked(reads::status));
-        router.get("/api/store/record", Role.READ, checked(reads::record));
-        router.post("/api/store/containers", Role.READ, checked(reads::containers));
-        router.post("/api/store/carried", Role.READ, checked(reads::carried));
-        router.get("/api/store/count", Role.READ, checked(reads::count));
-        router.get("/api/store/all", Role.READ, checked(reads::all));
-        router.post("/api/store/save", Role.WORKER, checked(writes::save));
-        router.post("/api/store/delete", Role.WORKER, checked(writes::delete));
-        router.post("/api/store/clear", Role.ADMIN, checked(this::clear));
-        router.post("/api/persistence/clear", Role.ADMIN, checked(this::clear));
+        router.get("/api/store/status", Role.READ, taking(reads::status));
+        router.get("/api/store/record", Role.READ, taking(reads::record, "key"));
+        router.post("/api/store/containers", Role.READ, taking(reads::containers));
+        router.post("/api/store/carried", Role.READ, taking(reads::carried));
+        router.get("/api/store/count", Role.READ, taking(reads::count, "scope", "container"));
+        router.get(
+                "/api/store/all",
+                Role.READ,
+                taking(reads::all, "scope", "container", "carrier", "type", "prefix", "owned", "limit", "after"));
+        router.post("/api/store/save", Role.WORKER, taking(writes::save, "force"));
+        router.post("/api/store/delete", Role.WORKER, taking(writes::delete, "force"));
+        router.post("/api/store/clear", Role.ADMIN, taking(this::clear));
+        router.post("/api/persistence/clear", Role.ADMIN, taking(this::clear));
         router.get("/api/openapi.json", Role.READ, request -> request.json(OpenApi.load()));
     }
 
     private void clear(Context request) throws IOException {
-        if (request.bodyAsBytes().length > 0) bodyOf(request);
+        if (request.bodyAsBytes().length > 0 && !bodyOf(request).json().isEmpty()) {
+            throw HttpError.badRequest("a clear takes no conditions, and deletes every record; send {} to do that");
+        }
         long deleted = clearing.clear(Caller.of(request).name());
         AuditEntry.describe(request, "deleted %d records".formatted(deleted));
         request.json(Map.of("ok", true));
@@ -92,6 +99,20 @@ public final class StoreRoutes implements Routes {
                 .readTree(request.bodyAsBytes());
         if (!body.isObject()) throw HttpError.badRequest("the body must be a JSON object");
         return new Fields(body);
+    }
+
+    /** Refuses any other parameter, since a misspelt condition would widen what is read or cleared. */
+    private static Handler taking(Handler handler, String... parameters) {
+        List<String> known =
+                Stream.concat(Stream.of(parameters), Stream.of("stale")).toList();
+        return checked(request -> {
+            for (String name : request.queryParamMap().keySet()) {
+                if (!known.contains(name)) {
+                    throw new IllegalArgumentException("there is no parameter %s; there are %s".formatted(name, known));
+                }
+            }
+            handler.handle(request);
+        });
     }
 
     /** Answers a refusal with 400, and what can be tried again with 503. */

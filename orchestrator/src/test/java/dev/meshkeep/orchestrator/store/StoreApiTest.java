@@ -2,6 +2,7 @@ package dev.meshkeep.orchestrator.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -135,6 +136,14 @@ class StoreApiTest {
     }
 
     @Test
+    void aClientTakesATokenAsItsFileHasItAndNeverQuotesOne() {
+        assertThat(StoreClient.of(store.server.url(), "new\n").backend()).isEqualTo("rocksdb");
+        assertThatThrownBy(() -> StoreClient.of(store.server.url(), "sec\nret"))
+                .hasMessageContaining("printable")
+                .hasMessageNotContaining("sec");
+    }
+
+    @Test
     void aBadRecordIsQuarantinedAndItsBatchIsStored() {
         long before = store.topology.stats().quarantined();
 
@@ -177,6 +186,9 @@ class StoreApiTest {
             store/delete     | {'keys':[]} x                          | 400 | JSON
             store/all?limit=0 |                                       | 400 | limit
             store/all?limit=x |                                       | 400 | limit
+            store/all?tpye=x |                                        | 400 | tpye
+            store/clear?scope=x | {}                                  | 400 | scope
+            store/clear      | {'scope':'x'}                          | 400 | conditions
             store/containers | HUGE                                   | 413 | ``
             store/save       | HUGE                                   | 413 | 8 MiB
             """)
@@ -185,7 +197,7 @@ class StoreApiTest {
                 ? "{'ids':[" + "'a',".repeat(256) + "'a']}"
                 : "HUGE".equals(body) ? " ".repeat((8 << 20) + 1) : body;
 
-        Answer answer = call("new", path, sent);
+        Answer answer = call("admin", path, sent);
 
         assertThat(answer.status).isEqualTo(status);
         assertThat(answer.body.path("ok").asBoolean(true)).isFalse();

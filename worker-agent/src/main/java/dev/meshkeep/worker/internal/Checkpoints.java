@@ -71,10 +71,7 @@ final class Checkpoints {
             for (Tracked entity;
                     mayGoOn.getAsBoolean() && (entity = schedule.takeDue(life.nowNanos, urgentThrough)) != null; ) {
                 entity.markNumber = 0;
-                if (!entity.dirty || entity.gone) continue;
-                if (entity.onlyPoseIsDirty) life.saves.writeMotion(entity);
-                else life.saves.writeIfChanged(entity);
-                life.outbox.sendIfLarge();
+                if (entity.dirty && !entity.gone) save(entity, entity.onlyPoseIsDirty);
             }
         }
         finishFlushes();
@@ -105,7 +102,15 @@ final class Checkpoints {
     }
 
     private void save(Tracked entity) {
-        life.saves.writeIfChanged(entity);
+        save(entity, false);
+    }
+
+    private void save(Tracked entity, boolean poseOnly) {
+        if (poseOnly) {
+            life.saves.writeMotion(entity);
+        } else {
+            life.saves.writeIfChanged(entity);
+        }
         life.outbox.sendIfLarge();
     }
 

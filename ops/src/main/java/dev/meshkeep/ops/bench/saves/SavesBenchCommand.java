@@ -84,6 +84,7 @@ public final class SavesBenchCommand implements Callable<Integer> {
         }
         Map<String, Object> report = new LinkedHashMap<>(ratios);
         report.put("entities", size);
+        report.put("alwaysDirty", alwaysDirty);
         report.putAll(results);
         output.result(report, out -> print(results, ratios, out));
         return ExitCode.OK;

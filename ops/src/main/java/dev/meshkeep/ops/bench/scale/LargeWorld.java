@@ -31,8 +31,12 @@ final class LargeWorld implements AutoCloseable {
     /** @param anyEntitySaves saves spread evenly over all that was added, so that hardly any finds its record in memory */
     record Grown(long stored, long createsPerSecond, Meter.Result anyEntitySaves, double peakResidentMiB) {}
 
-    /** From the launch until a read is answered. */
-    record Restart(double seconds, long replayed, long replayedPerSecond, double peakResidentMiB) {}
+    /**
+     * @param seconds from the launch until a read is answered
+     * @param restoredPerSecond by a worker that joins then, from RocksDB and a JVM that has just started
+     */
+    record Restart(
+            double seconds, long replayed, long replayedPerSecond, long restoredPerSecond, double peakResidentMiB) {}
 
     private static final int WINDOW = 50_000;
     private static final int RESTORES = 5;
@@ -114,7 +118,8 @@ final class LargeWorld implements AutoCloseable {
         }
         double seconds = (System.nanoTime() - startNanos) / 1e9;
         double replayed = Gauges.read(service, "store_restored_total");
-        return new Restart(Meter.round(seconds), Math.round(replayed), Math.round(replayed / seconds), peak());
+        return new Restart(
+                Meter.round(seconds), Math.round(replayed), Math.round(replayed / seconds), restore(), peak());
     }
 
     private long stored() {

@@ -29,7 +29,6 @@ import picocli.CommandLine.Option;
                 + " and check every entity. It takes about five minutes, 8 GB of memory and 8 GB of disk.")
 public final class ClusterDrill implements Callable<Integer> {
     private static final int WORKERS = 3;
-
     private static final Workload WORKLOAD = new Workload(90, 9_000, 0.1, 2, 1);
     private static final Duration CALM = Duration.ofSeconds(3);
 
@@ -116,7 +115,6 @@ public final class ClusterDrill implements Callable<Integer> {
         result.put("faults", outcomes);
         result.put("changes", crew.ledger().changes().size());
         result.put("falseDeaths", falseDeaths);
-
         output.result(findings.addTo(result), out -> {
             Table table = new Table("FAULT", "SECONDS", "ENTITIES ON THE INSTANCE", "RESTORED");
             outcomes.forEach(one -> table.row(one.fault(), one.seconds(), one.entitiesOnInstance(), one.restored()));

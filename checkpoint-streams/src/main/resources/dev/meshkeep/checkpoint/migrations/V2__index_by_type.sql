@@ -1,0 +1,1 @@
+create index entity_by_type on entity (type_name, key);
