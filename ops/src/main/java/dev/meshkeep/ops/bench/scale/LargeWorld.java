@@ -39,7 +39,7 @@ final class LargeWorld implements AutoCloseable {
             double seconds, long replayed, long replayedPerSecond, long restoredPerSecond, double peakResidentMiB) {}
 
     private static final int WINDOW = 50_000;
-    private static final int RESTORES = 5;
+
     private static final Duration LONGEST_RESTART = Duration.ofHours(1);
 
     private final Rig rig = new Rig();
@@ -55,12 +55,12 @@ final class LargeWorld implements AutoCloseable {
         service = rig.service("service", settings);
     }
 
-    Live play(Duration warmUp) {
+    Live play(Duration warmUp, int heirs) {
         Meter.Result saves;
         try (Herd herd = new Herd(config(), live)) {
             saves = herd.populate().flood(warmUp, spell, service);
         }
-        List<Long> restores = Stream.generate(this::restore).limit(RESTORES).toList();
+        List<Long> restores = Stream.generate(this::restore).limit(heirs).toList();
         return new Live(stored(), saves, restores, peak());
     }
 

@@ -78,7 +78,7 @@ public final class ScaleBenchCommand implements Callable<Integer> {
                 report.put(
                         name,
                         switch (step) {
-                            case SMALL, LARGE -> world.play(spell.multipliedBy(2));
+                            case SMALL, LARGE -> world.play(spell.multipliedBy(2), quick ? 1 : 5);
                             case GROW -> world.grow(size, output::progress);
                             case KILL, REBUILD -> world.restart(step == Step.REBUILD);
                         });
