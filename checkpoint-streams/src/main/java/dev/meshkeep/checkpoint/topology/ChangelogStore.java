@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.PartitionStore;
+import dev.meshkeep.schemas.PoseRecords;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -65,6 +66,11 @@ final class ChangelogStore implements StateStore {
 
     private void restore(Collection<KeyValue<byte[], byte[]>> records) {
         PartitionStore restored = store();
+        if (changelog == Changelog.ENTITIES) {
+            restored.prefetch(records.stream()
+                    .map(record -> PoseRecords.entityOf(new String(record.key, UTF_8)))
+                    .toArray(String[]::new));
+        }
         records.forEach(record -> restored.restore(changelog, new String(record.key, UTF_8), record.value));
         restored.commit(changelog, restored.offset(changelog));
         stores.restored().add(records.size());
