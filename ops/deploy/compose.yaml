@@ -29,7 +29,8 @@ services:
       start_period: 30s
 
   kafka:
-    image: apache/kafka:4.4.0
+    # A lone broker of 4.3 or 4.4.0 can leave a transaction open for good when it restarts (KAFKA-20734).
+    image: apache/kafka:4.2.2
     restart: unless-stopped
     environment:
       KAFKA_NODE_ID: 1

@@ -6,6 +6,8 @@ import java.util.Map;
 
 /** The settings of one broker that is its own controller, starts in seconds and loses nothing it acknowledged. */
 final class BrokerSettings {
+    static final String VOTERS = "controller.quorum.voters";
+
     private static final String USER = "meshkeep";
     private static final String LOGIN =
             "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%s\" password=\"%s\"";
@@ -29,7 +31,7 @@ final class BrokerSettings {
         settings.put("process.roles", "broker,controller");
         settings.put("node.id", "1");
         settings.put("log.dirs", folder.toAbsolutePath().toString());
-        settings.put("controller.quorum.voters", "1@%s:%d".formatted(Loopback.HOST, controllerPort));
+        settings.put(VOTERS, "1@%s:%d".formatted(Loopback.HOST, controllerPort));
         settings.put("listeners", "CLIENT://%s:%d,CONTROLLER://%1$s:%d".formatted(Loopback.HOST, port, controllerPort));
         settings.put("controller.listener.names", "CONTROLLER");
         settings.put("inter.broker.listener.name", "CLIENT");
@@ -61,8 +63,9 @@ final class BrokerSettings {
         settings.put("log.flush.offset.checkpoint.interval.ms", "2000");
         settings.put("offsets.topic.segment.bytes", Integer.toString(4 << 20));
         settings.put("transaction.state.log.segment.bytes", Integer.toString(4 << 20));
-        // It also waits for the session of its earlier life to end.
-        settings.put("broker.session.timeout.ms", "2000");
+        // Nobody could take its partitions over, and it must not lose them while it runs: see EarlierLife.
+        settings.put("broker.session.timeout.ms", Integer.toString(Integer.MAX_VALUE));
+        settings.put("controlled.shutdown.enable", "false");
         settings.put("broker.heartbeat.interval.ms", "200");
 
         settings.put("group.initial.rebalance.delay.ms", "0");

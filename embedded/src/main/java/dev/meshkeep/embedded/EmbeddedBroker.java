@@ -97,6 +97,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         }
         server = new KafkaRaftServer(config, Time.SYSTEM);
         try {
+            if (!overrides.containsKey(BrokerSettings.VOTERS)) EarlierLife.end(server, config.nodeId());
             server.startup();
         } catch (RuntimeException e) {
             stop();

@@ -33,14 +33,24 @@ final class Brokers implements AutoCloseable {
 
     /** The embedded broker is tuned, and a cluster that someone else runs is not. These are Kafka's defaults. */
     private static final Map<String, String> STOCK_TIMEOUTS = Map.of(
-            "broker.session.timeout.ms", "9000",
-            "broker.heartbeat.interval.ms", "2000",
-            "group.min.session.timeout.ms", "6000",
-            "add.partitions.to.txn.retry.backoff.ms", "20",
-            "log.retention.check.interval.ms", "300000",
-            "log.flush.offset.checkpoint.interval.ms", "60000",
-            "group.initial.rebalance.delay.ms", "3000",
-            "transaction.abort.timed.out.transaction.cleanup.interval.ms", "10000");
+            "broker.session.timeout.ms",
+            "9000",
+            "controlled.shutdown.enable",
+            "true",
+            "broker.heartbeat.interval.ms",
+            "2000",
+            "group.min.session.timeout.ms",
+            "6000",
+            "add.partitions.to.txn.retry.backoff.ms",
+            "20",
+            "log.retention.check.interval.ms",
+            "300000",
+            "log.flush.offset.checkpoint.interval.ms",
+            "60000",
+            "group.initial.rebalance.delay.ms",
+            "3000",
+            "transaction.abort.timed.out.transaction.cleanup.interval.ms",
+            "10000");
 
     private static final Map<String, String> REPLICATED = Map.of(
             "log.flush.interval.messages", Long.toString(Long.MAX_VALUE),

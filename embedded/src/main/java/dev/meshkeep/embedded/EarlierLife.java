@@ -1,0 +1,61 @@
+package dev.meshkeep.embedded;
+
+import java.lang.reflect.Method;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import kafka.server.ControllerServer;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.message.RequestHeaderData;
+import org.apache.kafka.common.security.auth.KafkaPrincipal;
+import org.apache.kafka.controller.ControllerRequestContext;
+import org.apache.kafka.metadata.KRaftMetadataCache;
+import scala.Option;
+
+/**
+ * Ends the registration that a lone broker had before, while only its controller runs.
+ *
+ * <p>Kafka 4.3 and 4.4 take a partition without a leader for a deleted one, and finish a transaction without writing its
+ * marker there (KAFKA-20734). The transaction then stays open for good, and nothing after it can be read. A broker that
+ * starts on its old registration leads everything, resumes the commits that a crash cut short, and loses its partitions in
+ * the midst of that. This way it has none until it gets them all at once.
+ */
+final class EarlierLife {
+    private static final long PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private EarlierLife() {}
+
+    /** Starts the controller, which the server's own start then leaves as it is. */
+    static void end(KafkaRaftServer server, int nodeId) {
+        ControllerServer controller = controllerOf(server);
+        controller.startup();
+        KRaftMetadataCache metadata = controller.metadataCache();
+        await(() -> !metadata.currentImage().isEmpty());
+        BooleanSupplier isOver = () -> metadata.currentImage().cluster().broker(nodeId) == null;
+        if (isOver.getAsBoolean()) return;
+        var context =
+                new ControllerRequestContext(new RequestHeaderData(), KafkaPrincipal.ANONYMOUS, OptionalLong.empty());
+        await(() -> controller.controller().isActive());
+        controller.controller().unregisterBroker(context, nodeId).join();
+        await(isOver);
+    }
+
+    private static ControllerServer controllerOf(KafkaRaftServer server) {
+        try {
+            Method getter = KafkaRaftServer.class.getDeclaredMethod("controller");
+            getter.setAccessible(true);
+            return (ControllerServer) ((Option<?>) getter.invoke(server)).get();
+        } catch (ReflectiveOperationException e) {
+            throw new KafkaException("this version of Kafka cannot be embedded", e);
+        }
+    }
+
+    private static void await(BooleanSupplier condition) {
+        for (long startNanos = System.nanoTime(); !condition.getAsBoolean(); LockSupport.parkNanos(1_000_000)) {
+            if (System.nanoTime() - startNanos > PATIENCE_NANOS)
+                throw new KafkaException("its controller did not get ready");
+        }
+    }
+}
