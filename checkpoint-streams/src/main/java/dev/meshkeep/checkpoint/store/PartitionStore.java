@@ -100,6 +100,8 @@ public final class PartitionStore implements AutoCloseable {
         } else if (value != null) {
             restorePose(PoseRecords.entityOf(key), value);
         }
+        // Each small pose record brings its whole entity into the cache, and only a commit evicts.
+        if (uncommittedBytes() > memory.uncommittedBytes()) commit(changelog, offset(changelog));
     }
 
     private void restorePose(String key, byte[] value) {

@@ -23,7 +23,10 @@ final class SlotTable {
         return slot;
     }
 
-    /** Marks the slots of these keys as used, and says whether nearly all seem to be there. No step of a pass depends on the one before, so their waits overlap. */
+    /**
+     * Marks the slots of these keys as used, and says whether nearly all seem to be there. No step of a pass depends on the
+     * one before, so their waits overlap.
+     */
     boolean prefetch(String[] keys) {
         int[] hashes = new int[keys.length];
         @Nullable Slot[] slots = new Slot[keys.length];

@@ -67,8 +67,10 @@ final class ChangelogStore implements StateStore {
     private void restore(Collection<KeyValue<byte[], byte[]>> records) {
         PartitionStore restored = store();
         if (changelog == Changelog.ENTITIES) {
+            // Whole records only: a batch has few large ones, but may move any number of large entities.
             restored.prefetch(records.stream()
-                    .map(record -> PoseRecords.entityOf(new String(record.key, UTF_8)))
+                    .filter(record -> !PoseRecords.isKey(record.key))
+                    .map(record -> new String(record.key, UTF_8))
                     .toArray(String[]::new));
         }
         records.forEach(record -> restored.restore(changelog, new String(record.key, UTF_8), record.value));

@@ -29,6 +29,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -108,6 +109,23 @@ class PartitionStoreTest {
                 .mapToLong(record -> record.getEntity().getState().remaining())
                 .sum();
         assertThat(stateBytes > memory.heapShare()).isEqualTo(outgrowsTheCache);
+    }
+
+    @Test
+    void aBatchOfPosesIsReplayedWithinTheCeiling() {
+        open();
+        Random random = new Random(1);
+        Map<String, EntityRecord> model = new TreeMap<>();
+        for (int i = 0; i < 10_000; i++) write(random, model);
+        commit();
+        store.close();
+        open();
+
+        for (Logged old : changelog) {
+            if (!PoseRecords.isKey(old.key) || old.value == null) continue;
+            store.restore(Changelog.ENTITIES, old.key, StateBlob.bytesOf(old.value));
+            assertThat(store.uncommittedBytes()).isLessThanOrEqualTo(memory.uncommittedBytes());
+        }
     }
 
     @ParameterizedTest
