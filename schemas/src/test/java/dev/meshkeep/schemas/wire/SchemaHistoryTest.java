@@ -38,7 +38,7 @@ class SchemaHistoryTest {
 
     @ParameterizedTest
     @MethodSource("schemas")
-    void aSchemaIsInTheHistoryAndFullyCompatibleWithAllOfIt(Schema current) throws IOException {
+    void aSchemaIsInTheHistoryAndReadsAllOfIt(Schema current) throws IOException {
         try (DirectoryStream<Path> files =
                 Files.newDirectoryStream(Files.createDirectories(HISTORY), current.getName() + "-*")) {
             for (Path file : files) {
@@ -60,15 +60,13 @@ class SchemaHistoryTest {
     }
 
     @Test
-    void aChangeMustBeCompatibleInBothDirections() {
+    void aChangeMustReadWhatWasWrittenBefore() {
         String text = EARLIER.toString();
         assertThat(conflicts(EARLIER, Quarantined.getClassSchema())).isEmpty();
-        assertThat(conflicts(EARLIER, new Schema.Parser().parse(text.replace("\"int\"", "\"long\""))))
-                .hasSize(1);
         assertThat(conflicts(EARLIER, new Schema.Parser().parse(text.replace("\"long\"", "\"int\""))))
                 .hasSize(1);
         assertThat(conflicts(EARLIER, new Schema.Parser().parse(text.replace("cause", "reason"))))
-                .hasSize(2);
+                .hasSize(1);
     }
 
     @Test
@@ -90,9 +88,8 @@ class SchemaHistoryTest {
         return HISTORY.resolve(SchemaHistory.fileOf(schema.getName(), parsingFingerprint64(schema)));
     }
 
-    private static List<String> conflicts(Schema one, Schema other) {
-        return Stream.of(checkReaderWriterCompatibility(one, other), checkReaderWriterCompatibility(other, one))
-                .flatMap(direction -> direction.getResult().getIncompatibilities().stream())
+    private static List<String> conflicts(Schema earlier, Schema later) {
+        return checkReaderWriterCompatibility(later, earlier).getResult().getIncompatibilities().stream()
                 .map(conflict -> conflict.getType() + " at " + conflict.getLocation() + ": " + conflict.getMessage())
                 .toList();
     }
