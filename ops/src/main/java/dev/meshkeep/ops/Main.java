@@ -1,5 +1,7 @@
 package dev.meshkeep.ops;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.meshkeep.ops.bench.BenchCommand;
 import dev.meshkeep.ops.cache.CacheCommand;
 import dev.meshkeep.ops.cli.Failures;
@@ -26,7 +28,10 @@ import dev.meshkeep.ops.store.PostgresCommand;
 import dev.meshkeep.ops.store.ReplayCommand;
 import dev.meshkeep.ops.store.RollbackCommand;
 import dev.meshkeep.ops.store.SnapshotCommand;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -72,7 +77,21 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(commandLineFor(arguments.length == 0 ? "" : arguments[0]).execute(arguments));
+        Locale.setDefault(Locale.ROOT);
+        CommandLine command = commandLineFor(arguments.length == 0 ? "" : arguments[0])
+                .setOut(new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true))
+                .setErr(new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true));
+        for (int i = 0; i < arguments.length; i++) {
+            // Java puts this character in place of the bytes that it could not decode.
+            if (arguments[i].indexOf('\uFFFD') >= 0) {
+                command.getErr()
+                        .printf(
+                                "meshkeep: argument %d could not be read as UTF-8; in a JSON value, write \\uXXXX for what is not ASCII%n",
+                                i + 1);
+                System.exit(CommandLine.ExitCode.USAGE);
+            }
+        }
+        System.exit(command.execute(arguments));
     }
 
     /** The whole command, for running it inside this JVM. */

@@ -3,7 +3,6 @@ package dev.meshkeep.checkpoint.imports;
 import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.UnavailableException;
-import dev.meshkeep.checkpoint.rule.EpochRule;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Refusal;
@@ -27,7 +26,7 @@ public final class Importer {
     public enum Existing {
         /** The stored one stays. New ones keep their epochs. */
         KEEP,
-        /** The imported one takes its place, as its next version under a new epoch, even if it is alive. */
+        /** The imported one takes its place, as its next version, even if it is alive. */
         REPLACE
     }
 
@@ -93,18 +92,17 @@ public final class Importer {
         }
     }
 
-    private static Edit editOf(EntityRecord r, Existing existing) {
-        return existing == Existing.KEEP
-                ? new Edit(
-                        r.getEntity(),
-                        r.getEpoch(),
-                        0L,
-                        false,
-                        false,
-                        r.getVersion(),
-                        r.getSavedAt(),
-                        r.getSavedBy(),
-                        "import")
-                : new Edit(r.getEntity(), EpochRule.ANY, EpochRule.ANY, true, false, 0L, 0L, r.getSavedBy(), "import");
+    /** The request that imports one record. */
+    public static Edit editOf(EntityRecord r, Existing existing) {
+        Edit.Builder edit = Edit.newBuilder()
+                .setEntity(r.getEntity())
+                .setSavedBy(r.getSavedBy())
+                .setReason("import");
+        if (existing == Existing.REPLACE) return edit.setForce(true).build();
+        return edit.setEpoch(r.getEpoch())
+                .setExpectedVersion(0)
+                .setVersion(r.getVersion())
+                .setSavedAt(r.getSavedAt())
+                .build();
     }
 }

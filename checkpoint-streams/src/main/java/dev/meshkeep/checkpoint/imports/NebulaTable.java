@@ -105,10 +105,10 @@ public final class NebulaTable implements World {
         Motion motion = new Motion();
         for (int field = 0; field < MOTION.size(); field++) {
             String column = MOTION.get(field);
-            motion.put(
-                    field,
-                    value(row, column, Number.class, "a number", column.equals("rot_w") ? 1 : 0)
-                            .floatValue());
+            // SQLite stores NaN as null.
+            float part = value(row, column, Number.class, "a number", Float.NaN).floatValue();
+            if (Float.isNaN(part)) throw fault(column, "a number");
+            motion.put(field, part);
         }
         long typeId = whole(row, "prefab_id");
         if (typeId != (int) typeId) throw fault("prefab_id", "from 0 to 65535");

@@ -140,6 +140,8 @@ class BackupTest {
                             "import", write("bad", LINES + "\n" + fault.getKey().replace('\'', '"'))))
                     .contains("bad, line 4: " + fault.getValue());
         }
+        assertThat(operator.refusal("import", write("bad", "{\"key\":\"c\",\"position\":[1,null,3]}")))
+                .contains("line 1: position: expected numbers, found null");
         assertThat(operator.refusal("import", temp.resolve("absent"))).contains("no such file");
         assertThat(world()).isEmpty();
     }
@@ -201,6 +203,8 @@ class BackupTest {
             clear();
         }
         Operator.query("jdbc:sqlite:" + sqlite, "update nebula_entity set pos_y = 'high'");
+        assertThat(operator.refusal("import", sqlite)).contains("row 1 (n): pos_y is not a number");
+        Operator.query("jdbc:sqlite:" + sqlite, "update nebula_entity set pos_y = null");
         assertThat(operator.refusal("import", sqlite)).contains("row 1 (n): pos_y is not a number");
         assertThat(operator.refusal("import", Infrastructure.database())).contains("no table to import");
     }

@@ -1,5 +1,6 @@
 package dev.meshkeep.it.tools;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -153,6 +154,50 @@ class LiveToolsTest {
         OPERATOR.text("rollback", "--key", "ship", "--to", before, "--confirm");
         assertThat(OPERATOR.keys("list", "--carrier", "ship")).containsExactly("truck");
         assertThat(OPERATOR.keys("list", "--carrier", "truck")).containsExactly("crate");
+    }
+
+    @Test
+    void anActionIsInTheAuditTrailBeforeItIsOver() throws IOException {
+        Path trail = MESH.dataFolder().resolve("audit.jsonl");
+        ServiceClient.Upload brokenOff = out -> {
+            out.write(0);
+            out.flush();
+            await().atMost(Operator.PATIENCE)
+                    .until(() -> Files.exists(trail) && Files.readString(trail).contains("import?replace=true"));
+            throw new IOException("killed");
+        };
+        assertThatThrownBy(() -> new ServiceClient(MESH.url(), MESH.adminToken())
+                        .post("/api/tools/import?replace=true", brokenOff))
+                .hasMessageContaining("killed");
+        assertThat(Files.readString(trail)).containsPattern("import\\?replace=true.*\"status\":102");
+    }
+
+    @Test
+    void neitherArgumentsNorNumbersDependOnTheLocale() throws Exception {
+        OPERATOR.save("{'key':'zoe'}");
+        assertThat(inLocaleC("edit zoe .name=$'Zo\\xc3\\xab'")).contains("version 2");
+        assertThat(inLocaleC("edit zoe .name=$'Zo\\xeb'")).contains("argument 3 could not be read as UTF-8");
+        assertThat(inLocaleC("get zoe")).contains("Zo\u00eb");
+
+        assertThat(inLocaleC("replay --at now --limit 1"))
+                .doesNotContainPattern("[\u0660-\u0669]")
+                .containsPattern("\\d+ entit");
+    }
+
+    /** All that the launcher prints, on a machine with no locale and a JVM that would count in Arabic. */
+    private static String inLocaleC(String arguments) throws IOException {
+        ProcessBuilder shell = new ProcessBuilder(
+                        "bash", "-c", "../ops/src/dist/bin/meshkeep " + arguments + " --data " + MESH.dataFolder())
+                .redirectErrorStream(true);
+        shell.environment()
+                .putAll(Map.of(
+                        "LC_ALL",
+                        "C",
+                        "JAVA_OPTS",
+                        "-Duser.language=ar -Duser.country=EG -XX:TieredStopAtLevel=1",
+                        "MESHKEEP_CLASSPATH",
+                        System.getProperty("java.class.path")));
+        return new String(shell.start().getInputStream().readAllBytes(), UTF_8);
     }
 
     @Test

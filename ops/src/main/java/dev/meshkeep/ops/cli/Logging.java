@@ -1,5 +1,7 @@
 package dev.meshkeep.ops.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
@@ -29,6 +31,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         }
         PatternLayoutEncoder encoder = new PatternLayoutEncoder();
         encoder.setContext(logs);
+        encoder.setCharset(UTF_8);
         encoder.setPattern(
                 "%d{yyyy-MM-dd HH:mm:ss.SSS} %-5level %logger{0}: %msg%n%ex{" + (isDebug() ? "full}" : "short}"));
         encoder.start();

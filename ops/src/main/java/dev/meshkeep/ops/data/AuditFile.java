@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.SYNC;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.orchestrator.http.AuditEntry;
 import java.io.IOException;
@@ -48,12 +49,26 @@ public final class AuditFile implements Consumer<AuditEntry> {
         return List.copyOf(last);
     }
 
+    /** For an action that is over, so a failure can only be logged. */
     @Override
-    public synchronized void accept(AuditEntry entry) {
+    public void accept(AuditEntry entry) {
+        try {
+            append(entry);
+        } catch (UnavailableException e) {
+            LOG.error("{}", e.getMessage());
+        }
+    }
+
+    /** Returns once the entry is on the disk, or throws {@link UnavailableException}. */
+    public void append(AuditEntry entry) {
         ObjectNode line = Json.MAPPER.createObjectNode().put("format", 1);
         line.setAll(Json.MAPPER.<ObjectNode>valueToTree(entry));
         line.put("at", Instant.ofEpochMilli(entry.at()).toString());
         LOG.info("{}", line);
+        write(folder, line + "\n");
+    }
+
+    private static synchronized void write(HeldFolder folder, String line) {
         Path file = folder.paths().auditTrail();
         try {
             if (file.toFile().length() > MAX_BYTES) {
@@ -62,9 +77,10 @@ public final class AuditFile implements Consumer<AuditEntry> {
             if (Files.notExists(file)) {
                 folder.write(file, "");
             }
-            Files.writeString(file, line + "\n", APPEND, SYNC);
+            Files.writeString(file, line, APPEND, SYNC);
         } catch (IOException e) {
-            LOG.error("cannot append to {}: {}", file, e.getMessage());
+            throw new UnavailableException(
+                    "cannot append to the audit trail %s: %s".formatted(file, e.getMessage()), e);
         }
     }
 }

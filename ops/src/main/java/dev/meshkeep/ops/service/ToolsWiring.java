@@ -58,6 +58,8 @@ final class ToolsWiring {
         Optional<Freshness> freshness = database.map(it -> parts.own(new Freshness(it, config, requester)));
         WorldReader reader = readsFromPostgres ? new PostgresReader(freshness.orElseThrow()) : store.reader();
         int maxStateBytes = Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE));
+        AuditFile audit = new AuditFile(site.folder());
+        parts.serve(router -> router.auditAhead(audit::append));
         parts.serve(new StoreRoutes(reader, store.isReady(), requester, maxStateBytes, clearing));
         parts.serve(new ToolRoutes(new Toolbox(
                 config,

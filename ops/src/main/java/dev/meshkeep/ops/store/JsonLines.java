@@ -119,6 +119,7 @@ final class JsonLines implements World {
                     throw new IllegalArgumentException(
                             "%s: a record has no such field".formatted(Table.printable(name)));
             });
+            RecordJson.requireWholeVectors(json);
             StoredEntity stored = RecordJson.read(json, maxStateBytes);
             return new Row(stored.key(), stored.record());
         } catch (IllegalArgumentException e) {

@@ -89,7 +89,7 @@ public final class SignIn implements Routes {
     private void redeem(Context request) {
         String by = codes.remove(String.valueOf(request.header("X-Meshkeep-Code")));
         if (by == null) throw new HttpError(HttpStatus.UNAUTHORIZED, "this link has been used, or has expired");
-        Caller caller = new Caller("%s/browser#%d".formatted(by, begun.incrementAndGet()), Role.ADMIN);
+        Caller caller = new Caller("%s/browser#%s".formatted(by, begun.incrementAndGet()), Role.ADMIN);
         String token = secret();
         tokens.add(token, caller);
         sessions.add(caller);

@@ -6,6 +6,8 @@ import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.eclipse.jetty.server.Handler.Sequence;
 import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,8 @@ public final class Router {
         @Nullable
         String get(String name);
     }
+
+    public static final String NEBULA_TOKEN = "X-Nebula-Token";
 
     private static final String BEARER = "Bearer ";
 
@@ -40,12 +44,33 @@ public final class Router {
         add(HandlerType.POST, path, role, handler);
     }
 
+    /** A route whose refusals, that of a lesser role included, pass through a function before they are sent. */
+    public void post(String path, Role role, Handler handler, BiFunction<Context, HttpError, HttpError> onRefusal) {
+        Handler guarded = guarded(HandlerType.POST, role, handler);
+        routes.addHttpHandler(HandlerType.POST, path, request -> {
+            try {
+                guarded.handle(request);
+            } catch (HttpError refusal) {
+                throw onRefusal.apply(request, refusal);
+            }
+        });
+    }
+
+    /** Names where {@link AuditEntry#begin} writes. If that throws, the action is not taken. */
+    public void auditAhead(Consumer<AuditEntry> trail) {
+        routes.before(request -> AuditEntry.writeAheadTo(trail, request));
+    }
+
     public void put(String path, Role role, Handler handler) {
         add(HandlerType.PUT, path, role, handler);
     }
 
     public void add(HandlerType method, String path, Role role, Handler handler) {
-        routes.addHttpHandler(method, path, request -> {
+        routes.addHttpHandler(method, path, guarded(method, role, handler));
+    }
+
+    private Handler guarded(HandlerType method, Role role, Handler handler) {
+        return request -> {
             if (role != Role.ANYONE) {
                 authenticate(request::header).attachTo(request);
             }
@@ -54,7 +79,7 @@ public final class Router {
             }
             require(request, role);
             handler.handle(request);
-        });
+        };
     }
 
     /**
@@ -102,7 +127,7 @@ public final class Router {
     }
 
     private static @Nullable String presentedToken(Headers headers) {
-        String token = headers.get("X-Nebula-Token");
+        String token = headers.get(NEBULA_TOKEN);
         if (token != null) {
             return token;
         }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 
 /** The edits of one HTTP request. They go to the log as they come, so a request of any size needs little memory. */
 final class EditBatch {
@@ -22,13 +23,16 @@ final class EditBatch {
 
     private final Requester requester;
     private final int maxStateBytes;
+    private final RefusalLog log;
     private final List<Refused> refused = new ArrayList<>();
     private final List<Map.Entry<String, Edit>> unsent = new ArrayList<>();
     private final List<CompletableFuture<Long>> quarantined = new ArrayList<>();
     private CompletableFuture<List<Refused>> inFlight = CompletableFuture.completedFuture(List.of());
+    private Map<String, Long> epochsInFlight = Map.of();
     private long unsentBytes;
 
-    EditBatch(Requester requester, int maxStateBytes) {
+    EditBatch(Requester requester, int maxStateBytes, RefusalLog log) {
+        this.log = log;
         this.requester = requester;
         this.maxStateBytes = maxStateBytes;
     }
@@ -40,7 +44,8 @@ final class EditBatch {
     }
 
     void refuse(String key, String cause) {
-        refused.add(
+        note(
+                "write",
                 new Refused(key.substring(0, Math.min(key.length(), Limits.MAX_TEXT_BYTES)), Refusal.INVALID, cause));
     }
 
@@ -55,16 +60,33 @@ final class EditBatch {
     /** Waits for every verdict, and gives the refusals. */
     List<Refused> finish() {
         send();
-        refused.addAll(UnavailableException.await(inFlight));
+        collect(inFlight, epochsInFlight);
         quarantined.forEach(UnavailableException::await);
         return refused;
     }
 
     private void send() {
         CompletableFuture<List<Refused>> earlier = inFlight;
+        Map<String, Long> earlierEpochs = epochsInFlight;
         inFlight = requester.edit(List.copyOf(unsent));
+        epochsInFlight = unsent.stream()
+                .filter(edit -> edit.getValue().getEntity() != null)
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, edit -> edit.getValue().getEpoch(), Math::min));
         unsent.clear();
         unsentBytes = 0;
-        refused.addAll(UnavailableException.await(earlier));
+        collect(earlier, earlierEpochs);
+    }
+
+    private void collect(CompletableFuture<List<Refused>> verdicts, Map<String, Long> epochs) {
+        for (Refused one : UnavailableException.await(verdicts)) {
+            Long epoch = epochs.get(one.getKey());
+            note(epoch == null ? "delete" : "save at epoch " + epoch, one);
+        }
+    }
+
+    private void note(String write, Refused one) {
+        refused.add(one);
+        log.add(write, one, System.nanoTime());
     }
 }

@@ -154,6 +154,16 @@ public final class RecordJson {
         return new StoredEntity(key, record);
     }
 
+    /** Refuses a null inside a vector. Only Nebula's client may send one, for NaN: it has no way to put the record right. */
+    public static void requireWholeVectors(JsonNode record) {
+        for (String name : List.of("position", "rotation", "velocity")) {
+            if (record.path(name).valueStream().anyMatch(JsonNode::isNull)) {
+                throw new IllegalArgumentException(
+                        "%s: expected numbers, found null in %s".formatted(name, record.path(name)));
+            }
+        }
+    }
+
     private static ByteBuffer state(String base64) {
         try {
             return ByteBuffer.wrap(Base64.getDecoder().decode(base64));

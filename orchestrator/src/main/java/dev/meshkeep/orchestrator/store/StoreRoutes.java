@@ -14,6 +14,8 @@ import dev.meshkeep.orchestrator.http.HttpError;
 import dev.meshkeep.orchestrator.http.Role;
 import dev.meshkeep.orchestrator.http.Router;
 import dev.meshkeep.orchestrator.http.Routes;
+import dev.meshkeep.schemas.event.Refusal;
+import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.wire.RegistryUnavailableException;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
@@ -34,6 +36,7 @@ public final class StoreRoutes implements Routes {
         long clear(String by);
     }
 
+    private final RefusalLog refusals = new RefusalLog(System.nanoTime());
     private final StoreReads reads;
     private final StoreWrites writes;
     private final Clearing clearing;
@@ -42,7 +45,7 @@ public final class StoreRoutes implements Routes {
     public StoreRoutes(
             WorldReader world, BooleanSupplier isReady, Requester requester, int maxStateBytes, Clearing clearing) {
         this.reads = new StoreReads(world, isReady);
-        this.writes = new StoreWrites(requester, maxStateBytes);
+        this.writes = new StoreWrites(requester, maxStateBytes, refusals);
         this.clearing = clearing;
     }
 
@@ -66,17 +69,29 @@ public final class StoreRoutes implements Routes {
                 "/api/store/all",
                 Role.READ,
                 taking(reads::all, "scope", "container", "carrier", "type", "prefix", "owned", "limit", "after"));
-        router.post("/api/store/save", Role.WORKER, taking(writes::save, "force"));
-        router.post("/api/store/delete", Role.WORKER, taking(writes::delete, "force"));
-        router.post("/api/store/clear", Role.ADMIN, taking(this::clear));
+        router.post("/api/store/save", Role.WORKER, taking(writes::save, "force"), this::forNebula);
+        router.post("/api/store/delete", Role.WORKER, taking(writes::delete, "force"), this::forNebula);
+        router.post("/api/store/clear", Role.ADMIN, taking(this::clear), this::forNebula);
         router.post("/api/persistence/clear", Role.ADMIN, taking(this::clear));
         router.get("/api/openapi.json", Role.READ, request -> request.json(OpenApi.load()));
+    }
+
+    /** Nebula's client gives a write up only on 400 or 401. It repeats any other for ever, with its saves queued behind. */
+    private HttpError forNebula(Context request, HttpError error) {
+        if (error.getStatus() >= HttpStatus.INTERNAL_SERVER_ERROR.getCode()
+                || error.getStatus() == HttpStatus.UNAUTHORIZED.getCode()) return error;
+        String cause = String.valueOf(error.getMessage());
+        refusals.add("request", new Refused(request.path(), Refusal.INVALID, cause), System.nanoTime());
+        boolean isForGood = error.getStatus() == HttpStatus.FORBIDDEN.getCode()
+                || error.getStatus() == HttpStatus.CONFLICT.getCode();
+        return isForGood && request.header(Router.NEBULA_TOKEN) != null ? HttpError.badRequest(cause) : error;
     }
 
     private void clear(Context request) throws IOException {
         if (request.bodyAsBytes().length > 0 && !bodyOf(request).json().isEmpty()) {
             throw HttpError.badRequest("a clear takes no conditions, and deletes every record; send {} to do that");
         }
+        AuditEntry.begin(request);
         long deleted = clearing.clear(Caller.of(request).name());
         AuditEntry.describe(request, "deleted %d records".formatted(deleted));
         request.json(Map.of("ok", true));

@@ -24,11 +24,11 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Saves and deletes. Nebula's client drops a whole batch that gets 400, so a record's fault is the record's alone. */
-record StoreWrites(Requester requester, int maxStateBytes) {
+record StoreWrites(Requester requester, int maxStateBytes, RefusalLog log) {
 
     void save(Context request) throws IOException {
         boolean force = force(request);
-        EditBatch batch = new EditBatch(requester, maxStateBytes);
+        EditBatch batch = new EditBatch(requester, maxStateBytes, log);
         AtomicInteger notBase64 = new AtomicInteger();
         int count;
         try {
@@ -57,7 +57,7 @@ record StoreWrites(Requester requester, int maxStateBytes) {
         boolean force = force(request);
         List<String> keys = StoreRoutes.bodyOf(request).texts("keys", SaveBody.MAX_RECORDS);
         String by = Caller.of(request).name();
-        EditBatch batch = new EditBatch(requester, maxStateBytes);
+        EditBatch batch = new EditBatch(requester, maxStateBytes, log);
         for (String key : keys) {
             try {
                 Limits.checkKey("key", key);
@@ -95,6 +95,7 @@ record StoreWrites(Requester requester, int maxStateBytes) {
         if (force) {
             AuditEntry.describe(request, "forced");
             Router.require(request, Role.ADMIN);
+            AuditEntry.begin(request);
         }
         return force;
     }

@@ -58,6 +58,7 @@ final class Changes {
                 throw new IllegalArgumentException(
                         "the record has no editable field %s; it has %s".formatted(name, RecordJson.CONTENT));
         });
+        RecordJson.requireWholeVectors(own);
         Edited edited = editor.edit(terms, stored -> changed(stored, own, fields));
         request.json(Map.of("key", terms.key(), "epoch", edited.getEpoch(), "version", edited.getVersion()));
     }
@@ -73,6 +74,7 @@ final class Changes {
                 "key",
                 Inputs.required("key", Inputs.body(request, EraseRequest.class).key()));
         AuditEntry.describe(request, "the key whose SHA-256 is " + Erasures.hashOf(key));
+        AuditEntry.begin(request);
         String by = Caller.of(request).name();
         Eraser eraser = new Eraser(tools.config(), tools.requester());
         Duration lingering = eraser.lingering();
@@ -108,6 +110,7 @@ final class Changes {
         AuditEntry.describe(
                 request,
                 terms.key() + (force ? ", forced" : "") + (terms.reason().isEmpty() ? "" : ": " + terms.reason()));
+        AuditEntry.begin(request);
         return terms;
     }
 }

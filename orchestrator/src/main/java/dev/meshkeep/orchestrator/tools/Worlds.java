@@ -66,6 +66,7 @@ record Worlds(Toolbox tools) {
 
     void load(Context request) {
         boolean replace = request.queryParamAsClass("replace", Boolean.class).getOrDefault(false);
+        AuditEntry.begin(request);
         try (World world = new RowStream(request.bodyInputStream());
                 Requester requester = Requester.open(tools.config(), IMPORT_PATIENCE)) {
             Importer.Outcome outcome;
@@ -97,6 +98,7 @@ record Worlds(Toolbox tools) {
                                 Instant.ofEpochMilli(atMs),
                                 body.confirm() ? "" : ", dry run"));
         Rollback plan = Rollback.plan(selection, atMs, tools.archive(), tools.log(), tools.reader());
+        if (body.confirm()) AuditEntry.begin(request);
         List<Refused> refused = body.confirm()
                 ? plan.apply(tools.requester(), Caller.of(request).name())
                 : List.of();
@@ -138,6 +140,7 @@ record Worlds(Toolbox tools) {
     void rebuildProjection(Context request) {
         Toolbox.Postgres postgres =
                 tools.postgres().orElseThrow(() -> new IllegalArgumentException("the service has no database"));
+        AuditEntry.begin(request);
         Projection.rebuild(postgres.database(), tools.config());
         request.json(postgres.watch().look());
     }

@@ -6,11 +6,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Reads one JSON or YAML file, and puts its name on every mistake. */
 final class Document {
     static final int VERSION = 1;
     private static final int MAX_MEBIBYTES = 64;
+
+    private static final Pattern UNSEEN = Pattern.compile("[\\p{Zs}\\u200B\\uFEFF&&[^ ]]");
 
     private Document() {}
 
@@ -24,7 +27,11 @@ final class Document {
         } catch (Mistake e) {
             // The message quotes the file, and is bound for a terminal or a log.
             throw new IllegalArgumentException(
-                    name + ", " + String.valueOf(e.getMessage()).replaceAll("\\p{Cc}", "?"), e);
+                    name + ", "
+                            + UNSEEN.matcher(String.valueOf(e.getMessage()).replaceAll("\\p{Cc}", "?"))
+                                    .replaceAll(space -> "<U+%04X>"
+                                            .formatted((int) space.group().charAt(0))),
+                    e);
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot read " + name + ": " + e.getMessage(), e);
         }

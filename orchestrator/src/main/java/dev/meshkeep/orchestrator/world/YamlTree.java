@@ -39,17 +39,14 @@ final class YamlTree {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(Integer.MAX_VALUE);
         YamlTree yaml = new YamlTree();
+        YamlText text = new YamlText(new UnicodeReader(new ByteArrayInputStream(bytes)));
         try {
-            YamlText text = new YamlText(new UnicodeReader(new ByteArrayInputStream(bytes)));
             for (Event event : new Yaml(options).parse(text)) {
-                text.madeProgress();
+                text.madeProgress(event.getStartMark().getLine() + 1);
                 yaml.take(event);
             }
         } catch (MarkedYAMLException e) {
-            throw new Mistake(
-                    e.getProblemMark().getLine() + 1,
-                    e.getProblemMark().getColumn() + 1,
-                    "not YAML: " + e.getProblem());
+            throw text.explain(e);
         } catch (NumberFormatException e) {
             // SnakeYAML gives no place for this, so the last value that it read stands in.
             throw new Mistake(yaml.line, yaml.column, "not YAML: an escape after this place names no character");

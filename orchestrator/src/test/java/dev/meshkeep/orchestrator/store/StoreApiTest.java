@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.read.StoredEntity;
@@ -41,6 +43,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.slf4j.LoggerFactory;
 
 /** The store API as a client meets it, byte for byte. Single quotes stand for double ones. */
 class StoreApiTest {
@@ -107,6 +110,29 @@ class StoreApiTest {
         assertThat(record("door").isNull()).isTrue();
         save("{'key':'door','epoch':1}");
         assertThat(record("door").toString()).contains("\"epoch\":1", "\"version\":1");
+    }
+
+    @Test
+    void refusedSavesAreLoggedWithBothEpochsAtABoundedRate() {
+        ListAppender<ILoggingEvent> lines = new ListAppender<>();
+        lines.start();
+        ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(RefusalLog.class)).addAppender(lines);
+        save("{'key':'late','epoch':5},{'key':'late','epoch':3},{'key':'late','epoch':3},{'key':'forged\\nline'}");
+        assertThat(lines.list)
+                .extracting(ILoggingEvent::getFormattedMessage)
+                .satisfiesExactlyInAnyOrder(
+                        line -> assertThat(line).contains("'late'", "STALE_EPOCH", "save at epoch 3", "at epoch 5"),
+                        line -> assertThat(line).contains("'forged?line'", "INVALID"));
+
+        lines.list.clear();
+        RefusalLog log = new RefusalLog(0);
+        IntStream.range(0, 1_000).forEach(i -> log.add("delete", new Refused("k" + i, Refusal.HELD, ""), i));
+        assertThat(lines.list).hasSize(RefusalLog.LINES_PER_MINUTE);
+        log.add(
+                "delete",
+                new Refused("k0", Refusal.HELD, ""),
+                Duration.ofMinutes(1).toNanos());
+        assertThat(lines.list.toString()).contains("900 more");
     }
 
     @Test
@@ -244,14 +270,18 @@ class StoreApiTest {
             if (!route.getKey().matches("/api/(store|persistence)/.*")) continue;
             String path = route.getKey().substring("/api/".length());
             String body = route.getValue().has("post") ? "{}" : null;
-            int worker = path.endsWith("clear") ? 403 : 200;
-            int reader = path.endsWith("save") || path.endsWith("delete") ? 403 : worker;
+            // Nebula's client would repeat a 403 for ever.
+            int denied = path.startsWith("store/") ? 400 : 403;
+            int worker = path.endsWith("clear") ? denied : 200;
+            int reader = path.endsWith("save") || path.endsWith("delete") ? denied : worker;
 
             assertThat(Stream.of("wrong", "reader", "old", "new", "admin").map(token -> call(token, path, body).status))
                     .as(path)
                     .containsExactly(401, reader, worker, worker, 200);
         }
-        assertThat(call("new", "store/save?force=true", "{}").status).isEqualTo(403);
+        assertThat(call("new", "store/save?force=true", "{}").body.toString()).contains("admin role");
+        assertThatThrownBy(() -> StoreClient.of(store.server.url(), "reader").delete(List.of("doomed")))
+                .hasMessageContaining("403");
         assertThat(call("admin", "store/clear", "{}").body).isEqualTo(json("{'ok':true}"));
         assertThat(ok("store/all", null)).isEqualTo(json("{'records':[]}"));
         assertThat(store.audited.toString()).contains("/api/persistence/clear", "deleted");

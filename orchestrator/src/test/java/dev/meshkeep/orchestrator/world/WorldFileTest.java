@@ -81,6 +81,28 @@ class WorldFileTest {
     }
 
     @Test
+    void aNoBreakSpaceNextToAnyColonIsBlamedOnItsOwnLine() {
+        String world = """
+version: 1
+containers:
+  - id: a
+    center: [0, 0, 0]
+    size: 1
+  - {id: b, center: [0, 0, 0], size: 1}
+""";
+        for (int colon = world.indexOf(':'); colon >= 0; colon = world.indexOf(':', colon + 1)) {
+            String head = world.substring(0, colon);
+            String tail = world.substring(colon + 1);
+            for (String text : List.of(head + "\u00a0:" + tail, head + ":\u00a0" + tail.replaceFirst("^ ", ""))) {
+                assertThatIllegalArgumentException()
+                        .as(text)
+                        .isThrownBy(() -> read("w.yaml", text))
+                        .withMessageContainingAll("line " + head.split("\n", -1).length + ",", "U+00A0");
+            }
+        }
+    }
+
+    @Test
     void refusesWhatIsNotOneWholeWorld() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> read("w.json", ""))

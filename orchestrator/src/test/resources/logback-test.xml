@@ -1,0 +1,12 @@
+<configuration>
+  <!-- The tests provoke warnings on purpose. -->
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder>
+      <pattern>%level %logger{0}: %message%n</pattern>
+    </encoder>
+  </appender>
+  <logger name="dev.meshkeep.orchestrator.store.RefusalLog" level="WARN" additivity="false"/>
+  <root level="ERROR">
+    <appender-ref ref="console"/>
+  </root>
+</configuration>
