@@ -31,8 +31,8 @@ final class BrokerSettings {
         settings.put("process.roles", "broker,controller");
         settings.put("node.id", "1");
         settings.put("log.dirs", folder.toAbsolutePath().toString());
-        settings.put(VOTERS, "1@%s:%d".formatted(Loopback.HOST, controllerPort));
-        settings.put("listeners", "CLIENT://%s:%d,CONTROLLER://%1$s:%d".formatted(Loopback.HOST, port, controllerPort));
+        settings.put(VOTERS, "1@%s:%s".formatted(Loopback.HOST, controllerPort));
+        settings.put("listeners", "CLIENT://%s:%s,CONTROLLER://%1$s:%s".formatted(Loopback.HOST, port, controllerPort));
         settings.put("controller.listener.names", "CONTROLLER");
         settings.put("inter.broker.listener.name", "CLIENT");
 

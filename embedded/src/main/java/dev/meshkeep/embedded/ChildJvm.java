@@ -100,6 +100,6 @@ public final class ChildJvm implements AutoCloseable {
     }
 
     private void signal(String name) {
-        Programs.run(List.of("sh", "-c", "kill -%s %d".formatted(name, process.pid())));
+        Programs.run(List.of("sh", "-c", "kill -%s %s".formatted(name, process.pid())));
     }
 }

@@ -106,7 +106,7 @@ public final class PostgresServer implements AutoCloseable {
     }
 
     private String jdbcUrl(String database) {
-        return "jdbc:postgresql://%s:%d/%s?user=%s&password=%s"
+        return "jdbc:postgresql://%s:%s/%s?user=%s&password=%s"
                 .formatted(Loopback.HOST, port, database, USER, password);
     }
 

@@ -2,6 +2,7 @@ package dev.meshkeep.checkpoint.log;
 
 import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.topics.TopicSpec;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -19,6 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -30,6 +32,7 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 
 /** Reads stretches of a mesh's topics, outside any consumer group. For one thread. */
 public final class LogReader implements AutoCloseable {
@@ -70,11 +73,25 @@ public final class LogReader implements AutoCloseable {
         return describe(topic).topicId().toString();
     }
 
-    /** A topic's numeric settings, by name. */
+    /** A topic's settings of time, by name. No limit is {@link Long#MAX_VALUE}. */
     public ToLongFunction<String> settingsOf(String topic) {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
         Config settings = answer(admin.describeConfigs(List.of(resource)).values(), resource);
-        return name -> Long.parseLong(settings.get(name).value());
+        return name -> timeIn(settings, name);
+    }
+
+    /** Of a setting that the broker does not have, this assumes the worst. */
+    static long timeIn(Config settings, String name) {
+        ConfigEntry entry = settings.get(name);
+        if (entry != null && entry.value() != null) {
+            long timeMs = Long.parseLong(entry.value());
+            return timeMs < 0 ? Long.MAX_VALUE : timeMs;
+        }
+        return switch (name) {
+            case TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG -> 0;
+            case TopicConfig.DELETE_RETENTION_MS_CONFIG -> TopicSpec.DELETE_RETENTION.toMillis();
+            default -> Long.MAX_VALUE;
+        };
     }
 
     public List<TopicPartition> partitionsOf(String topic) {

@@ -137,7 +137,11 @@ public final class LogPast implements Past {
         try {
             List<TopicPartition> partitions = log.partitionsOf(topic);
             Origin origin = new Origin(source(), asOf, log.idOf(topic));
-            return part.of(new LogWorld(log, new Values(config), origin, partitions, cut.apply(log, partitions), part));
+            LogWorld world =
+                    new LogWorld(log, new Values(config), origin, partitions, cut.apply(log, partitions), part);
+            long lagMs = log.settingsOf(topic).applyAsLong("min.compaction.lag.ms");
+            if (compactedUpTo == null && System.currentTimeMillis() - asOf >= lagMs) world.requireNoneCompactedAway();
+            return part.of(world);
         } catch (RuntimeException e) {
             log.close();
             throw e;

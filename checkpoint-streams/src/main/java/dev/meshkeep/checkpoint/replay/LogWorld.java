@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.log.Version;
+import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.schemas.PoseRecords;
+import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -58,6 +60,23 @@ final class LogWorld implements World {
             if (kind.isAtomic()) torn.see(values.versionOf(logged));
         });
         hidden = torn.resolve(new BeforeCut(log, values, partitions, cut, last));
+    }
+
+    /**
+     * Without a compaction lag, a version after the cut can remove its predecessor before we reach it. The entity then
+     * shows up after the cut with no beginning.
+     */
+    void requireNoneCompactedAway() {
+        Set<String> born = new HashSet<>();
+        log.read(cut, log.ends(cut.keySet()), logged -> {
+            if (logged.value() == null || PoseRecords.isKey(logged.key())) return;
+            String key = new String(logged.key(), UTF_8);
+            if (last.get(logged.partition()).offsetOf(key) != KeyTable.ABSENT || !born.add(key)) return;
+            EntityRecord first = values.decode(logged.value());
+            // An import brings its own version, so an edit may begin with any.
+            if (first.getChange() != Change.EDITED && (first.getChange() != Change.SAVED || first.getVersion() > 1))
+                throw new UnavailableException("Kafka compacted the versions while they were being read");
+        });
     }
 
     @Override

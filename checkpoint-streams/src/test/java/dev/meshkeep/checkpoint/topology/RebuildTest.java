@@ -1,10 +1,15 @@
 package dev.meshkeep.checkpoint.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.checkpoint.replay.LogPast;
+import dev.meshkeep.checkpoint.replay.Selection;
+import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.schemas.event.ClaimKey;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
@@ -13,6 +18,7 @@ import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Reserved;
 import dev.meshkeep.schemas.event.Save;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -53,6 +59,27 @@ class RebuildTest {
         dead.send("zombie", Entities.create(CRATE));
         dead.flush();
         assertThat(rebuilt.reader().get("zombie")).isEmpty();
+    }
+
+    @Test
+    void aReplayThatCompactionOvertookFailsAndIsNotShortOfAnEntity() throws Exception {
+        mesh.start();
+        RawWorker worker = mesh.worker("w");
+        worker.send("crate", Entities.create(CRATE));
+        worker.settle();
+        long savedOnceMs = System.currentTimeMillis();
+        await().until(() -> System.currentTimeMillis() > savedOnceMs);
+        worker.send("crate", Entities.save(1, CRATE));
+        worker.settle();
+        mesh.compactUntilOneRecordEach(List.of("crate"));
+
+        LogPast past = new LogPast(mesh.config());
+        assertThatThrownBy(() -> past.at(savedOnceMs).close()).hasMessageContaining("compacted");
+        try (World now = past.now(Selection.ALL)) {
+            List<String> keys = new ArrayList<>();
+            now.forEach(row -> keys.add(row.key()));
+            assertThat(keys).contains("crate");
+        }
     }
 
     @Test

@@ -10,6 +10,7 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.resource.PatternType;
 
 /** Finds out which ACLs this client lacks by asking about the resources, since it may not list ACLs. */
@@ -43,6 +44,8 @@ final class AclCheck {
                 | GroupIdNotFoundException
                 | TransactionalIdNotFoundException absent) {
             // Only those who may describe a resource are told that it does not exist.
+            return true;
+        } catch (UnsupportedVersionException cannotAsk) {
             return true;
         } catch (AuthorizationException denied) {
             return false;

@@ -2,12 +2,13 @@ package dev.meshkeep.ops.doctor;
 
 import dev.meshkeep.schemas.topics.Survey;
 import dev.meshkeep.schemas.topics.TopicSpec;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Commands of Kafka's own tools, for an administrator to paste into a shell. */
 record AdminScript(String bootstrapServers) {
-    String create(TopicSpec topic) {
-        String settings = topic.settings().entrySet().stream()
+    String create(TopicSpec topic, Map<String, String> values) {
+        String settings = values.entrySet().stream()
                 .map(setting -> " --config " + setting)
                 .collect(Collectors.joining());
         return command(
@@ -17,9 +18,11 @@ record AdminScript(String bootstrapServers) {
     }
 
     String mend(Survey.Drift drift) {
-        return command(
-                "configs",
-                "--alter --topic %s --add-config %s=%s".formatted(drift.topic(), drift.key(), drift.wanted()));
+        return set(drift.topic(), drift.key(), drift.wanted());
+    }
+
+    String set(String topic, String key, String value) {
+        return command("configs", "--alter --topic %s --add-config %s=%s".formatted(topic, key, value));
     }
 
     String grant(Acl acl) {

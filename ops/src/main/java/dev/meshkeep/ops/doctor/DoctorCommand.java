@@ -67,7 +67,7 @@ public final class DoctorCommand implements Callable<Integer> {
         List<Finding> findings = new ArrayList<>();
         try {
             KafkaAccess.checkReachable(config);
-            hasAcls = kafka.run(serviceAcls, SAMPLE);
+            hasAcls = kafka.run(serviceAcls, isEmbedded(settings), SAMPLE);
         } catch (UserError | KafkaException e) {
             findings.add(Finding.problem("kafka", Failures.describe(e)));
         }
@@ -96,6 +96,11 @@ public final class DoctorCommand implements Callable<Integer> {
             throw new UserError("pass --bootstrap-servers, or the --data of a running service");
         }
         return MeshConfig.load(file);
+    }
+
+    private static boolean isEmbedded(Settings settings) {
+        return !settings.meshConfig().settings().containsKey("bootstrap.servers")
+                && Files.exists(new DataFolder(settings.get(Keys.DATA)).kafkaPassword());
     }
 
     private static void print(Report report, PrintWriter out) {

@@ -9,7 +9,7 @@ record Finding(String check, Verdict verdict, String detail) {
         OK,
         /** The mesh runs, with less safety than it could have. */
         WARNING,
-        /** The mesh cannot run like this. */
+        /** The mesh cannot run like this, or cannot keep a guarantee. */
         PROBLEM;
 
         @JsonValue

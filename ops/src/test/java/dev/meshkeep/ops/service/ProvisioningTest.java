@@ -12,12 +12,15 @@ import dev.meshkeep.schemas.topics.Survey;
 import dev.meshkeep.schemas.topics.TopicOptions;
 import dev.meshkeep.schemas.topics.TopicSpec;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.AfterEach;
@@ -89,6 +92,26 @@ class ProvisioningTest {
                 .allSatisfy(topic -> assertThat(topic.settings()).containsEntry("min.insync.replicas", "2"));
         assertThat(TopicSpec.all(topics, DEFAULTS, 4, 1))
                 .allSatisfy(topic -> assertThat(topic.settings()).containsEntry("flush.messages", "1"));
+    }
+
+    @Test
+    void aSettingThatTheBrokerLacksStopsTheMeshOnlyIfAGuaranteeRestsOnIt() {
+        Survey whole = Provisioning.ensure(config, DEFAULTS);
+
+        Survey asRedpanda = without(whole, "min.compaction.lag.ms", "unclean.leader.election.enable");
+        assertThat(asRedpanda.refusals(DEFAULTS, false)).isEmpty();
+        assertThat(asRedpanda.historyDrift()).singleElement().asString().contains("no such setting");
+        assertThat(asRedpanda.unreported()).containsExactly("unclean.leader.election.enable");
+        assertThat(without(whole, "cleanup.policy").refusals(DEFAULTS, false))
+                .anyMatch(refusal -> refusal.contains("needs cleanup.policy=compact"));
+    }
+
+    private static Survey without(Survey all, String... keys) {
+        Map<String, Config> fewer = new HashMap<>(all.settings());
+        fewer.replaceAll((topic, settings) -> new Config(settings.entries().stream()
+                .filter(entry -> !List.of(keys).contains(entry.name()))
+                .toList()));
+        return new Survey(all.names(), all.brokers(), all.partitions(), all.layout(), all.wanted(), all.found(), fewer);
     }
 
     private Survey survey() {

@@ -2,18 +2,23 @@ package dev.meshkeep.schemas.topics;
 
 import dev.meshkeep.schemas.MeshConfig;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -41,7 +46,11 @@ public final class Provisioning {
                 survey = awaitCreated(admin, config, options);
                 refuseIfUnfit(survey, options, hasRegistry);
             }
-            mend(admin, survey.drift());
+            List<Survey.Drift> drift = survey.drift();
+            mend(admin, drift).ifPresent(reason -> {
+                throw new KafkaException("%s (%s)%s".formatted(drift.get(0), reason, ASK));
+            });
+            mendHistory(admin, survey.historyDrift());
             Layout layout = new Layout(survey.partitions(), hasRegistry);
             if (!survey.layout().equals(Optional.of(layout))) {
                 layout.write(config);
@@ -57,19 +66,39 @@ public final class Provisioning {
         }
     }
 
+    /** Creates none unless it can have all. */
     private static void create(Admin admin, List<TopicSpec> topics) {
-        admin.createTopics(topics.stream().map(TopicSpec::toNewTopic).toList())
-                .values()
-                .forEach((topic, answer) -> {
-                    try {
-                        Answers.await(answer);
-                    } catch (TopicExistsException raced) {
-                        LOG.debug("another process created {}", topic);
-                    } catch (AuthorizationException | PolicyViolationException e) {
-                        throw new KafkaException(
-                                "cannot create the topic %s (%s)%s".formatted(topic, e.getMessage(), ASK));
-                    }
-                });
+        List<NewTopic> possible = new ArrayList<>();
+        Set<String> leftOut = new TreeSet<>();
+        for (TopicSpec topic : topics) {
+            Trial trial = tryOut(admin, topic);
+            if (trial.obstacle().isPresent())
+                throw new KafkaException(trial.obstacle().get());
+            possible.add(topic.toNewTopic(trial.accepted()));
+            leftOut.addAll(trial.refused().keySet());
+        }
+        if (!leftOut.isEmpty()) LOG.info("Kafka refuses some values of {}; those topics get its own", leftOut);
+        admin.createTopics(possible).values().forEach((topic, answer) -> {
+            try {
+                Answers.await(answer);
+            } catch (TopicExistsException raced) {
+                LOG.debug("another process created {}", topic);
+            } catch (AuthorizationException | PolicyViolationException e) {
+                throw cannotCreate(topic, e);
+            }
+        });
+    }
+
+    private static Trial tryOut(Admin admin, TopicSpec topic) {
+        try {
+            return Trial.of(admin, topic);
+        } catch (AuthorizationException e) {
+            throw cannotCreate(topic.name(), e);
+        }
+    }
+
+    private static KafkaException cannotCreate(String topic, ApiException cause) {
+        return new KafkaException("cannot create the topic %s (%s)%s".formatted(topic, cause.getMessage(), ASK));
     }
 
     /** Brokers learn of a new topic a moment after the controller has answered. */
@@ -85,9 +114,21 @@ public final class Provisioning {
         throw new TimeoutException("the topics of %s were created, but do not appear".formatted(config));
     }
 
-    private static void mend(Admin admin, List<Survey.Drift> drift) {
+    private static void mendHistory(Admin admin, List<Survey.Drift> drift) {
+        // Together first, since Kafka wants the least lag below the greatest at every step.
+        if (drift.stream().allMatch(setting -> setting.actual().isPresent())
+                && mend(admin, drift).isEmpty()) return;
+        for (Survey.Drift setting : drift) {
+            if (setting.actual().isEmpty() || mend(admin, List.of(setting)).isPresent()) {
+                LOG.warn("history-window is not in effect: {}", setting);
+            }
+        }
+    }
+
+    /** Gives the cluster's reason if it refuses. */
+    private static Optional<String> mend(Admin admin, List<Survey.Drift> drift) {
         if (drift.isEmpty()) {
-            return;
+            return Optional.empty();
         }
         Map<ConfigResource, Collection<AlterConfigOp>> changes = drift.stream()
                 .collect(Collectors.groupingBy(
@@ -97,11 +138,17 @@ public final class Provisioning {
                                 Collections::unmodifiableCollection)));
         try {
             Answers.await(admin.incrementalAlterConfigs(changes).all());
-        } catch (AuthorizationException | PolicyViolationException e) {
-            throw new KafkaException(drift.get(0) + ASK);
+        } catch (ApiException e) {
+            if (!(e instanceof AuthorizationException || Trial.isRefusal(e))) throw e;
+            return Optional.of(String.valueOf(e.getMessage()));
         }
         drift.forEach(setting -> LOG.info(
-                "changed {} of {} from {} to {}", setting.key(), setting.topic(), setting.actual(), setting.wanted()));
+                "changed {} of {} from {} to {}",
+                setting.key(),
+                setting.topic(),
+                setting.actual().orElseThrow(),
+                setting.wanted()));
+        return Optional.empty();
     }
 
     private static AlterConfigOp correction(Survey.Drift setting) {

@@ -8,6 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -29,11 +32,13 @@ public record Survey(
         Map<String, TopicDescription> found,
         Map<String, Config> settings) {
 
-    /** A required setting that a topic has another value for. */
-    public record Drift(String topic, String key, String wanted, String actual) {
+    /** A setting that a topic has another value for. */
+    public record Drift(String topic, String key, String wanted, Optional<String> actual) {
         @Override
         public String toString() {
-            return "the topic %s has %s=%s, and needs %s".formatted(topic, key, actual, wanted);
+            return actual.isPresent()
+                    ? "the topic %s has %s=%s, and needs %s".formatted(topic, key, actual.get(), wanted)
+                    : "the topic %s needs %s=%s, and its broker has no such setting".formatted(topic, key, wanted);
         }
     }
 
@@ -93,6 +98,9 @@ public record Survey(
                                 + " or keys would change their partition")
                         .formatted(topic.name(), actual.partitions().size(), names.mesh(), topic.partitions()));
             }
+            for (Drift lacking : unmet(topic, topic.allRequired())) {
+                if (lacking.actual().isEmpty()) refusals.add(lacking.toString());
+            }
             if (actual == null && layout.isPresent() && holdsTheWorld(topic.name())) {
                 refusals.add(("the topic %s has been deleted, and part of the world with it;"
                                 + " delete the mesh's other topics too, start it, and import a snapshot")
@@ -106,15 +114,31 @@ public record Survey(
         return refusals;
     }
 
+    /** The required settings that must be changed. */
     public List<Drift> drift() {
-        List<Drift> drift = new ArrayList<>();
+        return wanted.stream()
+                .flatMap(topic -> unmet(topic, topic.allRequired()).stream())
+                .filter(setting -> setting.actual().isPresent())
+                .toList();
+    }
+
+    /** Where the topics keep the past for another time than the options say. */
+    public List<Drift> historyDrift() {
+        return wanted.stream()
+                .flatMap(topic -> unmet(topic, topic.history()).stream())
+                .toList();
+    }
+
+    /** The required settings that the brokers do not have, and may not need. */
+    public SortedSet<String> unreported() {
+        SortedSet<String> keys = new TreeSet<>();
         for (TopicSpec topic : wanted) {
-            topic.allRequired()
-                    .forEach((key, value) -> setting(topic.name(), key)
-                            .filter(actual -> !TopicSpec.meets(key, value, actual))
-                            .ifPresent(actual -> drift.add(new Drift(topic.name(), key, value, actual))));
+            if (!found.containsKey(topic.name())) continue;
+            topic.allRequired().keySet().stream()
+                    .filter(key -> setting(topic.name(), key).isEmpty())
+                    .forEach(keys::add);
         }
-        return drift;
+        return keys;
     }
 
     /** Empty if the topic is missing, or its broker has no such setting. */
@@ -126,6 +150,16 @@ public record Survey(
 
     static ConfigResource resource(String topic) {
         return new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    }
+
+    private List<Drift> unmet(TopicSpec topic, Map<String, String> values) {
+        if (!found.containsKey(topic.name())) return List.of();
+        return new TreeMap<>(values)
+                .entrySet().stream()
+                        .map(one -> new Drift(
+                                topic.name(), one.getKey(), one.getValue(), setting(topic.name(), one.getKey())))
+                        .filter(one -> !TopicSpec.meets(one.key(), one.wanted(), one.actual()))
+                        .toList();
     }
 
     private boolean holdsTheWorld(String topic) {
