@@ -63,7 +63,7 @@ class JoinTest {
     }
 
     /** On a slow machine a short join can end before the broker has answered. */
-    private static void assertEventuallyRefused(MeshConfig config, String cause) {
+    static void assertEventuallyRefused(MeshConfig config, String cause) {
         Duration limit = Duration.ofSeconds(1);
         String said = refusal(config, limit);
         while (!said.contains(cause) && limit.compareTo(Rig.PATIENCE.dividedBy(8)) < 0) {

@@ -15,6 +15,8 @@ import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.topics.Provisioning;
+import dev.meshkeep.schemas.topics.TopicOptions;
 import dev.meshkeep.schemas.wire.Framing;
 import dev.meshkeep.schemas.wire.RegistryUnavailableException;
 import dev.meshkeep.schemas.wire.SchemaRegistry;
@@ -64,9 +66,15 @@ class RegistryTest {
             RegistryProxy.USER,
             SchemaRegistry.PASSWORD,
             RegistryProxy.PASSWORD);
-    private final MeshConfig config = MeshConfig.of(login).with(MeshConfig.NAME, "m" + UUID.randomUUID());
+    private final MeshConfig config = newMesh();
 
     RegistryTest() throws IOException {}
+
+    private MeshConfig newMesh() {
+        Map<String, String> settings = new HashMap<>(login);
+        settings.putAll(Infrastructure.kafka());
+        return MeshConfig.of(settings).with(MeshConfig.NAME, "m" + UUID.randomUUID());
+    }
 
     @AfterEach
     void close() {
@@ -75,6 +83,7 @@ class RegistryTest {
 
     @Test
     void itReadsItsOwnValuesThoseOfALaterSchemaAndThoseFromBeforeTheRegistry() throws Exception {
+        Provisioning.ensure(config, TopicOptions.withPartitions(1));
         Framing<Request> framing = Wire.of(config).checkpoints();
         assertThat(framing.encode(SAVE)[0]).isZero();
         assertThat(framing.decode(framing.encode(SAVE))).isEqualTo(SAVE);
@@ -95,6 +104,7 @@ class RegistryTest {
     @ParameterizedTest
     @ValueSource(ints = {RegistryProxy.HANG_UP, 200, 403, 404, 503})
     void aRegistryThatIsAwayCondemnsNoValueAndStopsNoneOfOurOwn(int failure) throws Exception {
+        Provisioning.ensure(config, TopicOptions.withPartitions(1));
         Framing<Request> framing = Wire.of(config).checkpoints();
         byte[] foreign = underALaterSchema(config);
 

@@ -3,6 +3,7 @@ package dev.meshkeep.checkpoint.postgres;
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.wire.LaterReleaseException;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Objects;
@@ -59,6 +60,10 @@ public final class Projection implements AutoCloseable {
                         new Follower(database, config, log, writer).run(() -> open, () -> report(""));
                     }
                 }
+            } catch (LaterReleaseException e) {
+                // Trying again would keep an upgraded instance from taking over.
+                report(String.valueOf(e.getMessage()));
+                return;
             } catch (RuntimeException e) {
                 if (open) report(Objects.requireNonNullElse(e.getMessage(), e.toString()));
             }

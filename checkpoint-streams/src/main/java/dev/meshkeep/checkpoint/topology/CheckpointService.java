@@ -9,6 +9,7 @@ import dev.meshkeep.checkpoint.store.StoreException;
 import dev.meshkeep.checkpoint.store.StoreMemory;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.wire.LaterReleaseException;
 import dev.meshkeep.schemas.wire.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -186,6 +187,7 @@ public final class CheckpointService implements AutoCloseable {
     private StreamThreadExceptionResponse onFailure(Throwable thrown) {
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
             if (cause instanceof StoreException broken) failure.complete(broken);
+            if (cause instanceof LaterReleaseException outdated) failure.complete(outdated);
         }
         if (!failure.isDone()) attempt(input::check);
         if (failure.isDone()) return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;

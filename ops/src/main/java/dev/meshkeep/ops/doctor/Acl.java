@@ -48,6 +48,7 @@ record Acl(String principal, ResourceType resource, String name, PatternType pat
                 new Acl(principal, TOPIC, topics.telemetry(), LITERAL, List.of(WRITE)),
                 new Acl(principal, TOPIC, topics.replies(), LITERAL, List.of(READ)),
                 new Acl(principal, TOPIC, topics.assignments(), LITERAL, List.of(READ)),
+                new Acl(principal, TOPIC, topics.layout(), LITERAL, List.of(READ)),
                 new Acl(principal, TRANSACTIONAL_ID, topics.workerIdPrefix(), PREFIXED, List.of(WRITE)));
     }
 

@@ -45,6 +45,7 @@ final class OrchestratorWiring {
         OrchestratorService service =
                 parts.own(OrchestratorService.start(site.config(), rules, world, instanceName(site)));
         parts.await("an orchestrator to lead", service::isConnected);
+        var unused = service.failure().thenAccept(parts::fail);
         parts.serve(new StateRoutes(service, parts.cards(), parts.actions()));
         parts.serve(new MapRoutes(service));
         parts.serve(new OrderRoutes(service));

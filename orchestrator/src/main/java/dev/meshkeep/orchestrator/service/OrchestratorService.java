@@ -7,12 +7,14 @@ import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.wire.LaterReleaseException;
 import dev.meshkeep.schemas.wire.Wire;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -44,6 +46,7 @@ public final class OrchestratorService implements AutoCloseable {
     private final Thread thread = new Thread(this::run, "meshkeep-orchestrator");
     private final Producer<byte[], byte[]> orders;
     private final CountDownLatch closing = new CountDownLatch(1);
+    private final CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
     private volatile @Nullable Session session;
     private volatile String trouble = "";
 
@@ -88,6 +91,11 @@ public final class OrchestratorService implements AutoCloseable {
     public boolean isConnected() {
         Session current = session;
         return current != null && current.ready && System.nanoTime() - current.probedNanos < CONNECTED_NANOS;
+    }
+
+    /** Completes with the cause, in words for an operator, if it stops for good. */
+    public CompletableFuture<RuntimeException> failure() {
+        return failure.copy();
     }
 
     public boolean isLeading() {
@@ -185,6 +193,9 @@ public final class OrchestratorService implements AutoCloseable {
             try (Election election = new Election(config, member)) {
                 while (closing.getCount() > 0) serve(election);
                 boolean unused = Thread.interrupted();
+            } catch (LaterReleaseException e) {
+                failure.complete(e);
+                return;
             } catch (FencedInstanceIdException e) {
                 LOG.warn("Another orchestrator is also named {}; give each instance a name of its own", member);
                 member = instance + "-" + UUID.randomUUID();
@@ -206,7 +217,7 @@ public final class OrchestratorService implements AutoCloseable {
                     trouble = "";
                 }
             }
-        } catch (FencedInstanceIdException e) {
+        } catch (FencedInstanceIdException | LaterReleaseException e) {
             throw e;
         } catch (RuntimeException e) {
             complain(e);

@@ -6,18 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
 
 /**
  * What a mesh recorded about itself, and can never change back. It is JSON, because it must be readable before the
@@ -27,43 +21,30 @@ import org.apache.kafka.common.errors.TimeoutException;
  */
 public record Layout(int partitions, boolean usesRegistry) {
     private static final int FORMAT = 1;
-    private static final byte[] KEY = "layout".getBytes(UTF_8);
-    private static final Duration READ_TIMEOUT = Duration.ofSeconds(60);
+    private static final String KEY = "layout";
 
     static Optional<Layout> read(MeshConfig config) {
-        TopicPartition partition = new TopicPartition(config.topics().layout(), 0);
-        Optional<Layout> latest = Optional.empty();
-        try (Consumer<byte[], byte[]> consumer =
-                config.consumer(Map.of("auto.offset.reset", "earliest", "fetch.max.wait.ms", 10))) {
-            consumer.assign(List.of(partition));
-            long end = consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
-            long start = System.nanoTime();
-            while (consumer.position(partition) < end) {
-                if (System.nanoTime() - start > READ_TIMEOUT.toNanos()) {
-                    throw new TimeoutException("cannot read the topic " + partition.topic());
-                }
-                for (ConsumerRecord<byte[], byte[]> entry : consumer.poll(Duration.ofMillis(100))) {
-                    if (Arrays.equals(entry.key(), KEY)) {
-                        latest = Optional.of(parse(entry));
-                    }
-                }
-            }
+        Map<String, byte[]> entries = new HashMap<>();
+        try (LayoutTopic topic = new LayoutTopic(config)) {
+            topic.readNew(LayoutTopic.PATIENCE, entries::put);
         }
-        return latest;
+        return Optional.ofNullable(entries.get(KEY))
+                .map(value -> parse(config.topics().layout(), value));
     }
 
     void write(MeshConfig config) {
         String json =
                 "{\"format\":%s,\"partitions\":%s,\"usesRegistry\":%s}".formatted(FORMAT, partitions, usesRegistry);
         try (Producer<byte[], byte[]> producer = config.producer(Map.of())) {
-            Answers.await(producer.send(new ProducerRecord<>(config.topics().layout(), KEY, json.getBytes(UTF_8))));
+            Answers.await(producer.send(
+                    new ProducerRecord<>(config.topics().layout(), KEY.getBytes(UTF_8), json.getBytes(UTF_8))));
         }
     }
 
-    private static Layout parse(ConsumerRecord<byte[], byte[]> entry) {
-        String problem = "the topic %s was not written by this version of Meshkeep".formatted(entry.topic());
+    private static Layout parse(String topic, byte[] value) {
+        String problem = "the topic %s was not written by this version of Meshkeep".formatted(topic);
         try {
-            JsonNode json = new ObjectMapper().readTree(entry.value());
+            JsonNode json = new ObjectMapper().readTree(value);
             if (json.path("format").asInt() != FORMAT) {
                 throw new KafkaException(problem);
             }

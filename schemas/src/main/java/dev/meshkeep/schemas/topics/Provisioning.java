@@ -1,6 +1,7 @@
 package dev.meshkeep.schemas.topics;
 
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.wire.PublishedSchemas;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -55,6 +56,7 @@ public final class Provisioning {
             if (!survey.layout().equals(Optional.of(layout))) {
                 layout.write(config);
             }
+            PublishedSchemas.publish(config);
             return survey;
         }
     }

@@ -16,8 +16,8 @@ import org.apache.avro.util.ClassSecurityValidator;
 import org.jspecify.annotations.Nullable;
 
 /** Avro's binary encoding of one event type, behind a header. Safe on any thread. */
-final class Datums<T> {
-    private static final SpecificData MODEL = new SpecificData(Request.class.getClassLoader());
+final class Datums<T> implements ValueReader<T> {
+    static final SpecificData MODEL = new SpecificData(Request.class.getClassLoader());
     private static final ThreadLocal<ArrayEncoder> ENCODER = ThreadLocal.withInitial(ArrayEncoder::new);
 
     static {
@@ -54,20 +54,33 @@ final class Datums<T> {
         }
     }
 
-    T read(byte[] value, int offset) {
+    @Override
+    public T read(byte[] value, int offset) {
         try {
             DirectReader in = new DirectReader(value, offset);
             @SuppressWarnings("unchecked") // It was chosen by the schema of T.
             T known = (T) direct.apply(in);
             if (known != null && in.isAtEnd()) return known;
+        } catch (RuntimeException e) {
+            throw undecodable(name, e);
+        }
+        return readWhole(reader, name, value, offset);
+    }
+
+    static <D> D readWhole(DatumReader<D> reader, String name, byte[] value, int offset) {
+        try {
             BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(value, offset, value.length - offset, null);
-            T event = reader.read(null, decoder);
+            D datum = reader.read(null, decoder);
             if (!decoder.isEnd()) {
                 throw new IOException("bytes are left after its end");
             }
-            return event;
+            return datum;
         } catch (IOException | RuntimeException | StackOverflowError e) {
-            throw new UndecodableException("the value is no %s: %s".formatted(name, e), e);
+            throw undecodable(name, e);
         }
+    }
+
+    private static UndecodableException undecodable(String name, Throwable cause) {
+        return new UndecodableException("the value is no %s: %s".formatted(name, cause), cause);
     }
 }

@@ -6,7 +6,8 @@ public interface Framing<T> {
 
     /**
      * Throws {@link UndecodableException} if no retry can make an event of these bytes, and {@link
-     * RegistryUnavailableException} if that cannot be told yet. Such a value must be tried again, never skipped.
+     * RegistryUnavailableException} if that cannot be told yet. Such a value must be tried again, never skipped. Nor may one
+     * that throws {@link LaterReleaseException}.
      */
     T decode(byte[] value);
 }

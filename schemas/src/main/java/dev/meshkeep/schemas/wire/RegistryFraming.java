@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
 
 /**
  * Confluent's framing: a zero, the schema's id in four bytes, then the datum. Our own id is settled at the start, so
@@ -17,19 +18,23 @@ final class RegistryFraming<T> implements Framing<T> {
     private static final Duration REPLICATION_DELAY = Duration.ofMillis(500);
 
     private final SchemaRegistry registry;
+    private final Versions versions;
     private final Schema schema;
+
+    /** Reads what was written before the mesh had a registry. */
     private final Framing<T> withoutRegistry;
+
     private final int id;
     private final byte[] header;
     private final Datums<T> own;
-    private final Map<Integer, Datums<T>> foreign = new ConcurrentHashMap<>();
+    private final Map<Integer, ValueReader<T>> foreign = new ConcurrentHashMap<>();
     private volatile int lastUnknownId = -1;
 
-    /** @param withoutRegistry reads what was written before the mesh had a registry */
-    RegistryFraming(SchemaRegistry registry, String subject, Schema schema, Framing<T> withoutRegistry) {
+    RegistryFraming(SchemaRegistry registry, String subject, Versions versions) {
         this.registry = registry;
-        this.schema = schema;
-        this.withoutRegistry = withoutRegistry;
+        this.versions = versions;
+        schema = versions.own();
+        withoutRegistry = new SingleObjectFraming<>(versions);
         id = registry.idFor(subject, schema);
         header = ByteBuffer.allocate(HEADER_BYTES).put((byte) 0).putInt(id).array();
         own = new Datums<>(schema, schema);
@@ -49,10 +54,13 @@ final class RegistryFraming<T> implements Framing<T> {
         return (written == id ? own : readerOf(written)).read(value, HEADER_BYTES);
     }
 
-    private Datums<T> readerOf(int written) {
-        Datums<T> reader = foreign.get(written);
+    private ValueReader<T> readerOf(int written) {
+        ValueReader<T> reader = foreign.get(written);
         if (reader == null) {
-            reader = new Datums<>(fetch(written), schema);
+            // Anyone may register a schema. Only one that a release has published can make a reader stop.
+            Schema found = fetch(written);
+            reader = versions.<T>readerOf(SchemaNormalization.parsingFingerprint64(found))
+                    .orElseGet(() -> new Datums<>(found, schema));
             foreign.put(written, reader);
         }
         return reader;

@@ -14,10 +14,11 @@ final class SingleObjectFraming<T> implements Framing<T> {
 
     private final byte[] header;
     private final Datums<T> datums;
-    private final Schema schema;
-    private final Map<Long, Datums<T>> earlier = new ConcurrentHashMap<>();
+    private final Versions versions;
+    private final Map<Long, ValueReader<T>> others = new ConcurrentHashMap<>();
 
-    SingleObjectFraming(Schema schema) {
+    SingleObjectFraming(Versions versions) {
+        Schema schema = versions.own();
         header = ByteBuffer.allocate(HEADER_BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .put((byte) 0xC3)
@@ -25,7 +26,7 @@ final class SingleObjectFraming<T> implements Framing<T> {
                 .putLong(SchemaNormalization.parsingFingerprint64(schema))
                 .array();
         datums = new Datums<>(schema, schema);
-        this.schema = schema;
+        this.versions = versions;
     }
 
     @Override
@@ -42,15 +43,14 @@ final class SingleObjectFraming<T> implements Framing<T> {
             return datums.read(value, HEADER_BYTES);
         }
         long fingerprint = ByteBuffer.wrap(value).order(ByteOrder.LITTLE_ENDIAN).getLong(2);
-        return earlier.computeIfAbsent(fingerprint, this::readerOf).read(value, HEADER_BYTES);
+        return others.computeIfAbsent(fingerprint, this::readerOf).read(value, HEADER_BYTES);
     }
 
-    private Datums<T> readerOf(long fingerprint) {
-        return SchemaHistory.find(schema.getName(), fingerprint)
-                .map(written -> new Datums<T>(written, schema))
+    private ValueReader<T> readerOf(long fingerprint) {
+        return versions.<T>readerOf(fingerprint)
                 .orElseThrow(() -> new UndecodableException(
                         "the schema with fingerprint %016x is no known version of %s; is it from a later release?"
-                                .formatted(fingerprint, schema.getName()),
+                                .formatted(fingerprint, versions.own().getName()),
                         null));
     }
 }

@@ -36,7 +36,7 @@ class FramingFuzzTest {
     @ParameterizedTest
     @MethodSource("schemas")
     void aDamagedEventIsDecodedOrCalledUndecodable(Schema schema) throws IOException {
-        Framing<Object> framing = new SingleObjectFraming<>(schema);
+        Framing<Object> framing = new SingleObjectFraming<>(new Versions(schema, null, false));
         BinaryMessageEncoder<Object> avro = new BinaryMessageEncoder<>(GenericData.get(), schema);
         SplittableRandom random = new SplittableRandom(1);
         int decoded = 0;

@@ -46,13 +46,13 @@ public final class KafkaNetwork implements Network {
         return random;
     }
 
-    /** With a schema registry this is a call that can fail, so a link's thread makes it. */
+    /** This is a call that can fail, so a link's thread makes it. */
     private static Supplier<Wire> lazyWire(MeshConfig config) {
         AtomicReference<@Nullable Wire> known = new AtomicReference<>();
         return () -> {
             Wire found = known.get();
             if (found == null) {
-                found = Wire.of(config);
+                found = Wire.ofWorker(config);
                 known.set(found);
             }
             return found;

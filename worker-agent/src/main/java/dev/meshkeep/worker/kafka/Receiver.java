@@ -161,7 +161,7 @@ final class Receiver {
                 registryTrouble = null;
                 return result;
             } catch (RegistryUnavailableException e) {
-                if (registryTrouble == null) LOG.warn("Waiting for the schema registry: {}", e.getMessage());
+                if (registryTrouble == null) LOG.warn("Waiting for a schema: {}", e.getMessage());
                 registryTrouble = e.getMessage();
                 Thread.sleep(REGISTRY_RETRY.toMillis());
             }
