@@ -1,15 +1,14 @@
 package dev.meshkeep.schemas;
 
+import dev.meshkeep.schemas.settings.ClientKeys;
+import dev.meshkeep.schemas.settings.PropertiesFile;
 import java.io.IOException;
-import java.io.Reader;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -24,7 +23,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * How to reach a mesh: the contents of a {@code client.properties} file.
  *
  * <p>Keys that start with {@code meshkeep.}, {@code cache.} or {@code schema-registry.} are Meshkeep's. Any other key,
- * with or without the prefix {@code kafka.}, goes to every Kafka client.
+ * with or without the prefix {@code kafka.}, goes to every Kafka client. One that looks like a slip is refused.
  */
 public final class MeshConfig {
     /** The key of the mesh's name, which prefixes its topics. */
@@ -71,10 +70,15 @@ public final class MeshConfig {
         this.settings = Map.copyOf(settings);
         this.topics = new Topics(settings.getOrDefault(NAME, DEFAULT_NAME).strip());
         settings.forEach((key, value) -> {
+            ClientKeys.check(key);
             if (OWN_PREFIXES.stream().noneMatch(key::startsWith)) {
                 String name = key.replaceFirst("^kafka\\.", "");
                 checkKafkaSetting(name, value);
-                kafka.put(name, value);
+                String other = kafka.put(name, value);
+                if (other != null && !other.equals(value)) {
+                    throw new IllegalArgumentException(
+                            "'%s' and 'kafka.%1$s' are one setting, and have different values".formatted(name));
+                }
             }
         });
     }
@@ -85,15 +89,17 @@ public final class MeshConfig {
 
     /** Reads a properties file, such as the one that {@code meshkeep start} writes into its data folder. */
     public static MeshConfig load(Path file) {
-        Properties properties = new Properties();
-        try (Reader reader = Files.newBufferedReader(file)) {
-            properties.load(reader);
+        Map<String, String> settings;
+        try {
+            settings = PropertiesFile.read(file);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot read the mesh's settings from %s: %s".formatted(file, e), e);
         }
-        Map<String, String> settings = new HashMap<>();
-        properties.stringPropertyNames().forEach(key -> settings.put(key, properties.getProperty(key)));
-        return of(settings);
+        try {
+            return of(settings);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
+        }
     }
 
     /** Refuses a Kafka client setting that would weaken a guarantee. */

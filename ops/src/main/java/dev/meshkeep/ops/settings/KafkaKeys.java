@@ -1,22 +1,16 @@
 package dev.meshkeep.ops.settings;
 
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.settings.ClientKeys;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.StreamsConfig;
 
 /** Checks the settings that pass through to Kafka's clients. */
 final class KafkaKeys {
-    private static final int TYPO_DISTANCE = 2;
     private static final Set<String> KNOWN = Stream.of(
-                    ProducerConfig.configNames(),
-                    ConsumerConfig.configNames(),
-                    AdminClientConfig.configNames(),
-                    StreamsConfig.configDef().names())
+                    ClientKeys.KAFKA, StreamsConfig.configDef().names())
             .flatMap(Set::stream)
             .collect(Collectors.toUnmodifiableSet());
 
@@ -34,11 +28,8 @@ final class KafkaKeys {
         } catch (IllegalArgumentException weakening) {
             throw entry.mistake(String.valueOf(weakening.getMessage()));
         }
-        if (!isKnown(name)) {
-            String nearest = Spelling.nearest(name, KNOWN);
-            if (Spelling.distance(name, nearest) <= TYPO_DISTANCE) {
-                throw entry.mistake("Kafka has no setting '%s'; did you mean 'kafka.%s'?".formatted(name, nearest));
-            }
-        }
+        ClientKeys.meantOf(name, KNOWN).ifPresent(meant -> {
+            throw entry.mistake("Kafka has no setting '%s'; did you mean 'kafka.%s'?".formatted(name, meant));
+        });
     }
 }

@@ -2,6 +2,7 @@ package dev.meshkeep.ops.settings;
 
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.settings.Spelling;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,17 +2,14 @@ package dev.meshkeep.ops.settings;
 
 import dev.meshkeep.ops.cli.Failures;
 import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.schemas.settings.PropertiesFile;
+import dev.meshkeep.schemas.settings.Spelling;
 import java.io.IOException;
-import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -21,7 +18,6 @@ import java.util.stream.Collectors;
 final class Sources {
     static final String FILE_VARIABLE = "MESHKEEP_CONFIG";
 
-    private static final int MAX_FILE_BYTES = 1 << 20;
     private static final Set<String> OTHER_VARIABLES = Set.of(FILE_VARIABLE, "MESHKEEP_URL", "MESHKEEP_LOG");
     /** Kubernetes makes these variables up for every Service whose name begins with meshkeep. */
     private static final Pattern SERVICE_LINK =
@@ -36,28 +32,13 @@ final class Sources {
     }
 
     static List<Given> file(Path file) {
-        Map<String, String> values = new HashMap<>();
-        Properties reader = new Properties() {
-            @Override
-            public synchronized Object put(Object key, Object value) {
-                String earlier = values.put((String) key, ((String) value).strip());
-                if (earlier != null && !earlier.equals(values.get(key))) {
-                    throw new UserError("%s: '%s' is set twice, to different values".formatted(file, key));
-                }
-                return value;
-            }
-        };
         try {
-            if (Files.size(file) > MAX_FILE_BYTES) {
-                throw new UserError("%s is over the limit of 1 MiB for a settings file".formatted(file));
-            }
-            reader.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
-        } catch (CharacterCodingException e) {
-            throw new UserError("%s is not UTF-8 text; save it as that".formatted(file), e);
-        } catch (IOException | IllegalArgumentException e) {
+            return of(PropertiesFile.read(file), file.toString());
+        } catch (IllegalArgumentException e) {
+            throw new UserError(Failures.describe(e), e);
+        } catch (IOException e) {
             throw new UserError("cannot read the settings file: " + Failures.describe(e), e);
         }
-        return of(values, file.toString());
     }
 
     static List<Given> environment(Map<String, String> variables) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.streams.StreamsConfig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,9 @@ class SettingsTest {
                 "partitons=4 | did you mean 'partitions'",
                 "sasl.mechanism=PLAIN | did you mean 'kafka.sasl.mechanism'",
                 "kafka.secuirty.protocol=SSL | did you mean 'kafka.security.protocol'",
+                "kafka.SECURITY_PROTOCOL=SSL | did you mean 'kafka.security.protocol'",
+                "kafka.producer.lingr.ms=5 | did you mean 'kafka.producer.linger.ms'",
+                "kafka.sasl.jaas.config\u00a0hunter2 | U+00A0",
                 "history-window=60 | with its unit",
                 "port=70000 | from 0 to 65535, not '70000'",
                 "max-state-size=1TB | from 1KiB to 16MiB",
@@ -84,6 +88,15 @@ class SettingsTest {
                 "MESHKEEP_SERVICE_HOST", "10.0.0.1",
                 "MESHKEEP_PORT_7080_TCP_PROTO", "tcp");
         assertThat(load("", links).get(Keys.PORT)).isEqualTo(7080);
+    }
+
+    @Test
+    void noKeyOfKafkaStreamsPassesForASlip() {
+        for (String key : StreamsConfig.configDef().names()) {
+            if (key.equals("processing.guarantee")) continue;
+            assertThat(Settings.of(Map.of("kafka." + key, "1")).meshConfig().settings())
+                    .containsKey(key);
+        }
     }
 
     @Test
