@@ -35,9 +35,10 @@ tests:
       - {series: 'meshkeep_worker_oldest_unsaved_seconds{job="meshkeep", worker="w1"}', values: 0+60x30}
       - {series: 'meshkeep_worker_deaths_total{job="meshkeep", instance="a"}', values: 0+1x30}
       - {series: 'meshkeep_containers{job="meshkeep", state="unowned"}', values: 4+0x30}
+      - {series: 'meshkeep_container_parked{job="meshkeep", container="vault"}', values: 1+0x30}
       - {series: 'meshkeep_postgres_lag_seconds{job="meshkeep", instance="a"}', values: 0+60x30}
       - {series: 'meshkeep_disk_free_bytes{job="meshkeep", instance="a"}', values: 50000000000-1000000000x30}
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 30m
-        exp_samples: [{labels: "{}", value: 10}]
+        exp_samples: [{labels: "{}", value: 11}]

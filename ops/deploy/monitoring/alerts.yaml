@@ -47,6 +47,11 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: More than three workers were declared dead in ten minutes.
+      - alert: MeshkeepContainerParked
+        expr: max by (job, container) (meshkeep_container_parked) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.container }} has ended two workers, and stays down until `meshkeep unpark` or a new build."
       - alert: MeshkeepQuarantine
         expr: sum by (job) (increase(meshkeep_store_quarantined_total[15m])) > 0
         labels: {severity: warning}

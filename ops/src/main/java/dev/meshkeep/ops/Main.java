@@ -13,6 +13,7 @@ import dev.meshkeep.ops.plan.PlanCommand;
 import dev.meshkeep.ops.service.StartCommand;
 import dev.meshkeep.ops.status.DashboardCommand;
 import dev.meshkeep.ops.status.StatusCommand;
+import dev.meshkeep.ops.status.UnparkCommand;
 import dev.meshkeep.ops.status.WorkerCommand;
 import dev.meshkeep.ops.store.ClearCommand;
 import dev.meshkeep.ops.store.CountCommand;
@@ -51,6 +52,7 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             DashboardCommand.class,
             WorkerCommand.class,
+            UnparkCommand.class,
             GetCommand.class,
             ListCommand.class,
             CountCommand.class,

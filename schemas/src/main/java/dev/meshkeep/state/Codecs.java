@@ -8,13 +8,18 @@ import java.lang.reflect.AnnotatedType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Codecs for the usual types. Collections are read back mutable, in the order in which they were written. */
@@ -79,14 +84,15 @@ public final class Codecs {
 
     private Codecs() {}
 
-    /** The constant's position, as an int. Add constants at the end only, or use {@link #enumByName}. */
+    /** The constant's position, as an int. It is read back by its name, so constants can be added and reordered. */
     public static <E extends Enum<E>> Codec<E> enumOf(Class<E> type) {
         return choiceOf(Arrays.asList(type.getEnumConstants()));
     }
 
-    /** The constant's name, so that constants can be reordered. */
+    /** The constant's name, as a string. */
     public static <E extends Enum<E>> Codec<E> enumByName(Class<E> type) {
-        return STRING.map(name -> Enum.valueOf(type, name), Enum::name);
+        return nameAmong(Stream.of(type.getEnumConstants()).map(Enum::name).toList())
+                .map(name -> Enum.valueOf(type, name), Enum::name);
     }
 
     public static <T> Codec<List<T>> listOf(Codec<T> element) {
@@ -101,6 +107,7 @@ public final class Codecs {
         return new Codec<>(
                 new Shape(ShapeKind.MAP, List.of(), List.of(key.shape(), value.shape())),
                 (out, map) -> {
+                    if (map instanceof SortedMap<K, V> sorted) out.noteOrder(sorted.comparator());
                     out.writeInt(map.size());
                     map.forEach((k, v) -> {
                         key.write(out, k);
@@ -109,9 +116,13 @@ public final class Codecs {
                 },
                 in -> {
                     Map<K, V> map = new LinkedHashMap<>();
-                    for (int left = in.readCount(); left > 0; left--) map.put(key.read(in), value.read(in));
+                    int count = in.readCount();
+                    for (int i = 0; i < count; i++) map.put(key.read(in), value.read(in));
+                    requireAll(count, map.size());
                     return map;
-                });
+                },
+                key,
+                value);
     }
 
     public static <T> Codec<Optional<T>> optional(Codec<T> present) {
@@ -121,7 +132,8 @@ public final class Codecs {
                     out.writeBoolean(value.isPresent());
                     value.ifPresent(it -> present.write(out, it));
                 },
-                in -> in.readBoolean() ? Optional.ofNullable(present.read(in)) : Optional.empty());
+                in -> in.readBoolean() ? Optional.ofNullable(present.read(in)) : Optional.empty(),
+                present);
     }
 
     @SuppressWarnings("NullAway") // It does not follow a nullable type argument through a lambda.
@@ -129,7 +141,7 @@ public final class Codecs {
         return optional(present).<@Nullable T>map(value -> value.orElse(null), Optional::ofNullable);
     }
 
-    /** A record's components in their order. Changing them changes the layout, which takes an upgrade. */
+    /** A record's components. They are read back by name; one that the stored record lacks is zero, empty or the first constant. */
     @SuppressWarnings("unchecked")
     public static <R extends Record> Codec<R> recordOf(Class<R> type) {
         return (Codec<R>) new DeclaredCodecs().ofClass(type);
@@ -140,6 +152,29 @@ public final class Codecs {
         return new DeclaredCodecs().of(type);
     }
 
+    /** Throws unless a set or map has taken every stored element. */
+    public static void requireAll(int stored, int taken) {
+        if (taken != stored) {
+            throw new StateException(
+                    "%d of its %d elements count as repeats, and would be lost".formatted(stored - taken, stored));
+        }
+    }
+
+    static Codec<String> nameAmong(List<String> names) {
+        Set<String> known = new HashSet<>(names);
+        UnaryOperator<String> checked = name -> {
+            if (!known.contains(name)) throw new StateException("%s is none of %s".formatted(name, abridged(names)));
+            return name;
+        };
+        return STRING.map(checked, checked).named(names);
+    }
+
+    private static String abridged(List<String> names) {
+        return names.size() <= 40
+                ? names.toString()
+                : names.subList(0, 40) + " and %d more".formatted(names.size() - 40);
+    }
+
     static <T> Codec<T> choiceOf(List<T> choices) {
         List<String> names = choices.stream()
                 .map(choice -> choice instanceof Enum<?> constant ? constant.name() : choice.toString())
@@ -148,13 +183,13 @@ public final class Codecs {
                 new Shape(ShapeKind.ENUM, names, List.of()),
                 (out, value) -> {
                     int index = choices.indexOf(value);
-                    if (index < 0) throw new StateException("%s is none of %s".formatted(value, names));
+                    if (index < 0) throw new StateException("%s is none of %s".formatted(value, abridged(names)));
                     out.writeInt(index);
                 },
                 in -> {
                     int index = in.readInt();
                     if (index < 0 || index >= choices.size()) {
-                        throw new StateException("%d is the position of none of %s".formatted(index, names));
+                        throw new StateException("%d is the position of none of %s".formatted(index, abridged(names)));
                     }
                     return choices.get(index);
                 });
@@ -164,13 +199,17 @@ public final class Codecs {
         return new Codec<>(
                 new Shape(ShapeKind.LIST, List.of(), List.of(element.shape())),
                 (out, values) -> {
+                    if (values instanceof SortedSet<?> sorted) out.noteOrder(sorted.comparator());
                     out.writeInt(values.size());
                     for (T value : values) element.write(out, value);
                 },
                 in -> {
                     C values = empty.get();
-                    for (int left = in.readCount(); left > 0; left--) values.add(element.read(in));
+                    int count = in.readCount();
+                    for (int i = 0; i < count; i++) values.add(element.read(in));
+                    requireAll(count, values.size());
                     return values;
-                });
+                },
+                element);
     }
 }

@@ -72,7 +72,8 @@ final class DeclaredCodecs {
                             s -> Instant.ofEpochSecond(s.seconds(), s.nanos()),
                             instant -> new Seconds(instant.getEpochSecond(), instant.getNano()));
         }
-        if (type == Duration.class) return Codecs.LONG.map(Duration::ofNanos, Duration::toNanos);
+        if (type == Duration.class)
+            return Codecs.LONG.map(Duration::ofNanos, Duration::toNanos).named(List.of("nanoseconds"));
         throw unsupported(type.getTypeName());
     }
 

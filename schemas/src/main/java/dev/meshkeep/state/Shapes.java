@@ -2,16 +2,19 @@ package dev.meshkeep.state;
 
 import dev.meshkeep.schemas.event.Shape;
 import dev.meshkeep.schemas.event.ShapeKind;
+import dev.meshkeep.space.Quat;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Codecs for tools, which have a value's published layout and not the game's classes. Values are what JSON has:
@@ -21,7 +24,85 @@ import java.util.function.Function;
 public final class Shapes {
     private static final int MAX_DEPTH = 32;
 
+    /** A shape itself, as it is fingerprinted and as a stamp spells it out. */
+    static final Codec<Shape> CODEC = Codec.of((out, shape) -> write(out, shape, 0), in -> read(in, 0));
+
     private Shapes() {}
+
+    public static Shape plain(ShapeKind kind) {
+        return new Shape(kind, List.of(), List.of());
+    }
+
+    /** A short name for people, such as {@code list<int>}. */
+    public static String nameOf(Shape shape) {
+        String kind = shape.getKind().name().toLowerCase(Locale.ROOT);
+        if (shape.getKind() == ShapeKind.LONG && !shape.getNames().isEmpty())
+            return kind + " " + shape.getNames().get(0);
+        return shape.getParts().isEmpty() || shape.getKind() == ShapeKind.RECORD
+                ? kind
+                : shape.getParts().stream().map(Shapes::nameOf).collect(Collectors.joining(", ", kind + "<", ">"));
+    }
+
+    static boolean isOpaque(Shape shape) {
+        return !isReadable(shape, 0);
+    }
+
+    /** The bytes of zero, false, the empty text or collection, the first constant, or no turn. */
+    static byte[] zeroOf(Shape shape) {
+        return switch (shape.getKind()) {
+            case OPAQUE -> new byte[0];
+            case BOOLEAN, BYTE, NULLABLE -> new byte[1];
+            case SHORT, USHORT, BYTES -> new byte[2];
+            case INT, UINT, FLOAT, LARGE_BYTES, ENUM, LIST, MAP -> new byte[4];
+            case LONG, DOUBLE -> new byte[8];
+            case VEC3 -> new byte[12];
+            case UUID -> new byte[16];
+            case QUAT -> Codecs.QUAT.encode(Quat.IDENTITY);
+            case STRING ->
+                Codecs.STRING.encode(
+                        shape.getNames().isEmpty() ? "" : shape.getNames().get(0));
+            case RECORD -> {
+                StateWriter out = new StateWriter();
+                shape.getParts().forEach(part -> out.writeRaw(zeroOf(part)));
+                yield out.toByteArray();
+            }
+        };
+    }
+
+    private static void write(StateWriter out, Shape shape, int depth) {
+        requireSound(shape, depth);
+        out.writeString(shape.getKind().name());
+        Codecs.listOf(Codecs.STRING).write(out, shape.getNames());
+        out.writeInt(shape.getParts().size());
+        shape.getParts().forEach(part -> write(out, part, depth + 1));
+    }
+
+    private static Shape read(StateReader in, int depth) {
+        Shape shape = new Shape(
+                Codecs.enumByName(ShapeKind.class).read(in),
+                Codecs.listOf(Codecs.STRING).read(in),
+                new ArrayList<>());
+        for (int left = in.readCount(); left > 0 && depth < MAX_DEPTH; left--)
+            shape.getParts().add(read(in, depth + 1));
+        requireSound(shape, depth);
+        return shape;
+    }
+
+    private static void requireSound(Shape shape, int depth) {
+        if (depth >= MAX_DEPTH)
+            throw new StateException("lists, maps and records nest at most %d deep".formatted(MAX_DEPTH));
+        if (shape.getParts().size() != partsOf(shape))
+            throw new StateException("the shape is malformed: " + shape.getKind());
+    }
+
+    private static int partsOf(Shape shape) {
+        return switch (shape.getKind()) {
+            case LIST, NULLABLE -> 1;
+            case MAP -> 2;
+            case RECORD -> shape.getNames().isEmpty() ? -1 : shape.getNames().size();
+            default -> 0;
+        };
+    }
 
     /** The codec of a whole entry. A layout with an opaque part makes the entry opaque: one base64 string. */
     public static Codec<Object> codecOf(Shape shape) {
@@ -31,15 +112,9 @@ public final class Shapes {
     }
 
     private static boolean isReadable(Shape shape, int depth) {
-        int parts = switch (shape.getKind()) {
-            case OPAQUE -> -1;
-            case LIST, NULLABLE -> 1;
-            case MAP -> 2;
-            case RECORD -> shape.getNames().isEmpty() ? -1 : shape.getNames().size();
-            default -> 0;
-        };
         return depth < MAX_DEPTH
-                && shape.getParts().size() == parts
+                && shape.getKind() != ShapeKind.OPAQUE
+                && shape.getParts().size() == partsOf(shape)
                 && shape.getParts().stream().allMatch(part -> isReadable(part, depth + 1));
     }
 
@@ -58,7 +133,9 @@ public final class Shapes {
                 Codecs.FLOAT.map(it -> it, value -> as(Number.class, value).floatValue());
             case DOUBLE ->
                 Codecs.DOUBLE.map(it -> it, value -> as(Number.class, value).doubleValue());
-            case STRING -> Codecs.STRING.map(it -> it, value -> value == null ? null : as(String.class, value));
+            case STRING ->
+                (shape.getNames().isEmpty() ? Codecs.STRING : Codecs.nameAmong(shape.getNames()))
+                        .map(it -> it, value -> value == null ? null : as(String.class, value));
             case BYTES -> base64(Codecs.BYTES);
             case LARGE_BYTES -> base64(Codecs.LARGE_BYTES);
             case UUID -> Codecs.UUID.map(UUID::toString, value -> UUID.fromString(as(String.class, value)));
@@ -95,7 +172,7 @@ public final class Shapes {
     }
 
     private static Codec<Object> floats(int count) {
-        Shape number = new Shape(ShapeKind.FLOAT, List.of(), List.of());
+        Shape number = plain(ShapeKind.FLOAT);
         return tuple(Collections.nCopies(count, number)).map(it -> it, Shapes::listOf);
     }
 

@@ -2,11 +2,14 @@ package dev.meshkeep.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of a state: a version byte, a u16 count, then each entry's name, length and bytes. Version 1 has u16
@@ -39,6 +42,29 @@ public final class StateBlob {
         }
         in.expectEnd();
         return entries;
+    }
+
+    /** One entry's value, found without copying the others. Null if there is none. */
+    static byte @Nullable [] find(ByteBuffer blob, byte[] utf8Name) {
+        if (!blob.hasRemaining()) return null;
+        ByteBuffer in = blob.slice().order(ByteOrder.LITTLE_ENDIAN);
+        try {
+            boolean narrow = in.get() == NARROW;
+            for (int left = in.getChar(); left > 0; left--) {
+                ByteBuffer name = take(in, in.getChar() - 1);
+                ByteBuffer value = take(in, narrow ? in.getChar() : in.getInt());
+                if (name.equals(ByteBuffer.wrap(utf8Name))) return bytesOf(value);
+            }
+            return null;
+        } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
+            throw new StateException("the state is cut short", e);
+        }
+    }
+
+    private static ByteBuffer take(ByteBuffer in, int length) {
+        ByteBuffer part = in.slice(in.position(), length);
+        in.position(in.position() + length);
+        return part;
     }
 
     public static byte[] of(Map<String, byte[]> entries) {
@@ -90,29 +116,34 @@ public final class StateBlob {
         }
 
         public void add(String name, byte[] value) {
-            values.writeRaw(value);
-            end(name.getBytes(UTF_8));
+            add(name.getBytes(UTF_8), value);
         }
 
-        /** Whether {@link #build} would give these bytes. It may say no of a blob in the wide format. */
+        public void add(byte[] utf8Name, byte[] value) {
+            values.writeRaw(value);
+            end(utf8Name);
+        }
+
+        /** Whether {@link #build} would give these bytes. */
         public boolean isSameAs(ByteBuffer blob) {
             byte[] bytes = blob.array();
             int at = blob.arrayOffset() + blob.position();
             int end = at + blob.remaining();
-            if (end - at < 3 || bytes[at] != NARROW || u16(bytes, at + 1) != count) return false;
+            boolean wide = isWide();
+            if (end - at < 3 || bytes[at] != (wide ? WIDE : NARROW) || u16(bytes, at + 1) != count) return false;
             at += 3;
             for (int i = 0; i < count; i++) {
                 int nameEnd = at + 2 + names[i].length;
+                int valueStart = nameEnd + (wide ? 4 : 2);
                 int length = ends[i] - start(i);
-                if (length > end - nameEnd - 2
+                if (length > end - valueStart
                         || u16(bytes, at) != names[i].length + 1
-                        || u16(bytes, nameEnd) != length
+                        || (u16(bytes, nameEnd) | (wide ? u16(bytes, nameEnd + 2) << 16 : 0)) != length
                         || !Arrays.equals(bytes, at + 2, nameEnd, names[i], 0, names[i].length)
-                        || !Arrays.equals(
-                                bytes, nameEnd + 2, nameEnd + 2 + length, values.array(), start(i), ends[i])) {
+                        || !Arrays.equals(bytes, valueStart, valueStart + length, values.array(), start(i), ends[i])) {
                     return false;
                 }
-                at = nameEnd + 2 + length;
+                at = valueStart + length;
             }
             return at == end;
         }
@@ -122,12 +153,9 @@ public final class StateBlob {
         }
 
         public byte[] build() {
-            boolean wide = false;
+            boolean wide = isWide();
             int size = 3 + values.size();
-            for (int i = 0; i < count; i++) {
-                wide |= ends[i] - start(i) > StateWriter.MAX_U16;
-                size += 4 + names[i].length;
-            }
+            for (int i = 0; i < count; i++) size += 4 + names[i].length;
             ByteBuffer blob =
                     ByteBuffer.allocate(wide ? size + 2 * count : size).order(ByteOrder.LITTLE_ENDIAN);
             blob.put(wide ? WIDE : NARROW).putShort((short) count);
@@ -143,6 +171,11 @@ public final class StateBlob {
             }
             reset();
             return blob.array();
+        }
+
+        private boolean isWide() {
+            return values.size() > StateWriter.MAX_U16
+                    && IntStream.range(0, count).anyMatch(i -> ends[i] - start(i) > StateWriter.MAX_U16);
         }
 
         private int start(int entry) {

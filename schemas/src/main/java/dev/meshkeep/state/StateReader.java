@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one entry. Reading past its end throws a {@link StateException}, and never reaches the next entry. */
@@ -73,6 +74,20 @@ public final class StateReader {
     /** Unread bytes mean another layout than the expected one, and the next save would drop them. */
     public void expectEnd() {
         if (buffer.hasRemaining()) throw new StateException("%d bytes are left unread".formatted(remaining()));
+    }
+
+    /** Reads a value, and returns the bytes that it took. */
+    byte[] bytesOfNext(Codec<?> codec) {
+        int start = buffer.position();
+        codec.read(this);
+        return Arrays.copyOfRange(buffer.array(), start, buffer.position());
+    }
+
+    /** Says whether a null string is next, and reads it if so. */
+    boolean skipNullString() {
+        boolean isNull = need(2).getShort(buffer.position()) == 0;
+        if (isNull) readShort();
+        return isNull;
     }
 
     /** The size of a collection whose elements take a byte or more. */

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values little-endian, as {@link StateReader} reads them. Nothing is ever cut short to fit. */
@@ -15,6 +18,8 @@ public final class StateWriter {
     private static final int MAX_BYTES = 64 << 20;
 
     private ByteBuffer buffer = ByteBuffer.allocate(256).order(ByteOrder.LITTLE_ENDIAN);
+
+    private final Set<Class<?>> comparators = new HashSet<>();
 
     public void writeBoolean(boolean value) {
         writeByte((byte) (value ? 1 : 0));
@@ -87,6 +92,18 @@ public final class StateWriter {
         return Arrays.copyOf(buffer.array(), size());
     }
 
+    /** The classes of the comparators of the sorted maps and sets that were written since the last call. Bytes cannot hold those. */
+    public Set<Class<?>> takeComparators() {
+        if (comparators.isEmpty()) return Set.of();
+        Set<Class<?>> taken = Set.copyOf(comparators);
+        comparators.clear();
+        return taken;
+    }
+
+    void noteOrder(@Nullable Comparator<?> comparator) {
+        if (comparator != null) comparators.add(comparator.getClass());
+    }
+
     int size() {
         return buffer.position();
     }
@@ -97,6 +114,7 @@ public final class StateWriter {
 
     void reset() {
         buffer.clear();
+        comparators.clear();
     }
 
     private ByteBuffer room(int bytes) {

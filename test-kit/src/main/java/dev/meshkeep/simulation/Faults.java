@@ -58,17 +58,10 @@ final class Faults {
         while (!repairs.isEmpty()) repairs.remove(0).run();
     }
 
-    /** Starts a process for each worker id that has none, as a supervisor would. */
-    void supervise() {
-        for (String id : World.WORKER_IDS) {
-            if (world.living().stream().noneMatch(server -> server.worker.id().equals(id))) launch(id);
-        }
-    }
-
     private void crashWorker() {
         withServer(server -> {
             server.host.crash();
-            repairLater(this::supervise);
+            repairLater(world::supervise);
         });
     }
 
@@ -98,12 +91,12 @@ final class Faults {
     }
 
     private void replaceWorker() {
-        launch(world.any(World.WORKER_IDS));
+        world.launch(world.any(World.WORKER_IDS));
     }
 
     private void stopWorker() {
         withServer(server -> {
-            repairLater(this::supervise);
+            repairLater(world::supervise);
             if (random.nextBoolean() || !server.host.isRunning()) {
                 server.worker.requestDrain();
             } else {
@@ -159,7 +152,7 @@ final class Faults {
         pin(id, target);
         world.timeline.after(random.nextLong(300_000_000), () -> {
             // A move is never turned round, unless its target is gone.
-            if (world.playing && !deaf.isEmpty()) launch(target);
+            if (world.playing && !deaf.isEmpty()) world.launch(target);
             pin(id, lease.getWorker());
         });
         repairLater(() -> deaf.forEach(host -> host.setCutOff(false)));
@@ -167,10 +160,6 @@ final class Faults {
 
     private void pin(String container, String worker) {
         mesh.broker().order(Order.pin(container, worker));
-    }
-
-    private void launch(String id) {
-        world.servers.add(new Server(world, id));
     }
 
     private void withServer(Consumer<Server> fault) {

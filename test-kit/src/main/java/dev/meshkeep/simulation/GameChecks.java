@@ -38,6 +38,8 @@ final class GameChecks {
     private final Map<String, Long> lastGainedAtNanos = new HashMap<>();
     private final Map<ParcelId, Integer> arrivedInFrame = new LinkedHashMap<>();
 
+    private boolean lacksAMember;
+
     GameChecks(World world, Host host, Worker worker) {
         this.world = world;
         this.host = host;
@@ -80,12 +82,18 @@ final class GameChecks {
             world.meet(HardCase.CARGO_RESTORED);
     }
 
+    /** The game has been told that a record was set aside, so its group may lack it. */
+    void setAside() {
+        lacksAMember = true;
+    }
+
     void frameEnded() {
-        if (!world.store.isFencedAnywhere(host.incarnation())) {
+        if (!lacksAMember && !world.store.isFencedAnywhere(host.incarnation())) {
             arrivedInFrame.forEach((parcel, count) -> ALL_OR_NOTHING.require(
                     count == parcel.size(), "%d of a group of %d arrived in one frame", count, parcel.size()));
         }
         arrivedInFrame.clear();
+        lacksAMember = false;
         long backlog = worker.health().backlogBytes();
         // The limit is checked before a call, so the last call and the handovers of one frame may go past it.
         THE_GAME_LOOP_IS_FREE.require(

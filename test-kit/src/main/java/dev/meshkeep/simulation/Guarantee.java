@@ -12,9 +12,11 @@ public enum Guarantee {
     DELETED_STAYS_DELETED,
     ALL_OR_NOTHING,
     THE_GAME_LOOP_IS_FREE,
-    VERDICTS_FOLLOW_FROM_THE_LOG;
+    VERDICTS_FOLLOW_FROM_THE_LOG,
+    VALUES_LOAD_AS_SAVED,
+    DAMAGE_STAYS_WHERE_IT_BEGAN;
 
-    /** A broken guarantee. An error, so that no handler in the code under test swallows it. */
+    /** A broken guarantee. The game's error handler passes it on. */
     static final class Violation extends AssertionError {
         private static final long serialVersionUID = 1;
 

@@ -21,6 +21,7 @@ final class Play {
     private final World world;
     private final Server server;
     private final Worker worker;
+    private final Build build;
     private final GameChecks checks;
     private final RandomGenerator random;
     private final Interest interest;
@@ -31,6 +32,7 @@ final class Play {
         this.world = world;
         this.server = server;
         this.worker = server.worker;
+        this.build = server.build;
         this.checks = server.checks;
         this.random = world.random;
         this.interest = worker.request(List.of());
@@ -77,7 +79,8 @@ final class Play {
             if (e.kind() == MeshException.Kind.BACKLOG_FULL) world.meet(HardCase.BACKLOG_FULL);
         } catch (IllegalArgumentException e) {
             String message = String.valueOf(e.getMessage());
-            if (Stream.of("cannot board", "on its way", "has no container").noneMatch(message::contains)) throw e;
+            if (Stream.of("cannot board", "on its way", "has no container").noneMatch(message::contains)
+                    && !Bug.isBehind(e)) throw e;
         }
     }
 
@@ -87,48 +90,50 @@ final class Play {
 
     private void withOne(Consumer<Thing> move) {
         Thing thing = world.any(server.things);
+        if (world.hasBug(15)) thing.getterBugs = random.nextInt(1, 4);
         if (worker.holds(thing)) move.accept(thing);
     }
 
     private void spawn() {
         if (server.things.size() > CROWD) return;
-        EntityType<Thing> type = world.any(List.of(Thing.CRATE, Thing.SHIP, Thing.SPARK));
+        EntityType<Thing> type = world.any(List.of(build.crate(), build.ship(), build.spark()));
         Thing thing = world.newThing();
-        thing.fleeting = type.equals(Thing.SPARK);
+        thing.fleeting = type.equals(build.spark());
         server.things.add(worker.spawn(type, thing, random.nextInt(4) == 0 ? aboardOrElsewhere() : somewhere()));
-        if (type.equals(Thing.SHIP)) world.ships.add(worker.keyOf(thing));
+        if (type.equals(build.ship())) world.ships.add(worker.keyOf(thing));
     }
 
     private void mint() {
         if (server.things.size() > CROWD) return;
         Thing crate = world.newThing();
         crate.items.add(world.newId());
+        if (world.poison == 0) world.poison = crate.id;
         Place place = somewhere();
         Pending<Saved> minted =
-                worker.together("mint", List.of(), together -> together.spawn(Thing.CRATE, crate, place));
+                worker.together("mint", List.of(), together -> together.spawn(build.crate(), crate, place));
         server.things.add(crate);
         expect(minted, checks.saved(crate));
     }
 
     private void login() {
-        impatient(worker.claim(Thing.PLAYER, "player:" + random.nextInt(3), world::newThing, somewhere()));
+        impatient(worker.claim(build.player(), "player:" + random.nextInt(3), world::newThing, somewhere()));
     }
 
     private void loginOnto() {
         if (server.things.size() > CROWD) return;
         Thing pawn = world.newThing();
         pawn.fleeting = true;
-        server.things.add(worker.spawn(Thing.PLAYER, pawn, somewhere()));
+        server.things.add(worker.spawn(build.player(), pawn, somewhere()));
         checks.destroyed(pawn);
-        impatient(worker.claimOnto(Thing.PLAYER, "guest:" + random.nextInt(2), pawn, random.nextBoolean()));
+        impatient(worker.claimOnto(build.player(), "guest:" + random.nextInt(2), pawn, random.nextBoolean()));
     }
 
     private void claimFlagship() {
-        impatient(worker.claim(Thing.SHIP, "ship:flag" + random.nextInt(2), world::newThing, somewhere()));
+        impatient(worker.claim(build.ship(), "ship:flag" + random.nextInt(2), world::newThing, somewhere()));
     }
 
     private void unstow() {
-        if (!world.ships.isEmpty()) impatient(worker.unstow(Thing.SHIP, world.any(world.ships), somewhere()));
+        if (!world.ships.isEmpty()) impatient(worker.unstow(build.ship(), world.any(world.ships), somewhere()));
     }
 
     private void read() {
@@ -177,6 +182,10 @@ final class Play {
     private void trade(Thing giver) {
         withOne(taker -> {
             if (giver.items.isEmpty() || taker.fleeting || taker.equals(giver)) return;
+            if (world.hasBug(4)) {
+                tradeHalfWay(giver, taker);
+                return;
+            }
             Pending<Saved> traded = worker.together("trade", List.of(giver, taker), together -> {
                 taker.items.add(giver.items.remove(0));
                 taker.stamp++;
@@ -188,9 +197,23 @@ final class Play {
         });
     }
 
+    /** The taker has the item when the mutation throws, and the giver still has it too. */
+    private void tradeHalfWay(Thing giver, Thing taker) {
+        try {
+            worker.together("trade", List.of(giver, taker), together -> {
+                taker.items.add(giver.items.get(0));
+                if (random.nextInt(4) == 0) taker.setterBugs = 1;
+                Bug.strike(taker.stamp);
+            });
+        } catch (Throwable thrown) {
+            if (!Bug.isBehind(thrown)) throw thrown;
+            world.meet(HardCase.TRADE_THREW);
+        }
+    }
+
     private void loot(Thing looted) {
         withOne(taker -> {
-            if (taker.fleeting || taker.equals(looted) || is(looted, Thing.DOOR)) return;
+            if (taker.fleeting || taker.equals(looted) || is(looted, build.door())) return;
             Runnable gone = checks.destroyed(looted);
             Pending<Saved> done = worker.together("loot", List.of(taker, looted), together -> {
                 taker.items.addAll(looted.items);
@@ -204,22 +227,22 @@ final class Play {
 
     private void travel(Thing thing) {
         thing.stamp++;
-        if (!is(thing, Thing.DOOR)) worker.move(thing, somewhere());
+        if (!is(thing, build.door())) worker.move(thing, somewhere());
     }
 
     private void board(Thing thing) {
         thing.stamp++;
-        if (!is(thing, Thing.DOOR)) worker.move(thing, aboardOrElsewhere());
+        if (!is(thing, build.door())) worker.move(thing, aboardOrElsewhere());
     }
 
     private void destroy(Thing thing) {
-        if (!thing.items.isEmpty() || is(thing, Thing.DOOR)) return;
+        if (!thing.items.isEmpty() || is(thing, build.door())) return;
         Runnable gone = checks.destroyed(thing);
         expect(worker.destroy(thing), gone);
     }
 
     private void release(Thing thing) {
-        if (thing.fleeting || (!is(thing, Thing.PLAYER) && random.nextInt(4) > 0)) return;
+        if (thing.fleeting || (!is(thing, build.player()) && random.nextInt(4) > 0)) return;
         thing.stamp++;
         Runnable saved = checks.saved(thing);
         world.store.allowUnload(worker.keyOf(thing));
@@ -227,7 +250,7 @@ final class Play {
     }
 
     private void stow(Thing thing) {
-        if (!is(thing, Thing.SHIP)) return;
+        if (!is(thing, build.ship())) return;
         thing.stamp++;
         world.ships.add(worker.keyOf(thing));
         Runnable saved = checks.saved(thing);
@@ -239,7 +262,7 @@ final class Play {
     }
 
     private void forget(Thing thing) {
-        if (thing.fleeting || !thing.items.isEmpty() || !is(thing, Thing.CRATE) || random.nextInt(3) > 0) return;
+        if (thing.fleeting || !thing.items.isEmpty() || !is(thing, build.crate()) || random.nextInt(3) > 0) return;
         Runnable gone = checks.destroyed(thing);
         expect(worker.forget(thing), gone);
         thing.fleeting = true;
@@ -247,7 +270,7 @@ final class Play {
 
     private boolean is(Thing thing, EntityType<Thing> type) {
         String key = worker.keyOf(thing);
-        return key.startsWith(type.equals(Thing.DOOR) ? "scene:" : type.name());
+        return key.startsWith(type.equals(build.door()) ? "scene:" : type.name());
     }
 
     private Place somewhere() {
@@ -256,7 +279,7 @@ final class Play {
 
     private Place aboardOrElsewhere() {
         List<Thing> ships = server.things.stream()
-                .filter(thing -> worker.holds(thing) && is(thing, Thing.SHIP))
+                .filter(thing -> worker.holds(thing) && is(thing, build.ship()))
                 .toList();
         return ships.isEmpty() ? somewhere() : Place.aboard(world.any(ships));
     }

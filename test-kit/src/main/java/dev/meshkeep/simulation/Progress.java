@@ -5,6 +5,7 @@ import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.event.Parked;
 import dev.meshkeep.simulation.StoreChecks.Known;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Worker;
@@ -26,6 +27,7 @@ final class Progress {
     /** What is still wrong. */
     static List<String> lacking(World world) {
         Progress progress = new Progress(world);
+        progress.need(progress.servers.size() >= World.WORKER_IDS.size(), "a worker", "has just died");
         progress.servers.forEach(progress::checkServer);
         world.mesh.broker().assigned(Lease.class).forEach(progress::checkLease);
         world.store.all().forEach(progress::checkRecord);
@@ -50,7 +52,7 @@ final class Progress {
             Lease lease = world.mesh.broker().lease(worker.placeOf(thing).containerId());
             boolean mayBeAway = key.startsWith("player") || key.startsWith("guest") || isBound(worker, thing);
             need(
-                    mayBeAway || lease == null || lease.getOwner() == server.host.incarnation(),
+                    mayBeAway || lease == null || isParked(lease) || lease.getOwner() == server.host.incarnation(),
                     key,
                     "is on the wrong worker");
             String carrier = worker.placeOf(thing).carrierKey();
@@ -66,6 +68,7 @@ final class Progress {
     }
 
     private void checkLease(Lease lease) {
+        if (isParked(lease)) return;
         String id = lease.getContainer().getId();
         List<Container> copies = servers.stream()
                 .flatMap(server -> server.worker.container(id).stream())
@@ -98,12 +101,20 @@ final class Progress {
     private long claimEpochOf(Location at) {
         if (at.getCarrier().isEmpty()) {
             Lease lease = world.mesh.broker().lease(at.getContainer());
-            return lease == null ? 0 : lease.getEpoch();
+            return lease == null || isParked(lease) ? 0 : lease.getEpoch();
         }
         Known carrier = world.store.known(at.getCarrier());
         return carrier == null || holderOf(at.getCarrier()).isEmpty()
                 ? 0
                 : carrier.record().getEpoch();
+    }
+
+    private boolean isParked(Lease lease) {
+        return world.mesh
+                .broker()
+                .assigned(Parked.class)
+                .anyMatch(parked ->
+                        parked.getContainer().equals(lease.getContainer().getId()));
     }
 
     private Optional<Server> holderOf(String key) {

@@ -21,6 +21,7 @@ import java.util.Map;
 final class Server implements WorkerListener {
     private static final SharedCache NO_CACHE = SharedCache.open(Map.of("cache.mode", "off"));
 
+    final Build build;
     final Host host;
     final Worker worker;
     final GameChecks checks;
@@ -34,10 +35,13 @@ final class Server implements WorkerListener {
 
     Server(World world, String id) {
         this.world = world;
+        build = world.deployed;
         host = world.mesh.newHost();
         worker = Worker.builder(host, NO_CACHE)
                 .id(id)
-                .types(Thing.CRATE, Thing.SHIP, Thing.PLAYER, Thing.DOOR, Thing.SPARK)
+                .types(build.types())
+                .gameVersion("v" + build.version())
+                .onError(Server::onError)
                 .maxBacklogBytes(world.maxBacklogBytes)
                 .drainTimeout(Duration.ofSeconds(4))
                 .listener(this)
@@ -54,10 +58,25 @@ final class Server implements WorkerListener {
     /** Follows a result, which must come some day, one way or the other. */
     <T> Pending<T> await(Pending<T> pending) {
         awaited.add(pending.otherwise(failure -> {
-            if (failure.kind() == MeshException.Kind.FAILED || failure.kind() == MeshException.Kind.UNREADABLE)
-                throw failure;
+            if (failure.kind() == MeshException.Kind.UNREADABLE && isTooNew(failure)) {
+                world.meet(HardCase.LOGIN_ON_TOO_OLD_A_BUILD);
+            } else if (failure.kind() == MeshException.Kind.FAILED || failure.kind() == MeshException.Kind.UNREADABLE) {
+                if (!Bug.isBehind(failure)
+                        && !(world.buggy && String.valueOf(failure.getMessage()).contains("saved all but")))
+                    throw failure;
+            }
         }));
+        if (world.hasBug(30)) pending.then(result -> Bug.strike(things.size()));
         return pending;
+    }
+
+    private boolean isTooNew(Exception why) {
+        return build.version() == 1 && String.valueOf(why.getMessage()).contains("saved at version 2");
+    }
+
+    private static void onError(String where, Throwable thrown) {
+        if (thrown instanceof Guarantee.Violation violation) throw violation;
+        if (!Bug.isBehind(thrown)) throw new IllegalStateException("in %s: %s".formatted(where, thrown), thrown);
     }
 
     /** Leaves the mesh. Whatever the worker does not name as unsaved is acknowledged by that. */
@@ -76,6 +95,7 @@ final class Server implements WorkerListener {
         // Virtual time stands still inside a poll, so only an empty budget ever cuts one short.
         worker.poll(world.random.nextInt(3) == 0 ? Duration.ZERO : Duration.ofMillis(2));
         Guarantee.THE_GAME_LOOP_IS_FREE.require(host.nanoTime() == beforeNanos, "a poll of %s waited", worker.id());
+        if (host.isCrashed()) return false;
         checks.frameEnded();
         awaited.removeIf(Pending::isDone);
         if (!worker.isRunning()) {
@@ -91,18 +111,31 @@ final class Server implements WorkerListener {
     public void onArrive(Object entity, Arrival how) {
         Thing thing = (Thing) entity;
         world.trace(worker.id(), host.incarnation(), how);
+        if (how.kind() == Arrival.Kind.RESTORED && thing.id == world.poison) host.crash();
+        if (host.isCrashed()) return;
         checks.arrived(thing, how);
         if (!things.contains(thing)) things.add(thing);
+        if (world.hasBug(40)) Bug.strike(thing.id);
     }
 
     @Override
     public void onLeave(Object entity, Departure why) {
         Thing thing = (Thing) entity;
         world.trace(worker.id(), host.incarnation(), why);
+        if (why.kind() == Departure.Kind.WANTED_ELSEWHERE
+                && build.version() == 2
+                && !world.downgrades
+                && !world.buggy) {
+            Guarantee.NOTHING_IS_STRANDED.require(
+                    !world.store.isWantedOnlyByOldBuilds(why.key()),
+                    "%s was given up to a build that cannot read it",
+                    why.key());
+        }
         if (worker.holds(thing)) return;
         things.remove(thing);
         // As a scene would on being loaded again. Its record, if it has one, then gives it its state.
         if (doors.containsValue(thing)) thing.items.clear();
+        if (world.hasBug(40)) Bug.strike(thing.id);
     }
 
     @Override
@@ -111,29 +144,34 @@ final class Server implements WorkerListener {
         int index = World.CONTAINERS.indexOf(container.id());
         if (index < 0) return;
         Thing door = doors.computeIfAbsent(container.id(), id -> world.newThing());
-        await(worker.bind(Thing.DOOR, index + 1L, door, container));
+        await(worker.bind(build.door(), index + 1L, door, container));
     }
 
     @Override
     public void onContainerReady(Container container) {
         checks.ready(container);
         await(container.seedOnce("start", seeder -> {
-            Thing ship = seeder.spawn(Thing.SHIP, world.newThing());
-            Thing crate = seeder.spawn(Thing.CRATE, world.newThing(), Place.aboard(ship));
+            Thing ship = seeder.spawn(build.ship(), world.newThing());
+            Thing crate = seeder.spawn(build.crate(), world.newThing(), Place.aboard(ship));
             // The same item each time, so a second seeding would double it.
             crate.items.add(container.id().hashCode() | Integer.MIN_VALUE);
+            if (world.hasBug(10)) Bug.strike(ship.id);
             things.addAll(List.of(ship, crate));
         }));
     }
 
     @Override
     public void onRestoreFailed(String key, Exception why) {
-        throw new IllegalStateException("cannot restore " + key, why);
+        Guarantee.VALUES_LOAD_AS_SAVED.require(Bug.isBehind(why) || isTooNew(why), "%s was refused: %s", key, why);
+        world.store.allowUnload(key);
+        checks.setAside();
+        world.meet(HardCase.SET_ASIDE);
     }
 
     @Override
     public void onSaveFailed(Object entity, Exception why) {
-        throw new IllegalStateException(why);
+        if (!Bug.isBehind(why)) throw new IllegalStateException(why);
+        world.meet(HardCase.SAVE_FAILED);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.meshkeep.simulation;
 
+import dev.meshkeep.orchestrator.mesh.Order;
+import dev.meshkeep.schemas.event.Parked;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,10 +39,12 @@ public final class Simulation {
         Optional<String> violation = Optional.empty();
         try {
             simulation.playAndHeal();
-        } catch (Guarantee.Violation | RuntimeException e) {
+        } catch (Throwable e) {
             String what = e instanceof Guarantee.Violation
                     ? e.getMessage()
-                    : e + " at " + Stream.of(e.getStackTrace()).limit(6).toList();
+                    : Bug.isBehind(e)
+                            ? Guarantee.DAMAGE_STAYS_WHERE_IT_BEGAN + ": the game's bug left the worker: " + e
+                            : e + " at " + Stream.of(e.getStackTrace()).limit(6).toList();
             violation = Optional.of(
                     String.format(Locale.ROOT, "after %.3f s, %s", world.timeline.elapsedNanos() / 1e9, what));
         }
@@ -49,23 +53,41 @@ public final class Simulation {
 
     private void playAndHeal() {
         Faults faults = new Faults(world);
-        faults.supervise();
+        Deploy deploy = new Deploy(world);
+        world.supervise();
         runSeconds(1);
         faults.start();
+        if (world.deploys) deploy.start();
         runSeconds(FAULTY_SECONDS);
         world.playing = false;
         faults.heal();
+        for (int second = 0; world.deploys && deploy.finish(); second++) {
+            Guarantee.NOTHING_IS_STRANDED.require(second < HEALING_SECONDS, "a drain does not end");
+            world.supervise();
+            runSeconds(1);
+        }
 
         // Rest counts once it has lasted, since a fence or a move may still be on its way.
         int restSeconds = 0;
         for (int second = 0; restSeconds < 3; second++) {
-            faults.supervise();
+            world.supervise();
+            releaseHealthyContainers(second);
             runSeconds(1);
             List<String> lacking = Progress.lacking(world);
             restSeconds = lacking.isEmpty() ? restSeconds + 1 : 0;
             Guarantee.NOTHING_IS_STRANDED.require(second < HEALING_SECONDS || lacking.isEmpty(), "%s", lacking);
         }
         world.store.checkReplay();
+    }
+
+    /** Two crashes in the same second of two restores can be chance, but not once the faults have stopped. */
+    private void releaseHealthyContainers(int secondsSinceFaults) {
+        for (Parked parked : world.mesh.broker().assigned(Parked.class).toList()) {
+            if (world.store.containerOf(world.poison).equals(parked.getContainer())) continue;
+            Guarantee.DAMAGE_STAYS_WHERE_IT_BEGAN.require(
+                    secondsSinceFaults < 10, "%s is parked, and healthy", parked.getContainer());
+            world.mesh.broker().order(Order.unpark(parked.getContainer()));
+        }
     }
 
     private void runSeconds(int seconds) {

@@ -20,12 +20,14 @@ import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Fence;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Page;
+import dev.meshkeep.schemas.event.Parked;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.ReleaseWanted;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.simulation.Thing.Facts;
+import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.testkit.internal.Observer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -65,6 +67,7 @@ final class StoreChecks implements Observer {
     private final Set<Request> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Map<String, Delivery> deliveries = new HashMap<>();
     private final Map<String, Long> leasedAtNanos = new HashMap<>();
+    private final Map<String, Long> claimants = new HashMap<>();
     private long leaseEpoch;
     private final ClaimChecks claims = new ClaimChecks();
     private long sender;
@@ -99,6 +102,25 @@ final class StoreChecks implements Observer {
     @Nullable
     Known known(String key) {
         return known.get(key);
+    }
+
+    /** The container that a thing is in, or that its outermost carrier is in; empty if there is no such thing. */
+    String containerOf(long id) {
+        Known at = known.values().stream()
+                .filter(one -> one.facts().id() == id && !one.isGone())
+                .findFirst()
+                .orElse(null);
+        while (at != null && !at.record().getEntity().getLocation().getCarrier().isEmpty()) {
+            at = known.get(at.record().getEntity().getLocation().getCarrier());
+        }
+        return at == null ? "" : at.record().getEntity().getLocation().getContainer();
+    }
+
+    /** Whether the holder of a key was asked to release it for none but the first build. */
+    boolean isWantedOnlyByOldBuilds(String key) {
+        Known held = known.get(key);
+        return held != null
+                && world.isOld(claimants.getOrDefault(key + held.record().getEpoch(), 0L));
     }
 
     Map<String, Known> all() {
@@ -204,13 +226,28 @@ final class StoreChecks implements Observer {
             ONE_WRITER.require(refused.getCause() == Refusal.FENCED, "a live worker's write was refused: %s", refused);
             world.meet(HardCase.LATE_WRITE_REFUSED);
         } else if (body instanceof Delivery delivery) {
+            if (world.isOld(receiver)) {
+                boolean newer = StateBlob.parse(StateBlob.bytesOf(
+                                delivery.getGrant().getEntity().getState()))
+                        .containsKey(StateBlob.VERSION_ENTRY);
+                NOTHING_IS_STRANDED.require(
+                        !newer,
+                        "%s was handed to a build that cannot read it",
+                        delivery.getGrant().getKey());
+                if (!world.isOld(delivery.getSource())) world.meet(HardCase.HANDOVER_TO_AN_OLDER_BUILD);
+            }
             deliveries.put(
                     receiver
                             + delivery.getGrant().getKey()
                             + delivery.getGrant().getEpoch(),
                     delivery);
             world.meet(delivery.getParcel().getSize() > 1 ? HardCase.GROUP_HANDOVER : HardCase.HANDOVER);
-        } else if (body instanceof ReleaseWanted) {
+        } else if (body instanceof ReleaseWanted wanted) {
+            // With several claimants, any that can read it is cause enough.
+            claimants.merge(
+                    wanted.getKey() + wanted.getEpoch(),
+                    wanted.getClaimant(),
+                    (one, other) -> world.isOld(one) ? other : one);
             world.meet(HardCase.RELEASE_ON_REQUEST);
         } else if (body instanceof ClaimAgain) {
             world.meet(HardCase.CLAIM_AGAIN);
@@ -240,6 +277,7 @@ final class StoreChecks implements Observer {
     @Override
     public void onAssignment(String key, @Nullable Assignment value) {
         world.trace("assignment", key, value == null ? "retired" : value.getBody());
+        if (value != null && value.getBody() instanceof Parked) world.meet(HardCase.CONTAINER_PARKED);
         if (value == null && key.startsWith(Topics.LEASE_PREFIX)) world.meet(HardCase.CHUNK_RETIRED);
         if (value != null && value.getBody() instanceof Lease lease && lease.getEpoch() > leaseEpoch) {
             leaseEpoch = lease.getEpoch();

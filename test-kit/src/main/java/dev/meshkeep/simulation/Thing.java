@@ -16,13 +16,6 @@ import java.util.Map;
 final class Thing {
     private static final Codec<List<Integer>> ITEMS = Codecs.listOf(Codecs.INT);
 
-    static final EntityType<Thing> CRATE = saved(EntityType.inWorld("crate", Thing::new));
-    static final EntityType<Thing> SHIP =
-            saved(EntityType.<Thing>inWorld("ship", Thing::new).carrier());
-    static final EntityType<Thing> PLAYER = saved(EntityType.byKey("player", Thing::new));
-    static final EntityType<Thing> DOOR = saved(EntityType.scene("door"));
-    static final EntityType<Thing> SPARK = saved(EntityType.ephemeral("spark", Thing::new));
-
     /** Tells apart the entities that have one key in turn. */
     long id;
 
@@ -39,6 +32,11 @@ final class Thing {
 
     Vec3 velocity = Vec3.ZERO;
 
+    /** How many of the next calls of a getter, and of a setter, throw. */
+    int getterBugs;
+
+    int setterBugs;
+
     /** What a record says of a thing. */
     record Facts(long id, long stamp, List<Integer> items) {
         static final Facts NONE = new Facts(0, 0, List.of());
@@ -51,7 +49,7 @@ final class Thing {
         static Facts of(Map<String, byte[]> entries) {
             return new Facts(
                     Codecs.LONG.decode(requireNonNull(entries.get("id"))),
-                    Codecs.LONG.decode(requireNonNull(entries.get("stamp"))),
+                    Codecs.LONG.decode(requireNonNull(entries.getOrDefault("stamp", entries.get("changes")))),
                     ITEMS.decode(requireNonNull(entries.get("items"))));
         }
     }
@@ -60,16 +58,24 @@ final class Thing {
         return new Facts(id, stamp, List.copyOf(items));
     }
 
-    private static EntityType<Thing> saved(EntityType.Builder<Thing> type) {
+    long stamp() {
+        if (getterBugs > 0) Bug.strike(getterBugs--);
+        return stamp;
+    }
+
+    void setStamp(long saved) {
+        if (setterBugs > 0) Bug.strike(id + setterBugs--);
+        stamp = saved;
+    }
+
+    static EntityType.Builder<Thing> saved(EntityType.Builder<Thing> type) {
         return type.velocity(thing -> thing.velocity, (thing, velocity) -> thing.velocity = velocity)
                 .field("id", Codecs.LONG, thing -> thing.id, (thing, id) -> thing.id = id)
-                .field("stamp", Codecs.LONG, thing -> thing.stamp, (thing, stamp) -> thing.stamp = stamp)
                 .field("items", ITEMS, thing -> thing.items, (thing, items) -> thing.items = new ArrayList<>(items))
                 .field("fleeting", Codecs.BOOLEAN, thing -> thing.fleeting, (thing, is) -> thing.fleeting = is)
                 .customState(
                         "ballast",
                         (thing, out) -> out.writeRaw(new byte[thing.ballastBytes]),
-                        (thing, in) -> thing.ballastBytes = in.readRaw(in.remaining()).length)
-                .build();
+                        (thing, in) -> thing.ballastBytes = in.readRaw(in.remaining()).length);
     }
 }

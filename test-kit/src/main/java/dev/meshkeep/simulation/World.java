@@ -43,6 +43,20 @@ final class World {
     final long maxBacklogBytes;
     boolean playing = true;
 
+    /** Whether the game's code throws now and then. */
+    final boolean buggy;
+
+    final boolean deploys;
+    final boolean downgrades;
+    final Build firstBuild = Build.first(this::blankThing);
+    final Build secondBuild;
+
+    /** What a process that starts now runs. */
+    Build deployed = firstBuild;
+
+    /** The id of the crate that kills whichever process restores it; 0 while there is to be one, and -1 if not. */
+    long poison;
+
     private final @Nullable Consumer<String> trace;
     private final int ballastBytes;
     private int lastId = 1_000;
@@ -54,6 +68,11 @@ final class World {
         int flavour = random.nextInt(16);
         ballastBytes = flavour == 0 ? 540_000 : flavour < 3 ? 20_000 : 0;
         maxBacklogBytes = flavour == 0 ? 64 << 20 : 64 << 10;
+        buggy = random.nextInt(3) == 0;
+        deploys = random.nextInt(3) == 0;
+        downgrades = random.nextBoolean();
+        secondBuild = Build.second(this::blankThing, downgrades);
+        poison = !deploys && random.nextInt(8) == 0 ? 0 : -1;
         int partitions = flavour == 0 ? 1 : random.nextInt(2, 5);
         OrchestratorSettings settings = OrchestratorSettings.of(partitions, Limits.DEFAULT_MAX_STATE_BYTES)
                 .withWorkerTimeout(Duration.ofSeconds(random.nextInt(1, 3)))
@@ -89,6 +108,36 @@ final class World {
         thing.id = newId();
         if (random.nextInt(5) == 0) thing.ballastBytes = ballastBytes;
         return thing;
+    }
+
+    /** Whether a bug strikes this time. */
+    boolean hasBug(int oneIn) {
+        return buggy && playing && random.nextInt(oneIn) == 0;
+    }
+
+    private Thing blankThing() {
+        if (hasBug(100)) Bug.strike(lastId);
+        Thing thing = new Thing();
+        if (hasBug(100)) thing.setterBugs = 1;
+        return thing;
+    }
+
+    /** Starts a process for each worker id that has none, as a supervisor would. */
+    void supervise() {
+        for (String id : WORKER_IDS) {
+            if (living().stream().noneMatch(server -> server.worker.id().equals(id))) launch(id);
+        }
+    }
+
+    void launch(String id) {
+        servers.add(new Server(this, id));
+    }
+
+    /** Whether an incarnation runs the first build, which cannot read what the second saves in its own form. */
+    boolean isOld(long incarnation) {
+        return deploys
+                && servers.stream()
+                        .anyMatch(server -> server.host.incarnation() == incarnation && server.build.version() == 1);
     }
 
     <T> T any(List<T> of) {

@@ -2,6 +2,7 @@ package dev.meshkeep.testkit;
 
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.Peek;
@@ -57,6 +58,10 @@ final class Calm implements Observer {
                 return Optional.of(id + " waits for the service");
             if (!seat.worker.containers().stream().allMatch(Container::isReady))
                 return Optional.of(id + " is still restoring");
+            if (broker.assigned(Lease.class)
+                    .anyMatch(lease -> lease.getSuspect() && lease.getOwner() == seat.host.incarnation())) {
+                return Optional.of(id + " has a suspect container to prove");
+            }
         }
         // With nobody to take over, the orchestrator declares nobody dead.
         if (present.isEmpty()) return Optional.empty();

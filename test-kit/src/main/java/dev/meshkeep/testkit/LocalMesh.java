@@ -118,7 +118,7 @@ public final class LocalMesh implements AutoCloseable {
             FolderStore store = new FolderStore(folder.resolve("entities"));
             try {
                 MemoryMesh mesh = mesh(store);
-                store.load(mesh.topology().ledger(0));
+                store.load(mesh);
                 return new LocalMesh(
                         mesh,
                         Map.of(

@@ -6,6 +6,7 @@ import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.Parked;
 import dev.meshkeep.testkit.internal.Conditions;
 import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.testkit.internal.MemoryMesh;
@@ -13,6 +14,8 @@ import dev.meshkeep.testkit.internal.Timeline;
 import dev.meshkeep.testkit.internal.Worlds;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.ErrorHandler;
+import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.SavedEntity;
 import dev.meshkeep.worker.Worker;
@@ -49,8 +52,9 @@ import java.util.function.UnaryOperator;
  * }
  * }</pre>
  *
- * <p>Time passes only inside this class's calls. Each running worker is then polled 60 times a second, and an exception
- * from its game leaves through that call. A wait that takes over two virtual minutes throws an {@link AssertionError}.
+ * <p>Time passes only inside this class's calls. Each running worker is then polled 60 times a second, as in
+ * production: what a callback throws is logged and listed in {@link #errors}. An {@link AssertionError} from a callback, and
+ * anything from a tick, leaves through the call; the worker runs on. A wait that takes over two virtual minutes throws an {@link AssertionError}.
  */
 public final class TestMesh implements AutoCloseable {
     private static final long FRAME_NANOS = 1_000_000_000 / 60;
@@ -63,6 +67,7 @@ public final class TestMesh implements AutoCloseable {
     private final Timeline timeline = new Timeline(0);
     private final Calm calm = new Calm(timeline);
     private final Map<String, Seat> seats = new LinkedHashMap<>();
+    private final List<Throwable> errors = new ArrayList<>();
     private final SharedCache cache = SharedCache.open(Map.of("cache.mode", "memory"));
 
     private TestMesh(Builder builder) {
@@ -83,23 +88,38 @@ public final class TestMesh implements AutoCloseable {
         return addWorker(id, worker -> worker.types(types.toArray(EntityType[]::new)), game);
     }
 
-    /** The same with settings and types of its own, as for another build of the game. */
+    /**
+     * The same with settings and types of its own, as for another build of the game.
+     *
+     * @throws MeshException if the build is refused, since it cannot read what the mesh holds
+     */
     public <G extends WorkerListener> G addWorker(
             String id, UnaryOperator<WorkerBuilder> setUp, Function<Worker, G> game) {
         Host host = mesh.newHost();
-        Worker worker = setUp.apply(Worker.builder(host, cache).id(id)).start();
+        Worker worker = setUp.apply(Worker.builder(host, cache).id(id).onError(this::onError))
+                .start();
         G made = game.apply(worker);
         worker.listen(made);
         Seat seat = new Seat(host, worker);
-        seats.put(id, seat);
         timeline.every(FRAME_NANOS, () -> seat.frame(POLL_BUDGET));
-        runUntil("the admission of " + id, () -> worker.health().isMember());
+        Seat replaced = seats.put(id, seat);
+        try {
+            runUntil("the admission of " + id, () -> worker.health().isMember());
+        } catch (MeshException refused) {
+            seats.compute(id, (unused, own) -> replaced);
+            throw refused;
+        }
         return made;
     }
 
     /** The latest worker with this id. */
     public Worker worker(String id) {
         return seat(id).worker;
+    }
+
+    /** What the games' callbacks have thrown so far. */
+    public List<Throwable> errors() {
+        return List.copyOf(errors);
     }
 
     /** Runs a game's tick after each poll of its worker. */
@@ -224,6 +244,16 @@ public final class TestMesh implements AutoCloseable {
         mesh.broker().order(Order.pin(container, null));
     }
 
+    /** The containers that get no owner, because each has ended two workers. */
+    public List<String> parked() {
+        return mesh.broker().assigned(Parked.class).map(Parked::getContainer).toList();
+    }
+
+    /** Has a parked container dealt again. */
+    public void unpark(String container) {
+        mesh.broker().order(Order.unpark(container));
+    }
+
     /** The id of the worker that has a container's lease. */
     public Optional<String> ownerOf(String container) {
         return Optional.ofNullable(mesh.broker().lease(container))
@@ -233,20 +263,32 @@ public final class TestMesh implements AutoCloseable {
 
     /** What a crash of every worker would leave of a key now. */
     public Optional<SavedEntity> stored(String key) {
-        return Optional.ofNullable(mesh.topology().record(key)).map(record -> Captures.view(key, record.getEntity()));
+        return Optional.ofNullable(mesh.topology().record(key))
+                .map(record ->
+                        Captures.view(key, record.getEntity(), mesh.broker().catalog()));
     }
 
     /** Every record of a type, in the order of their keys. */
     public List<SavedEntity> stored(EntityType<?> type) {
         return mesh.topology().records().entrySet().stream()
                 .filter(entry -> entry.getValue().getEntity().getTypeName().equals(type.name()))
-                .map(entry -> Captures.view(entry.getKey(), entry.getValue().getEntity()))
+                .map(entry -> Captures.view(
+                        entry.getKey(),
+                        entry.getValue().getEntity(),
+                        mesh.broker().catalog()))
                 .toList();
     }
 
     @Override
     public void close() {
         cache.close();
+    }
+
+    private void onError(String where, Throwable thrown) {
+        if (thrown instanceof AssertionError failed) throw failed;
+        if (where.equals(ErrorHandler.JOINING) && thrown instanceof MeshException refused) throw refused;
+        errors.add(thrown);
+        ErrorHandler.DEFAULT.handle(where, thrown);
     }
 
     private Seat seat(String id) {

@@ -49,7 +49,7 @@ class MutationTest {
                 new Mutant(
                         "asking each new holder to release",
                         "checkpoint.rule.Ownership",
-                        "header.holder())) askToRelease(key, header);",
+                        "header.holder())) contest(key, header, 0);",
                         "header.holder())) {}"),
                 new Mutant(
                         "reserving an absent key",
@@ -121,7 +121,28 @@ class MutationTest {
                         "aborting a dead worker's transaction",
                         "testkit.internal.Leader",
                         "broker.fenceProducer(incarnation);"),
-                without("flushing plain saves before a transaction", "testkit.internal.MemorySender", "inFlight > 0"));
+                without("flushing plain saves before a transaction", "testkit.internal.MemorySender", "inFlight > 0"),
+                new Mutant(
+                        "putting a trade back whatever it throws",
+                        "worker.internal.AtomicWrite",
+                        "catch (Throwable e)",
+                        "catch (RuntimeException e)"),
+                without("dropping a member that cannot be put back", "worker.internal.Saves", "entity.spoilt"),
+                new Mutant(
+                        "catching whatever a callback throws",
+                        "worker.internal.Callbacks",
+                        "catch (Throwable thrown)",
+                        "catch (RuntimeException thrown)"),
+                without(
+                        "keeping an entity from a build that cannot read it",
+                        "worker.internal.Handovers",
+                        "obstacle.isPresent()"),
+                without(
+                        "showing a claimant the form that it would get",
+                        "worker.internal.KeyClaims",
+                        "showIfUnreadable(entity, wanted.getClaimant());"),
+                without("waiting for the schema of a state", "worker.internal.Inbox", "handled >= caughtUpFor"),
+                without("parking a container that ends workers", "orchestrator.mesh.Parking", "onTrial.size() == 1"));
     }
 
     /** Drops a statement, or makes a condition false. */

@@ -62,7 +62,9 @@ class BuildsTest {
     @Test
     void aRecordThatABuildCannotReadIsReportedAndLeftAsItIs() {
         storeACrateWithFiveGems();
-        EntityType<Piece> misread = crate().field("gems", Codecs.LONG, piece -> 0L, (piece, gems) -> {})
+        EntityType<Piece> misread = crate().field("gems", Codecs.STRING, piece -> "", (piece, gems) -> {})
+                .version(2)
+                .upgrade(1, old -> {})
                 .build();
 
         assertThat(deploy(Piece.SHIP).heard)

@@ -1,19 +1,23 @@
 package dev.meshkeep.worker;
 
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
 import dev.meshkeep.state.Codec;
 import dev.meshkeep.state.StateReader;
 import dev.meshkeep.state.StateWriter;
+import dev.meshkeep.state.StoredValue;
 import dev.meshkeep.worker.layout.Accessor;
 import dev.meshkeep.worker.layout.AnnotatedFields;
+import dev.meshkeep.worker.layout.Coverage;
 import dev.meshkeep.worker.layout.Entry;
+import dev.meshkeep.worker.layout.Evolution;
 import dev.meshkeep.worker.layout.Layout;
-import dev.meshkeep.worker.layout.Layout.Lifetime;
 import dev.meshkeep.worker.layout.Layout.Load;
 import dev.meshkeep.worker.layout.StateLayout;
 import dev.meshkeep.worker.layout.Timing;
+import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -84,7 +88,12 @@ public final class EntityType<T> {
         private final @Nullable Supplier<?> factory;
         private final List<Entry> stored = new ArrayList<>();
         private final List<Entry> travelling = new ArrayList<>();
-        private final Map<Integer, Consumer<Map<String, byte[]>>> upgrades = new HashMap<>();
+        private final List<Field> annotated = new ArrayList<>();
+        private final Map<Integer, Consumer<Map<String, StoredValue>>> upgrades = new HashMap<>();
+        private final Map<Integer, Consumer<Map<String, StoredValue>>> downgrades = new HashMap<>();
+        private final Map<String, String> renamed = new HashMap<>();
+        private final List<String> removed = new ArrayList<>();
+        private long group;
         private int id = Layout.NO_ID;
         private int version = 1;
         private boolean carrier;
@@ -142,12 +151,23 @@ public final class EntityType<T> {
         /** Saves the {@link Persist} fields of the factory's objects, inherited ones included. */
         public Builder<T> annotatedFields() {
             if (factory == null) throw new IllegalStateException("a scene type has no factory; pass its class");
-            stored.addAll(AnnotatedFields.of(factory.get().getClass()));
-            return this;
+            return annotatedFieldsOf(factory.get().getClass());
         }
 
         public Builder<T> annotatedFields(Class<? extends T> type) {
+            return annotatedFieldsOf(type);
+        }
+
+        private Builder<T> annotatedFieldsOf(Class<?> type) {
             stored.addAll(AnnotatedFields.of(type));
+            annotated.addAll(AnnotatedFields.fieldsOf(type));
+            return this;
+        }
+
+        /** Its entities start in this {@linkplain Worker#joinGroup cohesion group}, however they come to a worker. */
+        public Builder<T> cohesionGroup(long number) {
+            Limits.checkUint32("cohesion group", number);
+            group = number;
             return this;
         }
 
@@ -184,7 +204,19 @@ public final class EntityType<T> {
             return this;
         }
 
-        /** Raise it when a stored entry changes its name or layout. A new field needs no new version. */
+        /** A field has another name now. Builds with either name read each other's records. */
+        public Builder<T> renamed(String from, String to) {
+            renamed.put(Limits.checkKey("field name", from), Limits.checkKey("field name", to));
+            return this;
+        }
+
+        /** A field is gone, and no new one has taken its place. Its stored value is kept all the same. */
+        public Builder<T> removed(String field) {
+            removed.add(Limits.checkKey("field name", field));
+            return this;
+        }
+
+        /** Raise it for a change that stored values cannot follow by themselves, such as from a number to a text. */
         public Builder<T> version(int current) {
             version = current;
             return this;
@@ -193,6 +225,15 @@ public final class EntityType<T> {
         /** Turns the state of one version into that of the next. Each earlier version needs one. */
         public Builder<T> upgrade(int fromVersion, Consumer<OldState> step) {
             upgrades.put(fromVersion, entries -> step.accept(new OldState(entries)));
+            return this;
+        }
+
+        /**
+         * Undoes the upgrade from a version. While a build of that version is in the mesh, entities are then saved in its
+         * form, so they can go to any worker and the deploy can be rolled back.
+         */
+        public Builder<T> downgrade(int toVersion, Consumer<OldState> step) {
+            downgrades.put(toVersion, entries -> step.accept(new OldState(entries)));
             return this;
         }
 
@@ -228,12 +269,22 @@ public final class EntityType<T> {
                     lifetime,
                     load,
                     carrier,
+                    group,
+                    new Coverage(
+                            name,
+                            annotated,
+                            !annotated.isEmpty() || (stored.isEmpty() && lifetime != Lifetime.EPHEMERAL)),
                     factory,
                     pose,
                     velocity,
                     displayName,
-                    new StateLayout(name, stored, version, upgrades),
-                    new StateLayout(name, travelling, 1, Map.of()),
+                    new StateLayout(
+                            names,
+                            lifetime,
+                            stored,
+                            new Evolution(version, upgrades, downgrades, renamed, removed),
+                            factory),
+                    new StateLayout(names, Lifetime.HANDOVER_ONLY, travelling, Evolution.NONE, factory),
                     timing));
         }
     }

@@ -20,6 +20,8 @@ public final class MeshException extends RuntimeException {
         NO_RECORD,
         /** The record is of another type, or this build cannot read it. It stays in the store as it is. */
         UNREADABLE,
+        /** An entity left this worker before the callback that uses it ran. The call changed nothing. */
+        NOT_HELD,
         /** An entity cannot be saved, or the game's own code threw. See the cause. */
         FAILED
     }

@@ -27,7 +27,9 @@ import java.util.function.Supplier;
  *
  * <p>One thread uses it: the first that calls it after the join. Only joining and closing block. Entities are the game's
  * own objects, told apart by identity. A call with an entity that is not held here, a bad key, a NaN pose or an oversize
- * state throws {@link IllegalArgumentException} and changes nothing.
+ * state throws {@link IllegalArgumentException} and changes nothing. A callback may find that an entity has left since
+ * it was set up, through no mistake of the game's: a write of it then fails with {@link MeshException.Kind#NOT_HELD}, and
+ * {@link #dirty} and {@link #move} do nothing.
  */
 public interface Worker extends AutoCloseable {
     /** Starts from the {@code client.properties} of a mesh. */
@@ -64,7 +66,10 @@ public interface Worker extends AutoCloseable {
     /** False once it has drained or closed, or another process has taken its id. */
     boolean isRunning();
 
-    /** Has its containers moved to other workers, and then stops running. Any thread may call, a SIGTERM hook too. */
+    /**
+     * Saves every change, has its containers moved to other workers if any can take them, and then stops running. Any thread
+     * may call, a SIGTERM hook too.
+     */
     void requestDrain();
 
     String id();
@@ -76,6 +81,12 @@ public interface Worker extends AutoCloseable {
 
     /** Saves every change, waits at most this long, and leaves. Returns the keys whose last write is unconfirmed. */
     List<String> shutdown(Duration patience);
+
+    /**
+     * A {@link #close} because the game's own loop has failed. The mesh counts it as a crash, so a container that keeps
+     * ending workers is parked. Not needed for what leaves {@link #poll}.
+     */
+    void abort(Throwable cause);
 
     /** A {@link #shutdown} of at most ten seconds, which logs what is left unsaved. */
     @Override
@@ -172,6 +183,9 @@ public interface Worker extends AutoCloseable {
 
     /** How many records a scope has, as when an instance is opened: new, or played before? */
     Pending<Long> countRecords(String scope);
+
+    /** How many records lie directly in one container of a scope. An empty id counts the whole scope. */
+    Pending<Long> countRecords(String scope, String containerId);
 
     // What is here
 

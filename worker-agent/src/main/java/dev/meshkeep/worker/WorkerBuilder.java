@@ -2,16 +2,21 @@ package dev.meshkeep.worker;
 
 import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.state.StateSchema;
 import dev.meshkeep.worker.internal.Agent;
 import dev.meshkeep.worker.internal.AgentSettings;
+import dev.meshkeep.worker.layout.Layout;
 import dev.meshkeep.worker.layout.Layouts;
 import dev.meshkeep.worker.layout.Timing;
 import dev.meshkeep.worker.link.Network;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Sets up a {@link Worker}. Only the id is required. */
 public final class WorkerBuilder {
@@ -23,6 +28,8 @@ public final class WorkerBuilder {
     private Timing timing = Timing.DEFAULT;
     private String id = "";
     private String address = "";
+    private String gameVersion = "";
+    private ErrorHandler onError = ErrorHandler.DEFAULT;
     private boolean drainsOnExit;
     private double capacity = 1;
     private long maxBacklogBytes = 128L << 20;
@@ -55,6 +62,18 @@ public final class WorkerBuilder {
 
     public WorkerBuilder listener(WorkerListener game) {
         listener = game;
+        return this;
+    }
+
+    /** Replaces {@link ErrorHandler#DEFAULT}. */
+    public WorkerBuilder onError(ErrorHandler handler) {
+        onError = handler;
+        return this;
+    }
+
+    /** Names the build, since a new one releases parked containers. By default it is a digest of the jars that hold its types. */
+    public WorkerBuilder gameVersion(String version) {
+        gameVersion = Limits.checkKey("game version", version);
         return this;
     }
 
@@ -119,7 +138,8 @@ public final class WorkerBuilder {
     /**
      * Joins the mesh, and returns once it is admitted. Callbacks begin with the first poll.
      *
-     * @throws MeshException with the cause, if that takes longer than the limit or cannot succeed
+     * @throws MeshException with the cause, if that takes longer than the limit or cannot succeed, as when a change of a
+     *     type cannot read what the mesh holds
      */
     public Worker join(Duration limit) {
         Agent agent = agent();
@@ -136,8 +156,24 @@ public final class WorkerBuilder {
         if (id.isEmpty()) throw new IllegalStateException("the worker needs an id; call id(...) first");
         Layouts layouts =
                 new Layouts(types.stream().distinct().map(EntityType::layout).toList());
+        Stream<?> gameObjects = Stream.concat(
+                Stream.of(listener), layouts.all().stream().map(Layout::factory).filter(Objects::nonNull));
+        long schemas =
+                layouts.schemas().stream().mapToLong(StateSchema::fingerprint).sum();
+        String build = gameVersion.isEmpty() ? BuildId.of(gameObjects) + Topics.hex(schemas) : gameVersion;
         AgentSettings settings = new AgentSettings(
-                id, address, capacity, layouts, timing, maxBacklogBytes, tickPeriod, drainTimeout, cache, ownsCache);
+                id,
+                address,
+                build,
+                onError,
+                capacity,
+                layouts,
+                timing,
+                maxBacklogBytes,
+                tickPeriod,
+                drainTimeout,
+                cache,
+                ownsCache);
         Agent agent = new Agent(settings, network.apply(stallTimeout), listener);
         if (drainsOnExit) ExitHook.install(agent);
         return agent;

@@ -1,11 +1,14 @@
 package dev.meshkeep.worker;
 
 /**
- * What a game hears from the mesh. Every call comes inside {@link Worker#poll}, and may use the worker. An exception
- * leaves through {@code poll}, and the remaining calls come with the next one.
+ * What a game hears from the mesh. Every call comes inside {@link Worker#poll}, and may use the worker. Whatever one
+ * throws goes to the {@linkplain WorkerBuilder#onError error handler}, and the other calls run.
  */
 public interface WorkerListener {
-    /** An entity is on this worker now, other than by a spawn. A carrier comes before its cargo. */
+    /**
+     * An entity is on this worker now, other than by a spawn. A carrier comes before its cargo. If this throws, the entity
+     * is set aside unsaved: {@link #onLeave} and {@link #onRestoreFailed} follow.
+     */
     default void onArrive(Object entity, Arrival how) {}
 
     /** An entity is gone from this worker, for whatever reason, the game's own calls included. */
@@ -22,6 +25,9 @@ public interface WorkerListener {
 
     /** This build cannot read a record. It stays in the store untouched. */
     default void onRestoreFailed(String key, Exception why) {}
+
+    /** This build cannot read all records that the mesh holds of a type. Comes on joining, and when a build begins to write such records. */
+    default void onUnreadableType(String typeName, String why) {}
 
     /** An entity cannot be saved as it is, so its last good save stands. Comes once until it saves again. */
     default void onSaveFailed(Object entity, Exception why) {}

@@ -9,6 +9,7 @@ import java.time.Duration;
  * @param saveFailures entities that could not be captured
  * @param splitGroups handovers of a cohesion group that had members on another worker too
  * @param deaths times that it was declared dead, or lost its link
+ * @param callbackErrors times that a callback of the game threw
  * @param lastRestore how long its latest container took to become ready
  */
 public record WorkerStats(
@@ -23,4 +24,5 @@ public record WorkerStats(
         long handedOut,
         long splitGroups,
         long deaths,
+        long callbackErrors,
         Duration lastRestore) {}

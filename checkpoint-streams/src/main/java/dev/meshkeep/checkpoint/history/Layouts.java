@@ -4,22 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.Tail;
 import dev.meshkeep.schemas.MeshConfig;
-import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.Entity;
-import dev.meshkeep.schemas.event.TypeInfo;
 import dev.meshkeep.schemas.wire.Framing;
 import dev.meshkeep.schemas.wire.Wire;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.TreeMap;
+import dev.meshkeep.state.SchemaCatalog;
 
-/** The entity types that workers have declared, from the assignments topic. Safe on any thread. */
+/** The schemas that workers have declared, from the assignments topic. Safe on any thread. */
 public final class Layouts implements AutoCloseable {
     private final Tail tail;
     private final Framing<Assignment> framing;
-
-    private final Map<String, TreeMap<Integer, TypeInfo>> byName = new HashMap<>();
+    private final SchemaCatalog catalog = new SchemaCatalog();
 
     public Layouts(MeshConfig config) {
         framing = Wire.of(config).assignments();
@@ -29,24 +24,22 @@ public final class Layouts implements AutoCloseable {
     /** Takes in what was declared since the last call. */
     public synchronized Layouts refreshed() {
         tail.readNew(() -> {}, logged -> {
-            if (logged.value() != null
-                    && new String(logged.key(), UTF_8).startsWith(Topics.TYPE_PREFIX)
-                    && framing.decode(logged.value()).getBody() instanceof TypeInfo type) {
-                byName.computeIfAbsent(type.getName(), name -> new TreeMap<>()).put(type.getVersion(), type);
+            if (logged.value() != null && SchemaCatalog.isKey(new String(logged.key(), UTF_8))) {
+                catalog.apply(framing.decode(logged.value()).getBody());
             }
         });
-
         return this;
     }
 
-    /** An entity's state, read by the layout of the version that saved it, or else by the newest. */
+    /** A copy of what is known now. */
+    public synchronized SchemaCatalog catalog() {
+        SchemaCatalog copy = new SchemaCatalog();
+        catalog.assignments().values().forEach(copy::apply);
+        return copy;
+    }
+
     public synchronized State stateOf(Entity entity) {
-        TreeMap<Integer, TypeInfo> versions = byName.getOrDefault(entity.getTypeName(), new TreeMap<>());
-        return State.of(
-                entity,
-                version -> versions.isEmpty()
-                        ? null
-                        : versions.getOrDefault(version, versions.lastEntry().getValue()));
+        return State.of(entity, catalog);
     }
 
     @Override

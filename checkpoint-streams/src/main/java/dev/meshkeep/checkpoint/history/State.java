@@ -1,23 +1,29 @@
 package dev.meshkeep.checkpoint.history;
 
+import static dev.meshkeep.state.Shapes.nameOf;
+
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Shape;
 import dev.meshkeep.schemas.event.ShapeKind;
-import dev.meshkeep.schemas.event.TypeInfo;
 import dev.meshkeep.state.Codecs;
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.state.Shapes;
+import dev.meshkeep.state.Stamp;
 import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.state.StateException;
+import dev.meshkeep.state.StateSchema;
+import dev.meshkeep.state.StoredState;
+import dev.meshkeep.state.StoredValue;
+import java.util.ArrayList;
 import java.util.Base64;
-import java.util.LinkedHashMap;
+import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a state, by name and type wherever the game declared them, and as base64 elsewhere. */
@@ -25,37 +31,39 @@ public final class State {
     /** One entry. Its value is what JSON has: see {@link Shapes}. */
     public record Field(String name, String type, @Nullable Object value, boolean declared) {}
 
-    private static final Shape OPAQUE = new Shape(ShapeKind.OPAQUE, List.of(), List.of());
-    private static final Shape INT = new Shape(ShapeKind.INT, List.of(), List.of());
+    private static final Shape OPAQUE = Shapes.plain(ShapeKind.OPAQUE);
 
-    private final Map<String, byte[]> entries;
-    private final @Nullable TypeInfo type;
+    private final Supplier<StoredState> parser;
+    private final StoredState stored;
+
+    /** The schemas of its type at its version, the latest first. */
+    private final List<StateSchema> schemas;
+
     private final String problem;
 
-    private State(Map<String, byte[]> entries, @Nullable TypeInfo type, String problem) {
-        this.entries = entries;
-        this.type = type;
+    private State(Supplier<StoredState> parser, List<StateSchema> ofType, String problem) {
+        this.parser = parser;
+        this.stored = parser.get();
+        this.schemas = ofType.stream()
+                .filter(schema -> schema.version() == stored.version())
+                .toList();
         this.problem = problem;
     }
 
-    /** Parses an entity's state.
-     *
-     * @param typeAtVersion the layout to use for a state that was saved at some version of its type */
-    public static State of(Entity entity, Function<Integer, @Nullable TypeInfo> typeAtVersion) {
+    /** Parses an entity's state by the schemas that it points to. */
+    public static State of(Entity entity, SchemaCatalog catalog) {
+        String type = entity.getTypeName();
+        byte[] blob = StateBlob.bytesOf(entity.getState());
+        // Its own copy, since the catalog goes on changing.
+        SchemaCatalog own = catalog.narrowedTo(type, Stamp.schemasOf(entity.getState()));
+        List<StateSchema> ofType = new ArrayList<>(own.of(type));
+        Collections.reverse(ofType);
+        Optional.ofNullable(own.baselineOf(type)).ifPresent(ofType::add);
         try {
-            Map<String, byte[]> entries = StateBlob.parse(StateBlob.bytesOf(entity.getState()));
-            byte[] marked = entries.get(StateBlob.VERSION_ENTRY);
-            int version = marked == null ? 1 : Codecs.INT.decode(marked);
-            TypeInfo type = typeAtVersion.apply(version);
-            return new State(
-                    entries,
-                    type,
-                    type == null || type.getVersion() == version
-                            ? ""
-                            : "it was saved by version %d of %s, and only the layout of version %d is known"
-                                    .formatted(version, type.getName(), type.getVersion()));
+            return new State(() -> StoredState.parse(blob, type, own), ofType, "");
         } catch (StateException e) {
-            return new State(Map.of(), null, "it is not a list of named entries: " + e.getMessage());
+            return new State(
+                    () -> StoredState.parse(new byte[0], type, own), List.of(), "it cannot be read: " + e.getMessage());
         }
     }
 
@@ -65,34 +73,51 @@ public final class State {
     }
 
     public List<Field> fields() {
-        return entries.entrySet().stream()
-                .map(entry -> field(entry.getKey(), entry.getValue()))
-                .toList();
+        List<Field> fields = new ArrayList<>();
+        stored.values().forEach((name, value) -> fields.add(field(name, value.bytes())));
+        if (stored.version() > 1) fields.add(new Field(StateBlob.VERSION_ENTRY, "int", stored.version(), true));
+        return fields;
     }
 
     /** The blob with some entries set. Null removes an entry, unless it is a value of the entry's type. */
     public byte[] with(Map<String, ? extends @Nullable Object> values) {
         if (!problem.isEmpty())
             throw new IllegalArgumentException("the state cannot be edited by field, since " + problem);
-        Map<String, byte[]> changed = new LinkedHashMap<>(entries);
+        StoredState changed = parser.get();
         values.forEach((name, value) -> {
             Shape shape = shapeOf(name);
-            if (shape == null && !entries.containsKey(name)) {
-                Set<String> known = new TreeSet<>(entries.keySet());
-                if (type != null) known.addAll(type.getEntries().keySet());
+            if (shape == null && !stored.values().containsKey(name)) {
+                Set<String> known = new TreeSet<>(stored.values().keySet());
+                schemas.forEach(
+                        schema -> known.addAll(schema.info().getEntries().keySet()));
                 throw new IllegalArgumentException("there is no field %s; there are %s".formatted(name, known));
             }
             if (value == null && (shape == null || shape.getKind() != ShapeKind.NULLABLE)) {
-                changed.remove(name);
+                changed.values().remove(name);
             } else {
-                changed.put(name, encode(name, Objects.requireNonNullElse(shape, OPAQUE), value));
+                changed.values().put(name, encode(name, value));
             }
         });
-        return StateBlob.of(changed);
+        return changed.toBlob();
+    }
+
+    /** A value for an entry: in the entry's own shape or, if that cannot hold it, in the latest build's. */
+    public StoredValue encode(String name, @Nullable Object value) {
+        Shape shape = shapeOf(name);
+        if (shape == null) return StoredValue.unlabelled(encode(name, OPAQUE, value));
+        try {
+            return StoredValue.of(encode(name, shape, value), shape);
+        } catch (IllegalArgumentException e) {
+            Shape latest = latestShapeOf(name);
+            if (latest == null || latest.equals(shape)) throw e;
+            return StoredValue.of(encode(name, latest, value), latest);
+        }
     }
 
     byte @Nullable [] bytesOf(String name) {
-        return entries.get(name);
+        if (name.equals(StateBlob.VERSION_ENTRY)) return Codecs.INT.encode(stored.version());
+        StoredValue value = stored.values().get(name);
+        return value == null ? null : value.bytes();
     }
 
     @SuppressWarnings("NullAway") // The codec of a nullable takes null.
@@ -128,14 +153,15 @@ public final class State {
     }
 
     private @Nullable Shape shapeOf(String name) {
-        if (name.equals(StateBlob.VERSION_ENTRY)) return INT;
-        return type == null ? null : type.getEntries().get(name);
+        StoredValue value = stored.values().get(name);
+        Shape shape = value == null ? null : value.likelyShape();
+        return shape == null ? latestShapeOf(name) : shape;
     }
 
-    private static String nameOf(Shape shape) {
-        String kind = shape.getKind().name().toLowerCase(Locale.ROOT);
-        return shape.getParts().isEmpty() || shape.getKind() == ShapeKind.RECORD
-                ? kind
-                : shape.getParts().stream().map(State::nameOf).collect(Collectors.joining(", ", kind + "<", ">"));
+    private @Nullable Shape latestShapeOf(String name) {
+        return schemas.stream()
+                .flatMap(schema -> Stream.ofNullable(schema.shapeOf(name)))
+                .findFirst()
+                .orElse(null);
     }
 }

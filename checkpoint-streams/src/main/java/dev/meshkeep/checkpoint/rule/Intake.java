@@ -106,6 +106,8 @@ public record Intake(int partition, int partitions, int maxStateBytes) {
             Limits.checkKey("worker id", hello.getWorker());
         } else if (body instanceof Census census) {
             Limits.checkText("scope", census.getScope());
+            Limits.checkText("container id", census.getContainer());
+            Limits.checkText("cursor", census.getAfter());
         } else if (body instanceof Clear clear) {
             Limits.checkText("cursor", clear.getAfter());
             Limits.checkText("name of the saver", clear.getSavedBy());

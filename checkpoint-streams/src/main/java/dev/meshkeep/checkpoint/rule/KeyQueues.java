@@ -38,6 +38,14 @@ final class KeyQueues {
         return copy(key).getWaiters().stream().anyMatch(waiter -> waiter.getEdit() != null);
     }
 
+    List<Waiter> waiters(String key) {
+        return copy(key).getWaiters();
+    }
+
+    boolean isWaiting(String key, long sender) {
+        return waiters(key).stream().anyMatch(waiter -> waiter.getSender() == sender);
+    }
+
     void add(String key, Waiter waiter) {
         KeyRow row = copy(key);
         row.getWaiters().add(waiter);

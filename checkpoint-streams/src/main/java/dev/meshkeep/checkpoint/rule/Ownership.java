@@ -1,6 +1,8 @@
 package dev.meshkeep.checkpoint.rule;
 
 import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.ClaimKey;
+import dev.meshkeep.schemas.event.Contested;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Edited;
 import dev.meshkeep.schemas.event.Entity;
@@ -42,17 +44,30 @@ final class Ownership {
             if (!serveNext(key, nowMs)) places.announce(header);
         } else if (old == null || old.holder() != header.holder()) {
             places.watch(header);
-            if (queues.withdraw(key, header.holder())) askToRelease(key, header);
+            if (queues.withdraw(key, header.holder())) contest(key, header, 0);
         } else if (!old.place().equals(header.place()) || old.restorable() != header.restorable()) {
             places.watch(header);
         }
     }
 
-    void claimKey(String key, long sender, long sequence, boolean existingOnly, long nowMs) {
+    void claimKey(String key, long sender, long sequence, ClaimKey claim, long nowMs) {
         Header header = ledger.header(key);
-        if (header != null && header.holder() == sender) return; // Its grant is on the way.
-        queues.withdraw(key, sender);
-        await(key, header, new Waiter(sender, sequence, null, null, existingOnly), nowMs);
+        if (header != null && header.holder() == sender) {
+            // Its grant is on the way, or it has the entity and doubts that those who wait still want it.
+            contest(key, header, sequence);
+            return;
+        }
+        boolean isHeld = header != null && senders.isAlive(header.holder());
+        if (claim.getContestedEpoch() == 0) {
+            queues.withdraw(key, sender);
+            Waiter waiter = new Waiter(sender, sequence, null, null, claim.getExistingOnly());
+            await(key, header, waiter, nowMs);
+        } else if (header != null
+                && isHeld
+                && claim.getContestedEpoch() == header.epoch()
+                && queues.isWaiting(key, sender)) {
+            askToRelease(key, header, sender, claim.getChallenge());
+        }
     }
 
     void withdraw(String key, long sender, long nowMs) {
@@ -86,7 +101,20 @@ final class Ownership {
         if (!isTaken(key, header)) {
             serveNext(key, nowMs);
         } else if (header != null && !header.deleted()) {
-            askToRelease(key, header);
+            contest(key, header, waiter, 0);
+        }
+    }
+
+    private void contest(String key, Header header, long challenge) {
+        queues.waiters(key).forEach(waiter -> contest(key, header, waiter, challenge));
+    }
+
+    /** An edit is never given up. A claim may have been, or may be from a build that cannot read the record. */
+    private void contest(String key, Header header, Waiter waiter, long challenge) {
+        if (waiter.getEdit() == null) {
+            replies.tell(waiter.getSender(), new Contested(Versions.grantOf(key, ledger.record(key)), challenge));
+        } else {
+            askToRelease(key, header, 0, Long.MAX_VALUE);
         }
     }
 
@@ -95,8 +123,8 @@ final class Ownership {
         return senders.isAlive(header.holder());
     }
 
-    private void askToRelease(String key, Header header) {
-        replies.tell(header.holder(), new ReleaseWanted(key, header.epoch()));
+    private void askToRelease(String key, Header header, long claimant, long challenge) {
+        replies.tell(header.holder(), new ReleaseWanted(key, header.epoch(), claimant, challenge));
     }
 
     private boolean serveNext(String key, long nowMs) {

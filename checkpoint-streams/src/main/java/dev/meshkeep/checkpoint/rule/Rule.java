@@ -1,6 +1,9 @@
 package dev.meshkeep.checkpoint.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.meshkeep.checkpoint.rule.HolderWrites.Write;
+import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Amend;
 import dev.meshkeep.schemas.event.Barrier;
@@ -36,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * that was rolled back or rebuilt needs a new rule.
  */
 public final class Rule {
-    private static final int CLEARED_PER_PAGE = 4_096;
+    private static final int KEYS_PER_PAGE = 4_096;
 
     private final Ledger ledger;
     private final Replies replies;
@@ -111,7 +114,7 @@ public final class Rule {
         } else if (body instanceof Peek) {
             replies.answer(request, new Peeked(peek(key)));
         } else if (body instanceof Census census) {
-            replies.answer(request, new Counted(ledger.countInScope(census.getScope())));
+            replies.answer(request, count(census));
         } else if (body instanceof Clear clear) {
             replies.answer(request, clear(clear, nowMs));
         } else {
@@ -146,7 +149,7 @@ public final class Rule {
         } else if (body instanceof Unclaim unclaim) {
             places.unclaim(sender, unclaim.getPlaces());
         } else if (body instanceof ClaimKey claim) {
-            ownership.claimKey(key, sender, request.getSequence(), claim.getExistingOnly(), nowMs);
+            ownership.claimKey(key, sender, request.getSequence(), claim, nowMs);
         } else if (body instanceof CancelClaimKey) {
             ownership.withdraw(key, sender, nowMs);
         }
@@ -160,8 +163,21 @@ public final class Rule {
         return senders.isAlive(header.holder()) ? record : Versions.untouched(record.getChange(), record);
     }
 
+    private Counted count(Census census) {
+        if (census.getContainer().isEmpty()) return new Counted(ledger.countInScope(census.getScope()), "");
+        List<String> keys = ledger.keysIn(Places.container(census.getContainer()), census.getAfter(), KEYS_PER_PAGE);
+        long records = keys.stream()
+                .filter(key -> requireNonNull(ledger.header(key)).scope().equals(census.getScope()))
+                .count();
+        return new Counted(records, cursorAfter(keys));
+    }
+
+    private static String cursorAfter(List<String> page) {
+        return page.size() < KEYS_PER_PAGE ? "" : page.get(page.size() - 1);
+    }
+
     private Cleared clear(Clear clear, long nowMs) {
-        List<String> keys = ledger.keys(clear.getAfter(), CLEARED_PER_PAGE);
+        List<String> keys = ledger.keys(clear.getAfter(), KEYS_PER_PAGE);
         long deleted = 0;
         for (String key : keys) {
             Header header = ledger.header(key);
@@ -171,6 +187,6 @@ public final class Rule {
                 deleted++;
             }
         }
-        return new Cleared(deleted, keys.size() < CLEARED_PER_PAGE ? "" : keys.get(keys.size() - 1));
+        return new Cleared(deleted, cursorAfter(keys));
     }
 }

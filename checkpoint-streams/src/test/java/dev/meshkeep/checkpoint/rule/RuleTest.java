@@ -134,7 +134,7 @@ class RuleTest {
         assertRefused(send(A, "k", save(1, "late")), Refusal.STALE_EPOCH);
         assertThat(ledger.header("k").deleted()).isTrue();
 
-        assertThat(send(A, "k", new ClaimKey(false))).containsExactly(new Reserved("k", 3L));
+        assertThat(send(A, "k", new ClaimKey(false, 0L, 0L))).containsExactly(new Reserved("k", 3L));
         send(A, "k", create(3));
         assertRefused(send(B, "k", new Delete(2L, "", null)), Refusal.STALE_EPOCH);
         assertThat(ledger.header("k").deleted()).isFalse();
@@ -149,12 +149,12 @@ class RuleTest {
         send(A, "other", new Delete(1L, "", null));
 
         assertThat(ledger.header("old")).isNull();
-        assertThat(send(B, "old", new ClaimKey(false))).containsExactly(new Reserved("old", 2L));
+        assertThat(send(B, "old", new ClaimKey(false, 0L, 0L))).containsExactly(new Reserved("old", 2L));
     }
 
     @Test
     void askingOnlyForAnExistingRecordDoesNotStandInTheWayOfItsCreate() {
-        assertThat(send(B, "k", new ClaimKey(true))).containsExactly(new Reserved("k", 0L));
+        assertThat(send(B, "k", new ClaimKey(true, 0L, 0L))).containsExactly(new Reserved("k", 0L));
 
         assertThat(send(A, "k", create(1))).isEmpty();
     }

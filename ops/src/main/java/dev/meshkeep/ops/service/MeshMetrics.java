@@ -79,6 +79,11 @@ final class MeshMetrics {
                         },
                         count -> Tags.of("state", count.getKey()))
                 .gauge("containers", "Containers, by the state of their lease", Map.Entry::getValue);
+        metrics.ofEach(() -> mesh.get().parked(), parked -> Tags.of("container", parked.container()))
+                .gauge(
+                        "container.parked",
+                        "1 for a container that has ended two workers, and gets no owner",
+                        parked -> 1);
         Supplier<List<WorkerRow>> alive =
                 () -> mesh.get().workers().stream().filter(WorkerRow::alive).toList();
         metrics.ofEach(alive, worker -> Tags.of("worker", worker.id()))

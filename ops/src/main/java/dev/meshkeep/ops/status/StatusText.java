@@ -25,6 +25,10 @@ final class StatusText {
         line("Autoscaler", scale(state.path("scale")));
         out.println();
         workers(state.path("workers"));
+        list(
+                "PARKED, until `meshkeep unpark` or a new build",
+                state.path("parked"),
+                row -> text(row, "container") + ": " + text(row, "reason"));
         JsonNode cohesion = state.path("cohesion");
         list(
                 "Saturated",

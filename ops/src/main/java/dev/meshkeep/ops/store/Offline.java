@@ -13,6 +13,7 @@ import dev.meshkeep.ops.data.HeldFolder;
 import dev.meshkeep.ops.service.KafkaAccess;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.state.SchemaCatalog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +69,7 @@ final class Offline implements AutoCloseable {
 
     /** Without Kafka no layout is known, and the entries show as base64. */
     Function<Entity, State> states() {
-        return layouts == null ? entity -> State.of(entity, version -> null) : layouts.refreshed()::stateOf;
+        return layouts == null ? entity -> State.of(entity, new SchemaCatalog()) : layouts.refreshed()::stateOf;
     }
 
     private Archive over(MeshConfig config, @Nullable Map<Integer, Long> compacted, Path snapshots) {

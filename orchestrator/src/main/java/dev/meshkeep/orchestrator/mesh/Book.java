@@ -8,6 +8,7 @@ import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.LeaseEpoch;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.state.SchemaCatalog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -38,6 +39,8 @@ final class Book {
 
     long leaseEpoch;
 
+    final SchemaCatalog catalog = new SchemaCatalog();
+
     /** What telemetry says of the active workers, which ends with them. */
     final LoadModel loads = new LoadModel();
 
@@ -47,6 +50,9 @@ final class Book {
 
     /** Something happened that a plan should answer soon. */
     boolean unsettled;
+
+    /** Counts the changes of members, after which other workers may be fit for a container. */
+    long memberChanges;
 
     long nowNanos;
     long wallMs;
@@ -128,6 +134,7 @@ final class Book {
             apply(member, value.getAt());
         } else if (value != null) {
             if (value.getBody() instanceof LeaseEpoch highest) leaseEpoch = Math.max(leaseEpoch, highest.getEpoch());
+            catalog.apply(value.getBody());
             others.put(key, value);
         } else if (key.startsWith(Topics.LEASE_PREFIX)) {
             Tenure gone = tenures.remove(key.substring(Topics.LEASE_PREFIX.length()));
@@ -153,6 +160,7 @@ final class Book {
             if (member.getState() == MemberState.DYING) tenures.values().forEach(this::link);
         }
         life.member = member;
+        memberChanges++;
         life.changedAtMs = atMs;
         unlist(life);
         switch (member.getState()) {

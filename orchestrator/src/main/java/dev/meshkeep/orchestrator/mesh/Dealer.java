@@ -29,6 +29,7 @@ final class Dealer {
     private final Membership membership;
     private final Leases leases;
     private final Cohesion cohesion;
+    private final Eligibility eligibility;
     private final Planner planner;
     private final Autoscaler autoscaler;
     private long plannedNanos;
@@ -44,6 +45,7 @@ final class Dealer {
         this.membership = membership;
         this.leases = leases;
         this.cohesion = cohesion;
+        eligibility = new Eligibility(book);
         planner = new Planner(settings.planner());
         autoscaler = new Autoscaler(planner, settings.minWorkers(), settings.maxWorkers());
     }
@@ -85,8 +87,14 @@ final class Dealer {
     }
 
     private void think() {
-        Snapshot snapshot = Snapshots.of(book, cohesion, book.nowNanos);
-        plan = planner.plan(snapshot, plan);
+        Snapshot mesh = Snapshots.of(book, cohesion, book.nowNanos);
+        Snapshot snapshot = eligibility.constrain(mesh);
+        Plan previous = plan;
+        plan = planner.plan(snapshot, previous);
+        if (eligibility.objectsTo(plan)) {
+            snapshot = eligibility.constrain(mesh);
+            plan = planner.plan(snapshot, previous);
+        }
         plannedNanos = book.nowNanos;
         boolean placing = plan.moves().stream().anyMatch(move -> move.kind() == Move.Kind.ORPHAN);
         if (scale == null || (!placing && book.nowNanos - scaledNanos >= ROUTINE_NANOS)) {
@@ -101,9 +109,11 @@ final class Dealer {
         Life to = Objects.requireNonNull(book.active.get(move.to()));
         if (move.kind() == Move.Kind.ORPHAN) {
             if (!to.canTake()) to = standIn();
+            if (to != null && !eligibility.allows(to, tenure))
+                to = eligibility.best(tenure).orElse(null);
             if (to != null)
                 leases.pass(tenure, to, to.worker.equals(move.to()) ? move.reason() : "no other worker can take it");
-        } else if (calm && to.canTake() && !tenure.isDraining()) {
+        } else if (calm && to.canTake() && !tenure.isDraining() && eligibility.allows(to, tenure)) {
             leases.pass(tenure, to, move.reason());
         }
     }
@@ -117,8 +127,15 @@ final class Dealer {
     private void disownOrphans() {
         for (Tenure tenure : List.copyOf(book.tenures.values())) {
             if (tenure.lease.getOwner() != 0 && book.unfenced(tenure.lease.getOwner()) == null)
-                leases.pass(tenure, null, "it waits for a worker");
+                leases.pass(tenure, null, whyUnowned(tenure));
         }
+    }
+
+    private String whyUnowned(Tenure tenure) {
+        if (book.has(Keys.PARKED + tenure.id)) return "it is parked";
+        return tenure.unreadSinceNanos == null
+                ? "it waits for a worker"
+                : "it waits for a worker whose build can read it";
     }
 
     private void publishScale() {

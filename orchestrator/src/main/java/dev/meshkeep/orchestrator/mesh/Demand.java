@@ -112,7 +112,8 @@ final class Demand {
             if (!wanted.getFollows().isEmpty()
                     || hint.dedicated()
                     || !hint.group().isEmpty()
-                    || book.has(Keys.PIN + shape.id())) return false;
+                    || book.has(Keys.PIN + shape.id())
+                    || book.has(Keys.PARKED + shape.id())) return false;
             shapes.add(shape);
         }
         return life.owns.stream()

@@ -17,6 +17,7 @@ public final class Keys {
     static final String CORDON = "cordon/";
     static final String DRAIN = "drain/";
     static final String CLEAR = "clear/";
+    static final String PARKED = "parked/";
 
     private Keys() {}
 
@@ -34,6 +35,6 @@ public final class Keys {
 
     /** Whether anyone but the leader writes this key. */
     static boolean isOrder(String key) {
-        return Stream.of(HINT, PIN, CORDON, DRAIN, CLEAR).anyMatch(key::startsWith);
+        return Stream.of(HINT, PIN, CORDON, DRAIN, CLEAR, PARKED).anyMatch(key::startsWith);
     }
 }

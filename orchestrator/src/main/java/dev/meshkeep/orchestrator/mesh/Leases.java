@@ -37,7 +37,8 @@ final class Leases {
                 0L,
                 reason,
                 "",
-                authored));
+                authored,
+                false));
     }
 
     /** Gives a container a new owner, or none. Whoever may still have entities in it drains it first. */
@@ -54,7 +55,8 @@ final class Leases {
                 source == null || source.equals(to) ? 0 : source.incarnation,
                 reason,
                 was.getOwner() == 0 ? was.getFrom() : was.getWorker(),
-                was.getAuthored()));
+                was.getAuthored(),
+                was.getSuspect()));
     }
 
     void restate(Tenure tenure, ContainerSpec spec, boolean authored, long drainingFrom) {
@@ -67,7 +69,8 @@ final class Leases {
                 drainingFrom,
                 was.getReason(),
                 was.getFrom(),
-                authored));
+                authored,
+                was.getSuspect()));
     }
 
     /** Begins to retire a container that is at rest, or removes one that nobody simulates. */

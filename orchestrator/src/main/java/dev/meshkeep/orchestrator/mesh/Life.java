@@ -4,9 +4,11 @@ import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.Phase;
 import dev.meshkeep.schemas.event.Report;
+import dev.meshkeep.state.StateSchema;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +18,20 @@ final class Life {
 
     final long incarnation;
     final String worker;
+    /** Its build's schemas, by the type names that they answer to. Null until they are needed. */
+    @Nullable
+    Map<String, StateSchema> types;
+
     Member member;
     /** When its record was last written, in Unix milliseconds. */
     long changedAtMs;
 
     Phase phase = Phase.RUNNING;
     double capacity = 1;
+
+    /** What its game threw, if it has left for that. */
+    String failure = "";
+
     /** The telemetry partition on which it was last heard. */
     int partition = UNHEARD;
 
@@ -78,6 +88,12 @@ final class Life {
         return report != null
                 && report.getLeaseEpochSeen() >= tenure.lease.getEpoch()
                 && !restoring.contains(tenure.id);
+    }
+
+    /** The newest report, taken in or not. */
+    @Nullable
+    Report lastWords() {
+        return unread == null ? report : unread;
     }
 
     boolean isLeaving() {

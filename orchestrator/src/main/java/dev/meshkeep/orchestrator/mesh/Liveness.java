@@ -82,7 +82,7 @@ final class Liveness {
         if (findSuspects() == 0 || !anyCanTake()) return;
         for (Life life : List.copyOf(book.active.values())) {
             if (silenceNanos(life) >= limitNanos()) {
-                membership.condemn(
+                membership.condemnCrashed(
                         life, String.format(Locale.ROOT, "silent for %.1f s", silenceNanos(life) / 1e9), false);
             }
         }

@@ -1,31 +1,29 @@
 package dev.meshkeep.orchestrator.mesh;
 
 import dev.meshkeep.orchestrator.planner.Snapshot;
-import dev.meshkeep.schemas.Limits;
-import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.Phase;
-import dev.meshkeep.schemas.event.Shape;
-import dev.meshkeep.schemas.event.TypeInfo;
+import dev.meshkeep.state.StateSchema;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Admits incarnations, and takes them through DYING and their fence to DEAD. */
 final class Membership {
     private static final long REMEMBERED_MS = Duration.ofDays(1).toMillis();
     private static final int MAX_REMEMBERED = 10_000;
-    private static final int MAX_TYPES = 65_536;
 
     private final Book book;
     private final OrchestratorSettings settings;
     private final Nonsense nonsense;
+    private final Schemas schemas;
+    private final Parking parking;
     private final Map<Long, Heartbeat> strangers = new LinkedHashMap<>();
     private final Map<String, Long> admittedNanos = new HashMap<>();
 
@@ -34,7 +32,9 @@ final class Membership {
 
     long lastJoinNanos;
 
-    Membership(Book book, OrchestratorSettings settings, Nonsense nonsense) {
+    Membership(Book book, OrchestratorSettings settings, Nonsense nonsense, Schemas schemas, Parking parking) {
+        this.schemas = schemas;
+        this.parking = parking;
         this.book = book;
         this.settings = settings;
         this.nonsense = nonsense;
@@ -57,7 +57,15 @@ final class Membership {
         if (admitting) strangers.values().forEach(this::answer);
         strangers.clear();
         for (Life life : List.copyOf(book.active.values())) {
-            if (life.phase == Phase.LEFT) condemn(life, Orchestrator.LEFT, false);
+            if (life.phase == Phase.LEFT && !life.failure.isEmpty()) {
+                condemnCrashed(life, "its game failed with " + life.failure, false);
+            } else if (life.phase == Phase.LEFT) {
+                condemn(life, Orchestrator.LEFT, false);
+            } else if (life.isLeaving() && !life.member.getLeaving()) {
+                Member leaving = changed(life.member, MemberState.ACTIVE, false, "it is draining");
+                leaving.setLeaving(true);
+                book.write(leaving);
+            }
         }
     }
 
@@ -84,28 +92,27 @@ final class Membership {
 
     private void admit(Heartbeat heartbeat, @Nullable Life rival) {
         boolean newProcess = heartbeat.getPredecessor() == 0;
-        if (rival != null) condemn(rival, newProcess ? "a new process took its worker id" : "it joined again", true);
+        List<StateSchema> build = schemas.declaredBy(heartbeat);
+        Optional<String> objection = schemas.objection(build);
+        if (objection.isPresent()) {
+            Member refused = member(heartbeat, MemberState.DEAD, true, objection.get());
+            refused.setIncompatible(true);
+            book.write(refused);
+            return;
+        }
+        if (rival != null && newProcess) condemnCrashed(rival, "a new process took its worker id", true);
+        if (rival != null && !newProcess) condemn(rival, "it joined again", true);
+        parking.joining(heartbeat);
         String drain = Keys.DRAIN + heartbeat.getWorker();
         if (newProcess && book.has(drain)) book.write(drain, null);
-        heartbeat.getTypes().stream().limit(MAX_TYPES).forEach(type -> publish(heartbeat.getWorker(), type));
-        book.write(member(heartbeat, MemberState.ACTIVE, false, newProcess ? "it joined" : "it joined again"));
+        schemas.publish(build);
+        Member member = member(heartbeat, MemberState.ACTIVE, false, newProcess ? "it joined" : "it joined again");
+        member.setSchemas(build.stream().map(StateSchema::fingerprint).toList());
+        book.write(member);
         admittedNanos.put(heartbeat.getWorker(), book.nowNanos);
         if (book.nowNanos - lastJoinNanos >= Dealer.GATHERING_PAUSE_NANOS) firstJoinNanos = book.nowNanos;
         lastJoinNanos = book.nowNanos;
         book.unsettled = true;
-    }
-
-    /** An older build that joins during a rolling deploy does not undo the newer one's layout. */
-    private void publish(String worker, TypeInfo type) {
-        if (!nonsense.passes(worker, () -> Limits.checkKey("type name", type.getName()))) return;
-        String key = Topics.TYPE_PREFIX + type.getName();
-        TypeInfo known = book.find(key, TypeInfo.class);
-        if (known != null && known.getVersion() > type.getVersion()) return;
-        Map<String, Shape> entries = new TreeMap<>();
-        if (known != null && known.getVersion() == type.getVersion()) entries.putAll(known.getEntries());
-        entries.putAll(type.getEntries());
-        TypeInfo merged = new TypeInfo(type.getName(), type.getVersion(), entries);
-        if (!merged.equals(known)) book.write(key, merged);
     }
 
     private Member member(Heartbeat heartbeat, MemberState state, boolean replaced, String reason) {
@@ -118,11 +125,20 @@ final class Membership {
                 reason,
                 settings.partitions(),
                 settings.workerTimeout().toMillis(),
-                settings.maxStateBytes());
+                settings.maxStateBytes(),
+                List.of(),
+                heartbeat.getBuild(),
+                false,
+                false);
+    }
+
+    void condemnCrashed(Life life, String reason, boolean replaced) {
+        parking.died(life, reason);
+        condemn(life, reason, replaced);
     }
 
     void condemn(Life life, String reason, boolean replaced) {
-        if (life.phase != Phase.LEFT) {
+        if (life.phase != Phase.LEFT || !life.failure.isEmpty()) {
             book.totals.deaths++;
             book.recoveries.begin(life);
         }
@@ -149,7 +165,11 @@ final class Membership {
                 reason,
                 was.getPartitions(),
                 was.getTimeoutMs(),
-                was.getMaxStateBytes());
+                was.getMaxStateBytes(),
+                state == MemberState.ACTIVE ? was.getSchemas() : List.of(),
+                was.getBuild(),
+                was.getLeaving(),
+                false);
     }
 
     /** Forgets the long dead, but none that is still heard. */

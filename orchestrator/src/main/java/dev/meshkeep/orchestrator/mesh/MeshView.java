@@ -12,6 +12,7 @@ public record MeshView(
         List<ScopeRow> scopes,
         AssignmentCard assignment,
         CohesionCard cohesion,
+        List<ParkedRow> parked,
         ScaleCard scale,
         Map<String, Integer> containerStates,
         TotalsCard totals,
@@ -20,7 +21,10 @@ public record MeshView(
 
     /** Every value of {@link ContainerRow#state}. */
     public static final List<String> CONTAINER_STATES =
-            List.of("active", "moving", "recovering", "restoring", "unowned", "retiring");
+            List.of("active", "moving", "recovering", "restoring", "unowned", "parked", "retiring");
+
+    /** A container that gets no owner, because it has ended two workers. */
+    public record ParkedRow(String container, String reason) {}
 
     /** What this instance has done in its present term as the leader. */
     public record TotalsCard(
@@ -34,7 +38,7 @@ public record MeshView(
     /**
      * A worker id, by its newest incarnation.
      *
-     * @param state active, spare, silent, cordoned, draining, drained, dying, dead or left
+     * @param state active, spare, silent, cordoned, draining, drained, dying, dead, left or refused
      * @param reason why it joined or died
      * @param history its utilization, about once a second, the oldest first
      * @param nonsense how many things in its telemetry were ignored
@@ -63,7 +67,7 @@ public record MeshView(
     /**
      * A container and its lease.
      *
-     * @param state active, moving, recovering (its owner is being fenced), restoring, unowned or retiring
+     * @param state active, moving, recovering (its owner is being fenced), restoring, unowned, parked or retiring
      * @param from the worker that still drains it, or empty
      */
     public record ContainerRow(

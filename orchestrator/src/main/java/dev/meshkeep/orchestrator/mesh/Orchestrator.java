@@ -1,16 +1,18 @@
 package dev.meshkeep.orchestrator.mesh;
 
+import dev.meshkeep.orchestrator.mesh.MeshView.ContainerRow;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.Hint;
 import dev.meshkeep.orchestrator.planner.Snapshot;
-import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.ClearOrder;
 import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.schemas.event.HintOrder;
 import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.PublishedSchema;
 import dev.meshkeep.schemas.event.Report;
-import dev.meshkeep.schemas.event.TypeInfo;
+import dev.meshkeep.state.SchemaCatalog;
+import dev.meshkeep.state.StateSchema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +39,7 @@ public final class Orchestrator {
     final Book book = new Book();
     final Nonsense nonsense = new Nonsense();
     final Cohesion cohesion = new Cohesion(book);
+    final Parking parking = new Parking(book);
     final Dealer dealer;
     final Clearing clearing;
 
@@ -44,6 +47,7 @@ public final class Orchestrator {
     private final Membership membership;
     private final Liveness liveness;
     private final Reports reports = new Reports(book, nonsense);
+    private final Schemas schemas = new Schemas(book, nonsense);
     private final Leases leases;
     private final Demand demand;
     private final List<Long> fences = new ArrayList<>();
@@ -58,7 +62,7 @@ public final class Orchestrator {
     public Orchestrator(OrchestratorSettings settings, List<ContainerState> world, int telemetryPartitions) {
         this.world = List.copyOf(world);
         timeoutNanos = settings.workerTimeout().toNanos();
-        membership = new Membership(book, settings, nonsense);
+        membership = new Membership(book, settings, nonsense, schemas, parking);
         liveness = new Liveness(book, membership, settings.workerTimeout(), telemetryPartitions);
         leases = new Leases(book, membership, settings);
         demand = new Demand(book, leases, nonsense, settings.idleTimeout());
@@ -71,7 +75,10 @@ public final class Orchestrator {
         book.nowNanos = nowNanos;
         Object body = value == null ? null : value.getBody();
         boolean ownWork = !Keys.isOrder(key) || (body instanceof ClearOrder && book.has(key));
-        if (isLeading() && ownWork) return;
+        // An import brings the schemas of its records.
+        boolean imported = SchemaCatalog.isKey(key)
+                && (!book.has(key) || (body instanceof PublishedSchema schema && schema.getInUse()));
+        if (isLeading() && ownWork && !imported) return;
         if (body instanceof HintOrder order && !nonsense.passes("", () -> Hint.parse(order.getHint()))) return;
         book.apply(key, value);
     }
@@ -149,7 +156,13 @@ public final class Orchestrator {
         }
         fences.clear();
         sweeps.forEach(clearing::cleared);
+        if (!sweeps.isEmpty()) schemas.cleared();
         sweeps.clear();
+        // First, since a worker that has left is condemned before its report is taken in.
+        book.active.values().stream()
+                .map(life -> life.unread)
+                .filter(Objects::nonNull)
+                .forEach(schemas::reported);
         membership.decide(clearing.pending() == null);
         clearing.decide(term);
         boolean news = false;
@@ -158,6 +171,7 @@ public final class Orchestrator {
             if (report == null) continue;
             demand.reported(life, report);
             leases.reported(life, report);
+            parking.reported(life, report);
             news = true;
         }
         if (news) book.recoveries.check();
@@ -226,8 +240,12 @@ public final class Orchestrator {
         return Snapshots.of(book, cohesion, nowNanos);
     }
 
-    /** The entity types that workers have declared, by name. */
-    public List<TypeInfo> types() {
-        return book.under(Topics.TYPE_PREFIX, TypeInfo.class);
+    public boolean isParked(String container) {
+        return book.has(Keys.PARKED + container);
+    }
+
+    /** The schemas that workers have declared for a type. */
+    public List<StateSchema> schemasOf(String typeName) {
+        return List.copyOf(book.catalog.of(typeName));
     }
 }

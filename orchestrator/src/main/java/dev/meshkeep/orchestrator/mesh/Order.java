@@ -41,6 +41,11 @@ public record Order(String key, @Nullable Object body) {
         return new Order(Keys.DRAIN + Limits.checkKey("worker id", worker), on ? new DrainOrder(worker) : null);
     }
 
+    /** Has a parked container dealt again. */
+    public static Order unpark(String container) {
+        return new Order(Keys.PARKED + Limits.checkKey("container id", container), null);
+    }
+
     /** Deletes every record. The id is random, and names the order in {@link Orchestrator#clearedBy}. */
     public static Order clear(long id, String by) {
         return new Order(Keys.clear(id), new ClearOrder(id, Limits.checkText("caller's name", by), 0L, false, 0L));

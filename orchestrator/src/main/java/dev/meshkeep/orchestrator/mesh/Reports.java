@@ -42,6 +42,11 @@ final class Reports {
     boolean isSound(Heartbeat heartbeat) {
         return nonsense.passes("", () -> Limits.checkKey("worker id", heartbeat.getWorker()))
                 && nonsense.passes(heartbeat.getWorker(), () -> Limits.checkText("address", heartbeat.getAddress()))
+                && nonsense.passes(heartbeat.getWorker(), () -> Limits.checkText("build", heartbeat.getBuild()))
+                && nonsense.unless(
+                        heartbeat.getFailure().length() <= Limits.MAX_TEXT_BYTES,
+                        heartbeat.getWorker(),
+                        "the failure is too long")
                 && nonsense.unless(
                         heartbeat.getIncarnation() > 0, heartbeat.getWorker(), "the incarnation is not positive");
     }
@@ -56,6 +61,7 @@ final class Reports {
         if (life.phase != Phase.LEFT) {
             book.unsettled |= life.isLeaving() != (heartbeat.getPhase() == Phase.DRAINING);
             life.phase = heartbeat.getPhase();
+            life.failure = heartbeat.getFailure();
         }
         double capacity = heartbeat.getCapacity();
         if (nonsense.unless(
@@ -96,7 +102,9 @@ final class Reports {
                 sound(life, raw.getHolds(), hold -> isSound(life, hold)),
                 sound(life, raw.getPortals(), portal -> isSound(life, portal)),
                 sound(life, raw.getWanted(), wanted -> true),
-                sound(life, raw.getRestoring(), id -> true));
+                sound(life, raw.getRestoring(), id -> true),
+                sound(life, raw.getUnproven(), id -> true),
+                sound(life, raw.getSchemasUsed(), schema -> true));
         life.restoring = new HashSet<>(report.getRestoring());
         life.unread = null;
         life.report = report;
@@ -121,6 +129,11 @@ final class Reports {
             Tenure tenure = book.tenures.get(load.getContainer());
             if (tenure == null || !atRest.contains(tenure.id)) continue;
             tenure.entities = (long) load.getPlayers() + load.getBots() + load.getServerDriven() + load.getOthers();
+            // Until it is restored, what its last owner said is the better guess.
+            if (!life.restoring.contains(tenure.id)) {
+                tenure.schemas = load.getSchemas();
+                tenure.unreadable = load.getUnreadable();
+            }
             costs.put(
                     tenure.id,
                     load.getCost() >= 0

@@ -21,7 +21,7 @@ final class Snapshots {
         for (Tenure tenure : book.tenures.values()) {
             Life owner = book.unfenced(tenure.lease.getOwner());
             // A dying worker's containers wait for its fence, and a retiring one needs no owner.
-            if (owner == null ? tenure.isNeeded() : owner.is(MemberState.ACTIVE))
+            if (owner == null ? tenure.isNeeded() && !book.has(Keys.PARKED + tenure.id) : owner.is(MemberState.ACTIVE))
                 containers.add(container(book, tenure, owner));
         }
         return new Snapshot(

@@ -19,6 +19,16 @@ final class Tenure {
 
     long entities;
 
+    /** The schemas of the entities that its owner, or its last, has in it. */
+    List<Long> schemas = List.of();
+
+    /** Those of the records that this worker could not read. */
+    List<Long> unreadable = List.of();
+
+    /** Since when it has been without an owner because no worker can read it. */
+    @Nullable
+    Long unreadSinceNanos;
+
     /** When a worker last wanted it; null if none has since it began to retire. */
     @Nullable
     Long wantedNanos;

@@ -66,6 +66,9 @@ final class Views {
                         .toList(),
                 assignment(),
                 cohesion(),
+                orchestrator.parking.parked().stream()
+                        .map(parked -> new MeshView.ParkedRow(parked.getContainer(), parked.getReason()))
+                        .toList(),
                 scale(orchestrator.dealer.scale),
                 states,
                 book.totals.card(),
@@ -116,6 +119,7 @@ final class Views {
 
     private String stateOf(Life life) {
         if (life.member.getReason().equals(Orchestrator.LEFT)) return "left";
+        if (life.member.getIncompatible()) return "refused";
         if (!life.is(MemberState.ACTIVE)) return life.is(MemberState.DYING) ? "dying" : "dead";
         if (life.suspect || nowNanos - life.heardNanos > life.member.getTimeoutMs() * 1_000_000 / 3) return "silent";
         if (life.isLeaving() || book.has(Keys.DRAIN + life.worker))
@@ -127,6 +131,7 @@ final class Views {
     private String stateOf(Tenure tenure) {
         Life owner = book.unfenced(tenure.lease.getOwner());
         boolean draining = book.unfenced(tenure.lease.getDrainingFrom()) != null;
+        if (owner == null && book.has(Keys.PARKED + tenure.id)) return "parked";
         if (owner == null) return draining && !tenure.lease.getAuthored() ? "retiring" : "unowned";
         if (owner.is(MemberState.DYING)) return "recovering";
         if (draining) return "moving";

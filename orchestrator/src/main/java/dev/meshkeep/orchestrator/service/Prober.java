@@ -45,7 +45,8 @@ final class Prober implements AutoCloseable {
         probedNanos = nowNanos;
         probedAsLeader = leading;
         Phase phase = leading ? Phase.RUNNING : Phase.JOINING;
-        byte[] probe = wire.telemetry().encode(new Heartbeat("", id, nowNanos, phase, "", 0.0, null, List.of()));
+        byte[] probe =
+                wire.telemetry().encode(new Heartbeat("", id, nowNanos, phase, "", 0.0, null, List.of(), "", ""));
         for (int partition = 0; partition < partitions; partition++) {
             var unused = producer.send(new ProducerRecord<>(topic, partition, KEY, probe));
         }

@@ -11,6 +11,7 @@ import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.schemas.event.Leader;
 import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.Parked;
 import dev.meshkeep.schemas.wire.UndecodableException;
 import dev.meshkeep.schemas.wire.Wire;
 import java.time.Duration;
@@ -140,6 +141,8 @@ final class Session implements AutoCloseable {
             MeshEvent event = timeline.add(record.offset(), record.timestamp(), key, value);
             if (event != null && orchestrator.isLeading() && value != null && value.getBody() instanceof Member)
                 LOG.info("{}", event.text());
+            if (event != null && orchestrator.isLeading() && value != null && value.getBody() instanceof Parked)
+                LOG.error("{}", event.text());
         } catch (UndecodableException e) {
             // Skipping it could lease one container twice.
             throw new IllegalStateException(

@@ -10,6 +10,7 @@ import dev.meshkeep.schemas.event.Leader;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.Parked;
 import dev.meshkeep.schemas.event.PinOrder;
 import dev.meshkeep.schemas.event.Recovery;
 import dev.meshkeep.schemas.event.Scaling;
@@ -56,12 +57,15 @@ final class Timeline {
                         ? new MeshEvent(id, at, "leave", worker, worker + " left", "")
                         : null;
             }
+            if (member.getIncompatible()) {
+                return new MeshEvent(id, at, "death", worker, worker + " was refused: " + member.getReason(), "");
+            }
             return switch (member.getState()) {
                 case ACTIVE ->
                     new MeshEvent(
                             id,
                             at,
-                            "join",
+                            member.getLeaving() ? "leave" : "join",
                             worker,
                             worker + member.getReason().replaceFirst("^it", ""),
                             member.getAddress());
@@ -88,6 +92,10 @@ final class Timeline {
                     back.getSeconds());
             return new MeshEvent(id, at, "recovery", back.getWorker(), text, "");
         }
+        if (body instanceof Parked parked) {
+            return new MeshEvent(
+                    id, at, "death", "", "%s is parked: %s".formatted(parked.getContainer(), parked.getReason()), "");
+        }
         if (body instanceof Leader leader)
             return new MeshEvent(id, at, "leader", "", leader.getInstance() + " took the lead", "");
         if (body instanceof HintOrder hint)
@@ -107,6 +115,7 @@ final class Timeline {
 
     private static @Nullable MeshEvent lifted(long id, long at, String key) {
         String[] parts = key.split("/", 2);
+        if (parts.length == 2 && parts[0].equals("parked")) return admin(id, at, "", parts[1] + " is no longer parked");
         return parts.length == 2 && List.of("hint", "pin", "cordon", "drain").contains(parts[0])
                 ? admin(id, at, "", "The %s of %s was lifted".formatted(parts[0], parts[1]))
                 : null;

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Hints, pins, cordons and drains. A standby takes them as the leader does. */
+/** Hints, pins, cordons, drains and the release of parked containers. A standby takes them as the leader does. */
 public final class OrderRoutes implements Routes {
     private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
@@ -34,6 +34,7 @@ public final class OrderRoutes implements Routes {
     public void addTo(Router router) {
         add(router, "/api/containers/hint", List.of("containerId", "hint"), this::hint);
         add(router, "/api/containers/pin", List.of("containerId", "workerId"), this::pin);
+        add(router, "/api/containers/unpark", List.of("containerId"), this::unpark);
         add(router, "/api/workers/cordon", List.of("workerId"), body -> Order.cordon(liveWorker(body), true));
         add(
                 router,
@@ -67,6 +68,13 @@ public final class OrderRoutes implements Routes {
         String worker = optional(body, "workerId");
         boolean pins = worker != null && !worker.isEmpty();
         return Order.pin(container(body, pins), pins ? liveWorker(body) : null);
+    }
+
+    private Order unpark(JsonNode body) {
+        String id = container(body, false);
+        if (!service.read(orchestrator -> orchestrator.isParked(id)))
+            throw new HttpError(HttpStatus.NOT_FOUND, "no container %s is parked".formatted(id));
+        return Order.unpark(id);
     }
 
     /** An order can be lifted from a container that has since retired. */

@@ -83,6 +83,7 @@ public final class StateRoutes implements Routes {
         state.put("scopes", view.scopes());
         state.put("assignment", view.assignment());
         state.put("cohesion", view.cohesion());
+        state.put("parked", view.parked());
         state.put("scale", view.scale());
         sections.forEach((name, section) -> state.put(name, section.get()));
         request.json(state);

@@ -7,7 +7,7 @@ import { hueOf } from './theme.js';
 
 const TONES = {
   active: 'good', spare: 'info', cordoned: 'info', draining: 'info', moving: 'info', restoring: 'info', silent: 'warn',
-  dying: 'bad', dead: 'bad', recovering: 'bad', unowned: 'bad',
+  dying: 'bad', dead: 'bad', recovering: 'bad', unowned: 'bad', parked: 'bad', refused: 'bad',
 };
 const NAMED = 4;
 

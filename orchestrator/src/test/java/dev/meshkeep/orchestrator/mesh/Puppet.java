@@ -63,7 +63,9 @@ public final class Puppet {
                 id + ":7777",
                 1.0,
                 report,
-                phase == Phase.JOINING ? types : List.of());
+                phase == Phase.JOINING ? types : List.of(),
+                "",
+                "");
     }
 
     private Report report(Map<String, Assignment> topic, boolean sampled) {
@@ -78,7 +80,7 @@ public final class Puppet {
             if (stuck && lease.getDrainingFrom() == incarnation) draining.add(container);
             if (lease.getOwner() != incarnation || lease.getDrainingFrom() != 0) continue;
             double load = utilization.getOrDefault(container, usual);
-            loads.add(new ContainerLoad(container, 0, 0, 0, 10, load * 1000));
+            loads.add(new ContainerLoad(container, 0, 0, 0, 10, load * 1000, List.of(), List.of()));
             total += load;
         }
         return new Report(
@@ -94,6 +96,8 @@ public final class Puppet {
                 holds,
                 portals,
                 wanted,
-                restoring);
+                restoring,
+                List.of(),
+                List.of());
     }
 }

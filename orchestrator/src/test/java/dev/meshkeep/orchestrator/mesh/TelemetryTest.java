@@ -7,14 +7,18 @@ import dev.meshkeep.schemas.event.ContainerSpec;
 import dev.meshkeep.schemas.event.GroupReport;
 import dev.meshkeep.schemas.event.Held;
 import dev.meshkeep.schemas.event.HoldReport;
+import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.schemas.event.PortalReport;
+import dev.meshkeep.schemas.event.PublishedSchema;
 import dev.meshkeep.schemas.event.Report;
 import dev.meshkeep.schemas.event.Scaling;
-import dev.meshkeep.schemas.event.Shape;
 import dev.meshkeep.schemas.event.ShapeKind;
 import dev.meshkeep.schemas.event.SplitGroups;
 import dev.meshkeep.schemas.event.TypeInfo;
 import dev.meshkeep.schemas.event.Wanted;
+import dev.meshkeep.state.SchemaCatalog;
+import dev.meshkeep.state.Shapes;
+import dev.meshkeep.state.StateSchema;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -116,15 +120,31 @@ class TelemetryTest {
     }
 
     @Test
-    void typesArePublishedAndAnOlderBuildDoesNotUndoThem() {
+    void theSchemasOfEveryBuildArePublished() {
         VirtualMesh mesh = new VirtualMesh(1);
-        Shape number = new Shape(ShapeKind.INT, List.of(), List.of());
-        TypeInfo newer = new TypeInfo("crate", 2, Map.of("gold", number));
+        TypeInfo newer = crate(2, "gold");
+        TypeInfo older = crate(1, "coins");
         mesh.join("w1").types = List.of(newer);
         mesh.run(500);
-        mesh.join("w2").types = List.of(new TypeInfo("crate", 1, Map.of("coins", number)));
+        mesh.join("w2").types = List.of(older);
         mesh.run(500);
-        assertThat(mesh.body("type/crate", TypeInfo.class)).isEqualTo(newer);
+        for (TypeInfo type : List.of(newer, older)) {
+            assertThat(mesh.body(SchemaCatalog.keyOf(new StateSchema(type)), PublishedSchema.class)
+                            .getType())
+                    .isEqualTo(type);
+        }
+    }
+
+    private static TypeInfo crate(int version, String field) {
+        return new TypeInfo(
+                "crate",
+                version,
+                Map.of(field, Shapes.plain(ShapeKind.INT)),
+                Lifetime.IN_WORLD,
+                List.of(),
+                List.of(),
+                Map.of(),
+                List.of());
     }
 
     @Test
@@ -146,9 +166,9 @@ class TelemetryTest {
                 nan,
                 -1,
                 List.of(
-                        new ContainerLoad("nowhere", 1, 1, 1, 1, -1.0),
-                        new ContainerLoad(others.get(0), 9999, 0, 0, 0, 1e6),
-                        new ContainerLoad("c0", -1, 0, 0, 0, nan)),
+                        new ContainerLoad("nowhere", 1, 1, 1, 1, -1.0, List.of(7L), List.of(8L)),
+                        new ContainerLoad(others.get(0), 9999, 0, 0, 0, 1e6, List.of(7L), List.of()),
+                        new ContainerLoad("c0", -1, 0, 0, 0, nan, List.of(), List.of())),
                 List.of(new GroupReport(9L, 2, others), new GroupReport(-1L, 1, List.of())),
                 List.of(new HoldReport(others.get(0), 100.0, ""), new HoldReport("c0", nan, "")),
                 List.of(new PortalReport("\0", others, "", "")),
@@ -157,7 +177,9 @@ class TelemetryTest {
                                 new ContainerSpec("x", "", "", List.of(nan, 0.0, 0.0), List.of(1.0, 1.0, 1.0), ""), ""),
                         new Wanted(new ContainerSpec("y", "", "", List.of(1.0), List.of(1.0), ""), ""),
                         new Wanted(new ContainerSpec("z", "", "", List.of(), List.of(), "dedicatd"), "")),
-                others);
+                others,
+                others,
+                List.of(7L));
         for (int second = 0; second < 10; second++) {
             for (int i = 0; i < 1_000; i++) mesh.orchestrator.heard(mad.beat(mesh.topic), 0, mesh.nanos());
             mesh.orchestrator.heard(new Puppet("w2\n", 99).beat(Map.of()), 0, mesh.nanos());

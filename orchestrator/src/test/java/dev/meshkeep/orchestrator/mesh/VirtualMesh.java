@@ -160,6 +160,11 @@ final class VirtualMesh {
                 assertThat(List.of(old.getState(), member.getState()))
                         .as("a member's change of state")
                         .isIn(
+                                List.of(
+                                        MemberState.ACTIVE,
+                                        member.getLeaving() && !old.getLeaving()
+                                                ? MemberState.ACTIVE
+                                                : MemberState.DYING),
                                 List.of(MemberState.ACTIVE, MemberState.DYING),
                                 List.of(MemberState.DYING, MemberState.DEAD));
                 if (member.getState() == MemberState.DEAD)

@@ -8,6 +8,7 @@ import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.state.SchemaCatalog;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.HashMap;
@@ -48,6 +49,7 @@ public final class Broker {
     private final Map<String, Assignment> assignments = new LinkedHashMap<>();
     private final Set<BiConsumer<String, @Nullable Assignment>> assignmentReaders = new LinkedHashSet<>();
     private final Map<Long, Consumer<Reply>> replyReaders = new HashMap<>();
+    private final SchemaCatalog catalog = new SchemaCatalog();
     private Runnable onReadable = () -> {};
     private Consumer<Heartbeat> telemetryReader = heartbeat -> {};
     private boolean up = true;
@@ -181,8 +183,13 @@ public final class Broker {
     void assign(Decisions.Entry entry) {
         assignments.remove(entry.key());
         if (entry.value() != null) assignments.put(entry.key(), entry.value());
+        if (entry.value() != null) catalog.apply(entry.value().getBody());
         observer.onAssignment(entry.key(), entry.value());
         assignmentReaders.forEach(reader -> reader.accept(entry.key(), entry.value()));
+    }
+
+    public SchemaCatalog catalog() {
+        return catalog;
     }
 
     public @Nullable Lease lease(String container) {

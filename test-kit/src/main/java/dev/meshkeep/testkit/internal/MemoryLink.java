@@ -2,6 +2,7 @@ package dev.meshkeep.testkit.internal;
 
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.Heartbeat;
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.Incoming;
 import dev.meshkeep.worker.link.Link;
@@ -26,6 +27,7 @@ final class MemoryLink implements Link {
     private final Host host;
     private final MemorySender sender;
     private final Pipe heartbeats;
+    private final Pipe assignments;
     private final Queue<Incoming> inbox = new ConcurrentLinkedQueue<>();
     private final BiConsumer<String, @Nullable Assignment> reader;
     private final AtomicLong unsentBytes = new AtomicLong();
@@ -49,11 +51,12 @@ final class MemoryLink implements Link {
         sender = new MemorySender(mesh, incarnation, lanes, pipes.get(), bytes -> unsentBytes.addAndGet(-bytes));
         heartbeats = pipes.get();
         Pipe replies = pipes.get();
-        Pipe assignments = pipes.get();
+        assignments = pipes.get();
         reader = (key, value) -> assignments.add(() -> {
             if (severed) return;
-            boolean superseded =
-                    value != null && !value.equals(broker.assignments().get(key));
+            boolean superseded = value != null
+                    && !SchemaCatalog.isKey(key)
+                    && !value.equals(broker.assignments().get(key));
             if (!superseded || !mesh.conditions().compacts()) inbox.add(new Incoming.Assigned(key, value));
         });
         timeline.submit(() -> {
@@ -88,6 +91,11 @@ final class MemoryLink implements Link {
 
     @Override
     public void polled() {}
+
+    @Override
+    public void catchUp() {
+        timeline.submit(() -> assignments.add(() -> inbox.add(new Incoming.CaughtUp())));
+    }
 
     @Override
     public long lastContactNanos() {

@@ -37,10 +37,15 @@ public final class Timeline {
         events.add(new Event(elapsedNanos + delayNanos, scheduled++, action));
     }
 
-    /** Repeats an action until it returns false. */
+    /** Repeats an action until it returns false. One that throws is repeated too. */
     public void every(long periodNanos, BooleanSupplier action) {
         after(periodNanos, () -> {
-            if (action.getAsBoolean()) every(periodNanos, action);
+            boolean again = true;
+            try {
+                again = action.getAsBoolean();
+            } finally {
+                if (again) every(periodNanos, action);
+            }
         });
     }
 

@@ -1,10 +1,14 @@
 package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.MeshException.Kind;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Saved;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +45,31 @@ record Access(Surroundings around, Membership membership) {
         return life;
     }
 
+    /** How an entity left, if the game could not have known so when it set up the code that runs now. */
+    @Nullable
+    Departure lostInRace(Object entity) {
+        boolean couldKnow = !around.guard().isPolling() && !around.announcer().isLeaving(entity);
+        return couldKnow || roster().of(entity) != null
+                ? null
+                : around.announcer().lossOf(entity);
+    }
+
+    /** The failure of a write that needs an entity which was lost in a race, if it does. */
+    Optional<Pending<Saved>> refusal(String what, Collection<?> entities) {
+        around.guard().check();
+        for (Object entity : entities) {
+            Departure loss = lostInRace(entity);
+            if (loss != null) {
+                String why = "changed nothing, because %s has left this worker (%s)".formatted(loss.key(), loss.kind());
+                return Optional.of(Promise.failed(around.callbacks(), what, Kind.NOT_HELD, why));
+            }
+        }
+        return Optional.empty();
+    }
+
     Pending<Saved> write(String what, Object entity, BiConsumer<Life, Tracked> operation) {
+        Optional<Pending<Saved>> refusal = refusal("the " + what, List.of(entity));
+        if (refusal.isPresent()) return refusal.get();
         Life life = writer();
         Tracked held = life.roster.require(entity);
         operation.accept(life, held);
@@ -52,6 +80,8 @@ record Access(Surroundings around, Membership membership) {
     <T> Promise<T> claim(String key, KeyRequest request) {
         Limits.checkKey("key", key);
         around.settings().layouts().require(request.layout());
+        Object onto = request.onto();
+        if (onto != null) request.layout().coverage().check(onto);
         return (Promise<T>) ask(life -> {
             // A place that will never do is refused now, and not when the record comes.
             life.placement.resolve(request.placeIfNew(), key, request.layout(), request.ontoSpawned() == null);
@@ -67,9 +97,7 @@ record Access(Surroundings around, Membership membership) {
             life.outbox.send();
             return promise;
         } catch (MeshException e) {
-            Promise<T> refused = new Promise<>(around.callbacks(), "the request");
-            refused.fail(e.kind(), "was not sent: " + e.getMessage(), null);
-            return refused;
+            return Promise.failed(around.callbacks(), "the request", e.kind(), "was not sent: " + e.getMessage());
         }
     }
 }

@@ -46,8 +46,8 @@ public final class Agent implements Worker {
     private volatile boolean drainRequested;
     private volatile boolean running = true;
     private @Nullable PolledCache cache;
-    private boolean polling;
-    private boolean closing;
+    private @Nullable Throwable failure;
+    private @Nullable List<String> unsavedAtShutdown;
     private volatile boolean closed;
     private volatile long busyUntilNanos;
 
@@ -76,7 +76,8 @@ public final class Agent implements Worker {
     public void poll(Duration budget) {
         outsidePoll("poll");
         long nowNanos = around.network().nanoTime();
-        polling = true;
+        around.guard().setPolling(true);
+        failure = null;
         busyUntilNanos = nowNanos;
         try {
             if (drainRequested) membership.drain(nowNanos);
@@ -84,8 +85,11 @@ public final class Agent implements Worker {
             long budgetNanos = (budget.compareTo(MAX_BUDGET) > 0 ? MAX_BUDGET : budget).toNanos();
             membership.poll(nowNanos, new Budget(around.network(), nowNanos + budgetNanos));
             vitals.tellIfDue(membership.life(), nowNanos);
+        } catch (Throwable thrown) {
+            failure = thrown;
+            throw thrown;
         } finally {
-            polling = false;
+            around.guard().setPolling(false);
             running = !membership.isStopped();
         }
     }
@@ -129,11 +133,13 @@ public final class Agent implements Worker {
     @Override
     public List<String> shutdown(Duration patience) {
         outsidePoll("shutdown");
-        if (closing) return List.of();
-        closing = true;
+        if (unsavedAtShutdown != null) return unsavedAtShutdown;
+        // A test mesh closes a worker that has stopped running, even while it waits here.
+        unsavedAtShutdown = List.of();
         busyUntilNanos = around.network().nanoTime() + patience.toNanos();
         running = false;
-        List<String> unsaved = membership.shutdown(patience);
+        List<String> unsaved = membership.shutdown(patience, failure);
+        unsavedAtShutdown = unsaved;
         if (cache != null && around.settings().ownsCache()) cache.shared().close();
         closed = true;
         around.callbacks().run();
@@ -141,7 +147,14 @@ public final class Agent implements Worker {
     }
 
     @Override
+    public void abort(Throwable cause) {
+        failure = cause;
+        close();
+    }
+
+    @Override
     public void close() {
+        if (unsavedAtShutdown != null) return;
         List<String> unsaved = shutdown(Duration.ofSeconds(10));
         if (!unsaved.isEmpty()) {
             LOG.error(
@@ -174,7 +187,7 @@ public final class Agent implements Worker {
 
     private void mark(Object entity, boolean poseOnly) {
         Tracked tracked = access.roster().of(entity);
-        if (tracked == null && around.announcer().isLeaving(entity)) return;
+        if (tracked == null && (around.announcer().isLeaving(entity) || access.lostInRace(entity) != null)) return;
         Tracked held = tracked == null ? access.roster().require(entity) : tracked;
         Objects.requireNonNull(membership.life()).checkpoints.mark(held, poseOnly);
     }
@@ -208,6 +221,8 @@ public final class Agent implements Worker {
 
     @Override
     public Pending<Saved> together(String id, Collection<?> members, Consumer<Together> mutation) {
+        Optional<Pending<Saved>> refusal = access.refusal(id, members);
+        if (refusal.isPresent()) return refusal.get();
         Life life = access.writer();
         new AtomicWrite(life, members).run(Limits.checkKey("atomic save's id", id), mutation);
         return life.confirm(id);
@@ -215,6 +230,7 @@ public final class Agent implements Worker {
 
     @Override
     public void move(Object entity, Place place) {
+        if (access.lostInRace(entity) != null) return;
         Life life = access.member();
         life.placement.move(life.roster.require(entity), place);
     }
@@ -280,7 +296,12 @@ public final class Agent implements Worker {
 
     @Override
     public Pending<Long> countRecords(String scope) {
-        return access.ask(life -> life.queries.count(scope));
+        return countRecords(scope, "");
+    }
+
+    @Override
+    public Pending<Long> countRecords(String scope, String containerId) {
+        return access.ask(life -> life.queries.count(scope, containerId));
     }
 
     @Override
@@ -313,7 +334,8 @@ public final class Agent implements Worker {
     @Override
     public SavedEntity preview(Object entity) {
         Tracked held = access.roster().require(entity);
-        return Captures.view(held.key, access.member().captures.capture(held));
+        Life life = access.member();
+        return Captures.view(held.key, life.captures.capture(held), life.directory.catalog);
     }
 
     @Override
@@ -386,7 +408,7 @@ public final class Agent implements Worker {
 
     private void outsidePoll(String call) {
         around.guard().check();
-        if (polling)
+        if (around.guard().isPolling())
             throw new IllegalStateException(call + " cannot be called from a callback; use requestDrain to stop");
     }
 }

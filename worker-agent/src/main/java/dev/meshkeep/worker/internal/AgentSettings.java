@@ -1,6 +1,7 @@
 package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.cache.SharedCache;
+import dev.meshkeep.worker.ErrorHandler;
 import dev.meshkeep.worker.layout.Layouts;
 import dev.meshkeep.worker.layout.Timing;
 import java.time.Duration;
@@ -10,6 +11,8 @@ import java.util.function.Supplier;
 public record AgentSettings(
         String id,
         String address,
+        String build,
+        ErrorHandler onError,
         double capacity,
         Layouts layouts,
         Timing timing,

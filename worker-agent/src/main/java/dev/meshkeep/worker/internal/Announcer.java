@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,6 +22,7 @@ final class Announcer {
 
     private final Callbacks callbacks;
     private final Counters counters;
+    private final LostEntities lost = new LostEntities();
     private final Set<Object> leaving = Collections.newSetFromMap(new IdentityHashMap<>());
 
     Announcer(WorkerListener listener, Callbacks callbacks, Counters counters) {
@@ -29,21 +31,44 @@ final class Announcer {
         this.counters = counters;
     }
 
-    void tell(Consumer<WorkerListener> call) {
-        callbacks.post(() -> call.accept(listener));
+    void tell(String method, Consumer<WorkerListener> call) {
+        callbacks.call(() -> method, () -> call.accept(listener));
     }
 
-    void arrived(Tracked entity, Arrival.Kind kind) {
+    /** @param outcome gets what the game threw, or null, before any other callback runs */
+    void arrived(Tracked entity, Arrival.Kind kind, Consumer<@Nullable Throwable> outcome) {
         Arrival how = new Arrival(kind, entity.key, Captures.whereabouts(entity.location));
-        tell(game -> game.onArrive(entity.object, how));
+        callbacks.post(() -> {
+            Throwable failure = null;
+            try {
+                listener.onArrive(entity.object, how);
+            } catch (Throwable thrown) {
+                failure = thrown;
+            }
+            outcome.accept(failure);
+            if (failure != null) callbacks.report("onArrive of " + entity.key, failure);
+        });
     }
 
     void left(Tracked entity, Departure.Kind kind, Optional<Holder> newHolder) {
+        Departure why = new Departure(kind, entity.key, newHolder);
         leaving.add(entity.object);
-        tell(game -> {
+        lost.left(entity.object, why);
+        callbacks.call(() -> "onLeave of " + entity.key, () -> {
             leaving.remove(entity.object);
-            game.onLeave(entity.object, new Departure(kind, entity.key, newHolder));
+            listener.onLeave(entity.object, why);
         });
+    }
+
+    /** How an object left, unless the game itself released or destroyed it. */
+    @Nullable
+    Departure lossOf(Object object) {
+        return lost.find(object);
+    }
+
+    void unreadableType(String typeName, String why) {
+        LOG.warn("this build cannot read every {} that the mesh holds: {}", typeName, why);
+        tell("onUnreadableType", game -> game.onUnreadableType(typeName, why));
     }
 
     /** Whether an object is gone, and the game has yet to hear of it. */
@@ -54,12 +79,12 @@ final class Announcer {
     void restoreFailed(String key, Exception why) {
         counters.restoreFailures++;
         LOG.warn("cannot restore {}, so its record stays as it is: {}", key, why.getMessage());
-        tell(game -> game.onRestoreFailed(key, why));
+        tell("onRestoreFailed", game -> game.onRestoreFailed(key, why));
     }
 
     void saveFailed(Tracked entity, Exception why) {
         counters.saveFailures++;
         LOG.warn("{}; its last good save stands", why.getMessage());
-        tell(game -> game.onSaveFailed(entity.object, why));
+        tell("onSaveFailed", game -> game.onSaveFailed(entity.object, why));
     }
 }

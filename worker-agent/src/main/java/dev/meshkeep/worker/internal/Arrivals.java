@@ -3,15 +3,18 @@ package dev.meshkeep.worker.internal;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Grant;
+import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Parcel;
 import dev.meshkeep.schemas.event.Release;
+import dev.meshkeep.state.Stamp;
 import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.worker.Arrival;
+import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.layout.Layout;
-import dev.meshkeep.worker.layout.Layout.Lifetime;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,7 +54,9 @@ final class Arrivals {
         Tracked entity;
         try {
             entity = revive(grant, record, asked);
-        } catch (RuntimeException e) {
+        } catch (Throwable thrown) {
+            Exception e = asException(thrown);
+            noteUnreadable(record);
             // A record that is merely not what one claim asked for still belongs to its container.
             giveBack(grant, record, asked == null ? life.leases.claimEpochOf(record.getLocation()) : 0);
             life.announcer.restoreFailed(grant.getKey(), e);
@@ -60,18 +65,26 @@ final class Arrivals {
         }
         if (parcel != null) unpack(entity, parcel);
         if (parcel == null && asked == null) countRestored(entity);
-        life.announcer.arrived(
+        announce(
                 entity,
                 asked != null
                         ? Arrival.Kind.CLAIMED
                         : parcel != null ? Arrival.Kind.HANDED_OVER : Arrival.Kind.RESTORED);
         if (asked != null) settle(entity, asked);
-        life.keyClaims.arrived(entity);
         return entity;
     }
 
+    /** Throws unless this build could answer a claim with a record. */
+    void checkUsable(Grant held, KeyRequest asked) {
+        Entity record = held.getEntity();
+        if (record.getWreck()) return;
+        layoutOf(record, held.getEpoch(), asked)
+                .state()
+                .checkReadable(StateBlob.bytesOf(record.getState()), record.getTypeName(), life.directory.catalog);
+    }
+
     /** Creates the entity of a key that is reserved for this incarnation. */
-    Tracked create(String key, long epoch, KeyRequest asked, Object object) {
+    void create(String key, long epoch, KeyRequest asked, Object object) {
         Tracked spawned = spawnedAs(asked, object);
         Location location = spawned != null
                 ? spawned.location
@@ -81,9 +94,37 @@ final class Arrivals {
         Entity content = life.captures.capture(entity);
         replace(spawned, entity);
         life.placement.write(entity, content);
-        life.announcer.arrived(entity, Arrival.Kind.CREATED);
+        announce(entity, Arrival.Kind.CREATED);
         settle(entity, asked);
-        return entity;
+    }
+
+    /** An entity that the game fails to take is set aside, so that it harms neither this worker nor the next. */
+    private void announce(Tracked entity, Arrival.Kind kind) {
+        Consumer<@Nullable Throwable> claims = life.keyClaims.arrived(entity);
+        life.announcer.arrived(entity, kind, thrown -> {
+            if (thrown != null && !entity.gone) {
+                Entity record = entity.lastSent;
+                life.removals.dropUnsaved(entity, record == null ? 0 : life.leases.claimEpochOf(record.getLocation()));
+                life.announcer.restoreFailed(
+                        entity.key, new MeshException(MeshException.Kind.FAILED, "onArrive threw " + thrown, thrown));
+            }
+            claims.accept(thrown);
+        });
+    }
+
+    /** Another build may be able to read it, and the orchestrator then moves the container there. */
+    private void noteUnreadable(Entity record) {
+        Tracked carrier = life.roster.withKey(record.getLocation().getCarrier());
+        LeasedContainer container = life.leases.find(
+                carrier == null ? record.getLocation().getContainer() : life.roster.containerOf(carrier));
+        if (container == null || record.getOwned()) return;
+        Stamp.schemasOf(record.getState()).stream().limit(1).forEach(container.unreadable::add);
+    }
+
+    private static Exception asException(Throwable thrown) {
+        return thrown instanceof Exception e
+                ? e
+                : new MeshException(MeshException.Kind.FAILED, "the game threw " + thrown, thrown);
     }
 
     private boolean belongsHere(Grant grant, Entity record, boolean handedOver, boolean withCarrier) {
@@ -113,9 +154,11 @@ final class Arrivals {
             throw new IllegalArgumentException("its record says that it is aboard its own cargo");
         }
         Tracked entity = life.newTracked(key, object, layout, grant.getEpoch(), location);
-        entity.sceneId = asked == null ? 0 : asked.sceneId();
+        entity.sceneId = asked == null || asked.sceneId() == 0 ? record.getSceneId() : asked.sceneId();
+        entity.typeId = record.getTypeId();
+        entity.serverDriven = record.getServerDriven();
         if (entity.isStored()) entity.sent(grant.getEntity());
-        Captures.applyState(entity, record);
+        life.captures.applyState(entity, record);
         if (!keepsPose) Captures.applyMotion(entity, record.getMotion());
         replace(spawned, entity);
 
@@ -164,8 +207,8 @@ final class Arrivals {
         life.counters.handedIn++;
         life.roster.setGroup(entity, parcel.getGroup());
         try {
-            entity.layout.travelling().read(StateBlob.bytesOf(parcel.getTravelling()), entity.object);
-        } catch (RuntimeException e) {
+            life.captures.applyTravelling(entity, parcel.getTravelling());
+        } catch (Throwable e) {
             LOG.warn("{} arrives without its handover-only fields: {}", entity.key, e.getMessage());
         }
     }

@@ -4,9 +4,11 @@ import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.schemas.event.TransactionMember;
+import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.Together;
+import dev.meshkeep.worker.Worker;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -18,9 +20,13 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs a game's mutation and writes its outcome in one transaction, or else puts everything back. */
 final class AtomicWrite implements Together {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+
     private final Life life;
     private final Map<Tracked, Entity> before = new LinkedHashMap<>();
     private final List<Tracked> spawned = new ArrayList<>();
@@ -58,7 +64,7 @@ final class AtomicWrite implements Together {
                     .filter(entity -> entity.isStored() && !destroyed.contains(entity))
                     .forEach(entity -> after.put(entity, life.captures.capture(entity)));
             transaction = id == null ? null : describe(id, after.keySet());
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             putBack();
             throw e;
         } finally {
@@ -92,10 +98,33 @@ final class AtomicWrite implements Together {
 
     private void putBack() {
         spawned.forEach(life::untrack);
-        before.forEach((entity, content) -> {
-            Captures.applyState(entity, content);
-            Captures.applyMotion(entity, content.getMotion());
+        Map<Tracked, Entity> spoilt = new LinkedHashMap<>(before);
+        spoilt.entrySet().removeIf(member -> putBack(member.getKey(), member.getValue()));
+        // Half a trade must never be saved, so such a member leaves, and comes back as it was before.
+        spoilt.forEach((entity, content) -> {
+            if (entity.isStored()) life.saves.write(entity, content, "", null);
+            entity.spoilt = true;
         });
+        spoilt.keySet().forEach(entity -> life.removals.dropUnsaved(entity, 0));
+    }
+
+    private boolean putBack(Tracked entity, Entity content) {
+        try {
+            life.captures.applyState(entity, content);
+            Captures.applyMotion(entity, content.getMotion());
+            // Custom state that was empty has no entry from which it could be put back.
+            return namesIn(life.captures.capture(entity)).equals(namesIn(content));
+        } catch (Throwable thrown) {
+            LOG.error(
+                    "{} cannot be put back as it was before an atomic save failed, so it is unloaded",
+                    entity.key,
+                    thrown);
+            return false;
+        }
+    }
+
+    private static Set<String> namesIn(Entity content) {
+        return StateBlob.parse(StateBlob.bytesOf(content.getState())).keySet();
     }
 
     private void requireOpen() {

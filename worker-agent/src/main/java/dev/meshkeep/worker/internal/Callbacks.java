@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.internal;
 
+import dev.meshkeep.worker.ErrorHandler;
 import dev.meshkeep.worker.link.Network;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -7,20 +8,43 @@ import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 
 /** Game code waits here until the agent is between two steps, so that it may call the agent in turn. */
 final class Callbacks {
     private record Timer(long dueNanos, long order, Runnable action) {}
 
     private final Network clock;
+    private final ErrorHandler onError;
+    private final Counters counters;
     private final Queue<Runnable> due = new ArrayDeque<>();
     private final Queue<Runnable> fromOtherThreads = new ConcurrentLinkedQueue<>();
     private final Queue<Timer> timers =
             new PriorityQueue<>(Comparator.comparingLong(Timer::dueNanos).thenComparingLong(Timer::order));
     private long timersSet;
 
-    Callbacks(Network clock) {
+    Callbacks(Network clock, ErrorHandler onError, Counters counters) {
         this.clock = clock;
+        this.onError = onError;
+        this.counters = counters;
+    }
+
+    /** Queues the game's own code, which may throw anything. */
+    void call(Supplier<String> where, Runnable gameCode) {
+        post(() -> {
+            try {
+                gameCode.run();
+            } catch (Throwable thrown) {
+                report(where.get(), thrown);
+            }
+        });
+    }
+
+    /** The handler may throw, so this must be the last thing that a callback does. */
+    void report(String where, Throwable thrown) {
+        counters.callbackErrors++;
+        if (thrown instanceof InterruptedException) Thread.currentThread().interrupt();
+        onError.handle(where, thrown);
     }
 
     void post(Runnable callback) {

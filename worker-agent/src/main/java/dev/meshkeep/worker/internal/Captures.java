@@ -7,12 +7,18 @@ import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
+import dev.meshkeep.state.Codecs;
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.state.StateBlob;
+import dev.meshkeep.state.StateSchema;
+import dev.meshkeep.state.StoredState;
+import dev.meshkeep.state.StoredValue;
 import dev.meshkeep.worker.SavedEntity;
 import dev.meshkeep.worker.Whereabouts;
 import dev.meshkeep.worker.layout.Accessor;
 import dev.meshkeep.worker.layout.Layout;
 import dev.meshkeep.worker.layout.Layout.Load;
+import dev.meshkeep.worker.layout.StateLayout;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Objects;
@@ -22,8 +28,12 @@ import org.jspecify.annotations.Nullable;
 public final class Captures {
     private final StateBlob.Builder blob = new StateBlob.Builder();
     private final int maxStateBytes;
+    private final SchemaCatalog catalog;
+    private final Builds builds;
 
-    Captures(int maxStateBytes) {
+    Captures(int maxStateBytes, SchemaCatalog catalog, Builds builds) {
+        this.catalog = catalog;
+        this.builds = builds;
         this.maxStateBytes = maxStateBytes;
     }
 
@@ -31,26 +41,34 @@ public final class Captures {
     Entity capture(Tracked entity) {
         Layout layout = entity.layout;
         try {
-            layout.state().write(entity.object, entity.unknown, blob);
-            ByteBuffer last = entity.sentState;
-            ByteBuffer state = last != null && blob.isSameAs(last) ? last : ByteBuffer.wrap(blob.build());
+            ByteBuffer state = stateOf(entity);
             Limits.checkStateSize(state.remaining(), maxStateBytes);
             return new Entity(
                     layout.name(),
-                    entity.isScene() ? Limits.MAX_TYPE_ID : Math.max(0, layout.id()),
+                    entity.isScene() ? Limits.MAX_TYPE_ID : layout.id() == Layout.NO_ID ? entity.typeId : layout.id(),
                     entity.sceneId,
                     nameOf(entity),
-                    layout.load() == Load.SERVER_DRIVEN,
+                    layout.load() == Load.SERVER_DRIVEN || entity.serverDriven,
                     entity.isPlayer(),
                     false,
                     false,
                     entity.location,
                     motionOf(entity),
                     state);
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             Object why = e instanceof IllegalArgumentException ? e.getMessage() : e;
             throw new IllegalArgumentException("cannot save %s: %s".formatted(entity.key, why), e);
         }
+    }
+
+    private ByteBuffer stateOf(Tracked entity) {
+        StateLayout layout = entity.layout.state();
+        layout.write(entity.object, entity.carried, blob);
+        StateSchema form = builds.formOf(layout);
+        ByteBuffer last = entity.sentState;
+        if (form.version() < layout.schema().version())
+            return ByteBuffer.wrap(layout.downgrade(blob.build(), catalog, form));
+        return last != null && blob.isSameAs(last) ? last : ByteBuffer.wrap(blob.build());
     }
 
     byte[] travelling(Tracked entity) {
@@ -69,13 +87,18 @@ public final class Captures {
     static @Nullable Motion motionIfUsable(Tracked entity) {
         try {
             return motionOf(entity);
-        } catch (RuntimeException unusable) {
+        } catch (Throwable unusable) {
             return null;
         }
     }
 
-    static void applyState(Tracked entity, Entity record) {
-        entity.unknown = entity.layout.state().read(StateBlob.bytesOf(record.getState()), entity.object);
+    void applyState(Tracked entity, Entity record) {
+        String type = record.getTypeName().isEmpty() ? entity.layout.name() : record.getTypeName();
+        entity.carried = entity.layout.state().read(StateBlob.bytesOf(record.getState()), type, catalog, entity.object);
+    }
+
+    void applyTravelling(Tracked entity, ByteBuffer travelling) {
+        entity.layout.travelling().read(StateBlob.bytesOf(travelling), entity.layout.name(), catalog, entity.object);
     }
 
     static void applyMotion(Tracked entity, Motion motion) {
@@ -90,14 +113,18 @@ public final class Captures {
         return new Whereabouts(at.getScope(), at.getContainer(), at.getPart(), at.getCarrier());
     }
 
-    public static SavedEntity view(String key, Entity record) {
+    public static SavedEntity view(String key, Entity record, SchemaCatalog catalog) {
+        StoredState state = StoredState.parse(StateBlob.bytesOf(record.getState()), record.getTypeName(), catalog);
+        if (state.version() > 1) {
+            state.values().put(StateBlob.VERSION_ENTRY, StoredValue.unlabelled(Codecs.INT.encode(state.version())));
+        }
         return new SavedEntity(
                 key,
                 record.getTypeName(),
                 whereabouts(record.getLocation()),
                 Entities.pose(record.getMotion()),
                 Entities.velocity(record.getMotion()),
-                StateBlob.parse(StateBlob.bytesOf(record.getState())));
+                state.values());
     }
 
     private static Motion motionOf(Tracked entity) {

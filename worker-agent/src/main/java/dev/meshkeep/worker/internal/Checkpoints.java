@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * dirty, which is what coalesces its saves and bounds the memory.
  */
 final class Checkpoints {
-    private record Flush(long throughMark, long startNanos, Promise<Saved> promise) {}
+    private record Flush(long throughMark, long startNanos, long lostBefore, Promise<Saved> promise) {}
 
     private final Life life;
     private final Map<String, Schedule> schedules = new LinkedHashMap<>();
@@ -58,7 +59,7 @@ final class Checkpoints {
         Promise<Saved> promise = life.promise("the flush");
         List.copyOf(life.saves.failing()).forEach(this::mark);
         urgentThrough = marks;
-        flushes.add(new Flush(marks, life.network.nanoTime(), promise));
+        flushes.add(new Flush(marks, life.network.nanoTime(), life.saves.lostChanges, promise));
         return promise;
     }
 
@@ -119,7 +120,7 @@ final class Checkpoints {
         if (pose == null || entity.lastSent == null) return false;
         try {
             return schedule.hasMoved(pose.get(entity.object), entity);
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             return true; // The save meets the same failure, and reports it.
         }
     }
@@ -134,9 +135,10 @@ final class Checkpoints {
     }
 
     private void confirm(Flush flush) {
-        List<String> failing = life.saves.failing().stream()
+        Stream<String> lost =
+                life.saves.lostChanges > flush.lostBefore() ? Stream.of(life.saves.lastLost) : Stream.empty();
+        List<String> failing = Stream.concat(lost, life.saves.failing().stream().map(entity -> entity.key))
                 .limit(10)
-                .map(entity -> entity.key)
                 .toList();
         life.outbox.afterEverything(() -> {
             if (failing.isEmpty()) {

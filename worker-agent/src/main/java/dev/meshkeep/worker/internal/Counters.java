@@ -14,6 +14,7 @@ final class Counters {
     long handedOut;
     long splitGroups;
     long deaths;
+    long callbackErrors;
     long lastRestoreNanos;
 
     WorkerStats stats(Health health, int entities, int containers) {
@@ -29,6 +30,7 @@ final class Counters {
                 handedOut,
                 splitGroups,
                 deaths,
+                callbackErrors,
                 Duration.ofNanos(lastRestoreNanos));
     }
 }

@@ -3,6 +3,7 @@ package dev.meshkeep.worker.internal;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.Peek;
 import dev.meshkeep.schemas.event.Peeked;
 import dev.meshkeep.worker.internal.Tracked.Unsettled;
@@ -36,6 +37,9 @@ final class Departures {
 
     private final Set<String> soughtCarriers = new HashSet<>();
     private final Set<Long> shrunkGroups = new LinkedHashSet<>();
+    /** A player has no other worker that can read it. */
+    private boolean stranded;
+
     private long retryAtNanos;
 
     Departures(Life life) {
@@ -78,7 +82,7 @@ final class Departures {
     }
 
     boolean isIdle() {
-        return queued.isEmpty() && blocked.isEmpty();
+        return queued.isEmpty() && blocked.isEmpty() && !stranded;
     }
 
     void run(Budget budget) {
@@ -87,6 +91,7 @@ final class Departures {
         if (queued.isEmpty() && life.nowNanos - retryAtNanos >= 0) {
             retryAtNanos = life.nowNanos + RETRY_NANOS;
             blocked.clear();
+            stranded = false;
             waiting.stream()
                     .filter(entity -> entity.unsettled == Unsettled.WAITING)
                     .forEach(this::reconsider);
@@ -118,6 +123,8 @@ final class Departures {
         String container = root.location.getContainer();
         if (container.isEmpty() || life.leases.has(container)) return true;
         Lease lease = life.directory.lease(container);
+        // It is this worker's, and waits for its turn to be restored.
+        if (lease != null && lease.getOwner() == life.incarnation) return false;
         boolean ownerless = lease == null || lease.getOwner() == 0;
         if (ownerless && !root.isScene() && (life.wishes.wants(container) || isNeeded(root))) return false;
         if (life.mayHandOver()) {
@@ -126,9 +133,24 @@ final class Departures {
                 return true;
             }
             Lease owned = Objects.requireNonNull(lease);
-            if (handovers.send(root, owned.getOwner(), owned.getEpoch())) return true;
+            Handovers.Outcome outcome = handovers.send(root, owned.getOwner(), owned.getEpoch());
+            if (outcome == Handovers.Outcome.SENT) return true;
+            if (outcome == Handovers.Outcome.REFUSED) return life.draining && rehome(root);
         }
         blocked.add(container);
+        return false;
+    }
+
+    /** This worker is leaving, and the entity cannot go where it belongs. A player waits for a build that can have it. */
+    private boolean rehome(Tracked root) {
+        if (!isNeeded(root)) {
+            life.removals.unload(root);
+            return true;
+        }
+        for (Member other : life.directory.successorsOf(life.incarnation).toList()) {
+            if (handovers.send(root, other.getIncarnation(), 0) == Handovers.Outcome.SENT) return true;
+        }
+        stranded = true;
         return false;
     }
 

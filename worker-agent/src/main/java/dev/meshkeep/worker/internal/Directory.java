@@ -6,16 +6,20 @@ import dev.meshkeep.schemas.event.LeaseEpoch;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.SplitGroups;
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.link.Incoming;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the assignments topic has said so far: who is a member, and who has each container. */
 final class Directory {
+    final SchemaCatalog catalog = new SchemaCatalog();
     private final Map<String, Lease> leases = new HashMap<>();
     private final Map<Long, Member> members = new HashMap<>();
     private Set<Long> splitGroups = Set.of();
@@ -24,6 +28,7 @@ final class Directory {
     void apply(Incoming.Assigned record) {
         String key = record.key();
         Object body = record.assignment() == null ? null : record.assignment().getBody();
+        catalog.apply(body);
         if (body instanceof Lease lease) {
             leases.put(lease.getContainer().getId(), lease);
             leaseEpochSeen = Math.max(leaseEpochSeen, lease.getEpoch());
@@ -58,9 +63,16 @@ final class Directory {
                 : Optional.empty();
     }
 
-    boolean hasActiveMemberBesides(long incarnation) {
-        return members.keySet().stream()
-                .anyMatch(other -> other != incarnation && holder(other).isPresent());
+    /** In the order of their incarnations. */
+    Stream<Member> activeMembers() {
+        return members.values().stream()
+                .filter(member -> member.getState() == MemberState.ACTIVE)
+                .sorted(Comparator.comparingLong(Member::getIncarnation));
+    }
+
+    /** The other members that could take something over. */
+    Stream<Member> successorsOf(long incarnation) {
+        return activeMembers().filter(member -> member.getIncarnation() != incarnation && !member.getLeaving());
     }
 
     boolean isSplit(long group) {

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 final class Guard {
     private @Nullable Thread gameThread;
     private boolean mutating;
+    private boolean polling;
 
     void checkThread() {
         Thread current = Thread.currentThread();
@@ -24,6 +25,15 @@ final class Guard {
             throw new IllegalStateException(
                     "the worker cannot be used inside an atomic save; spawn and destroy through the mutation's argument");
         }
+    }
+
+    /** Whether a call of the game comes from one of its callbacks. */
+    boolean isPolling() {
+        return polling;
+    }
+
+    void setPolling(boolean now) {
+        polling = now;
     }
 
     void whileMutating(Runnable mutation) {

@@ -2,6 +2,7 @@ package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.HandOver;
+import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.Parcel;
 import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.Holder;
@@ -10,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -19,7 +21,19 @@ import org.slf4j.LoggerFactory;
 final class Handovers {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
-    private record Packed(Tracked entity, Entity content, ByteBuffer travelling) {}
+    /** How an attempt ended. */
+    enum Outcome {
+        SENT,
+        /** The target is not an active member. */
+        NO_TARGET,
+        /** The target's build cannot read a member of the unit, or the unit is too large for one transaction. */
+        REFUSED
+    }
+
+    /** Well within what a transaction commits before it times out. */
+    private static final long MAX_UNIT_BYTES = 512L << 20;
+
+    private record Packed(Tracked entity, Entity content, ByteBuffer travelling, boolean changed) {}
 
     private final Life life;
     private long parcels;
@@ -44,17 +58,39 @@ final class Handovers {
         return unit;
     }
 
-    /** Freezes the unit for good and sends it, unless the target is not an active member. */
-    boolean send(Tracked root, long target, long leaseEpoch) {
+    /** Freezes the unit for good and sends it, if the target can take all of it. */
+    Outcome send(Tracked root, long target, long leaseEpoch) {
         Optional<Holder> holder = life.directory.holder(target);
-        if (holder.isEmpty()) return false;
+        if (holder.isEmpty()) return Outcome.NO_TARGET;
+        Member receiver = Objects.requireNonNull(life.directory.member(target));
         List<Tracked> unit = unitOf(root);
-        warnIfSplit(unit);
         List<Packed> packed = new ArrayList<>();
+        long unitBytes = 0;
         for (Tracked entity : unit) {
             Entity content = life.saves.captureOrLastGood(entity);
-            if (content != null) packed.add(new Packed(entity, content, ByteBuffer.wrap(travelling(entity))));
+            if (content == null) continue;
+            boolean changed = entity.isStored() && !content.getState().equals(entity.sentState);
+            Packed member = new Packed(entity, content, ByteBuffer.wrap(travelling(entity)), changed);
+            packed.add(member);
+            // It is sent either way, and a large unit has no room for the last save beside it.
+            if (changed) entity.sent(content);
+            unitBytes += content.getState().remaining() + member.travelling().remaining();
+            Optional<String> obstacle = unitBytes > MAX_UNIT_BYTES
+                    ? Optional.of("with its riders and its group it is over the limit of %d MiB"
+                            .formatted(MAX_UNIT_BYTES >> 20))
+                    : life.builds.obstacle(receiver, content);
+            if (obstacle.isPresent()) {
+                if (root.refusedBy != target)
+                    LOG.warn(
+                            "{} stays here, and does not go to {}: {}", root.key, receiver.getWorker(), obstacle.get());
+                root.refusedBy = target;
+                packed.stream()
+                        .filter(Packed::changed)
+                        .forEach(one -> life.saves.writeWhole(one.entity(), one.content()));
+                return Outcome.REFUSED;
+            }
         }
+        warnIfSplit(unit);
         if (packed.size() > 1) life.outbox.makeAtomic();
         long id = ++parcels;
         for (Packed member : packed) {
@@ -69,13 +105,13 @@ final class Handovers {
         }
         // What is left is transient and could not be captured.
         unit.stream().filter(entity -> !entity.gone).forEach(entity -> life.leave(entity, Departure.Kind.UNLOADED));
-        return true;
+        return Outcome.SENT;
     }
 
     private byte[] travelling(Tracked entity) {
         try {
             return life.captures.travelling(entity);
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             LOG.warn("{} leaves without its handover-only fields: {}", entity.key, e.getMessage());
             return new byte[0];
         }

@@ -1,9 +1,9 @@
 package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.layout.Layout;
-import dev.meshkeep.worker.layout.Layout.Lifetime;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

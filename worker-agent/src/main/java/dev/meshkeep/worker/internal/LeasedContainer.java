@@ -5,8 +5,11 @@ import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.worker.Container;
+import dev.meshkeep.worker.Container.Seeder;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Worker;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +27,11 @@ final class LeasedContainer implements Container {
     long holdEndsNanos;
     String holdReason = "";
     int restored;
+
+    /** The schemas of the records in it that this build has set aside. */
+    final Set<Long> unreadable = new LinkedHashSet<>();
+
+    long readyNanos;
 
     private final Life life;
     private final Area area;
@@ -59,10 +67,11 @@ final class LeasedContainer implements Container {
 
     private void finishOne() {
         if (--unfinished > 0 || !leased) return;
+        readyNanos = life.nowNanos;
         life.counters.lastRestoreNanos = life.network.nanoTime() - gainedNanos;
         life.reporter.reportSoon();
         LOG.debug("restored {} entities into {}", restored, id());
-        life.announcer.tell(game -> game.onContainerReady(this));
+        life.announcer.tell("onContainerReady", game -> game.onContainerReady(this));
     }
 
     @Override

@@ -38,9 +38,11 @@ final class Leases {
         if (lease == null) return;
         if (lease.getDrainingFrom() == life.incarnation) life.reporter.reportSoon();
         if (lease.getOwner() != life.incarnation) return;
+        if (held == null && !life.probation.admits(lease)) return;
         LeasedContainer container = held == null ? gain(lease) : held;
         if (!container.claimed && lease.getDrainingFrom() == 0) {
             container.claimed = true;
+            life.probation.watch(container);
             life.restores.claim(
                     Places.container(id), container.epoch, false, records -> container.claimFinished(records > 0));
         }
@@ -94,7 +96,7 @@ final class Leases {
     private LeasedContainer gain(Lease lease) {
         LeasedContainer container = new LeasedContainer(life, lease);
         mine.put(container.id(), container);
-        life.announcer.tell(game -> game.onContainerGained(container));
+        life.announcer.tell("onContainerGained", game -> game.onContainerGained(container));
         return container;
     }
 
@@ -108,6 +110,6 @@ final class Leases {
     private void drop(LeasedContainer container) {
         container.leased = false;
         mine.remove(container.id());
-        life.announcer.tell(game -> game.onContainerLost(container));
+        life.announcer.tell("onContainerLost", game -> game.onContainerLost(container));
     }
 }

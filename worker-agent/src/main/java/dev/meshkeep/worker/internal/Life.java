@@ -43,9 +43,10 @@ final class Life {
     final long incarnation;
     final Directory directory;
     final Roster roster = new Roster();
+    final Builds builds;
     final Captures captures;
     final Outbox outbox;
-    final Inbox inbox = new Inbox(this);
+    final Inbox inbox;
     final Saves saves = new Saves(this);
     final Checkpoints checkpoints;
     final Leases leases = new Leases(this);
@@ -60,11 +61,15 @@ final class Life {
     final Seeds seeds = new Seeds(this);
     final Queries queries = new Queries(this);
     final Reporter reporter;
+    final Probation probation;
 
     /** The start of the current or last poll. */
     long nowNanos;
 
-    private final Link link;
+    /** It is on its way out of the mesh. */
+    boolean draining;
+
+    final Link link;
     private final long timeoutNanos;
     private final Set<Promise<?>> open = new LinkedHashSet<>();
     private final Map<Tracked, Runnable> awaitedCargo = new HashMap<>();
@@ -82,7 +87,10 @@ final class Life {
         this.incarnation = member.getIncarnation();
         this.timeoutNanos = Duration.ofMillis(member.getTimeoutMs()).toNanos();
         this.nowNanos = network.nanoTime();
-        this.captures = new Captures(member.getMaxStateBytes());
+        this.builds = new Builds(settings.layouts(), directory, announcer);
+        this.captures = new Captures(member.getMaxStateBytes(), directory.catalog, builds);
+        this.inbox = new Inbox(this);
+        this.probation = new Probation(this);
         this.outbox = new Outbox(link, network, incarnation, member.getPartitions());
         this.checkpoints = new Checkpoints(this);
         this.restores = new Restores(this);
@@ -95,6 +103,8 @@ final class Life {
 
     /** The work of one poll, after the replies. */
     void work(Budget budget) {
+        builds.refresh();
+        probation.run();
         parcels.deliverWaiting();
         callbacks.run();
         departures.run(budget.forNextStage());
@@ -109,6 +119,7 @@ final class Life {
     }
 
     Tracked newTracked(String key, Object object, Layout layout, long epoch, Location location) {
+        layout.coverage().check(object);
         Tracked entity = new Tracked(key, outbox.partitionOf(key), object, layout, epoch, location);
         entity.lastSentNanos = nowNanos;
         return entity;
@@ -116,6 +127,7 @@ final class Life {
 
     void track(Tracked entity) {
         roster.add(entity);
+        roster.setGroup(entity, entity.layout.group());
         if (!entity.isStored()) return;
         checkpoints.add(entity);
         if (!entity.layout.isCarrier()) return;
@@ -128,7 +140,7 @@ final class Life {
     void untrack(Tracked entity) {
         long group = entity.group;
         roster.remove(entity);
-        saves.forget(entity);
+        saves.left(entity);
         if (entity.layout.isCarrier()) {
             restores.drop(Places.carrier(entity.key));
             cargoSettled(entity);

@@ -10,6 +10,9 @@ import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Report;
 import dev.meshkeep.schemas.event.TypeInfo;
+import dev.meshkeep.state.SchemaCatalog;
+import dev.meshkeep.state.StateSchema;
+import dev.meshkeep.worker.ErrorHandler;
 import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.MeshException.Kind;
 import dev.meshkeep.worker.Worker;
@@ -30,6 +33,9 @@ final class Membership {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final long RECONNECT_NANOS = 1_000_000_000;
 
+    /** A service that has not answered for this long will not take anything over before the process is killed. */
+    private static final long DRAIN_ANSWER_NANOS = 3_000_000_000L;
+
     private final Surroundings around;
     private final Network network;
 
@@ -46,7 +52,8 @@ final class Membership {
     private boolean repliesMayBeLost;
     private boolean stopped;
     private boolean draining;
-    private long drainEndsNanos;
+    private long drainBeganNanos;
+    private @Nullable MeshException rejection;
     private boolean guestsSentHome;
 
     Membership(Surroundings around) {
@@ -69,9 +76,10 @@ final class Membership {
     void awaitAdmission(Duration limit) {
         long deadlineNanos = network.nanoTime() + limit.toNanos();
         while (life == null) {
+            if (rejection != null) throw rejection;
             if (link == null || network.nanoTime() - deadlineNanos >= 0) {
                 String why = link == null ? lastTrouble : link.describeSilence();
-                disconnect(Duration.ZERO);
+                disconnect(Duration.ZERO, null);
                 throw new MeshException(
                         Kind.NOT_JOINED,
                         "%s could not join the mesh: %s"
@@ -109,16 +117,22 @@ final class Membership {
     void drain(long nowNanos) {
         if (draining) return;
         draining = true;
-        drainEndsNanos = nowNanos + around.settings().drainTimeout().toNanos();
-        if (life != null) life.reporter.reportSoon();
+        drainBeganNanos = nowNanos;
+        if (life == null) return;
+        life.draining = true;
+        life.reporter.reportSoon();
+        // First, since whoever asked may kill the process before the drain is over.
+        life.roster.all().forEach(life.checkpoints::mark);
+        life.checkpoints.flush().otherwise(reportedAlready -> {});
     }
 
-    List<String> shutdown(Duration patience) {
+    /** @param failure what the game threw, if that is why it leaves */
+    List<String> shutdown(Duration patience, @Nullable Throwable failure) {
         stopped = true;
         long deadlineNanos = network.nanoTime() + patience.toNanos();
         Life last = life;
         if (last == null) {
-            disconnect(Duration.ZERO);
+            disconnect(Duration.ZERO, null);
             return List.of();
         }
         last.checkpoints.saveEverything();
@@ -128,7 +142,8 @@ final class Membership {
             Reply reply = next instanceof Incoming.Replied replied ? replied.reply() : null;
             if (next instanceof Incoming.Broken || (reply != null && reply.getBody() instanceof Refused)) break;
             // Whatever else comes now is given to the next holder by this incarnation's fence.
-            if (reply != null && reply.getBody() instanceof Ack) last.inbox.handle(reply);
+            if (reply != null && reply.getBody() instanceof Ack)
+                last.outbox.acknowledge(reply.getPartition(), reply.getSequence());
             if (next == null) network.idle();
             link.polled();
         }
@@ -139,15 +154,22 @@ final class Membership {
         List<String> unsaved = Stream.concat(held, last.outbox.unconfirmedDepartures())
                 .distinct()
                 .toList();
+        Heartbeat farewell = heartbeat(Phase.LEFT, last.reporter.last());
+        if (failure != null) farewell.setFailure(failure.toString().replaceAll("(?s)(?<=^.{200}).+", "..."));
         last.interruptPromises("the worker shut down");
         last.leases.all().forEach(container -> container.leased = false);
         life = null;
-        disconnect(Duration.ofSeconds(1));
+        disconnect(Duration.ofSeconds(1), farewell);
         return unsaved;
     }
 
     private boolean isDrained(Life current) {
-        if (current.nowNanos - drainEndsNanos >= 0 || !directory.hasActiveMemberBesides(incarnation)) return true;
+        long spentNanos = current.nowNanos - drainBeganNanos;
+        if (spentNanos >= around.settings().drainTimeout().toNanos()
+                || directory.successorsOf(incarnation).findAny().isEmpty()) return true;
+        Member own = directory.member(incarnation);
+        boolean unheard = own != null && !own.getLeaving() && spentNanos >= DRAIN_ANSWER_NANOS;
+        if (unheard || current.outbox.verdictLagNanos(current.nowNanos) >= DRAIN_ANSWER_NANOS) return true;
         if (!current.leases.all().isEmpty()) return false;
         if (!guestsSentHome) current.roster.all().forEach(current.departures::reconsider);
         guestsSentHome = true;
@@ -168,11 +190,16 @@ final class Membership {
             }
         } else if (next instanceof Incoming.Assigned assigned) {
             directory.apply(assigned);
+            if (life != null
+                    && (SchemaCatalog.isKey(assigned.key()) || assigned.key().startsWith(Topics.MEMBER_PREFIX)))
+                life.builds.invalidate();
             if (assigned.key().equals(Topics.MEMBER_PREFIX + Topics.hex(incarnation))) {
                 onOwnMember(directory.member(incarnation));
             } else if (life != null && assigned.key().startsWith(Topics.LEASE_PREFIX)) {
                 life.leases.update(assigned.key().substring(Topics.LEASE_PREFIX.length()));
             }
+        } else if (next instanceof Incoming.CaughtUp && life != null) {
+            life.inbox.caughtUp();
         } else if (next instanceof Incoming.Broken broken) {
             onBroken(broken.cause());
         }
@@ -180,7 +207,14 @@ final class Membership {
     }
 
     private void onOwnMember(@Nullable Member member) {
-        if (member == null || member.getState() != MemberState.ACTIVE) {
+        if (member != null && member.getIncompatible()) {
+            MeshException why = new MeshException(
+                    Kind.UNREADABLE, "%s may not join the mesh: %s".formatted(member.getWorker(), member.getReason()));
+            rejection = why;
+            stopped = true;
+            disconnect(Duration.ZERO, null);
+            around.callbacks().post(() -> around.callbacks().report(ErrorHandler.JOINING, why));
+        } else if (member == null || member.getState() != MemberState.ACTIVE) {
             stopped |= member != null && member.getReplaced();
             end(member == null ? "the mesh has forgotten it" : member.getReason());
         } else if (repliesMayBeLost) {
@@ -188,6 +222,7 @@ final class Membership {
         } else if (life == null && link != null) {
             Life admitted = new Life(around, link, directory, member);
             aheadOfAdmission.forEach(reply -> admitted.inbox.later(() -> admitted.inbox.handle(reply)));
+            admitted.builds.refresh();
             aheadOfAdmission.clear();
             life = admitted;
             link.beat(heartbeat(Phase.RUNNING, null));
@@ -215,10 +250,10 @@ final class Membership {
             life.dropEverything();
             life.interruptPromises("the worker was declared dead");
             around.counters().deaths++;
-            around.announcer().tell(WorkerListener::onDeclaredDead);
+            around.announcer().tell("onDeclaredDead", WorkerListener::onDeclaredDead);
             life = null;
         }
-        disconnect(Duration.ZERO);
+        disconnect(Duration.ZERO, null);
         predecessor = incarnation;
         newIncarnation();
     }
@@ -236,15 +271,26 @@ final class Membership {
         link.beat(heartbeat(Phase.JOINING, null));
     }
 
-    private void disconnect(Duration patience) {
-        if (link != null) link.leave(heartbeat(Phase.LEFT, null), patience);
+    private void disconnect(Duration patience, @Nullable Heartbeat farewell) {
+        if (link != null) link.leave(farewell == null ? heartbeat(Phase.LEFT, null) : farewell, patience);
         link = null;
     }
 
     private Heartbeat heartbeat(Phase phase, @Nullable Report report) {
         AgentSettings settings = around.settings();
-        List<TypeInfo> types = phase == Phase.JOINING ? settings.layouts().describe() : List.of();
+        List<TypeInfo> types = phase == Phase.JOINING
+                ? settings.layouts().schemas().stream().map(StateSchema::info).toList()
+                : List.of();
         return new Heartbeat(
-                settings.id(), incarnation, predecessor, phase, settings.address(), settings.capacity(), report, types);
+                settings.id(),
+                incarnation,
+                predecessor,
+                phase,
+                settings.address(),
+                settings.capacity(),
+                report,
+                types,
+                settings.build(),
+                "");
     }
 }

@@ -2,12 +2,12 @@ package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.layout.Layout;
-import dev.meshkeep.worker.layout.Layout.Lifetime;
 
 /** Checks where the game wants an entity, and puts it there. */
 final class Placement {

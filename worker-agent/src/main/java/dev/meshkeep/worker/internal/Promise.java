@@ -30,6 +30,12 @@ final class Promise<T> implements Pending<T> {
         this.what = what;
     }
 
+    static <T> Promise<T> failed(Callbacks callbacks, String what, Kind kind, String why) {
+        Promise<T> promise = new Promise<>(callbacks, what);
+        promise.fail(kind, why, null);
+        return promise;
+    }
+
     void succeed(T result) {
         if (isDone()) return;
         value = result;
@@ -59,7 +65,7 @@ final class Promise<T> implements Pending<T> {
     public Pending<T> then(Consumer<? super T> callback) {
         whenSettled(() -> {
             T result = value;
-            if (result != null) callbacks.post(() -> callback.accept(result));
+            if (result != null) callbacks.call(() -> "a callback of " + what, () -> callback.accept(result));
         });
         return this;
     }
@@ -69,7 +75,7 @@ final class Promise<T> implements Pending<T> {
         failureHandled = true;
         whenSettled(() -> {
             MeshException failed = failure;
-            if (failed != null) callbacks.post(() -> callback.accept(failed));
+            if (failed != null) callbacks.call(() -> "a callback of " + what, () -> callback.accept(failed));
         });
         return this;
     }

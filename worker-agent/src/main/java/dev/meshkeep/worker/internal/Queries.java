@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /** Reads that take no ownership. They go through the log, so they see every earlier write. */
 final class Queries {
@@ -32,20 +33,32 @@ final class Queries {
                 key,
                 found -> found.getEntity().getWreck()
                         ? Optional.empty()
-                        : Optional.of(Captures.view(key, found.getEntity())));
+                        : Optional.of(Captures.view(key, found.getEntity(), life.directory.catalog)));
     }
 
-    Promise<Long> count(String scope) {
+    Promise<Long> count(String scope, String container) {
+        Limits.checkText("container id", container);
         Promise<Long> promise = life.promise("the count of scope '%s'".formatted(Limits.checkText("scope", scope)));
         List<Long> counts = new ArrayList<>();
         for (int partition = 0; partition < life.outbox.partitions(); partition++) {
-            life.inbox.expect(life.outbox.addTo(partition, new Census(scope)), Counted.class, answer -> {
-                counts.add(answer.getRecords());
+            count(partition, new Census(scope, container, ""), 0, records -> {
+                counts.add(records);
                 if (counts.size() == life.outbox.partitions())
                     promise.succeed(counts.stream().reduce(0L, Long::sum));
             });
         }
         return promise;
+    }
+
+    private void count(int partition, Census page, long soFar, LongConsumer onTotal) {
+        life.inbox.expect(life.outbox.addTo(partition, page), Counted.class, answer -> {
+            long records = soFar + answer.getRecords();
+            if (answer.getAfter().isEmpty()) {
+                onTotal.accept(records);
+            } else {
+                count(partition, new Census(page.getScope(), page.getContainer(), answer.getAfter()), records, onTotal);
+            }
+        });
     }
 
     private <T> Promise<Optional<T>> peek(String key, Function<EntityRecord, Optional<T>> view) {
@@ -54,7 +67,7 @@ final class Queries {
             try {
                 promise.succeed(Optional.ofNullable(answer.getFound()).flatMap(view));
             } catch (StateException e) {
-                promise.fail(MeshException.Kind.UNREADABLE, "found a damaged state: " + e.getMessage(), e);
+                promise.fail(MeshException.Kind.UNREADABLE, "found a state that cannot be read: " + e.getMessage(), e);
             }
         });
         return promise;

@@ -12,8 +12,10 @@ import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.worker.Departure;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,7 @@ final class Removals {
     }
 
     void destroy(Tracked entity, @Nullable Transaction transaction) {
+        life.saves.forget(entity);
         Entity last = entity.lastSent;
         Entity wreck = last != null && entity.layout.isCarrier() ? wreckOf(entity, last) : null;
         if (wreck != null) {
@@ -40,6 +43,7 @@ final class Removals {
 
     void release(Tracked entity) {
         Entity content = life.captures.capture(entity);
+        life.saves.forget(entity);
         long unloadedUnder = life.leases.claimEpochOf(entity.location);
         setDownRiders(entity, rider -> true);
         letGo(entity, content, unloadedUnder, Departure.Kind.RELEASED);
@@ -48,11 +52,16 @@ final class Removals {
     void stow(Tracked entity) {
         List<Tracked> tree = life.roster.tree(entity);
         tree.forEach(life.captures::capture); // Refuses at the call, before anything has changed.
+        // What a player carries stays with the player.
+        Set<Tracked> withPlayers = new HashSet<>();
+        for (Tracked rider : tree.subList(1, tree.size())) {
+            if (rider.isPlayer() || withPlayers.contains(life.roster.carrierOf(rider))) withPlayers.add(rider);
+        }
         // Innermost first, so that a player in a truck in the ship ends beside the ship.
         for (int i = tree.size() - 1; i >= 0; i--) {
-            if (!isWithPlayer(tree.get(i), entity)) setDownRiders(tree.get(i), Tracked::isPlayer);
+            if (!withPlayers.contains(tree.get(i))) setDownRiders(tree.get(i), Tracked::isPlayer);
         }
-        Entity content = life.captures.capture(entity);
+        Entity content = Entities.copy(Objects.requireNonNull(life.saves.captureOrLastGood(entity)));
         content.setStowed(true);
         letGoOfCargo(entity, Departure.Kind.STOWED);
         letGo(entity, content, 0, Departure.Kind.STOWED);
@@ -63,10 +72,22 @@ final class Removals {
         letGoWithCargo(entity, Departure.Kind.UNLOADED);
     }
 
+    /**
+     * Lets go of an entity whose object cannot be trusted, and leaves its record as it is.
+     *
+     * @param unloadedUnder the claim under which it is not to come back, or 0
+     */
+    void dropUnsaved(Tracked entity, long unloadedUnder) {
+        if (entity.gone) return;
+        if (entity.dirty) life.saves.giveUp(entity);
+        letGoOfCargo(entity, Departure.Kind.UNLOADED);
+        letGo(entity, entity.lastSent, unloadedUnder, Departure.Kind.UNLOADED);
+    }
+
     /** Not an unload: if whoever asked gives up, the record must come back to its place. */
     void releaseOnRequest(ReleaseWanted wanted) {
         Tracked entity = life.roster.withKey(wanted.getKey());
-        if (entity != null && entity.epoch == wanted.getEpoch())
+        if (entity != null && entity.epoch == wanted.getEpoch() && life.keyClaims.yields(entity, wanted))
             letGoWithCargo(entity, Departure.Kind.WANTED_ELSEWHERE);
     }
 
@@ -78,7 +99,7 @@ final class Removals {
         Tracked unsaved =
                 life.newTracked(life.generateKey(entity.layout), entity.object, entity.layout, 0, entity.location);
         unsaved.motion = entity.motion;
-        unsaved.unknown = entity.unknown;
+        unsaved.carried = entity.carried;
         rekey(entity, unsaved);
     }
 
@@ -94,24 +115,33 @@ final class Removals {
 
     /** Takes a rider out of a carrier that has this location and motion. */
     void setDown(Tracked rider, Location location, Motion carrier) {
-        Captures.applyMotion(rider, Entities.setDown(carrier, Captures.usableMotion(rider)));
+        Motion motion = Entities.setDown(carrier, Captures.usableMotion(rider));
+        boolean placed = place(rider, motion);
         life.placement.relocate(rider, location);
-        if (rider.isStored()) life.placement.write(rider, Objects.requireNonNull(life.saves.captureOrLastGood(rider)));
+        if (rider.isStored()) {
+            Entity content = Objects.requireNonNull(life.saves.captureOrLastGood(rider));
+            if (!placed) content.setMotion(motion);
+            life.placement.write(rider, content);
+        }
+        // Its object still has a pose inside the carrier, so it comes back from its record.
+        if (!placed) life.inbox.later(() -> dropUnsaved(rider, 0));
         life.departures.reconsiderIfAway(rider);
+    }
+
+    private boolean place(Tracked rider, Motion motion) {
+        try {
+            Captures.applyMotion(rider, motion);
+            return true;
+        } catch (Throwable thrown) {
+            life.callbacks.post(() -> life.callbacks.report("the pose setter of " + rider.key, thrown));
+            return false;
+        }
     }
 
     private void setDownRiders(Tracked carrier, Predicate<Tracked> which) {
         for (Tracked rider : life.roster.ridersOf(carrier)) {
             if (which.test(rider)) setDown(rider, carrier.location, Captures.usableMotion(carrier));
         }
-    }
-
-    /** Whether an entity is a player below the top, or rides in one. What a player carries stays with the player. */
-    private boolean isWithPlayer(Tracked entity, Tracked top) {
-        for (Tracked at = entity; at != null && !at.equals(top); at = life.roster.carrierOf(at)) {
-            if (at.isPlayer()) return true;
-        }
-        return false;
     }
 
     private void letGoWithCargo(Tracked entity, Departure.Kind why) {

@@ -1,8 +1,11 @@
 package dev.meshkeep.worker.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.worker.layout.Layout.Load;
+import dev.meshkeep.worker.layout.StateLayout;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
@@ -19,6 +22,9 @@ final class Roster {
     static final class Occupants {
         final Set<Tracked> members = new LinkedHashSet<>();
         final int[] counts = new int[Load.values().length];
+
+        /** How many are of each type. */
+        final Map<StateLayout, Integer> types = new LinkedHashMap<>(2);
     }
 
     private final IdentityHashMap<Object, Tracked> byObject = new IdentityHashMap<>();
@@ -26,6 +32,9 @@ final class Roster {
     private final Map<String, Occupants> byPlace = new LinkedHashMap<>();
     private final Map<String, Occupants> byCarrier = new LinkedHashMap<>();
     private final Map<Long, Set<Tracked>> byGroup = new LinkedHashMap<>();
+
+    /** Counts the changes after which a remembered root may be none of the entity's carriers. */
+    private long rearrangements = 1;
 
     void add(Tracked entity) {
         requireNew(entity.object);
@@ -131,9 +140,20 @@ final class Roster {
 
     /** The outermost carrier here, or the entity itself. */
     Tracked rootOf(Tracked entity) {
+        if (!entity.isAboard()) return entity;
         Tracked root = entity;
-        for (Tracked next; (next = carrierOf(root)) != null; ) root = next;
+        for (Tracked next; (next = above(root)) != null; ) root = next;
+        // Remembered along the whole way, so that a deep nest is walked once and not once for each member.
+        for (Tracked at = entity, next; !at.equals(root); at = next) {
+            next = requireNonNull(above(at));
+            at.root = root;
+            at.rootAsOf = rearrangements;
+        }
         return root;
+    }
+
+    private @Nullable Tracked above(Tracked entity) {
+        return entity.rootAsOf == rearrangements ? entity.root : carrierOf(entity);
     }
 
     /** Empty if it is nowhere, or aboard a carrier that is not here. */
@@ -144,6 +164,7 @@ final class Roster {
     /** Whether a location is inside the entity with this key, at any depth. */
     boolean isInside(Location location, String key) {
         String carrier = location.getCarrier();
+        if (!byCarrier.containsKey(key)) return carrier.equals(key);
         while (!carrier.isEmpty() && !carrier.equals(key)) {
             Tracked next = byKey.get(carrier);
             carrier = next == null ? "" : next.location.getCarrier();
@@ -156,12 +177,16 @@ final class Roster {
         if (entity.isAboard()) byCarrier.put(entity.location.getCarrier(), occupants);
         occupants.members.add(entity);
         occupants.counts[indexOf(entity.layout.load())]++;
+        occupants.types.merge(entity.layout.state(), 1, Integer::sum);
     }
 
     private void leave(Tracked entity) {
+        entity.rootAsOf = 0;
+        if (byCarrier.containsKey(entity.key)) rearrangements++;
         byPlace.computeIfPresent(Places.of(entity.location), (place, occupants) -> {
             occupants.members.remove(entity);
             occupants.counts[indexOf(entity.layout.load())]--;
+            occupants.types.computeIfPresent(entity.layout.state(), (type, count) -> count == 1 ? null : count - 1);
             if (!occupants.members.isEmpty()) return occupants;
             byCarrier.remove(entity.location.getCarrier());
             return null;

@@ -17,6 +17,11 @@ final class Saves {
     private final Life life;
     private final Map<Tracked, Long> failingSinceNanos = new LinkedHashMap<>();
 
+    /** How many entities have left with such changes, and the last of them. */
+    long lostChanges;
+
+    String lastLost = "";
+
     Saves(Life life) {
         this.life = life;
     }
@@ -24,6 +29,10 @@ final class Saves {
     /** Creates or saves the record. */
     void write(Tracked entity, Entity content, String reason, @Nullable Transaction transaction) {
         write(entity, content, hasOnlyMoved(entity, content), reason, transaction);
+    }
+
+    void writeWhole(Tracked entity, Entity content) {
+        write(entity, content, false, "", null);
     }
 
     private void write(
@@ -37,6 +46,7 @@ final class Saves {
         entity.lastSentNanos = life.nowNanos;
         entity.dirty = false;
         life.counters.saves++;
+        if (!poseOnly) life.reporter.saved(entity.layout.state());
     }
 
     /** A save that the game asked for, so a failure is the call's. */
@@ -49,6 +59,7 @@ final class Saves {
     void writeIfChanged(Tracked entity) {
         Entity content = tryCapture(entity);
         if (content != null) {
+            forget(entity);
             boolean poseOnly = hasOnlyMoved(entity, content);
             boolean same = poseOnly
                     && content.getMotion()
@@ -85,6 +96,7 @@ final class Saves {
     /** For an entity that has to move or go even if it cannot be saved. Null if it was never stored. */
     @Nullable
     Entity captureOrLastGood(Tracked entity) {
+        if (entity.spoilt) return entity.lastSent;
         Entity content = tryCapture(entity);
         if (content != null || entity.lastSent == null) return content;
         Entity lastGood = Entities.copy(entity.lastSent);
@@ -95,6 +107,17 @@ final class Saves {
 
     void forget(Tracked entity) {
         if (!failingSinceNanos.isEmpty()) failingSinceNanos.remove(entity);
+    }
+
+    /** An entity has left this worker, perhaps with changes that could not be saved. */
+    void left(Tracked entity) {
+        if (!failingSinceNanos.isEmpty() && failingSinceNanos.remove(entity) != null && entity.captureFailed)
+            giveUp(entity);
+    }
+
+    void giveUp(Tracked entity) {
+        lostChanges++;
+        lastLost = entity.key;
     }
 
     Set<Tracked> failing() {
@@ -110,9 +133,10 @@ final class Saves {
     private @Nullable Entity tryCapture(Tracked entity) {
         try {
             Entity content = life.captures.capture(entity);
-            forget(entity);
+            entity.captureFailed = false;
             return content;
         } catch (IllegalArgumentException e) {
+            entity.captureFailed = true;
             if (failingSinceNanos.putIfAbsent(entity, life.nowNanos) == null) life.announcer.saveFailed(entity, e);
             return null;
         }

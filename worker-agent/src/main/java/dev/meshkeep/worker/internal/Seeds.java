@@ -48,7 +48,7 @@ final class Seeds {
         // Most calls find the marker, and a read costs less than a grant and a release.
         life.inbox.expect(life.outbox.add(key, new Peek()), Peeked.class, answer -> {
             if (answer.getFound() == null) {
-                life.outbox.add(key, new ClaimKey(false));
+                life.outbox.add(key, new ClaimKey(false, 0L, 0L));
             } else {
                 found(key);
             }
@@ -105,7 +105,7 @@ final class Seeds {
                                     return together.spawn(type, entity, place);
                                 }
                             }));
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             seed.promise().fail(Kind.FAILED, "failed, and spawned nothing: " + e, e);
         }
     }

@@ -15,8 +15,8 @@ record Surroundings(
 
     static Surroundings of(AgentSettings settings, Network network, WorkerListener listener) {
         Guard guard = new Guard();
-        Callbacks callbacks = new Callbacks(network);
         Counters counters = new Counters();
+        Callbacks callbacks = new Callbacks(network, settings.onError(), counters);
         Announcer announcer = new Announcer(listener, callbacks, counters);
         return new Surroundings(settings, network, guard, callbacks, announcer, counters, new Wishes(guard));
     }

@@ -2,12 +2,12 @@ package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
 import dev.meshkeep.worker.layout.Layout;
-import dev.meshkeep.worker.layout.Layout.Lifetime;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +33,40 @@ final class Tracked {
 
     Location location;
     long sceneId;
+
+    /** As its record has them, for a type that declares neither. */
+    int typeId;
+
+    boolean serverDriven;
     long group;
     boolean gone;
+
+    boolean captureFailed;
+
+    /** The game's object is in no state to be saved. */
+    boolean spoilt;
+
+    /** The last incarnation that it could not be handed to, so that this is logged once. */
+    long refusedBy;
+
     Unsettled unsettled = Unsettled.NO;
 
-    /** Stored entries that this build does not declare. */
-    Map<String, byte[]> unknown = Map.of();
+    /** Stored entries that this build does not declare, with their stamp. */
+    Map<String, byte[]> carried = Map.of();
+
+    /** A request to release it counts only if it repeats this challenge, or a later one. See {@link KeyClaims}. */
+    long challenge;
+
+    long challengedNanos;
+
+    /** The last claimant that was made to look at its newest state first. */
+    long shownTo;
+
+    /** Its last {@link Roster#rootOf root}, which holds while the roster's count of rearrangements is the same. */
+    @Nullable
+    Tracked root;
+
+    long rootAsOf;
 
     /** What is saved of the pose and velocity where the type has no accessor for them. */
     Motion motion = AT_REST;

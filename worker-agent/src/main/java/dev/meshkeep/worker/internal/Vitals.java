@@ -43,7 +43,7 @@ final class Vitals {
                                 health,
                                 life.roster.all().size(),
                                 life.leases.all().size());
-        around.announcer().tell(game -> game.onHealth(health));
+        around.announcer().tell("onHealth", game -> game.onHealth(health));
         around.callbacks().run();
     }
 }

@@ -44,6 +44,11 @@ final class KafkaLink implements Link {
     }
 
     @Override
+    public void catchUp() {
+        receiver.catchUp();
+    }
+
+    @Override
     public void polled() {
         heartbeats.polled();
     }

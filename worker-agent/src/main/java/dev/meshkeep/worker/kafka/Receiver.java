@@ -41,6 +41,11 @@ final class Receiver {
     private final TopicPartition assignments;
     private final BlockingQueue<Incoming> queue = new LinkedBlockingQueue<>(MAX_QUEUED);
     private final CountDownLatch positioned = new CountDownLatch(1);
+    private volatile boolean catchUpWanted;
+
+    /** The offset of the assignments that a {@link #catchUp} waits for, or -1. */
+    private long catchUpOffset = -1;
+
     private volatile int partitionCount;
     private volatile long assignmentsRead;
     private volatile boolean declaredDead;
@@ -77,11 +82,29 @@ final class Receiver {
                     }
                 }
                 assignmentsRead = consumer.position(assignments);
+                if (catchUpWanted) answerCatchUp(consumer);
             }
         } finally {
             Thread.interrupted();
             consumer.close(CloseOptions.timeout(Duration.ZERO));
         }
+    }
+
+    void catchUp() {
+        catchUpWanted = true;
+    }
+
+    private void answerCatchUp(Consumer<byte[], byte[]> consumer) throws InterruptedException {
+        try {
+            if (catchUpOffset < 0)
+                catchUpOffset = consumer.endOffsets(List.of(assignments)).getOrDefault(assignments, -1L);
+        } catch (TimeoutException brokerAway) {
+            return;
+        }
+        if (catchUpOffset < 0 || assignmentsRead < catchUpOffset) return;
+        catchUpOffset = -1;
+        catchUpWanted = false;
+        queue.put(new Incoming.CaughtUp());
     }
 
     @Nullable

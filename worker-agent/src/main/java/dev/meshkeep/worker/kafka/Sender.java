@@ -6,6 +6,7 @@ import dev.meshkeep.schemas.Packer;
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.Link;
 import java.time.Duration;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -127,16 +128,25 @@ final class Sender {
 
     /** Whatever else is queued joins the transaction, so a burst of trades costs one commit. */
     private void commit(Transactions transactions, Batch first) throws InterruptedException {
-        List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+        List<Batch.Item> items = new ArrayList<>();
         long bytes = 0;
         for (Batch batch = first; batch != null; batch = bytes < BYTES_PER_TRANSACTION ? queue.poll() : null) {
             bytes += batch.bytes();
-            for (Batch.Item item : batch.items()) {
-                item.request().setTransactional(true);
-                records.add(record(item));
-            }
+            items.addAll(batch.items());
         }
-        transactions.commit(records);
+        items.forEach(item -> item.request().setTransactional(true));
+        // Each is encoded when its turn comes, so that a large handover is not in memory a second time.
+        transactions.commit(new AbstractList<>() {
+            @Override
+            public ProducerRecord<byte[], byte[]> get(int index) {
+                return record(items.get(index));
+            }
+
+            @Override
+            public int size() {
+                return items.size();
+            }
+        });
         unsentBytes.addAndGet(-bytes);
     }
 

@@ -9,6 +9,8 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Finds the {@link Persist} fields of a class. */
 public final class AnnotatedFields {
@@ -16,19 +18,27 @@ public final class AnnotatedFields {
 
     public static List<Entry> of(Class<?> type) {
         List<Entry> entries = new ArrayList<>();
-        for (Class<?> level = type; level != null; level = level.getSuperclass()) {
-            for (Field field : level.getDeclaredFields()) {
-                if (field.isAnnotationPresent(Persist.class)) entries.add(entry(field));
-            }
-        }
+        fieldsOf(type).forEach(field -> entries.add(entry(field)));
         if (entries.isEmpty()) throw new IllegalArgumentException(type.getName() + " has no @Persist field");
         // Reflection promises no order, and another order would look like a change to save.
         entries.sort(Comparator.comparing(entry -> entry.name));
         return entries;
     }
 
+    /** Inherited ones included. */
+    public static List<Field> fieldsOf(Class<?> type) {
+        return Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+                .flatMap(level -> Stream.of(level.getDeclaredFields()))
+                .filter(field -> field.isAnnotationPresent(Persist.class))
+                .toList();
+    }
+
+    static String pathOf(Field field) {
+        return field.getDeclaringClass().getSimpleName() + "." + field.getName();
+    }
+
     private static Entry entry(Field field) {
-        String path = field.getDeclaringClass().getSimpleName() + "." + field.getName();
+        String path = pathOf(field);
         boolean isFinal = Modifier.isFinal(field.getModifiers());
         boolean refillable = Collection.class.isAssignableFrom(field.getType()) || field.getType() == Map.class;
         if (Modifier.isStatic(field.getModifiers()) || (isFinal && !refillable)) {
@@ -38,27 +48,17 @@ public final class AnnotatedFields {
         field.setAccessible(true);
         Accessor<Object> accessor = new Accessor<>(entity -> get(field, entity), (entity, value) -> {
             if (isFinal) {
-                refill(get(field, entity), value);
+                CollectionKinds.refill(get(field, entity), value);
             } else {
                 set(field, entity, value);
             }
         });
         String name = field.getAnnotation(Persist.class).value();
         try {
-            return Entry.field(name.isEmpty() ? path : name, Codecs.forType(field.getAnnotatedType()), accessor);
+            return Entry.field(
+                    name.isEmpty() ? path : name, name.isEmpty(), Codecs.forType(field.getAnnotatedType()), accessor);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("@Persist %s: %s".formatted(path, e.getMessage()), e);
-        }
-    }
-
-    @SuppressWarnings("unchecked") // Both have the field's declared type.
-    private static void refill(Object target, Object values) {
-        if (target instanceof Map) {
-            ((Map<Object, Object>) target).clear();
-            ((Map<Object, Object>) target).putAll((Map<?, ?>) values);
-        } else {
-            ((Collection<Object>) target).clear();
-            ((Collection<Object>) target).addAll((Collection<?>) values);
         }
     }
 

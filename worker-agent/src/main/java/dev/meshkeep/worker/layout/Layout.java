@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.layout;
 
+import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * An entity type, as the agent uses it.
  *
  * @param names its name, then its former names
+ * @param group the cohesion group that its entities start in, or 0
  */
 public record Layout(
         List<String> names,
@@ -17,6 +19,8 @@ public record Layout(
         Lifetime lifetime,
         Load load,
         boolean isCarrier,
+        long group,
+        Coverage coverage,
         @Nullable Supplier<?> factory,
         @Nullable Accessor<Pose> pose,
         @Nullable Accessor<Vec3> velocity,
@@ -26,14 +30,6 @@ public record Layout(
         Timing timing) {
 
     public static final int NO_ID = -1;
-
-    /** When its entities come back. */
-    public enum Lifetime {
-        IN_WORLD,
-        BY_KEY,
-        SCENE,
-        EPHEMERAL
-    }
 
     /** What the planner counts its entities as. */
     public enum Load {

@@ -1,10 +1,11 @@
 package dev.meshkeep.worker.layout;
 
 import dev.meshkeep.schemas.event.Entity;
-import dev.meshkeep.schemas.event.TypeInfo;
+import dev.meshkeep.state.StateSchema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The types of one build. */
 public final class Layouts {
@@ -45,7 +46,17 @@ public final class Layouts {
         return layout;
     }
 
-    public List<TypeInfo> describe() {
-        return all.stream().map(layout -> layout.state().describe()).toList();
+    public List<Layout> all() {
+        return all;
+    }
+
+    /** Those of the stored fields and of the fields that only travel. */
+    public List<StateSchema> schemas() {
+        return all.stream()
+                .flatMap(layout -> layout.travelling().isEmpty()
+                        ? Stream.of(layout.state())
+                        : Stream.of(layout.state(), layout.travelling()))
+                .map(StateLayout::schema)
+                .toList();
     }
 }

@@ -12,6 +12,9 @@ public sealed interface Incoming {
     /** A record of the assignments topic. A null assignment retires its key. */
     record Assigned(String key, @Nullable Assignment assignment) implements Incoming {}
 
+    /** The answer to {@link Link#catchUp}. */
+    record CaughtUp() implements Incoming {}
+
     /** A request or a reply may be lost, so the incarnation must end. It comes before any reply to a later request. */
     record Broken(String cause) implements Incoming {}
 }

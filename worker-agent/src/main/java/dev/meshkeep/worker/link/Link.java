@@ -30,6 +30,9 @@ public interface Link {
     /** What to tell a user who has waited in vain to be admitted. */
     String describeSilence();
 
+    /** Has {@link Incoming.CaughtUp} come after every assignment that is committed by now. One call at a time. */
+    void catchUp();
+
     /** The next reply, or the next assignment from the start of that topic; null if there is none yet. */
     @Nullable
     Incoming receive();
@@ -47,6 +50,8 @@ public interface Link {
                 h.getAddress(),
                 h.getCapacity(),
                 null,
-                h.getTypes());
+                h.getTypes(),
+                h.getBuild(),
+                h.getFailure());
     }
 }

@@ -66,6 +66,7 @@ public final class WorkerMetrics {
                 .counter("handed.in", "Entities that came by handover", WorkerStats::handedIn)
                 .counter("handed.out", "Entities that left by handover", WorkerStats::handedOut)
                 .counter("split.groups", "Handovers of a group that had members elsewhere", WorkerStats::splitGroups)
+                .counter("callback.errors", "Times that a callback of the game threw", WorkerStats::callbackErrors)
                 .counter("deaths", "Times that it was declared dead or lost its link", WorkerStats::deaths);
     }
 

@@ -26,7 +26,7 @@ export function sceneOf(world, state, level) {
     ?? ramps.set(worker, Array.from({ length: SHADES }, (_, step) => shade(worker, step / (SHADES - 1)))).get(worker);
 
   for (const cell of cells) {
-    const lost = cell.state === 'recovering' || cell.state === 'unowned';
+    const lost = ['recovering', 'unowned', 'parked'].includes(cell.state);
     const step = world.highLoad && cell.load !== null ? Math.round((SHADES - 1) * Math.sqrt(Math.min(1, cell.load / world.highLoad))) : 2;
     if (lost) cell.fill = ink.lost;
     else if (silent.has(cell.worker)) cell.fill = ink.silent;

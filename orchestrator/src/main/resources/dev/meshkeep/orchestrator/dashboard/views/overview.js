@@ -65,7 +65,7 @@ function tilesOf({ workers, containerStates, persistence, scale }) {
   const rate = persistence.here?.versionsPerSecond;
   return [
     tile('Workers', count(alive.length), tally(oddWorkers) || (alive.length ? 'all active' : 'none has joined'), ailing ? 'bad' : 'quiet'),
-    tile('Containers', count(containers), tally(oddContainers) || (containers ? 'all active' : 'none is leased'), containerStates.unowned || containerStates.recovering ? 'bad' : 'quiet'),
+    tile('Containers', count(containers), tally(oddContainers) || (containers ? 'all active' : 'none is leased'), containerStates.unowned || containerStates.parked || containerStates.recovering ? 'bad' : 'quiet'),
     persistence.connected
       ? tile('Stored entities', count(persistence.entities), `${count(alive.reduce((sum, worker) => sum + worker.entities, 0))} alive on workers`)
       : tile('Stored entities', count(null), 'the store does not answer', 'bad'),

@@ -1,0 +1,82 @@
+package dev.meshkeep.orchestrator.mesh;
+
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Heartbeat;
+import dev.meshkeep.schemas.event.Lifetime;
+import dev.meshkeep.schemas.event.PublishedSchema;
+import dev.meshkeep.schemas.event.Report;
+import dev.meshkeep.state.Fit;
+import dev.meshkeep.state.SchemaCatalog;
+import dev.meshkeep.state.StateSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Publishes the schemas of the builds that join, and keeps out a build that cannot read what the mesh holds. */
+final class Schemas {
+    private static final int MAX_TYPES = 65_536;
+
+    private final Book book;
+    private final Nonsense nonsense;
+
+    Schemas(Book book, Nonsense nonsense) {
+        this.book = book;
+        this.nonsense = nonsense;
+    }
+
+    /** The sound ones among those of a heartbeat. */
+    List<StateSchema> declaredBy(Heartbeat heartbeat) {
+        List<StateSchema> schemas = new ArrayList<>();
+        heartbeat.getTypes().stream()
+                .limit(MAX_TYPES)
+                .forEach(type -> nonsense.passes(heartbeat.getWorker(), () -> {
+                    Limits.checkKey("type name", type.getName());
+                    schemas.add(new StateSchema(type));
+                }));
+        return schemas;
+    }
+
+    /**
+     * Why a build may not join, if a change of a type has left stored records behind. A build that is merely older than
+     * some records may join, since a deploy has to be able to run side by side and to be rolled back.
+     */
+    Optional<String> objection(List<StateSchema> build) {
+        return build.stream()
+                .filter(schema -> book.catalog.find(schema.fingerprint()) == null && isStored(schema))
+                .flatMap(schema -> book.catalog.inUseFor(schema).stream()
+                        .filter(writer -> writer.version() == schema.version())
+                        .map(schema::reading))
+                .filter(fit -> !fit.isAlways())
+                .map(Fit::reason)
+                .findFirst();
+    }
+
+    void publish(List<StateSchema> build) {
+        build.stream()
+                .filter(schema -> book.catalog.find(schema.fingerprint()) == null)
+                .forEach(schema -> write(schema, false));
+    }
+
+    void reported(Report report) {
+        for (long fingerprint : report.getSchemasUsed()) {
+            StateSchema schema = book.catalog.find(fingerprint);
+            if (schema != null && !book.catalog.isInUse(fingerprint)) write(schema, true);
+        }
+    }
+
+    /** The world has no records any more. */
+    void cleared() {
+        book.under(Topics.SCHEMA_PREFIX, PublishedSchema.class).stream()
+                .filter(PublishedSchema::getInUse)
+                .forEach(published -> write(new StateSchema(published.getType()), false));
+    }
+
+    private void write(StateSchema schema, boolean inUse) {
+        book.write(SchemaCatalog.keyOf(schema), new PublishedSchema(schema.info(), inUse));
+    }
+
+    private static boolean isStored(StateSchema schema) {
+        return schema.info().getLifetime() != Lifetime.EPHEMERAL;
+    }
+}
