@@ -22,6 +22,7 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.jspecify.annotations.Nullable;
 
 /** The service's HTTP server. By itself it serves only {@code /healthz} and {@code /readyz}. */
@@ -131,6 +132,8 @@ public final class HttpServer implements AutoCloseable {
             config.routes.after(request -> AuditEntry.of(request).ifPresent(audit));
 
             DirectFirst root = new DirectFirst();
+            root.setHandler(ThreadLimits.handlers());
+            config.jetty.threadPool = new QueuedThreadPool(ThreadLimits.THREADS);
             config.jetty.modifyServer(server -> server.setHandler(root));
 
             Router router = new Router(config.routes, root.direct(), tokens);

@@ -1,5 +1,6 @@
 package dev.meshkeep.orchestrator.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -8,11 +9,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.javalin.http.HttpStatus;
 import java.io.ByteArrayInputStream;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -49,6 +53,32 @@ class HttpServerTest {
     @AfterAll
     static void stop() {
         SERVER.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, 10", "1000000, 100000"})
+    void uploadsThatNeverFinishHoldUpNeitherProbesNorOtherRequests(int length, int sent) throws Exception {
+        List<Socket> uploads = new ArrayList<>();
+        try {
+            for (int i = 0; i < 300; i++) {
+                uploads.add(new Socket(SERVER.url().getHost(), SERVER.url().getPort()));
+                String head = "POST /read HTTP/1.1\r\nHost: x\r\nX-Nebula-Token: reader\r\nContent-Length: " + length;
+                uploads.get(i).getOutputStream().write((head + "\r\n\r\n" + "x".repeat(sent)).getBytes(UTF_8));
+            }
+            Duration soon = Duration.ofSeconds(10);
+
+            assertThat(send(HttpRequest.newBuilder(SERVER.url().resolve("/healthz"))
+                                    .timeout(soon))
+                            .statusCode())
+                    .isEqualTo(200);
+            assertThat(send(post("/read", "{}")
+                                    .header("X-Nebula-Token", "reader")
+                                    .timeout(soon))
+                            .body())
+                    .isEqualTo("2");
+        } finally {
+            for (Socket upload : uploads) upload.close();
+        }
     }
 
     @ParameterizedTest
