@@ -37,16 +37,16 @@ public final class CacheHost implements AutoCloseable {
     private final ScheduledExecutorService sweeper =
             Executors.newSingleThreadScheduledExecutor(new CacheThreads("sweep"));
 
-    CacheHost(ObjectStore store, CacheLimits limits, LongSupplier clockMillis) {
+    CacheHost(ObjectStore store, CacheLimits limits, LongSupplier clockMillis, LongSupplier clockNanos) {
         this.store = store;
         this.limits = store instanceof MemoryStore ? limits.withinHeap() : limits;
         this.clockMillis = clockMillis;
-        this.retention = new Retention(store, this.limits, counters, clockMillis);
+        this.retention = new Retention(store, this.limits, counters, clockMillis, clockNanos);
     }
 
     /** Takes over a store, and sweeps it now and once an hour. */
     public static CacheHost start(ObjectStore store, CacheLimits limits) {
-        CacheHost host = new CacheHost(store, limits, System::currentTimeMillis);
+        CacheHost host = new CacheHost(store, limits, System::currentTimeMillis, System::nanoTime);
         var unused = host.sweeper.scheduleWithFixedDelay(host::sweep, 0, 1, TimeUnit.HOURS);
         return host;
     }

@@ -44,7 +44,10 @@ final class FileLeases {
 
     private static @Nullable String holderOf(Path file) throws IOException {
         try {
-            boolean running = Files.getLastModifiedTime(file).toInstant().isAfter(Instant.now());
+            Instant end = Files.getLastModifiedTime(file).toInstant();
+            Instant now = Instant.now();
+            // One that ends later than any can was dated by a clock that was ahead.
+            boolean running = end.isAfter(now) && end.isBefore(now.plus(CacheHost.MAX_LEASE.multipliedBy(2)));
             return running ? Files.readString(file, ISO_8859_1) : null;
         } catch (NoSuchFileException e) {
             return null;

@@ -23,11 +23,13 @@ final class PostgresStore implements ObjectStore {
     private static final String PUBLISH = """
             INSERT INTO meshkeep_cache.object (key, id, checksum, size, last_read_ms) VALUES (?, ?, ?, ?, ?)
             ON CONFLICT (key) DO NOTHING""";
-    // Leases go by the database's clock, the only one that every orchestrator shares.
+    // Leases go by the database's clock, the only one that every orchestrator shares. One that ends later than any
+    // can was dated while that clock was ahead.
     private static final String LEASE = """
             INSERT INTO meshkeep_cache.lease AS held VALUES (?, ?, clock_timestamp() + ? * interval '1 millisecond')
             ON CONFLICT (key) DO UPDATE SET holder = excluded.holder, ends_at = excluded.ends_at
-            WHERE held.holder = excluded.holder OR held.ends_at <= clock_timestamp()""";
+            WHERE held.holder = excluded.holder OR held.ends_at <= clock_timestamp()
+              OR held.ends_at > clock_timestamp() + interval '%s seconds'""".formatted(2 * CacheHost.MAX_LEASE.toSeconds());
 
     private final CacheDatabase database;
 

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what a store keeps: it removes what has gone unread for too long, and then what was read least recently until
@@ -29,17 +30,27 @@ final class Retention {
     private final CacheLimits limits;
     private final HostCounters counters;
     private final LongSupplier clockMillis;
+    private final LongSupplier clockNanos;
     private final Map<CacheKey, Long> recentReads = new ConcurrentHashMap<>();
     private final AtomicLong removals = new AtomicLong();
 
     private volatile CacheHost.Usage usage = new CacheHost.Usage(0, 0);
     private long bytesSinceCount;
 
-    Retention(ObjectStore store, CacheLimits limits, HostCounters counters, LongSupplier clockMillis) {
+    /** The least by which the wall clock has been ahead of the running time. */
+    private @Nullable Long leastOffsetMillis;
+
+    Retention(
+            ObjectStore store,
+            CacheLimits limits,
+            HostCounters counters,
+            LongSupplier clockMillis,
+            LongSupplier clockNanos) {
         this.store = store;
         this.limits = limits;
         this.counters = counters;
         this.clockMillis = clockMillis;
+        this.clockNanos = clockNanos;
     }
 
     CacheHost.Usage usage() {
@@ -89,17 +100,31 @@ final class Retention {
         while (more) {
             Census census = count();
             evicting |= usage.bytes() > limits.maxTotalBytes();
-            more = removeOldest(census.oldest(), evicting) && census.objects > MAX_REMOVALS_PER_PASS;
+            more = removeOldest(census.oldest(), evicting, expiryMillis(census))
+                    && census.objects > MAX_REMOVALS_PER_PASS;
         }
         long forgetBefore = clockMillis.getAsLong() - REFRESH_MILLIS;
         recentReads.values().removeIf(readMillis -> readMillis < forgetBefore);
     }
 
+    /**
+     * The time by which objects expire. It goes on from the last read that the store knew at first, and follows no leap
+     * of the clock, so that a wrong one expires nothing early.
+     */
+    private long expiryMillis(Census census) {
+        long runningMillis = clockNanos.getAsLong() / 1_000_000;
+        long offsetMillis = clockMillis.getAsLong() - runningMillis;
+        if (leastOffsetMillis == null) {
+            leastOffsetMillis = census.objects == 0 ? offsetMillis : census.newestMillis - runningMillis;
+        }
+        leastOffsetMillis = Math.min(leastOffsetMillis, offsetMillis);
+        return runningMillis + leastOffsetMillis;
+    }
+
     /** Returns whether every one of the candidates had to go. */
-    private boolean removeOldest(List<Entry> candidates, boolean evicting) throws IOException {
+    private boolean removeOldest(List<Entry> candidates, boolean evicting, long nowMillis) throws IOException {
         // A count reads the whole store, so an eviction frees a tenth of it rather than one object's worth.
         long targetBytes = Math.max(limits.maxTotalBytes() - limits.maxTotalBytes() / 10, limits.maxObjectBytes());
-        long nowMillis = clockMillis.getAsLong();
         for (Entry entry : candidates) {
             boolean expired = !limits.expiry().isZero()
                     && nowMillis - entry.lastReadMillis() > limits.expiry().toMillis();
@@ -132,10 +157,12 @@ final class Retention {
         private final PriorityQueue<Entry> newestOnTop = new PriorityQueue<>(OLDEST_FIRST.reversed());
         long objects;
         long bytes;
+        long newestMillis;
 
         @Override
         public void accept(Entry entry) {
             objects++;
+            newestMillis = Math.max(newestMillis, entry.lastReadMillis());
             bytes += entry.size();
             long readMillis = Math.max(entry.lastReadMillis(), recentReads.getOrDefault(entry.key(), Long.MIN_VALUE));
             newestOnTop.add(new Entry(entry.key(), entry.size(), readMillis));

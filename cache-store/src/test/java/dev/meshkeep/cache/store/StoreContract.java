@@ -5,6 +5,7 @@ import static dev.meshkeep.cache.Samples.race;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.meshkeep.cache.store.HostCounters.Counter;
 import java.io.ByteArrayInputStream;
@@ -27,6 +28,8 @@ abstract class StoreContract {
     final AtomicLong nowMillis = new AtomicLong(1_700_000_000_000L);
     ObjectStore store;
     CacheHost host;
+
+    private final AtomicLong nowNanos = new AtomicLong();
 
     abstract ObjectStore emptyStore() throws Exception;
 
@@ -173,6 +176,8 @@ abstract class StoreContract {
     @Test
     void whatNobodyReadsExpiresUnlessExpiryIsZero() throws IOException {
         put("idle", bytes(10, 1));
+        host.sweep();
+        CacheHost expiring = host;
         put("busy", bytes(10, 2));
         pass(Duration.ofDays(20));
         read("busy");
@@ -182,10 +187,31 @@ abstract class StoreContract {
         host.sweep();
         assertThat(keys()).hasSize(2);
 
-        limit(1000, 10_000, Duration.ofDays(30));
+        host = expiring;
         host.sweep();
         assertThat(keys()).containsExactly("busy");
         assertThat(host.counters().get(Counter.EXPIRED)).isEqualTo(1);
+    }
+
+    @Test
+    void aClockThatLeapsAheadExpiresNothingBeforeOrAfterARestart() throws IOException {
+        put("kept", bytes(10, 1));
+        host.sweep();
+        nowMillis.addAndGet(Duration.ofDays(365).toMillis());
+
+        host.sweep();
+        limit(1000, 10_000, Duration.ofDays(30));
+        host.sweep();
+
+        assertThat(keys()).containsExactly("kept");
+    }
+
+    @Test
+    void aLeaseFromAClockThatWasAheadHoldsNobodyUp() throws IOException {
+        assumeFalse(store instanceof MemoryStore, "its leases go by the running time");
+        store.lease(KEY, "ahead", Duration.ofHours(2));
+
+        assertThat(host.lease(KEY, "next", LONG)).isTrue();
     }
 
     @Test
@@ -208,7 +234,7 @@ abstract class StoreContract {
     @Test
     void twoHostsShareObjectsLeasesAndTheCap() throws IOException {
         limit(1000, 4000, Duration.ZERO);
-        try (CacheHost other = new CacheHost(sameStoreAgain(), host.limits(), nowMillis::get)) {
+        try (CacheHost other = new CacheHost(sameStoreAgain(), host.limits(), nowMillis::get, nowNanos::get)) {
             for (int i = 0; i < 6; i++) {
                 byte[] bytes = bytes(1000, i);
                 pass(Duration.ofSeconds(1));
@@ -239,11 +265,13 @@ abstract class StoreContract {
     }
 
     void limit(long maxObjectBytes, long maxTotalBytes, Duration expiry) {
-        host = new CacheHost(store, new CacheLimits(maxObjectBytes, maxTotalBytes, expiry), nowMillis::get);
+        host = new CacheHost(
+                store, new CacheLimits(maxObjectBytes, maxTotalBytes, expiry), nowMillis::get, nowNanos::get);
     }
 
     void pass(Duration time) {
         nowMillis.addAndGet(time.toMillis());
+        nowNanos.addAndGet(time.toNanos());
     }
 
     boolean put(String key, byte[] bytes) throws IOException {
