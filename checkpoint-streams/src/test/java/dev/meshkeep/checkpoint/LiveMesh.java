@@ -43,9 +43,12 @@ public final class LiveMesh implements AutoCloseable {
     private final List<AutoCloseable> owned = new CopyOnWriteArrayList<>();
 
     public LiveMesh(int partitions) {
+        this(EmbeddedBroker.shared(), partitions);
+    }
+
+    public LiveMesh(EmbeddedBroker broker, int partitions) {
         this.partitions = partitions;
-        config = MeshConfig.of(EmbeddedBroker.shared().clientProperties())
-                .with(MeshConfig.NAME, "m" + UUID.randomUUID());
+        config = MeshConfig.of(broker.clientProperties()).with(MeshConfig.NAME, "m" + UUID.randomUUID());
         Provisioning.ensure(config, TopicOptions.withPartitions(partitions));
         try {
             folder = Files.createTempDirectory("meshkeep-state");
@@ -81,7 +84,11 @@ public final class LiveMesh implements AutoCloseable {
     }
 
     public CheckpointService start(CheckpointSettings settings) {
-        CheckpointService service = own(CheckpointService.start(config, settings));
+        return start(config, settings);
+    }
+
+    public CheckpointService start(MeshConfig tuned, CheckpointSettings settings) {
+        CheckpointService service = own(CheckpointService.start(tuned, settings));
         await().atMost(PATIENCE)
                 .until(() -> service.isReady() || service.failure().isDone());
         assertThat(service.failure()).isNotDone();

@@ -3,10 +3,13 @@ package dev.meshkeep.embedded;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.metadata.authorizer.StandardAuthorizer;
 
 /** The settings of one broker that is its own controller, starts in seconds and loses nothing it acknowledged. */
 final class BrokerSettings {
     static final String VOTERS = "controller.quorum.voters";
+
+    static final String GUEST = "worker";
 
     private static final String USER = "meshkeep";
     private static final String LOGIN =
@@ -26,6 +29,25 @@ final class BrokerSettings {
                 LOGIN.formatted(USER, password) + ";");
     }
 
+    static String guestLogin(String password) {
+        return LOGIN.formatted(GUEST, password) + ";";
+    }
+
+    /** What adds a second login, which may do only what ACLs allow it. */
+    static Map<String, String> forGuest(String password, String guestPassword) {
+        return Map.of(
+                "listener.name.client.plain.sasl.jaas.config",
+                LOGIN.formatted(USER, password) + accepting(USER, password) + accepting(GUEST, guestPassword) + ";",
+                "authorizer.class.name",
+                StandardAuthorizer.class.getName(),
+                "super.users",
+                "User:" + USER);
+    }
+
+    private static String accepting(String user, String password) {
+        return " user_%s=\"%s\"".formatted(user, password);
+    }
+
     static Map<String, String> forBroker(Path folder, int port, int controllerPort, String password) {
         Map<String, String> settings = new HashMap<>();
         settings.put("process.roles", "broker,controller");
@@ -37,7 +59,7 @@ final class BrokerSettings {
         settings.put("inter.broker.listener.name", "CLIENT");
 
         // Loopback is open to every user of the machine, and the controller's port can delete topics too.
-        String login = LOGIN.formatted(USER, password) + " user_%s=\"%s\";".formatted(USER, password);
+        String login = LOGIN.formatted(USER, password) + accepting(USER, password) + ";";
         settings.put("listener.security.protocol.map", "CLIENT:SASL_PLAINTEXT,CONTROLLER:SASL_PLAINTEXT");
         settings.put("sasl.enabled.mechanisms", "PLAIN");
         settings.put("sasl.mechanism.inter.broker.protocol", "PLAIN");

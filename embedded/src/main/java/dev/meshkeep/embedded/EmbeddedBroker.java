@@ -10,21 +10,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.storage.internals.log.Cleaner;
 import org.jspecify.annotations.Nullable;
 
 /** A Kafka broker inside this JVM. It listens on loopback, wants a password, and fsyncs before it acknowledges. */
 public final class EmbeddedBroker implements AutoCloseable {
+    /** The principal of {@link Builder#guest}. */
+    public static final String GUEST = "User:" + BrokerSettings.GUEST;
+
     private final Path folder;
     private final int port;
     private final String password;
     private final String clusterId;
     private final Map<String, String> overrides;
+    private final @Nullable String guestPassword;
+    private final Time time;
     private @Nullable Janitor janitor;
     private @Nullable KafkaRaftServer server;
 
@@ -34,6 +42,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         password = builder.password;
         clusterId = builder.clusterId;
         overrides = Map.copyOf(builder.overrides);
+        guestPassword = builder.guestPassword;
+        time = builder.time;
     }
 
     /** A broker on the data in a folder, which is formatted on first use. */
@@ -69,6 +79,18 @@ public final class EmbeddedBroker implements AutoCloseable {
         return BrokerSettings.forClient(port, password);
     }
 
+    /** The {@code sasl.jaas.config} of the guest with this password. */
+    public static String guestLogin(String password) {
+        return BrokerSettings.guestLogin(password);
+    }
+
+    /** Whether any broker of this JVM is in the middle of a compaction. */
+    public static boolean isCompacting() {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Stream::of)
+                .anyMatch(frame -> frame.getClassName().equals(Cleaner.class.getName()));
+    }
+
     public int port() {
         return port;
     }
@@ -90,12 +112,13 @@ public final class EmbeddedBroker implements AutoCloseable {
                     "cannot serve Kafka on %s, port %d: Address already in use".formatted(Loopback.HOST, port)));
         }
         Map<String, String> settings = BrokerSettings.forBroker(folder, port, Loopback.freePort(), password);
+        if (guestPassword != null) settings.putAll(BrokerSettings.forGuest(password, guestPassword));
         settings.putAll(overrides);
         KafkaConfig config = new KafkaConfig(settings, false);
         if (Files.notExists(folder.resolve("meta.properties"))) {
             format(config.nodeId());
         }
-        server = new KafkaRaftServer(config, Time.SYSTEM);
+        server = new KafkaRaftServer(config, time);
         try {
             if (!overrides.containsKey(BrokerSettings.VOTERS)) EarlierLife.end(server, config.nodeId());
             server.startup();
@@ -136,6 +159,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         private int port = Loopback.freePort();
         private String password = Secrets.generate();
         private String clusterId = Uuid.randomUuid().toString();
+        private @Nullable String guestPassword;
+        private Time time = Time.SYSTEM;
 
         private Builder(Path folder) {
             this.folder = folder;
@@ -148,6 +173,18 @@ public final class EmbeddedBroker implements AutoCloseable {
 
         public Builder password(String password) {
             this.password = password;
+            return this;
+        }
+
+        /** Adds a second login, which may do only what ACLs allow {@link EmbeddedBroker#GUEST}. */
+        public Builder guest(String password) {
+            guestPassword = password;
+            return this;
+        }
+
+        /** The clock, in Unix milliseconds, by which a record is old enough to be compacted. */
+        public Builder compactionClock(LongSupplier clock) {
+            time = new BrokerTime(clock);
             return this;
         }
 

@@ -1,14 +1,26 @@
 package dev.meshkeep.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.meshkeep.checkpoint.topology.CheckpointService;
+import dev.meshkeep.checkpoint.topology.CheckpointSettings;
 import dev.meshkeep.embedded.ChildJvm;
+import dev.meshkeep.embedded.EmbeddedBroker;
+import dev.meshkeep.embedded.Janitor;
 import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.ops.Main;
 import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.data.DataFolder;
 import dev.meshkeep.ops.data.DiskWatch;
+import dev.meshkeep.ops.service.Service;
+import dev.meshkeep.ops.settings.Settings;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.topics.Answers;
+import dev.meshkeep.schemas.topics.Provisioning;
+import dev.meshkeep.schemas.topics.TopicOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -22,6 +34,13 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -52,6 +71,13 @@ class StartTest {
             client.post(
                     "/api/store/save", Map.of("records", List.of(Map.of("key", "crate", "epoch", 1, "name", "oak"))));
             properties = Files.readString(folder.clientProperties());
+            MeshConfig worker = MeshConfig.load(folder.clientProperties());
+            try (Admin admin = worker.admin()) {
+                assertThatThrownBy(() -> Answers.await(
+                                admin.describeTopics(List.of(worker.topics().entities()))
+                                        .allTopicNames()))
+                        .isInstanceOf(TopicAuthorizationException.class);
+            }
 
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.root())))
                     .isEqualTo("rwx------");
@@ -76,7 +102,8 @@ class StartTest {
         }
         assertThat(folder.url()).doesNotExist();
         assertThat(Files.readString(log)).doesNotContain("ERROR", "\tat ");
-        for (Path secret : List.of(folder.token(), folder.workerToken(), folder.kafkaPassword())) {
+        for (Path secret :
+                List.of(folder.token(), folder.workerToken(), folder.kafkaPassword(), folder.workerKafkaPassword())) {
             assertThat(Files.readString(log))
                     .doesNotContain(Files.readString(secret).strip());
         }
@@ -122,6 +149,50 @@ class StartTest {
         try (DiskWatch watch = new DiskWatch(folder, Long.MAX_VALUE, reported::complete)) {
             Files.createDirectory(folder);
             assertThat(reported.get(1, TimeUnit.MINUTES)).hasMessageContainingAll(folder.toString(), "is full");
+        }
+    }
+
+    @Test
+    void aShorterHistoryWindowMakesRoomOnAFullDisk() throws Exception {
+        // Nothing else writes to this disk. It may forbid running programs, so RocksDB is loaded from another.
+        CheckpointService.prepare(CheckpointSettings.in(temporary));
+        Path data = Files.createTempDirectory(Path.of("/dev/shm"), "meshkeep");
+        Janitor janitor = Janitor.removing(data);
+        try {
+            writeHistory(new DataFolder(data).kafka(), 24);
+            long reserveMiB = (data.toFile().getUsableSpace() >> 20) + 8;
+            Settings shorter = Settings.of(Map.of(
+                    "data", data.toString(),
+                    "port", "0",
+                    "kafka-port", "0",
+                    "disk-reserve", reserveMiB + "MiB",
+                    "history-window", "1s"));
+
+            try (Service service = Service.start(shorter)) {
+                assertThat(service.awaitReady(Duration.ofMinutes(2))).isTrue();
+            }
+        } finally {
+            janitor.runNow();
+        }
+    }
+
+    private static void writeHistory(Path kafka, int mebibytes) {
+        try (EmbeddedBroker broker = EmbeddedBroker.on(kafka).start()) {
+            MeshConfig config = MeshConfig.of(broker.clientProperties());
+            Provisioning.ensure(config, TopicOptions.withPartitions(1));
+            String topic = config.topics().entities();
+            try (Admin admin = config.admin();
+                    Producer<byte[], byte[]> producer = config.producer(Map.of())) {
+                var smallSegments =
+                        new AlterConfigOp(new ConfigEntry("segment.bytes", "1048576"), AlterConfigOp.OpType.SET);
+                Answers.await(admin.incrementalAlterConfigs(
+                                Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), List.of(smallSegments)))
+                        .all());
+                // Removals of one long key: they take room, compact to one, and mean nothing to the store.
+                byte[] key = "k".repeat(128 << 10).getBytes(UTF_8);
+                for (int i = 0; i < 8 * mebibytes; i++)
+                    Answers.await(producer.send(new ProducerRecord<>(topic, key, null)));
+            }
         }
     }
 

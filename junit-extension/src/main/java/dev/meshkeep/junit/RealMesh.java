@@ -149,6 +149,8 @@ public final class RealMesh implements BeforeAllCallback, BeforeEachCallback, Au
                     "partitions",
                     "2"));
             kafka.get().forEach((key, value) -> settings.put("kafka." + key, value));
+            // A test has one login, for its workers too.
+            settings.put("worker-jaas-config", settings.getOrDefault("kafka.sasl.jaas.config", ""));
             overrides.forEach((key, value) -> settings.put(key, value.get()));
             return new Life(Settings.of(settings), janitor);
         } catch (IOException e) {

@@ -3,6 +3,7 @@ package dev.meshkeep.checkpoint.erasure;
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.topology.ReplyRetention;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
@@ -21,7 +22,7 @@ public final class Eraser {
     /** How often {@link #rollSegments} must be called while an erasure is under way. */
     public static final Duration ROLL_EVERY = Duration.ofMinutes(30);
 
-    /** No entity or control row has this key. */
+    /** No entity, control row or receiver has this key. */
     private static final byte[] NO_KEY = {1};
 
     /** RocksDB rewrites every file twice in this time. */
@@ -46,7 +47,8 @@ public final class Eraser {
         if (UnavailableException.await(requester.ask(Limits.checkKey("key", key), delete)) instanceof Refused refused) {
             throw new UnavailableException("cannot erase %s just now: %s".formatted(key, refused.getDetail()));
         }
-        long nowMs = System.currentTimeMillis();
+        // Versions are dated by the broker's clock and snapshots by ours, and the erasure must cover both.
+        long nowMs = Math.max(UnavailableException.await(requester.logTime()), System.currentTimeMillis());
         Erasures.add(config, key, nowMs);
         return nowMs;
     }
@@ -56,10 +58,12 @@ public final class Eraser {
         Topics topics = config.topics();
         try (LogReader log = new LogReader(config)) {
             long longestMs = Math.max(STORE_COMPACTION.toMillis(), setting(log, topics.checkpoints(), "segment.ms"));
-            for (String topic : List.of(topics.replies(), topics.quarantine())) {
-                longestMs =
-                        Math.max(longestMs, setting(log, topic, "segment.ms") + setting(log, topic, "retention.ms"));
-            }
+            longestMs =
+                    Math.max(longestMs, setting(log, topics.replies(), "segment.ms") + ReplyRetention.KEPT.toMillis());
+            longestMs = Math.max(
+                    longestMs,
+                    setting(log, topics.quarantine(), "segment.ms")
+                            + setting(log, topics.quarantine(), "retention.ms"));
             for (String topic : List.of(topics.entities(), topics.control())) {
                 // One compaction drops the versions, and a later one the key.
                 longestMs = Math.max(
@@ -74,8 +78,10 @@ public final class Eraser {
     public void rollSegments() {
         try (Producer<byte[], byte[]> producer = config.producer(Map.of())) {
             List<Future<?>> sent = new ArrayList<>();
-            for (String topic :
-                    List.of(config.topics().entities(), config.topics().control())) {
+            for (String topic : List.of(
+                    config.topics().entities(),
+                    config.topics().control(),
+                    config.topics().replies())) {
                 for (int partition = 0; partition < requester.partitions(); partition++) {
                     sent.add(producer.send(new ProducerRecord<>(topic, partition, NO_KEY, null)));
                 }

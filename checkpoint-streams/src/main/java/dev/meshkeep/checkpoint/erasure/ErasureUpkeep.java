@@ -27,7 +27,7 @@ public final class ErasureUpkeep {
         }
         long nowMs = System.currentTimeMillis();
         if (erasures.latest() != 0
-                && nowMs - rolledAtMs >= Eraser.ROLL_EVERY.toMillis()
+                && Math.abs(nowMs - rolledAtMs) >= Eraser.ROLL_EVERY.toMillis()
                 && nowMs - erasures.latest() < eraser.lingering().toMillis()) {
             eraser.rollSegments();
             rolledAtMs = nowMs;

@@ -26,7 +26,7 @@ public final class Database implements AutoCloseable {
         HikariConfig config = new HikariConfig();
         config.setPoolName("meshkeep-projection");
         config.setJdbcUrl(DatabaseUrl.jdbc(url));
-        config.setSchema(schema);
+
         config.setMaximumPoolSize(MAX_CONNECTIONS);
         config.setMinimumIdle(0);
         config.setConnectionTimeout(3_000);
@@ -52,7 +52,7 @@ public final class Database implements AutoCloseable {
 
     /** A transaction, which closing rolls back unless it was committed. */
     Sql begin(Duration patience) throws SQLException {
-        return new Sql(pool.getConnection(), patience);
+        return new Sql(pool.getConnection(), schema, patience);
     }
 
     /** Whether the database has this mesh's projection. */

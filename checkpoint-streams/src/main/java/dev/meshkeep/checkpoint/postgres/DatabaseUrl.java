@@ -7,6 +7,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,6 +16,17 @@ import java.util.regex.Pattern;
 public final class DatabaseUrl {
     private static final Pattern LIBPQ =
             Pattern.compile("(?i)postgres(?:ql)?://(?:([^:@/]*)(?::(.*))?@)?([^@/?]*)(?:/([^?]*))?(?:\\?(.*))?");
+
+    private static final Pattern OPTION = Pattern.compile("(?<=[?&])(\\w+)=([^&]*)");
+
+    /** The driver ignores an option that it does not know, and knows these by other names than libpq. */
+    private static final Map<String, String> DRIVER_NAMES = Map.of(
+            "application_name", "ApplicationName",
+            "channel_binding", "channelBinding",
+            "connect_timeout", "connectTimeout",
+            "gssencmode", "gssEncMode",
+            "require_auth", "requireAuth",
+            "sslnegotiation", "sslNegotiation");
 
     private DatabaseUrl() {}
 
@@ -41,7 +53,22 @@ public final class DatabaseUrl {
             throw new IllegalArgumentException(
                     "the database must be a URL such as postgres://user:password@host:5432/name or jdbc:postgresql://host/name?user=user");
         }
-        return url;
+        return OPTION.matcher(url)
+                .replaceAll(option -> Matcher.quoteReplacement(forDriver(option.group(1), option.group(2))));
+    }
+
+    private static String forDriver(String option, String value) {
+        if (!option.equals("target_session_attrs")) return DRIVER_NAMES.getOrDefault(option, option) + "=" + value;
+        return "targetServerType="
+                + switch (value) {
+                    case "any" -> "any";
+                    case "read-write", "primary" -> "primary";
+                    case "read-only", "standby" -> "secondary";
+                    case "prefer-standby" -> "preferSecondary";
+                    default ->
+                        throw new IllegalArgumentException(
+                                "the database's target_session_attrs must be any, read-write, primary, read-only, standby or prefer-standby");
+                };
     }
 
     /** The driver logs a URL that it cannot parse, password and all, so it sees the address without the options. */

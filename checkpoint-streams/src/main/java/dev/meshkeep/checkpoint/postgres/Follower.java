@@ -51,6 +51,7 @@ final class Follower {
     private final long windowMs;
     private final long deleteRetentionMs;
     private final Map<TopicPartition, Long> offsets = new HashMap<>();
+    private Map<TopicPartition, Long> savedOffsets = Map.of();
     private long syncedAt;
     private boolean complete;
 
@@ -118,9 +119,10 @@ final class Follower {
             throw new UnavailableException(why);
         }
         long now = System.currentTimeMillis();
+        savedOffsets = state.offsets();
         complete = state.complete();
         syncedAt = state.offsets().isEmpty() || ProjectionState.covers(state.offsets(), ends) ? now : state.syncedAt();
-        if (now - syncedAt > deleteRetentionMs) {
+        if (Math.abs(now - syncedAt) > deleteRetentionMs) {
             rebuild();
             return false;
         }
@@ -154,6 +156,11 @@ final class Follower {
         boolean finishesBuild = reachedAt > 0 && !complete;
         try (Sql sql = database.begin(finishesBuild ? Sql.LONG_PATIENCE : Sql.PATIENCE)) {
             if (!isStillTheWriter(sql)) return false;
+            if (!ProjectionState.read(sql).offsets().equals(savedOffsets)) {
+                LOG.warn(
+                        "PostgreSQL has lost commits, as after a failover, so the projection goes on from what it has");
+                return false;
+            }
             batch.write(sql, System.currentTimeMillis() - windowMs);
             saveOffsets(sql);
             if (finishesBuild) {
@@ -163,13 +170,14 @@ final class Follower {
                         goneAt);
                 sql.update("analyze entity");
             }
-            syncedAt = Math.max(syncedAt, reachedAt);
+            if (reachedAt > 0) syncedAt = reachedAt;
             sql.update(
                     "update projection set world_id = ?, synced_at_ms = ?, history_until_ms = greatest(history_until_ms, ?)",
                     worldId,
                     syncedAt,
                     reachedAt);
             sql.commit();
+            savedOffsets = Map.copyOf(offsets);
             complete |= finishesBuild;
             return true;
         } catch (SQLException e) {

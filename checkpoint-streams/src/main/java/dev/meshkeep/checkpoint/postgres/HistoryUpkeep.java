@@ -3,6 +3,7 @@ package dev.meshkeep.checkpoint.postgres;
 import dev.meshkeep.checkpoint.erasure.Erasures;
 import dev.meshkeep.checkpoint.replay.TornSaves;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -23,14 +24,18 @@ public final class HistoryUpkeep {
 
     private HistoryUpkeep() {}
 
-    /** Forgets what was replaced before a time. The last hours always stay, since a recovery needs them. */
-    public static void prune(Database database, long keepSinceMs) {
+    /**
+     * Forgets what was replaced longer ago than is kept, both by the caller's clock and by the log's. The last hours
+     * always stay, since a recovery needs them.
+     */
+    public static void prune(Database database, long nowMs, Duration kept) {
         boolean more = true;
         while (more && !Thread.currentThread().isInterrupted()) {
             more = database.transact(sql -> {
                 long newestMs = sql.number("select max(logged_at_ms) from history");
                 // Telling whether an atomic save was whole at some time takes the hour before it.
-                long sinceMs = Math.min(keepSinceMs, newestMs - TornSaves.SETTLED_AFTER_MS);
+                long sinceMs =
+                        Math.min(Math.min(nowMs, newestMs) - kept.toMillis(), newestMs - TornSaves.SETTLED_AFTER_MS);
                 long fromMs = sql.number("select pruned_until_ms from projection");
                 long toMs = sql.number("""
                         select max(logged_at_ms) from (select logged_at_ms from history

@@ -28,7 +28,7 @@ public final class PostgresReader implements WorldReader {
             select * from (
               select *, sum(octet_length(state)) over (order by key) - octet_length(state) as bytes_before
               from (%s %%s order by key limit ?) matches) page
-            where bytes_before <= %d order by key""".formatted(SELECT, MAX_PAGE_BYTES);
+            where bytes_before <= %s order by key""".formatted(SELECT, MAX_PAGE_BYTES);
 
     private final Freshness freshness;
     private final boolean fresh;
@@ -105,10 +105,7 @@ public final class PostgresReader implements WorldReader {
     }
 
     private static List<String> names(Collection<String> names) {
-        return names.stream()
-                .filter(name -> !name.isEmpty())
-                .map(PostgresReader::comparable)
-                .toList();
+        return names.stream().map(PostgresReader::comparable).toList();
     }
 
     /** PostgreSQL refuses NUL. Text that nothing stored can have becomes other text that nothing stored can have. */

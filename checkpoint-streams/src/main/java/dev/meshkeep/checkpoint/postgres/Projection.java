@@ -74,7 +74,7 @@ public final class Projection implements AutoCloseable {
     private boolean takeOver() {
         return database.transact(sql -> sql.update("""
                         update projection set writer = ?, writer_seen_at = now()
-                        where writer in (0, ?) or writer_seen_at < now() - interval '4 seconds'""", writer, writer)) == 1;
+                        where writer in (0, ?) or abs(extract(epoch from now() - writer_seen_at)) > 4""", writer, writer)) == 1;
     }
 
     private void report(String now) {

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.postgresql.PGConnection;
 
 /** One transaction. A parameter that is a collection of strings becomes an array. */
 final class Sql implements AutoCloseable {
@@ -30,11 +31,14 @@ final class Sql implements AutoCloseable {
 
     private final Connection connection;
 
-    Sql(Connection connection, Duration patience) throws SQLException {
+    Sql(Connection connection, String schema, Duration patience) throws SQLException {
         this.connection = connection;
         try {
             connection.setNetworkTimeout(Runnable::run, (int) patience.toMillis());
             connection.setAutoCommit(false);
+            // For this transaction alone: behind a pooler, the next may get another session.
+            update("set local search_path = "
+                    + connection.unwrap(PGConnection.class).escapeIdentifier(schema));
         } catch (SQLException e) {
             connection.close();
             throw e;

@@ -57,7 +57,7 @@ public final class RocksReader implements WorldReader {
 
     @Override
     public List<StoredEntity> inContainers(Collection<String> containerIds) {
-        return inPlaces(containerIds.stream().map(Places::container));
+        return inPlaces(containerIds.stream().map(id -> id.isEmpty() ? Places.NOWHERE : Places.container(id)));
     }
 
     @Override

@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RecordTooLargeException;
@@ -113,7 +114,16 @@ public final class Requester implements AutoCloseable {
     }
 
     /** Appends a barrier that asks for no ack, and gives its offset, for a reader that watches the store itself. */
-    public synchronized CompletableFuture<Long> appendBarrier(int partition) {
+    public CompletableFuture<Long> appendBarrier(int partition) {
+        return appendSilentBarrier(partition).thenApply(RecordMetadata::offset);
+    }
+
+    /** The time by the broker's clock, with which versions are dated. */
+    public CompletableFuture<Long> logTime() {
+        return appendSilentBarrier(0).thenApply(RecordMetadata::timestamp);
+    }
+
+    private synchronized CompletableFuture<RecordMetadata> appendSilentBarrier(int partition) {
         return append(
                 partition, Topics.PARTITION_KEY, new Request(sender, ++lastSequence, false, false, new Barrier()));
     }
@@ -157,8 +167,9 @@ public final class Requester implements AutoCloseable {
     /** Sets aside input that came another way than through the log. */
     public CompletableFuture<Long> quarantine(Quarantined entry) {
         quarantined.increment();
-        return append(
-                new ProducerRecord<>(topics.quarantine(), wire.quarantine().encode(entry)));
+        return append(new ProducerRecord<>(
+                        topics.quarantine(), wire.quarantine().encode(entry)))
+                .thenApply(RecordMetadata::offset);
     }
 
     /** How many entries were given to {@link #quarantine}. */
@@ -192,31 +203,31 @@ public final class Requester implements AutoCloseable {
                 body instanceof Amend || (body instanceof Edit edit && edit.getForce()),
                 verdict));
         var unused = append(partition, key, new Request(sender, sequence, wantsAck, false, body))
-                .whenComplete((offset, failure) -> {
+                .whenComplete((landed, failure) -> {
                     if (failure != null) waiting.fail(sequence, failure);
                 });
         return verdict;
     }
 
-    private CompletableFuture<Long> append(int partition, String key, Request request) {
+    private CompletableFuture<RecordMetadata> append(int partition, String key, Request request) {
         byte[] value = wire.checkpoints().encode(request);
         return append(new ProducerRecord<>(topics.checkpoints(), partition, key.getBytes(UTF_8), value));
     }
 
-    private CompletableFuture<Long> append(ProducerRecord<byte[], byte[]> record) {
-        CompletableFuture<Long> offset = new CompletableFuture<>();
+    private CompletableFuture<RecordMetadata> append(ProducerRecord<byte[], byte[]> record) {
+        CompletableFuture<RecordMetadata> landed = new CompletableFuture<>();
         try {
             var unused = producer.send(record, (sent, e) -> {
                 if (e == null) {
-                    offset.complete(sent.offset());
+                    landed.complete(sent);
                 } else {
-                    offset.completeExceptionally(failure(e));
+                    landed.completeExceptionally(failure(e));
                 }
             });
         } catch (KafkaException | IllegalStateException e) {
-            offset.completeExceptionally(failure(e));
+            landed.completeExceptionally(failure(e));
         }
-        return offset;
+        return landed;
     }
 
     private static RuntimeException failure(Exception e) {

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -72,6 +73,9 @@ public final class SnapshotFolder {
     public synchronized void keepNewest(int count, String worldId) throws IOException {
         List<Entry> own = list().stream()
                 .filter(entry -> entry.origin().worldId().equals(worldId))
+                // Those from a clock that was ahead go first, or each new one would be the oldest.
+                .sorted(Comparator.comparing(
+                        entry -> !isInTheFuture(entry.origin().asOf())))
                 .toList();
         for (Entry old : own.subList(0, Math.max(0, own.size() - count))) Files.deleteIfExists(old.file());
     }
@@ -83,6 +87,11 @@ public final class SnapshotFolder {
             world.only(unwanted).forEach(row -> found.set(true));
             if (found.get()) write(world.only(unwanted.negate()), snapshot.file());
         }
+    }
+
+    /** Instances that share the folder have clocks that differ a little. */
+    static boolean isInTheFuture(long timeMs) {
+        return timeMs > System.currentTimeMillis() + Duration.ofMinutes(1).toMillis();
     }
 
     long usableBytes() {

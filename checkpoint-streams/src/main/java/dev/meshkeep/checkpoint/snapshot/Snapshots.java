@@ -65,6 +65,7 @@ public final class Snapshots {
                     .map(SnapshotFolder.Entry::origin)
                     .filter(origin -> origin.worldId().equals(worldId))
                     .mapToLong(Origin::asOf)
+                    .filter(asOf -> !SnapshotFolder.isInTheFuture(asOf))
                     .max();
             return newest.isPresent() ? newest : log.firstLoggedAt(log.partitionsOf(topic));
         }

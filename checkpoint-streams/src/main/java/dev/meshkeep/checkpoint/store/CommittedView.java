@@ -153,6 +153,8 @@ public final class CommittedView {
         try {
             checkOpen();
             return reading.get();
+        } catch (StoreException e) {
+            throw e.isDamaged() ? new UnavailableException("the partition is damaged, and is being rebuilt", e) : e;
         } finally {
             lock.unlock();
         }

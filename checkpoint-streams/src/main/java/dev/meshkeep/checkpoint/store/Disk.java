@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.FlushOptions;
@@ -41,6 +42,9 @@ final class Disk implements AutoCloseable {
 
     private static final int KEYS_PER_READER = 64;
 
+    /** A file that tells the next open to start empty. */
+    private static final String DAMAGED = "DAMAGED";
+
     private final Path folder;
     private final Options options;
     private final Executor readers;
@@ -48,6 +52,7 @@ final class Disk implements AutoCloseable {
     private RocksDB db;
     private @Nullable WriteBatch batch;
     private long unflushedBytes;
+    private volatile @Nullable StoreException damage;
 
     Disk(Path folder, Options options, Executor readers) {
         this.readers = readers;
@@ -58,35 +63,71 @@ final class Disk implements AutoCloseable {
 
     private RocksDB open() {
         try {
+            if (Files.exists(folder.resolve(DAMAGED))) deleteFiles();
             Files.createDirectories(folder);
-            try {
-                return RocksDB.open(options, folder.toString());
-            } catch (RocksDBException e) {
-                if (e.getStatus() == null || e.getStatus().getCode() != Status.Code.Corruption) throw e;
-                LOG.warn("The store in {} is damaged and is rebuilt from Kafka: {}", folder, e.getMessage());
-                Utils.delete(folder.toFile());
-                return RocksDB.open(options, folder.toString());
-            }
+            return RocksDB.open(options, folder.toString());
         } catch (IOException | RocksDBException e) {
-            throw new StoreException(folder, e);
+            throw failure(e);
         }
     }
 
     void wipe() {
         db.close();
         try {
-            Utils.delete(folder.toFile());
+            deleteFiles();
         } catch (IOException e) {
-            throw new StoreException(folder, e);
+            throw failure(e);
         }
         db = open();
+    }
+
+    /** What is left after a crash in here is still marked. */
+    private void deleteFiles() throws IOException {
+        Path mark = Files.write(folder.resolve(DAMAGED), new byte[0]);
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.filter(file -> !file.equals(mark)).toList()) Utils.delete(file.toFile());
+        }
+        Files.delete(mark);
+    }
+
+    /** Throws if any thread has found the files damaged, so that the writer has the store rebuilt. */
+    void checkSound() {
+        StoreException found = damage;
+        if (found != null) throw found;
+    }
+
+    boolean isDamaged() {
+        return damage != null;
+    }
+
+    private StoreException failure(Exception cause) {
+        if (!(cause instanceof RocksDBException refusal && isDamage(refusal)))
+            return new StoreException(folder, cause, false);
+        try {
+            Files.write(folder.resolve(DAMAGED), new byte[0]);
+        } catch (IOException e) {
+            return new StoreException(folder, e, false);
+        }
+        if (damage == null)
+            LOG.warn("The store in {} is damaged and is rebuilt from Kafka: {}", folder, cause.getMessage());
+        StoreException found = new StoreException(folder, cause, true);
+        damage = found;
+        return found;
+    }
+
+    /** A rebuild would not help against a disk that is full, failing or closed to us. */
+    private static boolean isDamage(RocksDBException e) {
+        Status status = e.getStatus();
+        return status == null
+                || status.getCode() != Status.Code.IOError
+                || String.valueOf(e.getMessage()).contains("No such file");
     }
 
     byte @Nullable [] get(String key) {
         try {
             return db.get(key.getBytes(UTF_8));
         } catch (RocksDBException e) {
-            throw new StoreException(folder, e);
+            throw failure(e);
         }
     }
 
@@ -131,7 +172,7 @@ final class Disk implements AutoCloseable {
             }
             rows.status();
         } catch (RocksDBException e) {
-            throw new StoreException(folder, e);
+            throw failure(e);
         }
     }
 
@@ -150,7 +191,7 @@ final class Disk implements AutoCloseable {
                 batch.put(key.getBytes(UTF_8), value);
             }
         } catch (RocksDBException e) {
-            throw new StoreException(folder, e);
+            throw failure(e);
         }
     }
 
@@ -166,7 +207,7 @@ final class Disk implements AutoCloseable {
             unflushedBytes += staged.getDataSize() + 32L * staged.count();
             db.write(unlogged, staged);
         } catch (RocksDBException e) {
-            throw new StoreException(folder, e);
+            throw failure(e);
         }
     }
 
@@ -179,7 +220,7 @@ final class Disk implements AutoCloseable {
             db.flush(flush);
             unflushedBytes = 0;
         } catch (RocksDBException e) {
-            throw new StoreException(folder, e);
+            throw failure(e);
         }
     }
 

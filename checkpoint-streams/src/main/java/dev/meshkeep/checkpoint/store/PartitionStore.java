@@ -39,7 +39,7 @@ public final class PartitionStore implements AutoCloseable {
     private long controlOffset;
     private boolean intact = true;
 
-    public PartitionStore(
+    private PartitionStore(
             Path folder, int partition, Changelog.Origin origin, StoreMemory memory, Wire wire, InstantSource clock) {
         this.memory = memory;
         this.wire = wire;
@@ -47,17 +47,28 @@ public final class PartitionStore implements AutoCloseable {
         disk = new Disk(folder, memory.options(), memory.readers());
         try {
             adopt(folder, partition, origin);
+            controlOffset = disk.getLong(Layout.CONTROL_OFFSET, NO_OFFSET);
+            cache = new SlotCache(memory);
+            behind = new WriteBehind(memory, disk.getLong(Layout.ENTITIES_OFFSET, NO_OFFSET), clock.millis());
+            records = new Records(disk, wire.entities(), cache, behind);
+            rows = new ControlRows(disk, wire.control());
         } catch (RuntimeException e) {
             disk.close();
             throw e;
         }
-        controlOffset = disk.getLong(Layout.CONTROL_OFFSET, NO_OFFSET);
-        cache = new SlotCache(memory);
-        behind = new WriteBehind(memory, disk.getLong(Layout.ENTITIES_OFFSET, NO_OFFSET), clock.millis());
-        records = new Records(disk, wire.entities(), cache, behind);
-        rows = new ControlRows(disk, wire.control());
         view = new CommittedView(disk, cache, records, rows, lock.readLock());
         memory.opened();
+    }
+
+    /** Opens the store in a folder, or an empty one if that is damaged. */
+    public static PartitionStore open(
+            Path folder, int partition, Changelog.Origin origin, StoreMemory memory, Wire wire, InstantSource clock) {
+        try {
+            return new PartitionStore(folder, partition, origin, memory, wire, clock);
+        } catch (StoreException e) {
+            if (!e.isDamaged()) throw e;
+            return new PartitionStore(folder, partition, origin, memory, wire, clock);
+        }
     }
 
     /** Keeps what is on disk only if replay can bring it up to date. */
@@ -123,6 +134,7 @@ public final class PartitionStore implements AutoCloseable {
 
     /** Kafka has committed every write so far, and they cover this changelog at least up to the offset. */
     public void commit(Changelog changelog, long offset) {
+        disk.checkSound();
         if (!intact) throw new IllegalStateException("an earlier commit of the store failed");
         intact = false;
         lock.writeLock().lock();
@@ -159,7 +171,7 @@ public final class PartitionStore implements AutoCloseable {
         view.close();
         lock.writeLock().lock();
         try (Disk closing = disk) {
-            if (!intact) return;
+            if (!intact || closing.isDamaged()) return;
             int staged = 0;
             for (Slot slot = behind.take(); slot != null; slot = behind.take()) {
                 if (slot.dirty) records.stage(slot);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.PartitionStore;
+import dev.meshkeep.checkpoint.topology.StreamTransaction.State;
 import dev.meshkeep.schemas.PoseRecords;
 import java.util.Collection;
 import java.util.Map;
@@ -26,6 +27,7 @@ final class ChangelogStore implements StateStore {
     private final Position position = Position.emptyPosition();
     private @Nullable InternalProcessorContext<?, ?> context;
     private @Nullable PartitionStore store;
+    private @Nullable StreamTransaction transaction;
     private Runnable afterCommit = () -> {};
 
     ChangelogStore(Changelog changelog, OpenStores stores) {
@@ -59,6 +61,13 @@ final class ChangelogStore implements StateStore {
         afterCommit = action;
     }
 
+    /** Call it before each request. The store then commits only if the thread's open transaction does. */
+    void joinTransaction() {
+        if (transaction == null || transaction.state() == State.COMMITTED) transaction = StreamTransaction.current();
+        if (transaction.state() == State.FAILED)
+            throw new IllegalStateException("the store holds a failed transaction");
+    }
+
     void append(String key, byte @Nullable [] value, long timestampMs) {
         Objects.requireNonNull(context)
                 .logChange(name(), Bytes.wrap(key.getBytes(UTF_8)), value, timestampMs, new RecordHeaders(), position);
@@ -80,7 +89,8 @@ final class ChangelogStore implements StateStore {
 
     @Override
     public void commit(Map<TopicPartition, Long> offsets) {
-        // Streams passes no offset when it gives a task up as corrupted, and then the transaction did not commit.
+        // Streams also calls this after a commit that failed at shutdown, and with no offset when it gives a task up.
+        if (transaction != null && transaction.state() != State.COMMITTED) return;
         for (long offset : offsets.values()) {
             store().commit(changelog, Math.max(offset, PartitionStore.NO_OFFSET));
             afterCommit.run();
@@ -123,6 +133,7 @@ final class ChangelogStore implements StateStore {
     public void close() {
         if (store == null) return;
         store = null;
+        transaction = null;
         afterCommit = () -> {};
         stores.release(Objects.requireNonNull(context).taskId().partition());
     }

@@ -49,12 +49,13 @@ public final class CheckpointService implements AutoCloseable {
     private final StoreMemory memory;
     private final OpenStores stores;
     private final LocalPartitions local;
+    private final VerdictProbe probe;
     private final Tally total = new Tally();
     private final KafkaStreams streams;
     private final Requester requester;
     private final WorldReader reader;
     private final CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, work -> {
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(5, work -> {
         Thread thread = new Thread(work, "meshkeep-log-chores");
         thread.setDaemon(true);
         return thread;
@@ -74,10 +75,11 @@ public final class CheckpointService implements AutoCloseable {
         memory = new StoreMemory(settings.memoryBytes());
         stores = new OpenStores(input, memory, wire);
         local = new LocalPartitions(wire.entities());
+        probe = new VerdictProbe(local);
         RuleProcessor.Shared shared =
-                new RuleProcessor.Shared(topics, wire, input.partitions(), settings, local, total);
+                new RuleProcessor.Shared(topics, wire, input.partitions(), settings, local, probe, total);
         Properties streamsSettings = StreamsSettings.of(config, settings, input.partitions(), memory);
-        streams = new KafkaStreams(RuleProcessor.topology(shared, stores), streamsSettings);
+        streams = new KafkaStreams(RuleProcessor.topology(shared, stores), streamsSettings, new StreamsClients());
         streams.setUncaughtExceptionHandler(this::onFailure);
         streams.setStateListener((now, before) -> {
             if (now == KafkaStreams.State.ERROR)
@@ -97,6 +99,9 @@ public final class CheckpointService implements AutoCloseable {
             if (streams.state() == KafkaStreams.State.REBALANCING) abandoned.abort();
         });
         every(TRIM_EVERY, this::trim);
+        ReplyRetention replies = new ReplyRetention(admin, topics, input.partitions());
+        every(ReplyRetention.ROUND, () -> attempt(topics.replies(), replies::round));
+        every(VerdictProbe.EVERY, () -> probe.ask(requester));
         every(RATE_EVERY, this::sampleRate);
     }
 
@@ -129,9 +134,9 @@ public final class CheckpointService implements AutoCloseable {
         }
     }
 
-    /** Whether every partition that is assigned here is restored and being judged. */
+    /** Whether every partition that is assigned here is restored, and gives verdicts. */
     public boolean isReady() {
-        return !failure.isDone() && streams.state() == KafkaStreams.State.RUNNING;
+        return !failure.isDone() && streams.state() == KafkaStreams.State.RUNNING && probe.isAnswered();
     }
 
     /** Completes with the cause, in words for an operator, if the topology stops for good. */
@@ -175,7 +180,7 @@ public final class CheckpointService implements AutoCloseable {
         return streams.metadataForAllStreamsClients().stream()
                 .filter(instance -> instance.topicPartitions().contains(wanted))
                 .map(instance -> URI.create(
-                        "%s://%s:%d".formatted(self.getScheme(), bracketed(instance.host()), instance.port())))
+                        "%s://%s:%s".formatted(self.getScheme(), bracketed(instance.host()), instance.port())))
                 .findFirst();
     }
 
@@ -186,10 +191,10 @@ public final class CheckpointService implements AutoCloseable {
     /** Nothing is ever skipped: a new thread reads the same requests again, unless no retry can help. */
     private StreamThreadExceptionResponse onFailure(Throwable thrown) {
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-            if (cause instanceof StoreException broken) failure.complete(broken);
             if (cause instanceof LaterReleaseException outdated) failure.complete(outdated);
+            if (cause instanceof StoreException broken && !broken.isDamaged()) failure.complete(broken);
         }
-        if (!failure.isDone()) attempt(input::check);
+        if (!failure.isDone()) attempt(topics.checkpoints(), input::check);
         if (failure.isDone()) return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         LOG.warn("The topology failed and starts again from its last commit", thrown);
         LockSupport.parkNanos(PAUSE_BEFORE_RETRY.toNanos());
@@ -197,19 +202,19 @@ public final class CheckpointService implements AutoCloseable {
     }
 
     private void trim() {
-        attempt(() -> {
+        attempt(topics.checkpoints(), () -> {
             lag = input.lag(input.trim(), local.partitions());
         });
         if (failure.isDone()) streams.close(Duration.ZERO);
     }
 
-    private void attempt(Runnable chore) {
+    private void attempt(String topic, Runnable chore) {
         try {
             chore.run();
         } catch (LogException e) {
             failure.complete(e);
         } catch (RuntimeException e) {
-            if (!chores.isShutdown()) LOG.warn("Cannot check or trim {}: {}", topics.checkpoints(), e.getMessage());
+            if (!chores.isShutdown()) LOG.warn("Cannot check or trim {}: {}", topic, e.getMessage());
         }
     }
 

@@ -33,7 +33,7 @@ final class CommitPacer {
     private final ProcessorContext<?, ?> context;
     private final int partitions;
     private @Nullable Cancellable ticking;
-    private long lastCommitMs;
+    private long lastCommitMs = nowMs() - LONGEST_MS;
     private long openedMs;
     private long intervalMs = SHORTEST_MS;
     private long requests;
@@ -49,8 +49,8 @@ final class CommitPacer {
         urgent |= isUrgent;
         // A punctuation itself makes work to commit, so an idle task must have none.
         if (ticking != null) return;
-        ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, this::tick);
-        openedMs = System.currentTimeMillis();
+        ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, wallMs -> tick(nowMs()));
+        openedMs = nowMs();
     }
 
     /** A record from the log has been dealt with, which for a page of a claim takes milliseconds. */
@@ -73,8 +73,13 @@ final class CommitPacer {
         return nowMs - openedMs >= Math.max(Math.max(intervalMs, BEHIND_MS), lostMs);
     }
 
-    void onCommit(long nowMs) {
+    private static long nowMs() {
+        return System.nanoTime() / 1_000_000;
+    }
+
+    void onCommit() {
         if (ticking == null) return;
+        long nowMs = nowMs();
         long ratePerSecond = requests * partitions * 1_000 / Math.max(intervalMs, nowMs - lastCommitMs);
         intervalMs = Math.max(SHORTEST_MS, Math.min(LONGEST_MS, ratePerSecond / RATE_PER_MS));
         lastCommitMs = nowMs;

@@ -136,7 +136,7 @@ final class InputLog implements Changelog.Origin {
 
     @Override
     public boolean mayHaveDroppedRemovals(int partition, long offset, long currentAtMs) {
-        if (System.currentTimeMillis() - currentAtMs < REMOVALS_SURELY_KEPT.toMillis()) return false;
+        if (Math.abs(System.currentTimeMillis() - currentAtMs) < REMOVALS_SURELY_KEPT.toMillis()) return false;
         TopicPartition changelog = new TopicPartition(topics.entities(), partition);
         long end = await(admin.listOffsets(Map.of(changelog, OffsetSpec.latest()))
                         .partitionResult(changelog))

@@ -35,7 +35,7 @@ final class OpenStores {
         if (shared == null) {
             Path folder = taskFolder.resolve("store");
             shared = new Shared(
-                    new PartitionStore(folder, partition, origin, memory, wire, InstantSource.system()),
+                    PartitionStore.open(folder, partition, origin, memory, wire, InstantSource.system()),
                     new AtomicInteger());
             open.put(partition, shared);
         }

@@ -44,6 +44,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             int partitions,
             CheckpointSettings settings,
             LocalPartitions local,
+            VerdictProbe probe,
             Tally total) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(RuleProcessor.class);
@@ -120,9 +121,12 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             pacer = new CommitPacer(context, shared.partitions());
             entities.afterCommit(this::committed);
             shared.local().activate(partition, view);
+            shared.probe().watch(partition);
         }
 
         void process(Record<byte[], byte[]> record) {
+            entities.joinTransaction();
+            control.joinTransaction();
             offset = context.recordMetadata().orElseThrow().offset();
             logTimeMs = record.timestamp();
             Request request = decode(record);
@@ -192,14 +196,11 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         private void reply(long receiver, Reply reply) {
             if (reply.getBody() instanceof Refused) uncommitted.refusals().increment();
             byte[] value = shared.wire().replies().encode(reply);
-            // With the request's time, a reply after a long outage would be past its retention at once.
-            Record<byte[], byte[]> addressed =
-                    new Record<>(Topics.hex(receiver).getBytes(UTF_8), value, context.currentSystemTimeMs());
-            context.forward(addressed, REPLIES);
+            context.forward(new Record<>(Topics.hex(receiver).getBytes(UTF_8), value, logTimeMs), REPLIES);
         }
 
         private void committed() {
-            pacer.onCommit(System.currentTimeMillis());
+            pacer.onCommit();
             uncommitted.moveTo(shared.total());
             view.reached(offset);
         }

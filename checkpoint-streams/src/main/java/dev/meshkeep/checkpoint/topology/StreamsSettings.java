@@ -49,6 +49,8 @@ final class StreamsSettings {
         defaults.put("main.consumer.session.timeout.ms", 6_000);
         defaults.put("main.consumer.heartbeat.interval.ms", 500);
         defaults.put("producer.transaction.timeout.ms", 6_000);
+        // A thread that is stuck, as on a stalled disk, keeps its session alive for this long.
+        defaults.put("main.consumer.max.poll.interval.ms", 20_000);
         defaults.put("probing.rebalance.interval.ms", 60_000);
 
         Properties all = new Properties();
@@ -57,6 +59,9 @@ final class StreamsSettings {
         all.put("state.dir", settings.stateFolder().toString());
         all.put("processing.guarantee", "exactly_once_v2");
         all.put("enable.transactional.statestores", true);
+        all.put("production.exception.handler", StreamsProducer.AlwaysFail.class);
+        // With a second request in flight, the producer retries one that is out of sequence without end.
+        all.put("producer.max.in.flight.requests.per.connection", 1);
         all.put("main.consumer.auto.offset.reset", settings.skipLostInput() ? "earliest" : "none");
         URI url = settings.advertisedUrl();
         if (url != null) all.put("application.server", url.getHost() + ":" + portOf(url));

@@ -18,7 +18,9 @@ import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.schemas.event.TransactionMember;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +32,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The projection through absences, and the past as it and Kafka tell it. */
 class ProjectionTest {
@@ -52,8 +55,11 @@ class ProjectionTest {
 
     @BeforeEach
     void project() {
-        database = mesh.own(new Database(
-                PostgresServer.shared().createDatabase(), mesh.config().topics()));
+        projectInto(PostgresServer.shared().createDatabase());
+    }
+
+    private void projectInto(String url) {
+        database = mesh.own(new Database(url, mesh.config().topics()));
         freshness = mesh.own(new Freshness(database, mesh.config(), mesh.requester()));
         projection = Projection.start(database, mesh.config());
         catchUp();
@@ -127,6 +133,85 @@ class ProjectionTest {
     }
 
     @Test
+    void afterAFailoverToAReplicaThatWasBehindTheGapIsFilled() {
+        mesh.store(Map.of("replica/a", holding(1)));
+        catchUp();
+        database.transact(sql -> sql.update("create table replicated as select * from progress"));
+        mesh.store(Map.of("replica/b", holding(1)));
+        catchUp();
+
+        database.transact(sql -> sql.update("update projection set writer = writer")
+                + sql.update("delete from entity where key = 'replica/b'")
+                + sql.update("delete from progress")
+                + sql.update("insert into progress select * from replicated"));
+        mesh.store(Map.of("replica/c", holding(1)));
+        catchUp();
+
+        assertThat(statesOf(DatabaseWorld.now(database), "replica/"))
+                .containsOnlyKeys("replica/a", "replica/b", "replica/c");
+    }
+
+    @Test
+    void itWorksBehindATransactionPooler(@TempDir Path folder) throws IOException {
+        projection.close();
+        mesh.store(Map.of("pooled/a", holding(1)));
+        try (Pooler pooler = new Pooler(PostgresServer.shared().createDatabase(), folder)) {
+            projectInto(pooler.url());
+
+            assertThat(statesOf(DatabaseWorld.now(database), "pooled/")).isEqualTo(Map.of("pooled/a", 1));
+            assertThat(database.<Long>transact(
+                            sql -> sql.number("select count(*) from pg_tables where schemaname = 'public'")))
+                    .isZero();
+            projection.close();
+        }
+    }
+
+    @Test
+    void aWriterThatWasLastSeenInTheFutureIsReplaced() {
+        projection.close();
+        database.transact(
+                sql -> sql.update("update projection set writer = 7, writer_seen_at = now() + interval '2 hours'"));
+        mesh.store(Map.of("future/a", holding(1)));
+
+        projection = Projection.start(database, mesh.config());
+        catchUp();
+
+        assertThat(statesOf(DatabaseWorld.now(database), "future/")).containsOnlyKeys("future/a");
+    }
+
+    @Test
+    void aClockThatIsAheadOfTheLogPrunesNothing() {
+        for (int state = 1; state <= 3; state++) mesh.store(Map.of("ahead/a", holding(state)));
+        catchUp();
+        long dayMs = Duration.ofDays(1).toMillis();
+        database.transact(sql -> sql.update("update history set logged_at_ms = logged_at_ms - ?", dayMs));
+        mesh.store(Map.of("ahead/a", holding(4)));
+        catchUp();
+
+        HistoryUpkeep.prune(database, System.currentTimeMillis() + 30 * dayMs, Duration.ofDays(7));
+
+        assertThat(new DatabasePast(freshness).versionsOf("ahead/a", Long.MAX_VALUE, 10))
+                .hasSize(4);
+    }
+
+    @Test
+    void libpqsOptionsChooseTheServer() {
+        String url = PostgresServer.shared().createDatabase().substring("jdbc:".length());
+        try (Database primary = new Database(
+                        url + "&target_session_attrs=read-write&application_name=x",
+                        mesh.config().topics());
+                Database standby = new Database(
+                        url + "&target_session_attrs=standby", mesh.config().topics())) {
+            assertThatThrownBy(standby::hasProjection).hasMessageContaining("secondary");
+            assertThat(primary.<List<String>>transact(
+                            sql -> sql.list("show application_name", row -> row.getString(1))))
+                    .containsExactly("x");
+        }
+        assertThatThrownBy(() -> DatabaseUrl.jdbc(url + "&target_session_attrs=master"))
+                .hasMessageContainingAll("target_session_attrs", "read-write");
+    }
+
+    @Test
     void aStandbyTakesOverFromTheWriter() {
         Projection writer = projection;
         projection = Projection.start(database, mesh.config());
@@ -151,7 +236,7 @@ class ProjectionTest {
         catchUp();
 
         long weekAgoMs = System.currentTimeMillis() - 7 * dayMs;
-        HistoryUpkeep.prune(database, weekAgoMs);
+        HistoryUpkeep.prune(database, System.currentTimeMillis(), Duration.ofDays(7));
         DatabasePast past = new DatabasePast(freshness);
         assertThat(past.versionsOf("old/kept", Long.MAX_VALUE, 10))
                 .extracting(version -> version.record().getVersion())

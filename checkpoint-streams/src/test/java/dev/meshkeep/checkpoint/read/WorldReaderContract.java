@@ -100,6 +100,16 @@ public abstract class WorldReaderContract {
     }
 
     @Test
+    void theEmptyIdNamesTheRecordsInNoContainer() {
+        mesh.store(Map.of(
+                "adrift", Entities.at(new Location("void", "", "", ""), STATE),
+                "aboard", Entities.at(new Location("void", "", "", "adrift"), STATE)));
+
+        assertThat(keys(reader.inContainers(List.of("")))).contains("adrift").doesNotContain("aboard");
+        assertThat(reader.carriedBy(List.of(""))).isEmpty();
+    }
+
+    @Test
     void aMovedRecordIsInOnePlaceAndADeletedOneInNone() {
         mesh.store(Map.of("rover", Entities.at(new Location("mars", "crater", "", ""), STATE)));
         mesh.store(Map.of("rover", Entities.at(new Location("moon", "mare", "", ""), STATE)));

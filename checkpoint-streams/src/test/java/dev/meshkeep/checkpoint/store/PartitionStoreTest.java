@@ -159,7 +159,7 @@ class PartitionStoreTest {
             }
         };
         uncommitted.clear();
-        store = new PartitionStore(folder, 0, origin, memory, WIRE, () -> Instant.ofEpochMilli(nowMs));
+        store = PartitionStore.open(folder, 0, origin, memory, WIRE, () -> Instant.ofEpochMilli(nowMs));
         ledger = store.ledger(
                 false,
                 (log, key, value) -> uncommitted.add(new Logged(key, value == null ? null : ByteBuffer.wrap(value))));

@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.topology;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -7,9 +8,11 @@ import static org.awaitility.Awaitility.await;
 import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.replay.LogPast;
 import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.replay.World;
+import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.schemas.event.ClaimKey;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
@@ -18,9 +21,20 @@ import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Reserved;
 import dev.meshkeep.schemas.event.Save;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -94,6 +108,73 @@ class RebuildTest {
         assertThat(second.reader().get("crate").orElseThrow().record().getVersion())
                 .isEqualTo(2);
         assertThat(second.stats().restored()).isZero();
+    }
+
+    @Test
+    void aDamagedFileIsRebuiltWhoeverMeetsIt() throws Exception {
+        Random random = new Random(1);
+        Map<String, Entity> world = new HashMap<>();
+        for (int i = 0; i < 500; i++) {
+            byte[] state = new byte[1_000];
+            random.nextBytes(state);
+            world.put("crate" + i, Entities.in("yard", state));
+        }
+        CheckpointService service = mesh.start();
+        mesh.store(Map.of("crate0", CRATE));
+
+        // A small table has one block, which the start reads. In a large one it takes a reader, or the rule.
+        service.close();
+        overwriteTable(0);
+        service = mesh.start();
+        assertHas(service, Map.of("crate0", CRATE));
+        mesh.store(world);
+
+        service.close();
+        overwriteTable(0.5);
+        service = mesh.start();
+        assertHas(service, world);
+
+        service.close();
+        overwriteTable(0.5);
+        service = mesh.start();
+        mesh.store(world);
+        assertHas(service, world);
+    }
+
+    @Test
+    void aStoreThatHasLostAFileIsRebuilt() throws Exception {
+        CheckpointService service = mesh.start();
+        mesh.store(Map.of("crate", CRATE));
+        for (String name : List.of("MANIFEST", ".sst")) {
+            service.close();
+            try (Stream<Path> files = Files.walk(mesh.folderOf("only"))) {
+                for (Path file :
+                        files.filter(file -> file.toString().contains(name)).toList()) Files.delete(file);
+            }
+            service = mesh.start();
+            assertHas(service, Map.of("crate", CRATE));
+        }
+    }
+
+    private void overwriteTable(double where) throws IOException {
+        try (Stream<Path> files = Files.walk(mesh.folderOf("only"))) {
+            Path largest = files.filter(file -> file.toString().endsWith(".sst"))
+                    .max(Comparator.comparingLong(file -> file.toFile().length()))
+                    .orElseThrow();
+            try (FileChannel table = FileChannel.open(largest, StandardOpenOption.WRITE)) {
+                table.write(ByteBuffer.wrap("x".repeat(64).getBytes(UTF_8)), (long) (table.size() * where));
+            }
+        }
+    }
+
+    private static void assertHas(CheckpointService service, Map<String, Entity> world) {
+        await().atMost(LiveMesh.PATIENCE)
+                .ignoreException(UnavailableException.class)
+                .until(() -> service.reader().inContainers(List.of("yard")).stream()
+                        .collect(Collectors.toMap(
+                                StoredEntity::key, stored -> stored.record().getEntity()))
+                        .equals(world));
+        assertThat(service.stats().restored()).isGreaterThanOrEqualTo(world.size());
     }
 
     private static void checkLateWrites(RawWorker late, CheckpointService service) {

@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.data;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Where things are in a service's data folder. */
@@ -25,7 +26,27 @@ public record DataFolder(Path root) {
         return root.resolve("url");
     }
 
-    /** All that a worker or a Kafka tool needs to connect. */
+    /** The password of the embedded broker's login for workers. */
+    public Path workerKafkaPassword() {
+        return root.resolve("worker-kafka-password");
+    }
+
+    /** An empty file, dated at the last moment at which the service ran. */
+    public Path lastRun() {
+        return root.resolve("last-run");
+    }
+
+    /** What a Kafka tool needs to connect with the service's own rights. */
+    public Path adminProperties() {
+        return root.resolve("admin.properties");
+    }
+
+    /** The file that has the service's Kafka login. The first release kept it in the workers' file. */
+    public Path serviceLogin() {
+        return Files.exists(adminProperties()) ? adminProperties() : clientProperties();
+    }
+
+    /** What a worker needs to connect, and no more rights than that. */
     public Path clientProperties() {
         return root.resolve("client.properties");
     }

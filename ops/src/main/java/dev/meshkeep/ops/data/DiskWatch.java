@@ -29,7 +29,7 @@ public final class DiskWatch implements AutoCloseable {
         long free = folder.toFile().getUsableSpace();
         if (free < reserveBytes && folder.toFile().isDirectory()) {
             throw new IOException(
-                    "the disk of %s is full: %d MiB are free, and disk-reserve is %d MiB; make room and start again, nothing acknowledged is lost"
+                    "the disk of %s is full: %d MiB are free, and disk-reserve is %d MiB; make room, or shorten history-window if the broker is embedded, and start again; nothing acknowledged is lost"
                             .formatted(folder, free >> 20, reserveBytes >> 20));
         }
     }

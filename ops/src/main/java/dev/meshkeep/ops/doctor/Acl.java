@@ -16,12 +16,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 
 /** What one principal must be allowed on one resource. Reading or writing implies describing. */
-record Acl(String principal, ResourceType resource, String name, PatternType pattern, List<AclOperation> operations) {
+public record Acl(
+        String principal, ResourceType resource, String name, PatternType pattern, List<AclOperation> operations) {
     static List<Acl> ofService(String principal, Topics topics) {
         List<Acl> acls = new ArrayList<>();
         for (String topic : topics.all()) {
@@ -30,8 +36,8 @@ record Acl(String principal, ResourceType resource, String name, PatternType pat
                     TOPIC,
                     topic,
                     LITERAL,
-                    // The service trims the requests that it has judged.
-                    topic.equals(topics.checkpoints())
+                    // The service trims the requests that it has judged, and old replies.
+                    topic.equals(topics.checkpoints()) || topic.equals(topics.replies())
                             ? List.of(READ, WRITE, DESCRIBE_CONFIGS, DELETE)
                             : List.of(READ, WRITE, DESCRIBE_CONFIGS)));
         }
@@ -42,7 +48,7 @@ record Acl(String principal, ResourceType resource, String name, PatternType pat
         return acls;
     }
 
-    static List<Acl> ofWorker(String principal, Topics topics) {
+    public static List<Acl> ofWorker(String principal, Topics topics) {
         return List.of(
                 new Acl(principal, TOPIC, topics.checkpoints(), LITERAL, List.of(WRITE)),
                 new Acl(principal, TOPIC, topics.telemetry(), LITERAL, List.of(WRITE)),
@@ -50,6 +56,14 @@ record Acl(String principal, ResourceType resource, String name, PatternType pat
                 new Acl(principal, TOPIC, topics.assignments(), LITERAL, List.of(READ)),
                 new Acl(principal, TOPIC, topics.layout(), LITERAL, List.of(READ)),
                 new Acl(principal, TRANSACTIONAL_ID, topics.workerIdPrefix(), PREFIXED, List.of(WRITE)));
+    }
+
+    /** It in the terms of Kafka's admin client. */
+    public Stream<AclBinding> bindings() {
+        return operations.stream()
+                .map(operation -> new AclBinding(
+                        new ResourcePattern(resource, name, pattern),
+                        new AccessControlEntry(principal, "*", operation, AclPermissionType.ALLOW)));
     }
 
     /** The arguments with which kafka-acls.sh grants it. */

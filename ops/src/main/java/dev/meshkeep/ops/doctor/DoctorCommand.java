@@ -91,7 +91,7 @@ public final class DoctorCommand implements Callable<Integer> {
         if (config.settings().containsKey("bootstrap.servers")) {
             return config;
         }
-        Path file = new DataFolder(settings.get(Keys.DATA)).clientProperties();
+        Path file = new DataFolder(settings.get(Keys.DATA)).serviceLogin();
         if (Files.notExists(file)) {
             throw new UserError("pass --bootstrap-servers, or the --data of a running service");
         }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,7 @@ public final class Rig implements AutoCloseable {
             },
             "meshkeep-rig");
     private final List<CompletableFuture<Void>> threads = new CopyOnWriteArrayList<>();
+    private final Map<String, Map<String, String>> environments = new HashMap<>();
     private volatile boolean exiting;
     private boolean closed;
     private boolean kept;
@@ -81,9 +83,15 @@ public final class Rig implements AutoCloseable {
         ProcessBuilder command = ChildJvm.command(jvmOptions, main, arguments.toArray(String[]::new));
         // The user's settings describe a mesh that matters, and must not reach one that is there to be broken.
         command.environment().keySet().removeIf(key -> key.startsWith("MESHKEEP_") && !key.equals("MESHKEEP_LOG"));
+        command.environment().putAll(environments.getOrDefault(name, Map.of()));
         Child child = new Child(name, command, folder.resolve(name + ".log"), onLine);
         children.add(child);
         return child;
+    }
+
+    /** Adds to the environment of the processes that are launched under a name from now on. */
+    public synchronized void setEnvironment(String name, Map<String, String> variables) {
+        environments.put(name, Map.copyOf(variables));
     }
 
     /** Writes a file into the folder. */

@@ -20,6 +20,7 @@ final class CacheWiring {
     private final Settings settings;
     private final String store;
     private final CacheLimits limits;
+    private boolean wasReset;
 
     CacheWiring(Settings settings) {
         this.settings = settings;
@@ -48,8 +49,9 @@ final class CacheWiring {
             return;
         }
         CacheHost host = parts.own(CacheHost.start(open(site), limits));
-        if (settings.get(Keys.RESET_SHARED_CACHE)) {
+        if (settings.get(Keys.RESET_SHARED_CACHE) && !wasReset) {
             host.clear();
+            wasReset = true;
         }
         parts.cards().put("cache", () -> CacheReport.of(host, host.estimatedUsage()));
         parts.metrics()

@@ -5,6 +5,7 @@ import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.ops.cli.Failures;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.data.HeldFolder;
+import dev.meshkeep.ops.doctor.Acl;
 import dev.meshkeep.ops.settings.Keys;
 import dev.meshkeep.ops.settings.Settings;
 import dev.meshkeep.schemas.MeshConfig;
@@ -15,6 +16,7 @@ import dev.meshkeep.schemas.topics.TopicOptions;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
@@ -50,22 +52,44 @@ public final class KafkaAccess {
                 Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE)));
     }
 
-    static MeshConfig open(Settings settings, HeldFolder folder, Parts parts) throws IOException {
-        MeshConfig config = settings.meshConfig();
-        if (config.settings().containsKey("bootstrap.servers")) {
+    /** @param workerLogin the workers' {@code sasl.jaas.config}, if it is known */
+    record Opened(MeshConfig config, Survey topics, Optional<String> workerLogin) {}
+
+    /** Reaches the cluster or starts the broker, and sees to the topics. */
+    static Opened open(Settings settings, HeldFolder folder, Clocks clocks, Parts parts) throws IOException {
+        if (!isEmbedded(settings)) {
+            MeshConfig config = settings.meshConfig();
             checkReachable(config);
-            return config;
+            return new Opened(config, provision(settings, config), settings.find(Keys.WORKER_JAAS_CONFIG));
         }
         int port = settings.get(Keys.KAFKA_PORT);
         if (port != 0 && port == settings.get(Keys.PORT)) {
             throw new UserError("port and kafka-port are both %d, and must differ".formatted(port));
         }
+        String workerPassword = folder.secret(folder.paths().workerKafkaPassword());
         EmbeddedBroker broker =
                 parts.own(EmbeddedBroker.on(folder.subfolder(folder.paths().kafka()))
                         .port(port == 0 ? Loopback.freePort() : port)
                         .password(folder.secret(folder.paths().kafkaPassword()))
+                        .guest(workerPassword)
+                        .compactionClock(clocks.forExpiryAfter(settings.get(Keys.HISTORY_WINDOW)))
                         .start());
-        Map<String, String> client = new HashMap<>(config.settings());
+        MeshConfig config = configFor(settings, broker);
+        try (Admin admin = config.admin()) {
+            Answers.await(admin.createAcls(Acl.ofWorker(EmbeddedBroker.GUEST, config.topics()).stream()
+                            .flatMap(Acl::bindings)
+                            .toList())
+                    .all());
+        }
+        return new Opened(config, provision(settings, config), Optional.of(EmbeddedBroker.guestLogin(workerPassword)));
+    }
+
+    static boolean isEmbedded(Settings settings) {
+        return !settings.meshConfig().settings().containsKey("bootstrap.servers");
+    }
+
+    static MeshConfig configFor(Settings settings, EmbeddedBroker broker) {
+        Map<String, String> client = new HashMap<>(settings.meshConfig().settings());
         client.putAll(broker.clientProperties());
         return MeshConfig.of(client);
     }

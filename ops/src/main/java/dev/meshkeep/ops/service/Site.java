@@ -13,7 +13,7 @@ import java.util.Objects;
  *
  * @param url where other instances reach this one
  */
-record Site(HeldFolder folder, MeshConfig config, Survey topics, URI url, Credentials credentials) {
+record Site(HeldFolder folder, MeshConfig config, Survey topics, URI url, Credentials credentials, Clocks clocks) {
     /**
      * The folder for RocksDB. It is named for the id of the entities topic, so that state from another cluster, or from
      * before Kafka's data was lost, is never taken for this world's.

@@ -28,6 +28,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 
 /** The ways into the stored world: the store API, the tools, the PostgreSQL projection and snapshots. */
 final class ToolsWiring {
@@ -51,7 +52,7 @@ final class ToolsWiring {
         MeshConfig config = site.config();
         Optional<Database> database =
                 settings.find(Keys.DATABASE).map(url -> parts.own(new Database(url, config.topics())));
-        if (projects) project(database.orElseThrow(), config, parts);
+        if (projects) project(database.orElseThrow(), site, parts);
         Optional<ProjectionWatch> watch = database.map(it -> watch(it, site, parts));
 
         Requester requester = store.requester();
@@ -75,12 +76,14 @@ final class ToolsWiring {
         return reader;
     }
 
-    private void project(Database database, MeshConfig config, Parts parts) {
+    private void project(Database database, Site site, Parts parts) {
+        MeshConfig config = site.config();
         parts.own(Projection.start(database, config));
-        long keptMs = settings.get(Keys.DATABASE_HISTORY).toMillis();
+        Duration kept = settings.get(Keys.DATABASE_HISTORY);
+        LongSupplier clock = site.clocks().forExpiryAfter(kept);
         parts.own(new Chores()).every(UPKEEP_EVERY, "tidy the history in PostgreSQL", () -> {
             HistoryUpkeep.erase(database, Erasures.read(config));
-            HistoryUpkeep.prune(database, System.currentTimeMillis() - keptMs);
+            HistoryUpkeep.prune(database, clock.getAsLong(), kept);
         });
     }
 
@@ -124,7 +127,7 @@ final class ToolsWiring {
         AtomicLong lastAt = new AtomicLong();
         chores.every(Collections.min(List.of(period, UPKEEP_EVERY)), "take a snapshot", () -> {
             lastAt.set(snapshots.lastTakenAt().orElse(0));
-            if (lastAt.get() != 0 && System.currentTimeMillis() - lastAt.get() >= period.toMillis())
+            if (lastAt.get() != 0 && Math.abs(System.currentTimeMillis() - lastAt.get()) >= period.toMillis())
                 lastAt.set(snapshots.take().origin().asOf());
         });
         parts.metrics()

@@ -47,6 +47,10 @@ public final class Keys {
 
     public static final Setting<String> BOOTSTRAP_SERVERS =
             key("bootstrap-servers", Kinds.TEXT, "", "A Kafka cluster to use in place of the embedded broker.");
+    public static final Setting<String> WORKER_JAAS_CONFIG = secret(
+            "worker-jaas-config",
+            Kinds.TEXT,
+            "The workers' own login to that cluster, which client.properties gets as its sasl.jaas.config.");
     public static final Setting<Integer> KAFKA_PORT =
             key("kafka-port", Kinds.PORT, "7092", "The embedded broker's port; 0 takes a free one.");
     public static final Setting<Integer> PARTITIONS = key(

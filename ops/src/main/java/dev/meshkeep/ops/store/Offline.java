@@ -33,12 +33,12 @@ final class Offline implements AutoCloseable {
 
     /** Reads what a data folder has. Its embedded broker is started for the while, and nothing else. */
     Archive inFolder(DataFolder folder) throws IOException {
-        if (Files.notExists(folder.clientProperties())) {
+        if (Files.notExists(folder.serviceLogin())) {
             throw new UserError(
                     "no service has run on %s; pass --data, --url, --client or --snapshots".formatted(folder.root()));
         }
-        MeshConfig config = MeshConfig.load(folder.clientProperties());
-        if (Files.notExists(folder.kafkaPassword())) return from(folder.clientProperties(), folder.snapshots(), "");
+        MeshConfig config = MeshConfig.load(folder.serviceLogin());
+        if (Files.notExists(folder.kafkaPassword())) return from(folder.serviceLogin(), folder.snapshots(), "");
         if (Files.notExists(folder.kafka()))
             return from(null, folder.snapshots(), config.topics().mesh());
         held = HeldFolder.take(folder.root());

@@ -44,6 +44,9 @@ public record TopicSpec(
     /** A broker that replicates in another way than Kafka's, or never drops a delete, has no use for these. */
     private static final Set<String> MAY_BE_ABSENT = Set.of(UNCLEAN_ELECTION, MIN_IN_SYNC, FLUSH, KEPT_DELETES);
 
+    private static final Map<String, String> TRIMMED_BY_THE_SERVICE =
+            Map.of(POLICY, "delete", "retention.ms", "-1", "retention.bytes", "-1");
+
     /** The least that Confluent Cloud takes. */
     private static final int SMALL_SEGMENT_MEBIBYTES = 50;
 
@@ -52,6 +55,9 @@ public record TopicSpec(
         Map<String, String> required = Map.of(
                 UNCLEAN_ELECTION,
                 "false",
+                // Kafka would refuse a record from a clock that is ahead, and expire one from a clock that is behind.
+                TIMESTAMPS,
+                "LogAppendTime",
                 MAX_MESSAGE_BYTES,
                 Integer.toString(Limits.maxMessageBytes(options.maxStateBytes())));
         TopicSpec wide = new TopicSpec("", partitions, replicas, required, Map.of(), Map.of());
@@ -59,30 +65,16 @@ public record TopicSpec(
         return List.of(
                 wide.as(
                         names.checkpoints(),
-                        Map.of(
-                                POLICY,
-                                "delete",
-                                "retention.ms",
-                                "-1",
-                                "retention.bytes",
-                                "-1",
-                                TIMESTAMPS,
-                                "LogAppendTime"),
+                        TRIMMED_BY_THE_SERVICE,
                         // By default a trimmed segment stays for a minute, which under load is gigabytes.
                         merged(segments(64, Duration.ofHours(1)), Map.of("file.delete.delay.ms", "1000"))),
                 wide.as(
                                 names.entities(),
-                                Map.of(
-                                        POLICY,
-                                        "compact",
-                                        TIMESTAMPS,
-                                        "LogAppendTime",
-                                        KEPT_DELETES,
-                                        ms(DELETE_RETENTION)),
+                                Map.of(POLICY, "compact", KEPT_DELETES, ms(DELETE_RETENTION)),
                                 segments(64, Duration.ofHours(6)))
                         .keeping(options.historyWindow()),
                 wide.as(names.control(), Map.of(POLICY, "compact"), compactedOften()),
-                wide.as(names.replies(), Map.of(POLICY, "delete"), keptFor(Duration.ofMinutes(15))),
+                wide.as(names.replies(), TRIMMED_BY_THE_SERVICE, segments(64, Duration.ofMinutes(5))),
                 single.as(names.telemetry(), Map.of(POLICY, "delete"), keptFor(Duration.ofMinutes(15))),
                 single.as(names.assignments(), Map.of(POLICY, "compact"), compactedOften()),
                 single.as(

@@ -2,6 +2,7 @@ package dev.meshkeep.worker.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.schemas.ClockSteps;
 import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.worker.link.Link;
 import java.time.Duration;
@@ -27,6 +28,7 @@ final class Heartbeats {
     private final AtomicReference<@Nullable Heartbeat> fresh = new AtomicReference<>();
     private final AtomicInteger inFlight = new AtomicInteger();
     private volatile @Nullable Heartbeat last;
+    private volatile boolean replacing;
     private volatile long polledNanos = System.nanoTime();
     private volatile long contactNanos = System.nanoTime();
 
@@ -56,19 +58,25 @@ final class Heartbeats {
         return contactNanos;
     }
 
-    void run() throws InterruptedException {
+    private Producer<byte[], byte[]> openProducer() {
         // It must find a broker that replaces a lost one no later than the orchestrator does.
-        Producer<byte[], byte[]> producer = session.config.producer(Map.of(
+        return session.config.producer(Map.of(
                 "client.id", session.clientId("heartbeats"),
                 "max.block.ms", 1_000,
                 "request.timeout.ms", 2_000,
                 "metadata.recovery.rebootstrap.trigger.ms", 2_500));
+    }
+
+    void run() throws InterruptedException {
+        ClockSteps clock = new ClockSteps();
+        Producer<byte[], byte[]> producer = openProducer();
         try {
             while (!receiver.awaitPositioned(Link.HEARTBEAT_EVERY)) {
                 if (session.isOver()) return;
             }
             Heartbeat repeated = null;
             while (!session.isClosed()) {
+                if (clock.wentBack()) producer = replace(producer);
                 // During an outage a few wait in the producer, and the newest report waits here.
                 Heartbeat next = inFlight.get() < 4 && !session.isOver() ? fresh.getAndSet(null) : null;
                 if (next != null) {
@@ -85,6 +93,14 @@ final class Heartbeats {
         }
     }
 
+    /** The heartbeats that fail with the old producer say nothing about the link. */
+    private Producer<byte[], byte[]> replace(Producer<byte[], byte[]> old) {
+        replacing = true;
+        old.close(Duration.ofMillis(1));
+        replacing = false;
+        return openProducer();
+    }
+
     private void send(Producer<byte[], byte[]> producer, Heartbeat heartbeat) {
         long sentNanos = System.nanoTime();
         byte[] value = session.wire().telemetry().encode(heartbeat);
@@ -96,7 +112,7 @@ final class Heartbeats {
                     inFlight.decrementAndGet();
                     if (failure == null) {
                         contactNanos = sentNanos;
-                    } else if (!(failure instanceof RetriableException)) {
+                    } else if (!(failure instanceof RetriableException) && !replacing) {
                         session.fail("heartbeats", failure);
                     }
                 });

@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.kafka;
 
+import dev.meshkeep.schemas.ClockSteps;
 import dev.meshkeep.worker.Worker;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +36,7 @@ final class Transactions implements AutoCloseable {
 
     private final Session session;
     private final Receiver receiver;
+    private final ClockSteps clock = new ClockSteps();
     private @Nullable Producer<byte[], byte[]> producer;
 
     Transactions(Session session, Receiver receiver) {
@@ -61,6 +63,7 @@ final class Transactions implements AutoCloseable {
 
     Producer<byte[], byte[]> open() throws InterruptedException {
         while (true) {
+            if (clock.wentBack()) close();
             if (producer != null) return producer;
             if (session.isOver()) throw new InterruptedException();
             try {

@@ -100,7 +100,7 @@ public final class ReplayBenchCommand implements Callable<Integer> {
     }
 
     private void compare(Rig rig, ServiceProcess service, Path file) throws Exception {
-        MeshConfig config = MeshConfig.load(service.folder().clientProperties());
+        MeshConfig config = MeshConfig.load(service.folder().adminProperties());
         ServiceClient client = new ServiceClient(service.url(), service.adminToken());
         time("replay", ROUNDS, 100, () -> {
             AtomicLong count = new AtomicLong();

@@ -50,7 +50,7 @@ final class MeshSaves implements AutoCloseable {
     }
 
     private MeshConfig config() {
-        return MeshConfig.load(service.awaitReady().folder().clientProperties());
+        return MeshConfig.load(service.awaitReady().folder().adminProperties());
     }
 
     @Override

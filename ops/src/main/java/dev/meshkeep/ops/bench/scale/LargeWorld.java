@@ -131,7 +131,7 @@ final class LargeWorld implements AutoCloseable {
     }
 
     private MeshConfig config() {
-        return MeshConfig.load(service.awaitReady().folder().clientProperties());
+        return MeshConfig.load(service.awaitReady().folder().adminProperties());
     }
 
     @Override

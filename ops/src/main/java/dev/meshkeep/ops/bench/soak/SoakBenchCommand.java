@@ -123,7 +123,7 @@ public final class SoakBenchCommand implements Callable<Integer> {
 
     /** Stores the world, and gives the seconds until every worker has a share, and together they hold the whole world. */
     private double muster(Rig rig, ServiceProcess service, Traffic traffic) {
-        MeshConfig config = MeshConfig.load(service.folder().clientProperties());
+        MeshConfig config = MeshConfig.load(service.folder().adminProperties());
         Feeder.store(config, traffic);
         output.progress("The workers join...");
         long startNanos = System.nanoTime();

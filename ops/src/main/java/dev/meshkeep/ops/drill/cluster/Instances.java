@@ -24,6 +24,7 @@ final class Instances {
         this.rig = rig;
         Map<String, String> settings = new HashMap<>(Map.of("token", Secrets.generate(), "world", world));
         kafka.forEach((key, value) -> settings.put("kafka." + key, value));
+        settings.put("worker-jaas-config", kafka.getOrDefault("sasl.jaas.config", ""));
         both = Stream.of("service1", "service2")
                 .map(name -> rig.service(name, settings))
                 .toList();

@@ -1,0 +1,126 @@
+package dev.meshkeep.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.meshkeep.checkpoint.log.LogReader;
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.ops.cli.ServiceClient;
+import dev.meshkeep.ops.drill.load.Crew;
+import dev.meshkeep.ops.drill.load.Workload;
+import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.ops.rig.ServiceProcess;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.topics.Answers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** Real processes whose clocks libfaketime sets, while they play. */
+class ClockTest {
+    private static final Workload WORKLOAD = new Workload(4, 200, 0.5, 10, 5);
+
+    @AutoClose
+    private final Rig rig = new Rig();
+
+    @Test
+    void noWrongClockStopsPlayOrExpiresAnything() throws Exception {
+        setClock("service", "+0");
+        setClock("w1", "+2h");
+        ServiceProcess service = rig.service(
+                        "service", Map.of("world", WORKLOAD.writeWorld(rig), "worker-timeout", "20s"), Rig.SMALL_JVM)
+                .awaitReady();
+        MeshConfig config = MeshConfig.load(service.folder().serviceLogin());
+        Crew crew = new Crew(rig, service.folder().clientProperties(), WORKLOAD).muster(2);
+        crew.play();
+        awaitPlay(crew);
+
+        try (LogReader log = new LogReader(config);
+                Admin admin = config.admin()) {
+            var eagerCleaner =
+                    new AlterConfigOp(new ConfigEntry("log.cleaner.backoff.ms", "100"), AlterConfigOp.OpType.SET);
+            Answers.await(admin.incrementalAlterConfigs(
+                            Map.of(new ConfigResource(ConfigResource.Type.BROKER, ""), List.of(eagerCleaner)))
+                    .all());
+            List<TopicPartition> entities = log.partitionsOf(config.topics().entities());
+            Map<TopicPartition, Long> beforeTheLeap = log.stableEnds(entities);
+            long history = count(log, beforeTheLeap);
+
+            setClock("service", "+3d");
+            rig.await("the broker's clock to leap", () -> isAheadByADay(config));
+            awaitPlay(crew);
+
+            setClock("service", "+0");
+            setClock("w1", "+0");
+            rig.await(
+                    "the service to notice",
+                    () -> read(rig.folder().resolve("service.log")).contains("clock was set back"));
+            rig.await("the broker's clock to be right", () -> !isAheadByADay(config));
+            rig.read(() -> service.store().count());
+            awaitPlay(crew);
+
+            assertThat(count(log, beforeTheLeap))
+                    .as("versions from before the leap")
+                    .isEqualTo(history);
+            assertThat(log.starts(log.partitionsOf(config.topics().replies())).values())
+                    .containsOnly(0L);
+        }
+        assertThat(crew.check(service.store()).examples()).isEmpty();
+        assertThat(crew.running()).allMatch(hand -> hand.account().deaths() == 0);
+        new ServiceClient(service.url(), service.adminToken()).get("/readyz");
+    }
+
+    private void setClock(String process, String offset) throws IOException {
+        Path file = rig.folder().resolve(process + ".clock");
+        Files.move(rig.write("draft", offset + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
+        rig.setEnvironment(
+                process,
+                Map.of(
+                        "LD_PRELOAD", "/usr/$LIB/faketime/libfaketime.so.1",
+                        "FAKETIME_TIMESTAMP_FILE", file.toString(),
+                        "FAKETIME_CACHE_DURATION", "1",
+                        "FAKETIME_DONT_FAKE_MONOTONIC", "1",
+                        "FAKETIME_FORCE_MONOTONIC_FIX", "0",
+                        "NO_FAKE_STAT", "1"));
+    }
+
+    private void awaitPlay(Crew crew) {
+        for (Crew.Hand hand : crew.running()) {
+            long wanted = hand.account().trades() + 10;
+            rig.await(hand.id() + " to trade", () -> hand.account().trades() >= wanted);
+        }
+    }
+
+    private static boolean isAheadByADay(MeshConfig config) {
+        try (Requester requester = Requester.open(config)) {
+            return requester.logTime().join() - System.currentTimeMillis()
+                    > Duration.ofDays(1).toMillis();
+        }
+    }
+
+    private static long count(LogReader log, Map<TopicPartition, Long> ends) {
+        LongAdder records = new LongAdder();
+        log.read(log.starts(ends.keySet()), ends, record -> records.increment());
+        return records.sum();
+    }
+
+    private static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
