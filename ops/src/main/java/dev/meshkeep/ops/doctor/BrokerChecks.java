@@ -82,8 +82,7 @@ final class BrokerChecks {
         try {
             brokers.forEach(broker -> seen.add(settingsOf(ConfigResource.Type.BROKER, broker.idString())));
         } catch (ApiException hidden) {
-            faults.add(Finding.warning(
-                    SETTINGS, "this client cannot see them; check those that the manual lists under Deploying"));
+            faults.add(Finding.warning(SETTINGS, "this client cannot see them; check those that docs/kafka.md lists"));
         }
         seen.forEach(this::checkBroker);
         checkInternal(Topic.GROUP_METADATA_TOPIC_NAME, "offsets.topic.replication.factor", seen, brokers.size());

@@ -3,6 +3,7 @@ package dev.meshkeep.ops.service;
 import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.orchestrator.mesh.MeshView;
 import dev.meshkeep.orchestrator.mesh.MeshView.WorkerRow;
+import dev.meshkeep.orchestrator.planner.ScaleDecision;
 import dev.meshkeep.orchestrator.service.OrchestratorService;
 import io.micrometer.core.instrument.Tags;
 import java.util.List;
@@ -28,6 +29,17 @@ final class MeshMetrics {
                         "scale.desired.workers",
                         "The number of workers that the autoscaler asks for",
                         view -> view.scale().desiredWorkers())
+                .gauge(
+                        "scale.replicas",
+                        "That number, in a step that Kubernetes does not ignore",
+                        view -> ScaleDecision.replicasFor(
+                                view.scale().desiredWorkers(),
+                                // While a worker drains, the autoscaler counts without it and asks for no change.
+                                view.scale().action().equals(ScaleDecision.Action.NONE.label())
+                                        ? view.scale().desiredWorkers()
+                                        : (int) view.workers().stream()
+                                                .filter(WorkerRow::alive)
+                                                .count()))
                 .gauge(
                         "scale.blocked",
                         "Whether another worker would not help an overloaded one",

@@ -1,6 +1,5 @@
 package dev.meshkeep.orchestrator.mesh;
 
-import dev.meshkeep.orchestrator.mesh.MeshView.ContainerRow;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.Hint;
 import dev.meshkeep.orchestrator.planner.Snapshot;

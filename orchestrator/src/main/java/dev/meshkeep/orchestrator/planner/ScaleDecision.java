@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whether the mesh should have more or fewer workers.
  *
- * @param desiredWorkers how many it should have, draining ones aside: the figure for KEDA or an HPA to follow
+ * @param desiredWorkers how many it should have, draining ones aside
  * @param peak the busiest worker's utilization
  * @param retire the worker to drain, when shrinking
  * @param blocked what keeps more workers from helping a mesh that is too busy
@@ -21,6 +21,16 @@ public record ScaleDecision(
         @Nullable String retire,
         @Nullable Saturation blocked,
         Trend trend) {
+
+    /**
+     * The figure for KEDA or an HPA to follow. Kubernetes ignores one that is within a tenth of what runs, so from ten
+     * workers on a step of one would never be taken.
+     */
+    public static int replicasFor(int desiredWorkers, int running) {
+        int leastStep = running / 10 + 1;
+        if (desiredWorkers > running) return Math.max(desiredWorkers, running + leastStep);
+        return desiredWorkers < running ? Math.min(desiredWorkers, running - leastStep) : running;
+    }
 
     /** What to do. A blocked mesh is {@code NONE}. */
     public enum Action {

@@ -42,6 +42,21 @@ class AutoscalerTest {
     }
 
     @Test
+    void kubernetesTakesEveryStepThatIsAskedFor() {
+        assertThat(after30Seconds(even(20, .1)).desiredWorkers())
+                .as("a step that it would ignore")
+                .isEqualTo(19);
+        for (int running = 2; running <= 10_000; running++) {
+            assertThat(ScaleDecision.replicasFor(running + 1, running) * 10).isGreaterThan(running * 11);
+            assertThat(ScaleDecision.replicasFor(running - 1, running) * 10).isBetween(1, running * 9 - 1);
+            assertThat(ScaleDecision.replicasFor(running, running)).isEqualTo(running);
+        }
+        assertThat(ScaleDecision.replicasFor(4, 5)).isEqualTo(4);
+        assertThat(ScaleDecision.replicasFor(19, 20)).isEqualTo(17);
+        assertThat(ScaleDecision.replicasFor(30, 20)).isEqualTo(30);
+    }
+
+    @Test
     void aLargeMeshGrowsByEnoughToMatter() {
         assertThat(after30Seconds(even(40, .8)).desiredWorkers()).isBetween(50, 60);
     }
