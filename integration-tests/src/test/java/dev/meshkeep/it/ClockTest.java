@@ -77,6 +77,9 @@ class ClockTest {
             assertThat(log.starts(log.partitionsOf(config.topics().replies())).values())
                     .containsOnly(0L);
         }
+        // A restarted broker has new leader epochs, which a client learns only if its timers run.
+        service.restart().awaitReady();
+        awaitPlay(crew);
         assertThat(crew.check(service.store()).examples()).isEmpty();
         assertThat(crew.running()).allMatch(hand -> hand.account().deaths() == 0);
         new ServiceClient(service.url(), service.adminToken()).get("/readyz");

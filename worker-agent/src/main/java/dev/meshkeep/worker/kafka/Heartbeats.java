@@ -76,7 +76,10 @@ final class Heartbeats {
             }
             Heartbeat repeated = null;
             while (!session.isClosed()) {
-                if (clock.wentBack()) producer = replace(producer);
+                if (clock.wentBack()) {
+                    receiver.reconnect();
+                    producer = replace(producer);
+                }
                 // During an outage a few wait in the producer, and the newest report waits here.
                 Heartbeat next = inFlight.get() < 4 && !session.isOver() ? fresh.getAndSet(null) : null;
                 if (next != null) {

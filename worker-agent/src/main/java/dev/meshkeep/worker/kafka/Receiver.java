@@ -11,6 +11,7 @@ import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.link.Incoming;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -21,9 +22,11 @@ import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +44,7 @@ final class Receiver {
     private final TopicPartition assignments;
     private final BlockingQueue<Incoming> queue = new LinkedBlockingQueue<>(MAX_QUEUED);
     private final CountDownLatch positioned = new CountDownLatch(1);
+    private volatile @Nullable Consumer<byte[], byte[]> reading;
     private volatile boolean catchUpWanted;
 
     /** The offset of the assignments that a {@link #catchUp} waits for, or -1. */
@@ -61,32 +65,56 @@ final class Receiver {
 
     /** A gap in either topic makes the consumer throw, which ends the incarnation. */
     void run() throws InterruptedException {
-        Consumer<byte[], byte[]> consumer = session.config.consumer(Map.of(
-                "client.id",
-                session.clientId("receiver"),
-                "fetch.max.wait.ms",
-                POLL.toMillis() + "",
-                "max.partition.fetch.bytes",
-                4 << 20,
-                "receive.buffer.bytes",
-                -1));
-        try {
-            position(consumer);
-            while (!session.isOver()) {
-                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-                    if (record.topic().equals(assignments.topic())) {
-                        if (record.key() != null) queue.put(assigned(record));
-                    } else if (Arrays.equals(record.key(), replyKey)) {
-                        queue.put(new Incoming.Replied(
-                                withRegistry(() -> session.wire().replies().decode(record.value()))));
-                    }
+        Map<TopicPartition, Long> next = new HashMap<>();
+        while (!session.isOver()) {
+            Consumer<byte[], byte[]> consumer = session.config.consumer(Map.of(
+                    "client.id",
+                    session.clientId("receiver"),
+                    "fetch.max.wait.ms",
+                    POLL.toMillis() + "",
+                    "max.partition.fetch.bytes",
+                    4 << 20,
+                    "receive.buffer.bytes",
+                    -1));
+            try {
+                if (isPositioned()) {
+                    consumer.assign(next.keySet());
+                    next.forEach(consumer::seek);
+                } else {
+                    position(consumer, next);
                 }
-                assignmentsRead = consumer.position(assignments);
-                if (catchUpWanted) answerCatchUp(consumer);
+                reading = consumer;
+                read(consumer, next);
+            } catch (WakeupException reconnecting) {
+                // The next consumer goes on from the same offsets.
+            } finally {
+                reading = null;
+                Thread.interrupted();
+                consumer.close(CloseOptions.timeout(Duration.ZERO));
             }
-        } finally {
-            Thread.interrupted();
-            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+
+    /** Has the consumer replaced. Any thread may call. */
+    void reconnect() {
+        Consumer<byte[], byte[]> consumer = reading;
+        if (consumer != null) consumer.wakeup();
+    }
+
+    private void read(Consumer<byte[], byte[]> consumer, Map<TopicPartition, Long> next) throws InterruptedException {
+        while (!session.isOver()) {
+            ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+            records.nextOffsets().forEach((partition, at) -> next.put(partition, at.offset()));
+            for (ConsumerRecord<byte[], byte[]> record : records) {
+                if (record.topic().equals(assignments.topic())) {
+                    if (record.key() != null) queue.put(assigned(record));
+                } else if (Arrays.equals(record.key(), replyKey)) {
+                    queue.put(new Incoming.Replied(
+                            withRegistry(() -> session.wire().replies().decode(record.value()))));
+                }
+            }
+            assignmentsRead = consumer.position(assignments);
+            if (catchUpWanted) answerCatchUp(consumer);
         }
     }
 
@@ -151,7 +179,8 @@ final class Receiver {
         return declaredDead;
     }
 
-    private void position(Consumer<byte[], byte[]> consumer) throws InterruptedException {
+    private void position(Consumer<byte[], byte[]> consumer, Map<TopicPartition, Long> next)
+            throws InterruptedException {
         while (!session.isOver() && !isPositioned()) {
             try {
                 List<PartitionInfo> partitions = consumer.partitionsFor(session.topics.replies());
@@ -166,8 +195,8 @@ final class Receiver {
                 consumer.assign(List.of(assignments, replies));
                 consumer.seekToBeginning(List.of(assignments));
                 consumer.seekToEnd(List.of(replies));
-                consumer.position(replies);
-                consumer.position(assignments);
+                next.put(replies, consumer.position(replies));
+                next.put(assignments, consumer.position(assignments));
                 partitionCount = partitions.size();
                 positioned.countDown();
             } catch (TimeoutException brokerAway) {

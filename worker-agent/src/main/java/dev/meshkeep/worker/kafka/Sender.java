@@ -2,6 +2,7 @@ package dev.meshkeep.worker.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.schemas.ClockSteps;
 import dev.meshkeep.schemas.Packer;
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.Link;
@@ -58,13 +59,10 @@ final class Sender {
         return unsentBytes.get();
     }
 
-    void run() throws InterruptedException {
-        while (!receiver.awaitPositioned(Link.HEARTBEAT_EVERY)) {
-            if (session.isOver()) return;
-        }
+    private Producer<byte[], byte[]> openPlain() {
         // Every partition takes a whole batch from the producer's buffer, however little it is sent.
         int batchBytes = Math.min(MAX_BATCH_BYTES, BYTES_PER_SEND / receiver.partitions());
-        Producer<byte[], byte[]> plain = session.config.producer(Map.of(
+        return session.config.producer(Map.of(
                 "client.id",
                 session.clientId("saves"),
                 "batch.size",
@@ -73,9 +71,23 @@ final class Sender {
                 Integer.MAX_VALUE,
                 "max.block.ms",
                 Long.MAX_VALUE));
+    }
+
+    void run() throws InterruptedException {
+        while (!receiver.awaitPositioned(Link.HEARTBEAT_EVERY)) {
+            if (session.isOver()) return;
+        }
+        ClockSteps clock = new ClockSteps();
+        Producer<byte[], byte[]> plain = openPlain();
         try (Transactions transactions = new Transactions(session, receiver)) {
             transactions.open();
             while (!session.isOver()) {
+                if (clock.wentBack()) {
+                    plain.flush();
+                    plain.close(Duration.ZERO);
+                    if (session.isOver()) return;
+                    plain = openPlain();
+                }
                 Batch batch = queue.poll();
                 if (batch == null) {
                     if (wakeUp.tryAcquire(LOOK_EVERY_MS, TimeUnit.MILLISECONDS)) wakeUp.drainPermits();
