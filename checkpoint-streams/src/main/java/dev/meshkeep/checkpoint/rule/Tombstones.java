@@ -7,13 +7,19 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Expires tombstones after a day of log time, without letting an epoch fall. Deletes pay for the work, so it needs no
- * timer and keeps pace with them.
+ * Expires tombstones after one to three days of log time, without letting an epoch fall. Deletes pay for the work, so it
+ * needs no timer and keeps pace with them.
  */
 final class Tombstones {
     private static final String ROW = "expiry";
     private static final long HOUR_MS = 3_600_000;
-    private static final long KEPT_HOURS = 24;
+
+    /** A longer gap between two deletes may be a leap of the broker's clock, and counts only for this much. */
+    private static final long LONGEST_GAP_MS = HOUR_MS;
+
+    /** A day, and two gaps that did not really pass. */
+    private static final long WAIT_MS = 24 * HOUR_MS + 2 * LONGEST_GAP_MS;
+
     private static final long STEP_EVERY_MS = 100;
     private static final int WORK_PER_STEP = 2_000;
 
@@ -35,38 +41,61 @@ final class Tombstones {
     void erase(String key, Header tombstone, long nowMs) {
         ExpiryRow state = state(nowMs);
         ledger.remove(key);
-        save(Math.max(state.getEpochFloor(), tombstone.epoch()), state.getHour(), state.getAfter(), state.getSweptAt());
+        state.setEpochFloor(Math.max(state.getEpochFloor(), tombstone.epoch()));
+        ledger.putRow(ROW, new ControlRow(state));
     }
 
     void expireSome(long nowMs) {
         ExpiryRow state = state(nowMs);
-        if (nowMs - state.getSweptAt() < STEP_EVERY_MS) return;
-        long floor = state.getEpochFloor();
-        long hour = state.getHour();
-        String after = state.getAfter();
-        for (int work = WORK_PER_STEP; work > 0 && hour + KEPT_HOURS < nowMs / HOUR_MS; work--) {
-            List<String> keys = ledger.keysIn(placeAt(hour * HOUR_MS), after, work);
+        if (Math.abs(nowMs - state.getSweptAt()) < STEP_EVERY_MS) return;
+        advance(state, nowMs);
+        for (int work = WORK_PER_STEP; work > 0 && state.getHour() < state.getDueHour(); work--) {
+            List<String> keys = ledger.keysIn(placeAt(state.getHour() * HOUR_MS), state.getAfter(), work);
             for (String key : keys) {
-                floor = Math.max(
-                        floor, Objects.requireNonNull(ledger.header(key)).epoch());
+                state.setEpochFloor(Math.max(
+                        state.getEpochFloor(),
+                        Objects.requireNonNull(ledger.header(key)).epoch()));
                 ledger.remove(key);
-                after = key;
+                state.setAfter(key);
             }
-            if (keys.size() < work) {
-                hour++;
-                after = "";
-            }
+            if (keys.size() < work) goTo(state, state.getHour() + 1);
             work -= keys.size();
         }
-        save(floor, hour, after, nowMs);
+        ledger.putRow(ROW, new ControlRow(state));
     }
 
+    private static void advance(ExpiryRow state, long nowMs) {
+        long nowHour = nowMs / HOUR_MS;
+        state.setWaitedMs(state.getWaitedMs() + Math.max(0, Math.min(LONGEST_GAP_MS, nowMs - state.getSweptAt())));
+        state.setSweptAt(nowMs);
+        if (state.getWaitedMs() >= WAIT_MS) {
+            state.setDueHour(state.getNextDueHour());
+            state.setNextDueHour(nowHour);
+            state.setWaitedMs(0);
+        }
+        // After a step back, new tombstones are filed under hours that were due, or done.
+        state.setDueHour(Math.min(state.getDueHour(), nowHour));
+        state.setNextDueHour(Math.min(state.getNextDueHour(), nowHour));
+        if (nowHour < state.getHour()) goTo(state, nowHour);
+    }
+
+    private static void goTo(ExpiryRow state, long hour) {
+        state.setHour(hour);
+        state.setAfter("");
+    }
+
+    /** A copy, which the caller may change. */
     private ExpiryRow state(long nowMs) {
         ControlRow row = ledger.row(ROW);
-        return row == null ? new ExpiryRow(0L, nowMs / HOUR_MS, "", 0L) : (ExpiryRow) row.getBody();
-    }
-
-    private void save(long floor, long hour, String after, long sweptAt) {
-        ledger.putRow(ROW, new ControlRow(new ExpiryRow(floor, hour, after, sweptAt)));
+        if (row == null) return new ExpiryRow(0L, nowMs / HOUR_MS, "", 0L, 0L, nowMs / HOUR_MS, 0L);
+        ExpiryRow was = (ExpiryRow) row.getBody();
+        return new ExpiryRow(
+                was.getEpochFloor(),
+                was.getHour(),
+                was.getAfter(),
+                was.getSweptAt(),
+                was.getDueHour(),
+                was.getNextDueHour(),
+                was.getWaitedMs());
     }
 }

@@ -30,8 +30,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RuleTest {
     private static final long A = 1;
@@ -144,12 +147,41 @@ class RuleTest {
     void anEpochDoesNotFallWhenItsTombstoneExpires() {
         send(A, "old", create(1));
         send(A, "old", new Delete(1L, "", null));
-        nowMs += Duration.ofHours(26).toMillis();
-        send(A, "other", create(1));
-        send(A, "other", new Delete(1L, "", null));
+        deleteOneEachHour(54);
 
         assertThat(ledger.header("old")).isNull();
         assertThat(send(B, "old", new ClaimKey(false, 0L, 0L))).containsExactly(new Reserved("old", 2L));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {30, -30})
+    void aWrongClockNeitherHastensNorStopsExpiry(int daysAhead) {
+        nowMs += Duration.ofDays(100).toMillis();
+        deleteOneEachHour(50);
+        String before = deleteOneEachHour(1);
+        nowMs += Duration.ofDays(daysAhead).toMillis();
+        String during = deleteOneEachHour(1);
+        nowMs -= Duration.ofDays(daysAhead).toMillis();
+        String after = deleteOneEachHour(1);
+
+        deleteOneEachHour(20);
+        assertThat(Stream.of(before, during, after).map(ledger::header)).doesNotContainNull();
+
+        deleteOneEachHour(60);
+        assertThat(Stream.of(before, after).map(ledger::header)).containsOnlyNulls();
+    }
+
+    /** Gives the last key. */
+    private String deleteOneEachHour(int hours) {
+        String key = "";
+        for (int i = 0; i < hours; i++) {
+            nowMs += Duration.ofHours(1).toMillis();
+            key = "at" + nowMs;
+            send(A, key, create(1));
+            send(A, key, new Delete(1L, "", null));
+            assertThat(ledger.header(key).deleted()).isTrue();
+        }
+        return key;
     }
 
     @Test

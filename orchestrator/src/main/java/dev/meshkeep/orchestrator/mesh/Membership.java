@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Admits incarnations, and takes them through DYING and their fence to DEAD. */
 final class Membership {
-    private static final long REMEMBERED_MS = Duration.ofDays(1).toMillis();
+    private static final long REMEMBERED_NANOS = Duration.ofDays(1).toNanos();
     private static final int MAX_REMEMBERED = 10_000;
 
     private final Book book;
@@ -179,7 +179,9 @@ final class Membership {
         for (Life life : List.copyOf(book.lives.values())) {
             boolean quiet = book.nowNanos - life.heardNanos
                     > 10 * settings.workerTimeout().toNanos();
-            if (life.is(MemberState.DEAD) && quiet && (excess > 0 || book.wallMs - life.changedAtMs > REMEMBERED_MS)) {
+            if (life.is(MemberState.DEAD)
+                    && quiet
+                    && (excess > 0 || book.nowNanos - life.heardNanos > REMEMBERED_NANOS)) {
                 book.write(Keys.member(life.incarnation), null);
                 excess--;
             }

@@ -15,7 +15,7 @@ final class Spares {
 
     /** Orphans and drained containers go to a spare at once. */
     static boolean isSpare(Book book, Life life, long nowNanos) {
-        if (!life.owns.isEmpty() || book.wallMs - life.changedAtMs >= WAIT_MS) return false;
+        if (!life.owns.isEmpty() || Math.abs(book.wallMs - life.changedAtMs) >= WAIT_MS) return false;
         boolean established = false;
         for (Life other : book.lives.values()) {
             long earlierMs = life.changedAtMs - other.changedAtMs;

@@ -141,6 +141,17 @@ class LeasesTest {
                 .isLessThan(6_000);
     }
 
+    @Test
+    void aClockThatIsSetBackKeepsNoSpareWaiting() {
+        VirtualMesh mesh = VirtualMesh.settled(60, "w1", "w2", "w3");
+        mesh.run(60_000);
+        Puppet added = mesh.join("w4");
+        mesh.run(1_000);
+        mesh.clockErrorMs = -7_200_000;
+
+        assertThat(mesh.runUntil(() -> !mesh.ownedBy(added).isEmpty())).isLessThan(Spares.WAIT_MS);
+    }
+
     private static long msUntilANewWorkerIsUsed(Consumer<VirtualMesh> before) {
         VirtualMesh mesh = VirtualMesh.settled(60, "w1", "w2", "w3");
         before.accept(mesh);

@@ -198,6 +198,9 @@ class LivenessTest {
     void theLongDeadAreForgottenButNeverAdmittedAgain() {
         w1.silent = true;
         mesh.runUntil(() -> mesh.state(w1) == MemberState.DEAD);
+        mesh.clockErrorMs = Duration.ofDays(2).toMillis();
+        mesh.run(40_000);
+        assertThat(mesh.state(w1)).as("after a leap of the clock").isEqualTo(MemberState.DEAD);
         mesh.nowMs += Duration.ofDays(2).toMillis();
         mesh.run(2_000);
         assertThat(mesh.state(w1)).isNull();

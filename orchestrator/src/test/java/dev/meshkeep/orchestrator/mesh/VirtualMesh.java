@@ -40,6 +40,7 @@ final class VirtualMesh {
     Orchestrator orchestrator;
     long term = 1_000_000;
     long nowMs;
+    long clockErrorMs;
     boolean brokerUp = true;
     boolean topologyUp = true;
 
@@ -144,7 +145,7 @@ final class VirtualMesh {
     }
 
     private void decide() {
-        Decisions decisions = orchestrator.decide(nanos(), nowMs);
+        Decisions decisions = orchestrator.decide(nanos(), nowMs + clockErrorMs);
         decisions.entries().forEach(this::append);
         waiting.addAll(decisions.steps());
     }
