@@ -3,8 +3,11 @@ package dev.meshkeep.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.checkpoint.log.LogReader;
+import dev.meshkeep.checkpoint.postgres.Database;
+import dev.meshkeep.checkpoint.postgres.Projection;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.embedded.Secrets;
 import dev.meshkeep.ops.drill.load.Piece;
@@ -16,8 +19,10 @@ import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.schemas.event.LeaseEpoch;
 import dev.meshkeep.schemas.event.Location;
@@ -36,6 +41,9 @@ import dev.meshkeep.schemas.wire.UndecodableException;
 import dev.meshkeep.schemas.wire.Wire;
 import dev.meshkeep.worker.Worker;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -180,6 +188,39 @@ class LaterReleaseTest {
                 "cause",
                 new GenericData.EnumSymbol(body.getSchema().getField("cause").schema(), "LATER"));
         assertThatThrownBy(() -> today.replies().decode(replies.encode(reply))).hasMessageContaining("Refusal LATER");
+    }
+
+    @Test
+    void theProjectionGivesWayAtAVersionThatItWouldCopyInPart() throws Exception {
+        Provisioning.ensure(plain, TopicOptions.withPartitions(1));
+        var later = new LaterRelease(plain, topics.entities(), EntityRecord.getClassSchema()).published();
+        GenericRecord ranked = later.from(EntityRecord.newBuilder()
+                .setEpoch(1)
+                .setVersion(1)
+                .setChange(Change.SAVED)
+                .setSavedAt(1)
+                .setEntity(((Edit) EDIT.getBody()).getEntity())
+                .build());
+        ((GenericRecord) ranked.get("entity")).put("rank", 3);
+        later.send("chest", ranked);
+
+        String url = Infrastructure.database();
+        try (Database database = new Database(url, topics);
+                Connection connection = DriverManager.getConnection(url);
+                Statement sql = connection.createStatement()) {
+            Projection projection = Projection.start(database, plain);
+            String silentAndEmpty =
+                    ("select from \"%s\".projection where writer <> 0 and not exists (select from \"%1$s\".entity)"
+                                    + " and writer_seen_at < now() - interval '2 seconds'")
+                            .formatted(topics.mesh());
+            try {
+                await().atMost(Rig.PATIENCE)
+                        .ignoreExceptions()
+                        .until(() -> sql.executeQuery(silentAndEmpty).next());
+            } finally {
+                projection.close();
+            }
+        }
     }
 
     @Test

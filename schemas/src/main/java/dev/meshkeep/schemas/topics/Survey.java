@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.kafka.clients.admin.Admin;
@@ -130,8 +130,8 @@ public record Survey(
     }
 
     /** The required settings that the brokers do not have, and may not need. */
-    public SortedSet<String> unreported() {
-        SortedSet<String> keys = new TreeSet<>();
+    public Set<String> unreported() {
+        Set<String> keys = new TreeSet<>();
         for (TopicSpec topic : wanted) {
             if (!found.containsKey(topic.name())) continue;
             topic.allRequired().keySet().stream()
