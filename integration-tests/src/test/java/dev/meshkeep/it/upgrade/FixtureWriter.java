@@ -150,7 +150,7 @@ final class FixtureWriter {
         Thing thing = new Thing();
         thing.label = label;
         thing.gold = gold;
-        thing.lock = Rank.values()[gold % 3];
+        thing.lock = List.of(Rank.GUEST, Rank.ADMIN, Rank.BANNED).get(gold % 3);
         thing.pose = Pose.at(1, 0, gold % 20);
         return thing;
     }
