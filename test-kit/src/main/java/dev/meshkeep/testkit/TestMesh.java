@@ -1,5 +1,7 @@
 package dev.meshkeep.testkit;
 
+import dev.meshkeep.schemas.event.Entity;
+import static java.util.Objects.requireNonNull;
 import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.mesh.Order;
@@ -268,7 +270,11 @@ public final class TestMesh implements AutoCloseable {
                         Captures.view(key, record.getEntity(), mesh.broker().catalog()));
     }
 
-    /** Every record of a type, in the order of their keys. */
+    Entity record(String key) {
+    return requireNonNull(mesh.topology().record(key), key).getEntity();
+}
+
+/** Every record of a type, in the order of their keys. */
     public List<SavedEntity> stored(EntityType<?> type) {
         return mesh.topology().records().entrySet().stream()
                 .filter(entry -> entry.getValue().getEntity().getTypeName().equals(type.name()))

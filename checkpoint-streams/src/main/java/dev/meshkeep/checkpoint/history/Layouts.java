@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.history;
 
+import dev.meshkeep.checkpoint.log.Catalogs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.Tail;
@@ -23,12 +24,8 @@ public final class Layouts implements AutoCloseable {
 
     /** Takes in what was declared since the last call. */
     public synchronized Layouts refreshed() {
-        tail.readNew(() -> {}, logged -> {
-            if (logged.value() != null && SchemaCatalog.isKey(new String(logged.key(), UTF_8))) {
-                catalog.apply(framing.decode(logged.value()).getBody());
-            }
-        });
-        return this;
+        Catalogs.readNew(tail, framing, catalog);
+return this;
     }
 
     /** A copy of what is known now. */

@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.postgres;
 
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.checkpoint.erasure.Erasures;
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.checkpoint.replay.Origin;
@@ -79,6 +80,15 @@ public final class DatabaseWorld implements World {
     }
 
     @Override
+public SchemaCatalog schemas() {
+    try {
+        return SchemaTable.read(sql);
+    } catch (SQLException e) {
+        throw Sql.unavailable(e);
+    }
+}
+
+@Override
     public List<Version> leftOut() {
         return hidden.saves();
     }

@@ -1,5 +1,7 @@
 package dev.meshkeep.checkpoint.replay;
 
+import dev.meshkeep.state.SchemaCatalog;
+import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.LogReader;
@@ -25,6 +27,7 @@ final class LogWorld implements World {
     private final LogReader log;
     private final Values values;
     private final Origin origin;
+private final Supplier<SchemaCatalog> schemas;
     private final Map<TopicPartition, Long> starts;
     private final Map<TopicPartition, Long> cut;
     private final List<LastRecords> last;
@@ -34,13 +37,13 @@ final class LogWorld implements World {
     LogWorld(
             LogReader log,
             Values values,
-            Origin origin,
-            List<TopicPartition> partitions,
+            Origin origin, Supplier<SchemaCatalog> schemas, List<TopicPartition> partitions,
             Map<TopicPartition, Long> cut,
             Selection part) {
         this.log = log;
         this.values = values;
         this.origin = origin;
+this.schemas = schemas;
         this.cut = cut;
         starts = log.starts(partitions);
         last = partitions.stream()
@@ -80,6 +83,11 @@ final class LogWorld implements World {
     }
 
     @Override
+public SchemaCatalog schemas() {
+    return schemas.get();
+}
+
+@Override
     public Origin origin() {
         return origin;
     }

@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.replay;
 
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.checkpoint.log.Version;
 import java.util.List;
 import java.util.function.Consumer;
@@ -9,7 +10,12 @@ import java.util.function.Predicate;
 public interface World extends AutoCloseable {
     Origin origin();
 
-    /** Meets each entity once, in no particular order. Every call meets the same ones. */
+    /** The schemas that its states point to. A file may know them only once {@link #forEach} has been through it. */
+default SchemaCatalog schemas() {
+    return new SchemaCatalog();
+}
+
+/** Meets each entity once, in no particular order. Every call meets the same ones. */
     void forEach(Consumer<Row> action);
 
     /** The versions of atomic saves that are left out, because they or a save before them were only partly there. */
@@ -47,6 +53,11 @@ public interface World extends AutoCloseable {
             }
 
             @Override
+public SchemaCatalog schemas() {
+    return whole.schemas();
+}
+
+@Override
             public List<Version> leftOut() {
                 return whole.leftOut();
             }

@@ -1,5 +1,7 @@
 package dev.meshkeep.checkpoint.snapshot;
 
+import dev.meshkeep.checkpoint.log.Catalogs;
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.checkpoint.replay.Origin;
 import dev.meshkeep.checkpoint.replay.Row;
 import dev.meshkeep.checkpoint.replay.World;
@@ -21,6 +23,7 @@ public final class RowStream implements World {
 
     private final DataInputStream in;
     private final Origin origin;
+private final SchemaCatalog schemas;
 
     public RowStream(InputStream bytes) throws IOException {
         in = new DataInputStream(new BufferedInputStream(bytes, BUFFER_BYTES));
@@ -28,6 +31,7 @@ public final class RowStream implements World {
             throw new IllegalArgumentException("the command and the service must be of the same version of Meshkeep");
         }
         origin = new Origin(in.readUTF(), in.readLong(), in.readUTF());
+schemas = Catalogs.decode(readSized(0));
     }
 
     public static void write(World world, OutputStream bytes) throws IOException {
@@ -36,6 +40,9 @@ public final class RowStream implements World {
         out.writeUTF(world.origin().source());
         out.writeLong(world.origin().asOf());
         out.writeUTF(world.origin().worldId());
+byte[] schemas = Catalogs.encode(world.schemas());
+out.writeInt(schemas.length);
+out.write(schemas);
         try {
             world.forEach(row -> write(row, out));
         } catch (UncheckedIOException e) {
@@ -62,16 +69,25 @@ public final class RowStream implements World {
     }
 
     @Override
+public SchemaCatalog schemas() {
+    return schemas;
+}
+
+private byte[] readSized(int least) throws IOException {
+    int length = in.readInt();
+    if (length < least || length > MAX_RECORD_BYTES) {
+        throw new IllegalArgumentException("a record cannot have %d bytes".formatted(length));
+    }
+    byte[] bytes = new byte[length];
+    in.readFully(bytes);
+    return bytes;
+}
+
+@Override
     public void forEach(Consumer<Row> action) {
         try {
             for (String key = in.readUTF(); !key.isEmpty(); key = in.readUTF()) {
-                int length = in.readInt();
-                if (length < Row.HEADER_BYTES || length > MAX_RECORD_BYTES) {
-                    throw new IllegalArgumentException("a record cannot have %d bytes".formatted(length));
-                }
-                byte[] encoded = new byte[length];
-                in.readFully(encoded);
-                action.accept(new Row(key, encoded));
+                action.accept(new Row(key, readSized(Row.HEADER_BYTES)));
             }
         } catch (IOException e) {
             throw new UnavailableException("the transfer broke off before the last entity", e);

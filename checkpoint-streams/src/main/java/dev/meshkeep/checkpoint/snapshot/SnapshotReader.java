@@ -1,5 +1,7 @@
 package dev.meshkeep.checkpoint.snapshot;
 
+import dev.meshkeep.checkpoint.log.Catalogs;
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.checkpoint.replay.Origin;
 import dev.meshkeep.checkpoint.replay.Row;
 import dev.meshkeep.checkpoint.replay.World;
@@ -26,6 +28,7 @@ public final class SnapshotReader implements World {
     static final String AS_OF_KEY = "meshkeep.as-of";
     static final String WORLD_KEY = "meshkeep.world";
     static final String COUNT_KEY = "meshkeep.count";
+static final String SCHEMAS_KEY = "meshkeep.schemas";
 
     private static final SpecificData MODEL = new SpecificData(SnapshotEntry.class.getClassLoader());
 
@@ -38,6 +41,7 @@ public final class SnapshotReader implements World {
     private final Path file;
     private final Origin origin;
     private final long count;
+private final byte @Nullable [] schemas;
     private long position;
 
     private SnapshotReader(Path file) {
@@ -54,6 +58,7 @@ public final class SnapshotReader implements World {
             }
             origin = new Origin("snapshot", entries.getMetaLong(AS_OF_KEY), entries.getMetaString(WORLD_KEY));
             count = entries.getMetaLong(COUNT_KEY);
+schemas = entries.getMeta(SCHEMAS_KEY);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -69,7 +74,12 @@ public final class SnapshotReader implements World {
         return origin;
     }
 
-    public long count() {
+    @Override
+public SchemaCatalog schemas() {
+    return schemas == null ? new SchemaCatalog() : Catalogs.decode(schemas);
+}
+
+public long count() {
         return count;
     }
 

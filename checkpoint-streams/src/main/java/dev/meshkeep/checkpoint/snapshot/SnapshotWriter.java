@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.snapshot;
 
+import dev.meshkeep.checkpoint.log.Catalogs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -33,7 +34,8 @@ public final class SnapshotWriter implements AutoCloseable {
     private byte[] entry = new byte[4096];
 
     /** Starts a stream that will hold this many entities. */
-    public SnapshotWriter(OutputStream out, Origin origin, long count) throws IOException {
+    private SnapshotWriter(OutputStream out, World world, long count) throws IOException {
+Origin origin = world.origin();
         // Snappy's blocks carry a checksum, so a damaged file is noticed.
         file.setCodec(CodecFactory.snappyCodec())
                 .setSyncInterval(BLOCK_BYTES)
@@ -41,7 +43,8 @@ public final class SnapshotWriter implements AutoCloseable {
                 .setMeta(SnapshotReader.AS_OF_KEY, origin.asOf())
                 .setMeta(SnapshotReader.WORLD_KEY, origin.worldId())
                 .setMeta(SnapshotReader.COUNT_KEY, digits(count))
-                .create(SnapshotEntry.getClassSchema(), out);
+                .setMeta(SnapshotReader.SCHEMAS_KEY, Catalogs.encode(world.schemas()))
+.create(SnapshotEntry.getClassSchema(), out);
     }
 
     /** Writes into an existing file, and returns the number of entities. */
@@ -49,7 +52,7 @@ public final class SnapshotWriter implements AutoCloseable {
         try (FileChannel channel = FileChannel.open(
                         file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
                 SnapshotWriter writer =
-                        new SnapshotWriter(Channels.newOutputStream(channel), world.origin(), Long.MAX_VALUE)) {
+                        new SnapshotWriter(Channels.newOutputStream(channel), world, Long.MAX_VALUE)) {
             writer.file.flush();
             int countAt = Files.readString(file, ISO_8859_1).indexOf(digits(Long.MAX_VALUE));
             AtomicLong count = new AtomicLong();

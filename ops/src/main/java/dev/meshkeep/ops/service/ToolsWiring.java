@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.service;
 
+import dev.meshkeep.checkpoint.postgres.SchemaTable;
 import dev.meshkeep.checkpoint.erasure.ErasureUpkeep;
 import dev.meshkeep.checkpoint.erasure.Erasures;
 import dev.meshkeep.checkpoint.history.Layouts;
@@ -81,6 +82,9 @@ final class ToolsWiring {
         parts.own(Projection.start(database, config));
         Duration kept = settings.get(Keys.DATABASE_HISTORY);
         LongSupplier clock = site.clocks().forExpiryAfter(kept);
+Layouts layouts = parts.own(new Layouts(config));
+SchemaTable schemas = new SchemaTable(database);
+parts.own(new Chores()).every(WATCH_EVERY, "copy the schemas to PostgreSQL", () -> schemas.update(layouts.refreshed().catalog()));
         parts.own(new Chores()).every(UPKEEP_EVERY, "tidy the history in PostgreSQL", () -> {
             HistoryUpkeep.erase(database, Erasures.read(config));
             HistoryUpkeep.prune(database, clock.getAsLong(), kept);

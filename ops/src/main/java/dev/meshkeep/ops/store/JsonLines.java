@@ -1,5 +1,9 @@
 package dev.meshkeep.ops.store;
 
+import java.util.Base64;
+import dev.meshkeep.checkpoint.log.Catalogs;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.meshkeep.state.SchemaCatalog;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -29,13 +33,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
+import com.fasterxml.jackson.databind.util.TokenBuffer;
 /** A world as the store API's records, one on each line. */
 final class JsonLines implements World {
-    private static final int MAX_TOKENS_PER_RECORD = 200;
+    /** A further field of the first record, so that every line is still a record. */
+private static final String SCHEMAS = "schemas";
+
+private static final int MAX_TOKENS_PER_RECORD = 200;
     private static final int MAX_STRING_CHARS = 24 << 20;
     private static final Set<String> FIELDS = Stream.concat(
                     RecordJson.CONTENT.stream(),
-                    Stream.of("key", "epoch", "state", "version", "savedAt", "savedBy", "wreck", "holder"))
+                    Stream.of("key", "epoch", "state", "version", "savedAt", "savedBy", "wreck", "holder", SCHEMAS))
             .collect(Collectors.toUnmodifiableSet());
     private static final ObjectMapper READER = new ObjectMapper(JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -46,7 +54,8 @@ final class JsonLines implements World {
 
     private final Path file;
     private final int maxStateBytes;
-    private int line;
+    private final SchemaCatalog schemas = new SchemaCatalog();
+private int line;
     private int tokens;
 
     JsonLines(Path file, int maxStateBytes) {
@@ -59,11 +68,17 @@ final class JsonLines implements World {
         try (JsonGenerator out =
                 RecordJson.MAPPER.createGenerator(new BufferedOutputStream(Files.newOutputStream(file), 1 << 16))) {
             out.setRootValueSeparator(null);
+SchemaCatalog schemas = world.schemas();
             world.forEach(row -> {
                 // Who holds an entity is no part of a backup.
                 row.record().setHolder(0);
                 try {
-                    RecordJson.write(out, new StoredEntity(row.key(), row.record()));
+                    StoredEntity stored = new StoredEntity(row.key(), row.record());
+if (count.get() == 0 && !schemas.assignments().isEmpty()) {
+    writeWith(schemas, stored, out);
+} else {
+    RecordJson.write(out, stored);
+}
                     out.writeRaw('\n');
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
@@ -74,7 +89,19 @@ final class JsonLines implements World {
         return count.get();
     }
 
-    @Override
+    private static void writeWith(SchemaCatalog schemas, StoredEntity stored, JsonGenerator out) throws IOException {
+    TokenBuffer buffer = new TokenBuffer(RecordJson.MAPPER, false);
+    RecordJson.write(buffer, stored);
+    ObjectNode record = RecordJson.MAPPER.readTree(buffer.asParser());
+    out.writeTree(record.put(SCHEMAS, Catalogs.encode(schemas)));
+}
+
+@Override
+public SchemaCatalog schemas() {
+    return schemas;
+}
+
+@Override
     public Origin origin() {
         return new Origin("json", 0, "");
     }
@@ -120,7 +147,10 @@ final class JsonLines implements World {
                             "%s: a record has no such field".formatted(Table.printable(name)));
             });
             RecordJson.requireWholeVectors(json);
-            StoredEntity stored = RecordJson.read(json, maxStateBytes);
+            if (json.has(SCHEMAS)) {
+    Catalogs.decode(Base64.getDecoder().decode(json.get(SCHEMAS).asText())).assignments().values().forEach(schemas::apply);
+}
+StoredEntity stored = RecordJson.read(json, maxStateBytes);
             return new Row(stored.key(), stored.record());
         } catch (IllegalArgumentException e) {
             throw fault(String.valueOf(e.getMessage()), e);

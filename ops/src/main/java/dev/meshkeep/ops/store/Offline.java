@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Offline implements AutoCloseable {
     private @Nullable HeldFolder held;
     private @Nullable EmbeddedBroker broker;
-    private @Nullable Layouts layouts;
+    
 
     /** Reads what a data folder has. Its embedded broker is started for the while, and nothing else. */
     Archive inFolder(DataFolder folder) throws IOException {
@@ -67,13 +67,10 @@ final class Offline implements AutoCloseable {
                         : new DataFolder(client.toAbsolutePath().resolveSibling("")).snapshots());
     }
 
-    /** Without Kafka no layout is known, and the entries show as base64. */
-    Function<Entity, State> states() {
-        return layouts == null ? entity -> State.of(entity, new SchemaCatalog()) : layouts.refreshed()::stateOf;
-    }
+    
 
-    private Archive over(MeshConfig config, @Nullable Map<Integer, Long> compacted, Path snapshots) {
-        layouts = new Layouts(config);
+    private static Archive over(MeshConfig config, @Nullable Map<Integer, Long> compacted, Path snapshots) {
+        
         return new Archive(
                 List.of(new LogPast(config, compacted)),
                 new SnapshotFolder(snapshots, config.topics().mesh()),
@@ -92,7 +89,7 @@ final class Offline implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        if (layouts != null) layouts.close();
+        
         if (broker != null) broker.close();
         if (held != null) held.close();
     }

@@ -1,5 +1,7 @@
 package dev.meshkeep.ops.store;
 
+import dev.meshkeep.state.SchemaCatalog;
+import dev.meshkeep.checkpoint.history.State;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.checkpoint.replay.Archive;
 import dev.meshkeep.checkpoint.replay.Selection;
@@ -76,7 +78,8 @@ public final class ReplayCommand extends StoreCommand implements Callable<Intege
             Supplier<World> world = () -> archive.at(atMs, selection).world();
             show(world, () -> {
                 try (World then = world.get()) {
-                    return new EntityViews(offline.states()).listOf(then, limit);
+                    SchemaCatalog schemas = then.schemas();
+return new EntityViews(entity -> State.of(entity, schemas)).listOf(then, limit);
                 }
             });
         }

@@ -1,5 +1,6 @@
 package dev.meshkeep.orchestrator.tools;
 
+import dev.meshkeep.checkpoint.log.Catalogs;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.imports.Importer;
@@ -69,7 +70,8 @@ record Worlds(Toolbox tools) {
         AuditEntry.begin(request);
         try (World world = new RowStream(request.bodyInputStream());
                 Requester requester = Requester.open(tools.config(), IMPORT_PATIENCE)) {
-            Importer.Outcome outcome;
+            Catalogs.publish(world.schemas(), tools.config());
+Importer.Outcome outcome;
             try {
                 outcome =
                         Importer.write(world, replace ? Importer.Existing.REPLACE : Importer.Existing.KEEP, requester);
