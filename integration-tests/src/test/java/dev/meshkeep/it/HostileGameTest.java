@@ -1,25 +1,27 @@
 package dev.meshkeep.it;
 
-import org.junit.jupiter.api.AfterEach;
-import org.awaitility.Awaitility;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.Callable;
-import dev.meshkeep.ops.rig.Child;
-import java.util.Collections;
-import java.util.concurrent.CopyOnWriteArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.meshkeep.junit.RealMesh;
+import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.data.DataFolder;
-import java.nio.file.Files;
+import dev.meshkeep.ops.rig.Child;
+import dev.meshkeep.ops.rig.Rig;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.meshkeep.junit.RealMesh;
-import dev.meshkeep.ops.rig.Rig;
-import dev.meshkeep.ops.cli.ServiceClient;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Games that are hard on their workers, as real processes. */
 class HostileGameTest {
     private final Rig rig = new Rig();
@@ -43,8 +45,14 @@ class HostileGameTest {
     }
 
     private Child launch(String id, String part) {
-        List<String> arguments = List.of(new DataFolder(mesh.dataFolder()).clientProperties().toString(), id, part);
-        return rig.launch(id, List.of("-Xmx600m", "-XX:TieredStopAtLevel=1"), HostileGame.class, arguments, line -> said.add(id + " " + line));
+        List<String> arguments =
+                List.of(new DataFolder(mesh.dataFolder()).clientProperties().toString(), id, part);
+        return rig.launch(
+                id,
+                List.of("-Xmx600m", "-XX:TieredStopAtLevel=1"),
+                HostileGame.class,
+                arguments,
+                line -> said.add(id + " " + line));
     }
 
     private void await(Callable<Boolean> condition) {
@@ -70,24 +78,26 @@ class HostileGameTest {
     }
 
     @Test
-    void aContainerThatHaltsTwoProcessesIsParkedAndNamed() {
+    void aContainerThatEndsTwoProcessesIsParkedAndNamed() {
         Child first = launch("w", "poisoner");
         await(() -> Collections.frequency(said, "w saved") == 2);
         first.kill();
 
-        for (int life = 0; life < 2; life++) {
-            ProcessHandle doomed = ProcessHandle.of(launch("w", "victim").pid()).orElseThrow();
+        for (String death : List.of("halts", "throws")) {
+            Child doomed = launch("w", death);
             await(() -> !doomed.isAlive());
         }
         said.clear();
-        launch("w", "victim");
+        launch("w", "halts");
 
         await(() -> said.contains("w ready east"));
         assertThat(status()).contains("1 parked", "west: two workers died");
         assertThat(new ServiceClient(mesh.url(), mesh.adminToken()).open("GET", "/metrics", null))
                 .asString(UTF_8)
                 .contains("meshkeep_container_parked{container=\"west\"} 1.0");
-        assertThat(Cli.run("unpark", "west", "--data", mesh.dataFolder().toString()).exit()).isZero();
+        assertThat(Cli.run("unpark", "west", "--data", mesh.dataFolder().toString())
+                        .exit())
+                .isZero();
         assertThat(status()).doesNotContain("parked");
     }
 }

@@ -107,8 +107,8 @@ public final class Shapes {
     /** The codec of a whole entry. A layout with an opaque part makes the entry opaque: one base64 string. */
     public static Codec<Object> codecOf(Shape shape) {
         if (isOpaque(shape)) return base64(Codec.of(StateWriter::writeRaw, in -> in.readRaw(in.remaining())));
-Codec<Object> plain = of(shape);
-return new Codec<>(shape, plain::write, plain::read);
+        Codec<Object> plain = of(shape);
+        return new Codec<>(shape, plain::write, plain::read);
     }
 
     private static boolean isReadable(Shape shape, int depth) {

@@ -1,12 +1,13 @@
 package dev.meshkeep.testkit;
 
-import dev.meshkeep.schemas.event.Entity;
 import static java.util.Objects.requireNonNull;
+
 import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Parked;
 import dev.meshkeep.testkit.internal.Conditions;
@@ -271,10 +272,10 @@ public final class TestMesh implements AutoCloseable {
     }
 
     Entity record(String key) {
-    return requireNonNull(mesh.topology().record(key), key).getEntity();
-}
+        return requireNonNull(mesh.topology().record(key), key).getEntity();
+    }
 
-/** Every record of a type, in the order of their keys. */
+    /** Every record of a type, in the order of their keys. */
     public List<SavedEntity> stored(EntityType<?> type) {
         return mesh.topology().records().entrySet().stream()
                 .filter(entry -> entry.getValue().getEntity().getTypeName().equals(type.name()))

@@ -1,20 +1,24 @@
 package dev.meshkeep.testkit;
 
-import dev.meshkeep.space.Area;
-import java.time.Duration;
-import dev.meshkeep.schemas.event.Entity;
-import dev.meshkeep.worker.EntityType;
-import java.util.List;
-import dev.meshkeep.worker.Place;
-import org.junit.jupiter.api.Test;
-import dev.meshkeep.space.Vec3;
-import dev.meshkeep.worker.Worker;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.space.Area;
+import dev.meshkeep.space.Vec3;
+import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.Place;
+import dev.meshkeep.worker.Worker;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 /** What a type declares, and what it leaves to its records. */
 class DeclarationsTest extends TwoWorkers {
     @Test
     void aTypesCohesionGroupHoldsFromTheSpawnAndAfterARestore() {
-        EntityType<Piece> wagon = Piece.saved(EntityType.inWorld("wagon", Piece::new)).cohesionGroup(9).build();
+        EntityType<Piece> wagon = Piece.saved(EntityType.inWorld("wagon", Piece::new))
+                .cohesionGroup(9)
+                .build();
         a = mesh.addWorker("a", worker -> worker.types(wagon), Game::new);
         b = mesh.addWorker("b", worker -> worker.types(wagon), Game::new);
         mesh.runUntilQuiet();
@@ -49,8 +53,12 @@ class DeclarationsTest extends TwoWorkers {
 
     @Test
     void aSaveKeepsThePrefabIdAndServerDrivenThatItsTypeDoesNotDeclare() {
-        EntityType<Piece> declaring = Piece.saved(EntityType.byKey("npc", Piece::new)).id(17).serverDriven().build();
-        EntityType<Piece> silent = Piece.saved(EntityType.byKey("npc", Piece::new)).build();
+        EntityType<Piece> declaring = Piece.saved(EntityType.byKey("npc", Piece::new))
+                .id(17)
+                .serverDriven()
+                .build();
+        EntityType<Piece> silent =
+                Piece.saved(EntityType.byKey("npc", Piece::new)).build();
         for (EntityType<Piece> type : List.of(declaring, silent)) {
             Worker worker = mesh.addWorker("a", builder -> builder.types(type), Game::new).mesh;
             Piece npc = mesh.await(worker.claim(type, "npc", Piece::new));

@@ -1,23 +1,25 @@
 package dev.meshkeep.testkit;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.meshkeep.space.Pose;
 import dev.meshkeep.state.Codecs;
-import java.time.Duration;
 import dev.meshkeep.worker.EntityType;
-import java.util.HashSet;
-import java.util.List;
 import dev.meshkeep.worker.MeshException;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
-import dev.meshkeep.space.Pose;
 import dev.meshkeep.worker.Saved;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** The game's code throws, in each place where the worker calls it. */
 class GameErrorsTest extends TwoWorkers {
     private static final Error BUG = new NoClassDefFoundError("a/Plugin");
@@ -27,7 +29,11 @@ class GameErrorsTest extends TwoWorkers {
 
     private final EntityType<Piece> fragile = EntityType.<Piece>byKey("fragile", () -> call("factory", new Piece()))
             .pose(piece -> piece.pose, (piece, pose) -> piece.pose = call("pose setter", pose))
-            .field("name", Codecs.STRING, piece -> call("getter of " + piece.name, piece.name), (piece, name) -> piece.name = name)
+            .field(
+                    "name",
+                    Codecs.STRING,
+                    piece -> call("getter of " + piece.name, piece.name),
+                    (piece, name) -> piece.name = name)
             .field("gems", Codecs.INT, piece -> piece.gems, (piece, gems) -> piece.gems = call("setter", gems))
             .build();
 

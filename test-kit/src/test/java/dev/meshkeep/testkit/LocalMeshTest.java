@@ -1,7 +1,5 @@
 package dev.meshkeep.testkit;
 
-import dev.meshkeep.state.Codecs;
-import dev.meshkeep.worker.EntityType;
 import static dev.meshkeep.testkit.Piece.CRATE;
 import static dev.meshkeep.testkit.Piece.PLAYER;
 import static java.time.Duration.ofMillis;
@@ -10,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.meshkeep.state.Codecs;
+import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
 import java.nio.file.Path;
@@ -75,21 +75,26 @@ class LocalMeshTest {
     }
 
     @Test
-void aFolderKeepsTheSchemasOfItsRecords(@TempDir Path folder) {
-    try (LocalMesh local = world.inFolder(folder)) {
-        play(local);
-    }
-    EntityType<Piece> widened = EntityType.<Piece>byKey("player", Piece::new)
-            .field("gems", Codecs.DOUBLE, piece -> (double) piece.gems, (piece, gems) -> piece.gems = gems.intValue())
-            .build();
-    try (LocalMesh local = world.inFolder(folder)) {
-        Game game = new Game(local.worker().id("solo").types(widened).join(ofSeconds(30)));
+    void aFolderKeepsTheSchemasOfItsRecords(@TempDir Path folder) {
+        try (LocalMesh local = world.inFolder(folder)) {
+            play(local);
+        }
+        EntityType<Piece> widened = EntityType.<Piece>byKey("player", Piece::new)
+                .field(
+                        "gems",
+                        Codecs.DOUBLE,
+                        piece -> (double) piece.gems,
+                        (piece, gems) -> piece.gems = gems.intValue())
+                .build();
+        try (LocalMesh local = world.inFolder(folder)) {
+            Game game = new Game(local.worker().id("solo").types(widened).join(ofSeconds(30)));
 
-        assertThat(resultOf(game, game.mesh.claim(widened, "alice", Piece::new)).gems).isEqualTo(2);
+            assertThat(resultOf(game, game.mesh.claim(widened, "alice", Piece::new)).gems)
+                    .isEqualTo(2);
+        }
     }
-}
 
-@Test
+    @Test
     void offKeepsNothing() {
         try (LocalMesh local = world.off()) {
             play(local);

@@ -1,11 +1,13 @@
 package dev.meshkeep.testkit;
 
-import java.time.Duration;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.meshkeep.worker.Pending;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.meshkeep.worker.Pending;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class LoginsAndStopsTest extends TwoWorkers {
     @Test
     void aLoginThatTimedOutOnACutOffWorkerEvictsNobody() {

@@ -1,20 +1,22 @@
 package dev.meshkeep.testkit;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.meshkeep.worker.Arrival;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.function.Consumer;
+import dev.meshkeep.worker.Place;
+import dev.meshkeep.worker.Worker;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.meshkeep.worker.Place;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.meshkeep.worker.Worker;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** One crate in the vault is bad for whoever restores it. */
 class PoisonTest {
     private static final List<String> CONTAINERS = List.of("vault", "c1", "c2", "c3", "c4", "c5");
@@ -42,13 +44,14 @@ class PoisonTest {
     }
 
     private Game start(String id, String version) {
-        Game game = mesh.addWorker(id, worker -> worker.types(Piece.CRATE).gameVersion(version), worker -> new Game(worker) {
-            @Override
-            public void onArrive(Object entity, Arrival how) {
-                super.onArrive(entity, how);
-                if (((Piece) entity).name.equals("poison")) onArrival.accept(worker);
-            }
-        });
+        Game game = mesh.addWorker(
+                id, worker -> worker.types(Piece.CRATE).gameVersion(version), worker -> new Game(worker) {
+                    @Override
+                    public void onArrive(Object entity, Arrival how) {
+                        super.onArrive(entity, how);
+                        if (((Piece) entity).name.equals("poison")) onArrival.accept(worker);
+                    }
+                });
         mesh.everyFrame(id, () -> {
             if (game.names().contains("poison") && alive.containsKey(id)) onTick.accept(game.mesh);
         });
@@ -85,7 +88,8 @@ class PoisonTest {
         loseTheFirstWorker();
 
         assertThat(inTheGame()).containsExactlyInAnyOrderElementsOf(CONTAINERS);
-        assertThat(alive.get(mesh.ownerOf("vault").orElseThrow()).heard).anyMatch(line -> line.contains("no such model"));
+        assertThat(alive.get(mesh.ownerOf("vault").orElseThrow()).heard)
+                .anyMatch(line -> line.contains("no such model"));
         assertThat(mesh.errors()).hasSize(1);
         assertThat(mesh.stored(Piece.CRATE)).hasSize(7);
     }
@@ -93,10 +97,12 @@ class PoisonTest {
     @ParameterizedTest
     @ValueSource(strings = {"halt on arrival", "halt in a tick", "abort in a tick"})
     void aContainerThatEndsTwoWorkersIsParkedAlone(String how) {
-        Consumer<Worker> death = how.startsWith("halt") ? this::halt : worker -> {
-            forget(worker);
-            worker.abort(new StackOverflowError());
-        };
+        Consumer<Worker> death = how.startsWith("halt")
+                ? this::halt
+                : worker -> {
+                    forget(worker);
+                    worker.abort(new StackOverflowError());
+                };
         if (how.endsWith("arrival")) onArrival = death;
         else onTick = death;
 

@@ -1,77 +1,105 @@
 package dev.meshkeep.testkit;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.meshkeep.state.Codec;
 import dev.meshkeep.state.Codecs;
-import java.util.Comparator;
+import dev.meshkeep.state.StateReader;
+import dev.meshkeep.state.StateWriter;
 import dev.meshkeep.worker.EntityType;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.Persist;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.SavedEntity;
-import java.util.Set;
-import dev.meshkeep.state.StateReader;
-import dev.meshkeep.state.StateWriter;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerListener;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
 /** A player is saved by one build, and logs in on the next. */
 class RefactoringTest {
     private final TestMesh mesh = TestMesh.seeded(1).containers("town").start();
     private final List<String> warnings = new ArrayList<>();
 
     static final class Old {
-        enum Rank { GUEST, ADMIN, BANNED }
+        enum Rank {
+            GUEST,
+            ADMIN,
+            BANNED
+        }
 
         record Item(String name, int count, Rank needs) {}
 
         static class Player {
-            @Persist int gold = 1500;
-            @Persist Rank rank = Rank.BANNED;
-            @Persist Map<Rank, List<Item>> bags = Map.of(Rank.ADMIN, List.of(new Item("key", 3, Rank.BANNED)));
+            @Persist
+            int gold = 1500;
+
+            @Persist
+            Rank rank = Rank.BANNED;
+
+            @Persist
+            Map<Rank, List<Item>> bags = Map.of(Rank.ADMIN, List.of(new Item("key", 3, Rank.BANNED)));
         }
     }
 
     static final class New {
-        enum Rank { GUEST, HELPER, BANNED, ADMIN }
+        enum Rank {
+            GUEST,
+            HELPER,
+            BANNED,
+            ADMIN
+        }
 
         record Item(Rank needs, long count, float wear, String name) {}
 
         static class Being {
-            @Persist double gold;
+            @Persist
+            double gold;
         }
 
         static class Hero extends Being {
-            @Persist Rank rank = Rank.GUEST;
-            @Persist Map<Rank, List<Item>> bags = Map.of();
+            @Persist
+            Rank rank = Rank.GUEST;
+
+            @Persist
+            Map<Rank, List<Item>> bags = Map.of();
         }
     }
 
     static class Purse {
-        @Persist int coins;
+        @Persist
+        int coins;
     }
 
     static class Wallet {
-        @Persist int gold = 1500;
+        @Persist
+        int gold = 1500;
     }
 
     static class Thief extends Wallet {
-        @Persist int loot;
+        @Persist
+        int loot;
     }
 
     static class Sorted {
-        @Persist Map<String, Integer> homes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        @Persist Set<Integer> scores = new TreeSet<>(Comparator.reverseOrder());
-        @Persist Map<String, Map<String, Integer>> nested = new HashMap<>();
+        @Persist
+        Map<String, Integer> homes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+        @Persist
+        Set<Integer> scores = new TreeSet<>(Comparator.reverseOrder());
+
+        @Persist
+        Map<String, Map<String, Integer>> nested = new HashMap<>();
     }
 
     @AfterEach
@@ -120,14 +148,19 @@ class RefactoringTest {
         assertThat(hero.bags).isEqualTo(Map.of(New.Rank.ADMIN, List.of(new New.Item(New.Rank.BANNED, 3, 0, "key"))));
         assertThat(mesh.stored("p").orElseThrow().entries()).containsOnlyKeys("Being.gold", "Hero.rank", "Hero.bags");
         assertThat(warnings).isEmpty();
-        Old.Player back = visit(player(() -> {
-            Old.Player blank = new Old.Player();
-            blank.gold = 0;
-            blank.rank = Old.Rank.GUEST;
-            blank.bags = Map.of();
-            return blank;
-        }), Old.Player::new);
-        assertThat(back).usingRecursiveComparison().withEqualsForType(Object::equals, Map.class).isEqualTo(new Old.Player());
+        Old.Player back = visit(
+                player(() -> {
+                    Old.Player blank = new Old.Player();
+                    blank.gold = 0;
+                    blank.rank = Old.Rank.GUEST;
+                    blank.bags = Map.of();
+                    return blank;
+                }),
+                Old.Player::new);
+        assertThat(back)
+                .usingRecursiveComparison()
+                .withEqualsForType(Object::equals, Map.class)
+                .isEqualTo(new Old.Player());
         assertThat(warnings).singleElement().asString().contains("player, field Player.bags");
     }
 
@@ -135,7 +168,8 @@ class RefactoringTest {
     void aReadWithoutHoldingIsConvertedToo() {
         visit(player(Old.Player::new), Old.Player::new);
 
-        SavedEntity read = mesh.await(deploy(player(New.Hero::new).build()).peek("p")).orElseThrow();
+        SavedEntity read =
+                mesh.await(deploy(player(New.Hero::new).build()).peek("p")).orElseThrow();
 
         assertThat(read.get("Player.rank", Codecs.enumOf(New.Rank.class))).contains(New.Rank.BANNED);
         assertThat(read.get("Player.gold", Codecs.FLOAT)).contains(1500f);
@@ -146,7 +180,8 @@ class RefactoringTest {
     void aBuildThatCannotReadTheWorldIsRefusedAtOnceAndDisplacesNobody() {
         visit(gold(Codecs.INT, Integer.class), () -> new Object[] {1500});
 
-        for (EntityType.Builder<Object[]> changed : List.of(gold(Codecs.STRING, String.class), gold(Codecs.SHORT, Short.class))) {
+        for (EntityType.Builder<Object[]> changed :
+                List.of(gold(Codecs.STRING, String.class), gold(Codecs.SHORT, Short.class))) {
             assertThatThrownBy(() -> deploy(changed.build()))
                     .isInstanceOf(MeshException.class)
                     .hasMessageContainingAll("player, field gold", "saved as int", "raise the type's version");
@@ -164,7 +199,10 @@ class RefactoringTest {
     void anUpgradeThatForgetsAFieldIsReportedOnJoining() {
         visit(gold(Codecs.INT, Integer.class), () -> new Object[] {1500});
 
-        deploy(gold(Codecs.STRING, String.class).version(2).upgrade(1, old -> {}).build());
+        deploy(gold(Codecs.STRING, String.class)
+                .version(2)
+                .upgrade(1, old -> {})
+                .build());
 
         assertThat(warnings).singleElement().asString().contains("player, field gold");
     }
@@ -181,9 +219,11 @@ class RefactoringTest {
     void aRenamedFieldIsNeverSilentlyReset() {
         visit(player(Wallet::new), Wallet::new);
 
-        assertThatThrownBy(() -> visit(player(Purse::new), Purse::new)).hasMessageContaining("renamed(\"Wallet.gold\", \"Purse.coins\")");
+        assertThatThrownBy(() -> visit(player(Purse::new), Purse::new))
+                .hasMessageContaining("renamed(\"Wallet.gold\", \"Purse.coins\")");
 
-        assertThat(visit(player(Purse::new).renamed("gold", "coins"), Purse::new).coins).isEqualTo(1500);
+        assertThat(visit(player(Purse::new).renamed("gold", "coins"), Purse::new).coins)
+                .isEqualTo(1500);
         assertThat(visit(gold(Codecs.INT, Integer.class), null)).containsExactly(1500);
     }
 
@@ -193,7 +233,8 @@ class RefactoringTest {
 
         assertThat(visit(player(Purse::new).removed("gold"), Purse::new).coins).isZero();
 
-        assertThat(mesh.stored("p").orElseThrow().get("Wallet.gold", Codecs.LONG)).contains(1500L);
+        assertThat(mesh.stored("p").orElseThrow().get("Wallet.gold", Codecs.LONG))
+                .contains(1500L);
     }
 
     @Test
@@ -201,9 +242,12 @@ class RefactoringTest {
         EntityType<Wallet> type = player(Wallet::new).build();
         Worker worker = deploy(type);
 
-        assertThatThrownBy(() -> worker.spawn(type, new Thief(), Place.nowhere())).hasMessageContaining("Thief.loot");
-        assertThatThrownBy(() -> worker.claimOnto(type, "p", new Thief(), false)).hasMessageContaining("Thief.loot");
-        assertThatThrownBy(() -> mesh.await(worker.claim(type, "p", Thief::new))).hasMessageContaining("Thief.loot");
+        assertThatThrownBy(() -> worker.spawn(type, new Thief(), Place.nowhere()))
+                .hasMessageContaining("Thief.loot");
+        assertThatThrownBy(() -> worker.claimOnto(type, "p", new Thief(), false))
+                .hasMessageContaining("Thief.loot");
+        assertThatThrownBy(() -> mesh.await(worker.claim(type, "p", Thief::new)))
+                .hasMessageContaining("Thief.loot");
         assertThat(mesh.stored(type)).isEmpty();
     }
 
@@ -222,16 +266,19 @@ class RefactoringTest {
         second.nested.put("inner", first.homes);
         EntityType<Sorted> type = player(Sorted::new).build();
         Worker worker = deploy(type);
-        assertThatThrownBy(() -> worker.spawn(type, second, Place.nowhere())).hasMessageContainingAll("Sorted.nested", "comparator");
+        assertThatThrownBy(() -> worker.spawn(type, second, Place.nowhere()))
+                .hasMessageContainingAll("Sorted.nested", "comparator");
     }
 
     @Test
     void aConstantCanBeInsertedBesideALayoutOfTheGamesOwn() {
         Codec<String> own = Codec.of(StateWriter::writeString, StateReader::readString);
-        Codec<Object> before = Codecs.mapOf(Codecs.enumOf(Old.Rank.class), own).map(map -> map, map -> Map.of(Old.Rank.ADMIN, "x", Old.Rank.BANNED, "yy"));
+        Codec<Object> before = Codecs.mapOf(Codecs.enumOf(Old.Rank.class), own)
+                .map(map -> map, map -> Map.of(Old.Rank.ADMIN, "x", Old.Rank.BANNED, "yy"));
         Codec<Object> after = Codecs.mapOf(Codecs.enumOf(New.Rank.class), own).map(map -> map, map -> Map.of());
         visit(gold(before, Object.class), () -> new Object[1]);
 
-        assertThat(visit(gold(after, Object.class), null)).containsExactly(Map.of(New.Rank.ADMIN, "x", New.Rank.BANNED, "yy"));
+        assertThat(visit(gold(after, Object.class), null))
+                .containsExactly(Map.of(New.Rank.ADMIN, "x", New.Rank.BANNED, "yy"));
     }
 }

@@ -1,23 +1,27 @@
 package dev.meshkeep.testkit;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.meshkeep.state.Codecs;
-import java.time.Duration;
 import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.Pending;
+import dev.meshkeep.worker.Place;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.meshkeep.worker.Pending;
-import dev.meshkeep.worker.Place;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 /** Two builds share a mesh. The second has renamed a field, with a new version. */
 class RollingDeployTest {
-    private static final EntityType<?>[] FIRST = {first(EntityType.byKey("player", Piece::new)), first(EntityType.inWorld("crate", Piece::new))};
+    private static final EntityType<?>[] FIRST = {
+        first(EntityType.byKey("player", Piece::new)), first(EntityType.inWorld("crate", Piece::new))
+    };
 
     private final TestMesh mesh = TestMesh.seeded(1).containers("east", "west").start();
     private final Map<String, Game> games = new LinkedHashMap<>();
@@ -81,7 +85,10 @@ class RollingDeployTest {
     }
 
     private void assertInTheGame(String... names) {
-        assertThat(games.values().stream().flatMap(game -> game.pieces.stream()).filter(piece -> piece.gems == 5).map(piece -> piece.name))
+        assertThat(games.values().stream()
+                        .flatMap(game -> game.pieces.stream())
+                        .filter(piece -> piece.gems == 5)
+                        .map(piece -> piece.name))
                 .containsExactlyInAnyOrder(names);
     }
 

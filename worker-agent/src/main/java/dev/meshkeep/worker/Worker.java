@@ -84,7 +84,7 @@ public interface Worker extends AutoCloseable {
 
     /**
      * A {@link #close} because the game's own loop has failed. The mesh counts it as a crash, so a container that keeps
-     * ending workers is parked. Not needed for what leaves {@link #poll}.
+     * ending workers is parked. Not needed for what leaves {@link #poll}, or ends the thread.
      */
     void abort(Throwable cause);
 

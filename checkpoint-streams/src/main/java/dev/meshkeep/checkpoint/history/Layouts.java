@@ -1,8 +1,6 @@
 package dev.meshkeep.checkpoint.history;
 
 import dev.meshkeep.checkpoint.log.Catalogs;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.meshkeep.checkpoint.log.Tail;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Assignment;
@@ -25,7 +23,7 @@ public final class Layouts implements AutoCloseable {
     /** Takes in what was declared since the last call. */
     public synchronized Layouts refreshed() {
         Catalogs.readNew(tail, framing, catalog);
-return this;
+        return this;
     }
 
     /** A copy of what is known now. */

@@ -1,26 +1,28 @@
 package dev.meshkeep.checkpoint.log;
 
-import dev.meshkeep.schemas.topics.Answers;
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.PublishedSchema;
+import dev.meshkeep.schemas.topics.Answers;
+import dev.meshkeep.schemas.wire.Framing;
+import dev.meshkeep.schemas.wire.UndecodableException;
+import dev.meshkeep.schemas.wire.Wire;
 import dev.meshkeep.state.Codec;
 import dev.meshkeep.state.Codecs;
+import dev.meshkeep.state.SchemaCatalog;
+import dev.meshkeep.state.StateException;
+import java.util.ArrayList;
 import java.util.Collection;
-import dev.meshkeep.schemas.wire.Framing;
-import java.util.concurrent.Future;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.meshkeep.schemas.MeshConfig;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.meshkeep.schemas.event.PublishedSchema;
-import dev.meshkeep.state.SchemaCatalog;
-import dev.meshkeep.state.StateException;
-import dev.meshkeep.schemas.wire.UndecodableException;
-import dev.meshkeep.schemas.wire.Wire;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.kafka.clients.producer.RecordMetadata;
+
 /** Moves a world's schemas along with its records, whose states cannot be read without them. */
 public final class Catalogs {
     private static final Codec<Map<String, byte[]>> BY_KEY = Codecs.mapOf(Codecs.STRING, Codecs.LARGE_BYTES);
@@ -50,12 +52,17 @@ public final class Catalogs {
         Map<String, Object> wanted = catalog.assignments();
         if (wanted.isEmpty()) return;
         Map<String, Object> present = read(config).assignments();
-        wanted.entrySet().removeIf(entry -> present.containsKey(entry.getKey()) && !(entry.getValue() instanceof PublishedSchema schema && schema.getInUse()));
+        wanted.entrySet()
+                .removeIf(entry -> present.containsKey(entry.getKey())
+                        && !(entry.getValue() instanceof PublishedSchema schema && schema.getInUse()));
         Framing<Assignment> framing = Wire.of(config).assignments();
         try (Producer<byte[], byte[]> producer = config.producer(Map.of())) {
             List<Future<RecordMetadata>> sent = new ArrayList<>();
             wanted.forEach((key, body) -> sent.add(producer.send(new ProducerRecord<>(
-                    config.topics().assignments(), 0, key.getBytes(UTF_8), framing.encode(new Assignment(System.currentTimeMillis(), body))))));
+                    config.topics().assignments(),
+                    0,
+                    key.getBytes(UTF_8),
+                    framing.encode(new Assignment(System.currentTimeMillis(), body))))));
             sent.forEach(Answers::await);
         }
     }

@@ -1,6 +1,5 @@
 package dev.meshkeep.checkpoint.postgres;
 
-import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.checkpoint.erasure.Erasures;
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.checkpoint.replay.Origin;
@@ -8,6 +7,7 @@ import dev.meshkeep.checkpoint.replay.Row;
 import dev.meshkeep.checkpoint.replay.TornSaves;
 import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.state.SchemaCatalog;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -80,15 +80,15 @@ public final class DatabaseWorld implements World {
     }
 
     @Override
-public SchemaCatalog schemas() {
-    try {
-        return SchemaTable.read(sql);
-    } catch (SQLException e) {
-        throw Sql.unavailable(e);
+    public SchemaCatalog schemas() {
+        try {
+            return SchemaTable.read(sql);
+        } catch (SQLException e) {
+            throw Sql.unavailable(e);
+        }
     }
-}
 
-@Override
+    @Override
     public List<Version> leftOut() {
         return hidden.saves();
     }

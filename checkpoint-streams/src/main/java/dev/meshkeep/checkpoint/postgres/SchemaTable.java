@@ -1,9 +1,10 @@
 package dev.meshkeep.checkpoint.postgres;
 
 import dev.meshkeep.checkpoint.log.Catalogs;
-import java.util.Map;
-import java.sql.SQLException;
 import dev.meshkeep.state.SchemaCatalog;
+import java.sql.SQLException;
+import java.util.Map;
+
 /** The projection's copy of the world's schemas. It only grows, so a mesh that was made anew takes none away. */
 public final class SchemaTable {
     private final Database database;
@@ -19,7 +20,8 @@ public final class SchemaTable {
         if (wanted.isEmpty()) return;
         written = database.transact(sql -> {
             if (!exists(sql)) return Map.of();
-            if (wanted.equals(written) && sql.number("select count(*) from state_schema") >= wanted.size()) return written;
+            if (wanted.equals(written) && sql.number("select count(*) from state_schema") >= wanted.size())
+                return written;
             for (Map.Entry<String, byte[]> entry : Catalogs.entriesOf(catalog).entrySet()) {
                 sql.update(
                         "insert into state_schema values (?, ?) on conflict (key) do update set assignment = excluded.assignment",

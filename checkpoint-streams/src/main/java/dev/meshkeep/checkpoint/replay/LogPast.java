@@ -1,8 +1,8 @@
 package dev.meshkeep.checkpoint.replay;
 
-import dev.meshkeep.checkpoint.log.Catalogs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.checkpoint.log.Catalogs;
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.schemas.MeshConfig;
@@ -138,8 +138,14 @@ public final class LogPast implements Past {
         try {
             List<TopicPartition> partitions = log.partitionsOf(topic);
             Origin origin = new Origin(source(), asOf, log.idOf(topic));
-            LogWorld world =
-                    new LogWorld(log, new Values(config), origin, () -> Catalogs.read(config), partitions, cut.apply(log, partitions), part);
+            LogWorld world = new LogWorld(
+                    log,
+                    new Values(config),
+                    origin,
+                    () -> Catalogs.read(config),
+                    partitions,
+                    cut.apply(log, partitions),
+                    part);
             long lagMs = log.settingsOf(topic).applyAsLong("min.compaction.lag.ms");
             if (compactedUpTo == null && System.currentTimeMillis() - asOf >= lagMs) world.requireNoneCompactedAway();
             return part.of(world);

@@ -1,7 +1,5 @@
 package dev.meshkeep.checkpoint.replay;
 
-import dev.meshkeep.state.SchemaCatalog;
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.LogReader;
@@ -10,12 +8,14 @@ import dev.meshkeep.checkpoint.request.UnavailableException;
 import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.state.SchemaCatalog;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 
@@ -27,7 +27,7 @@ final class LogWorld implements World {
     private final LogReader log;
     private final Values values;
     private final Origin origin;
-private final Supplier<SchemaCatalog> schemas;
+    private final Supplier<SchemaCatalog> schemas;
     private final Map<TopicPartition, Long> starts;
     private final Map<TopicPartition, Long> cut;
     private final List<LastRecords> last;
@@ -37,13 +37,15 @@ private final Supplier<SchemaCatalog> schemas;
     LogWorld(
             LogReader log,
             Values values,
-            Origin origin, Supplier<SchemaCatalog> schemas, List<TopicPartition> partitions,
+            Origin origin,
+            Supplier<SchemaCatalog> schemas,
+            List<TopicPartition> partitions,
             Map<TopicPartition, Long> cut,
             Selection part) {
         this.log = log;
         this.values = values;
         this.origin = origin;
-this.schemas = schemas;
+        this.schemas = schemas;
         this.cut = cut;
         starts = log.starts(partitions);
         last = partitions.stream()
@@ -83,11 +85,11 @@ this.schemas = schemas;
     }
 
     @Override
-public SchemaCatalog schemas() {
-    return schemas.get();
-}
+    public SchemaCatalog schemas() {
+        return schemas.get();
+    }
 
-@Override
+    @Override
     public Origin origin() {
         return origin;
     }

@@ -1,7 +1,7 @@
 package dev.meshkeep.checkpoint.replay;
 
-import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.checkpoint.log.Version;
+import dev.meshkeep.state.SchemaCatalog;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -11,11 +11,11 @@ public interface World extends AutoCloseable {
     Origin origin();
 
     /** The schemas that its states point to. A file may know them only once {@link #forEach} has been through it. */
-default SchemaCatalog schemas() {
-    return new SchemaCatalog();
-}
+    default SchemaCatalog schemas() {
+        return new SchemaCatalog();
+    }
 
-/** Meets each entity once, in no particular order. Every call meets the same ones. */
+    /** Meets each entity once, in no particular order. Every call meets the same ones. */
     void forEach(Consumer<Row> action);
 
     /** The versions of atomic saves that are left out, because they or a save before them were only partly there. */
@@ -53,11 +53,11 @@ default SchemaCatalog schemas() {
             }
 
             @Override
-public SchemaCatalog schemas() {
-    return whole.schemas();
-}
+            public SchemaCatalog schemas() {
+                return whole.schemas();
+            }
 
-@Override
+            @Override
             public List<Version> leftOut() {
                 return whole.leftOut();
             }

@@ -1,11 +1,11 @@
 package dev.meshkeep.checkpoint.snapshot;
 
 import dev.meshkeep.checkpoint.log.Catalogs;
-import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.checkpoint.replay.Origin;
 import dev.meshkeep.checkpoint.replay.Row;
 import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.state.SchemaCatalog;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -23,7 +23,7 @@ public final class RowStream implements World {
 
     private final DataInputStream in;
     private final Origin origin;
-private final SchemaCatalog schemas;
+    private final SchemaCatalog schemas;
 
     public RowStream(InputStream bytes) throws IOException {
         in = new DataInputStream(new BufferedInputStream(bytes, BUFFER_BYTES));
@@ -31,7 +31,7 @@ private final SchemaCatalog schemas;
             throw new IllegalArgumentException("the command and the service must be of the same version of Meshkeep");
         }
         origin = new Origin(in.readUTF(), in.readLong(), in.readUTF());
-schemas = Catalogs.decode(readSized(0));
+        schemas = Catalogs.decode(readSized(0));
     }
 
     public static void write(World world, OutputStream bytes) throws IOException {
@@ -40,9 +40,9 @@ schemas = Catalogs.decode(readSized(0));
         out.writeUTF(world.origin().source());
         out.writeLong(world.origin().asOf());
         out.writeUTF(world.origin().worldId());
-byte[] schemas = Catalogs.encode(world.schemas());
-out.writeInt(schemas.length);
-out.write(schemas);
+        byte[] schemas = Catalogs.encode(world.schemas());
+        out.writeInt(schemas.length);
+        out.write(schemas);
         try {
             world.forEach(row -> write(row, out));
         } catch (UncheckedIOException e) {
@@ -69,21 +69,21 @@ out.write(schemas);
     }
 
     @Override
-public SchemaCatalog schemas() {
-    return schemas;
-}
-
-private byte[] readSized(int least) throws IOException {
-    int length = in.readInt();
-    if (length < least || length > MAX_RECORD_BYTES) {
-        throw new IllegalArgumentException("a record cannot have %d bytes".formatted(length));
+    public SchemaCatalog schemas() {
+        return schemas;
     }
-    byte[] bytes = new byte[length];
-    in.readFully(bytes);
-    return bytes;
-}
 
-@Override
+    private byte[] readSized(int least) throws IOException {
+        int length = in.readInt();
+        if (length < least || length > MAX_RECORD_BYTES) {
+            throw new IllegalArgumentException("a record cannot have %d bytes".formatted(length));
+        }
+        byte[] bytes = new byte[length];
+        in.readFully(bytes);
+        return bytes;
+    }
+
+    @Override
     public void forEach(Consumer<Row> action) {
         try {
             for (String key = in.readUTF(); !key.isEmpty(); key = in.readUTF()) {

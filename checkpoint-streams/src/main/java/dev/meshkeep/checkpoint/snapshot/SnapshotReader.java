@@ -1,12 +1,12 @@
 package dev.meshkeep.checkpoint.snapshot;
 
 import dev.meshkeep.checkpoint.log.Catalogs;
-import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.checkpoint.replay.Origin;
 import dev.meshkeep.checkpoint.replay.Row;
 import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.schemas.event.SnapshotEntry;
 import dev.meshkeep.schemas.wire.Wire;
+import dev.meshkeep.state.SchemaCatalog;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,7 +28,7 @@ public final class SnapshotReader implements World {
     static final String AS_OF_KEY = "meshkeep.as-of";
     static final String WORLD_KEY = "meshkeep.world";
     static final String COUNT_KEY = "meshkeep.count";
-static final String SCHEMAS_KEY = "meshkeep.schemas";
+    static final String SCHEMAS_KEY = "meshkeep.schemas";
 
     private static final SpecificData MODEL = new SpecificData(SnapshotEntry.class.getClassLoader());
 
@@ -41,7 +41,7 @@ static final String SCHEMAS_KEY = "meshkeep.schemas";
     private final Path file;
     private final Origin origin;
     private final long count;
-private final byte @Nullable [] schemas;
+    private final byte @Nullable [] schemas;
     private long position;
 
     private SnapshotReader(Path file) {
@@ -58,7 +58,7 @@ private final byte @Nullable [] schemas;
             }
             origin = new Origin("snapshot", entries.getMetaLong(AS_OF_KEY), entries.getMetaString(WORLD_KEY));
             count = entries.getMetaLong(COUNT_KEY);
-schemas = entries.getMeta(SCHEMAS_KEY);
+            schemas = entries.getMeta(SCHEMAS_KEY);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -75,11 +75,11 @@ schemas = entries.getMeta(SCHEMAS_KEY);
     }
 
     @Override
-public SchemaCatalog schemas() {
-    return schemas == null ? new SchemaCatalog() : Catalogs.decode(schemas);
-}
+    public SchemaCatalog schemas() {
+        return schemas == null ? new SchemaCatalog() : Catalogs.decode(schemas);
+    }
 
-public long count() {
+    public long count() {
         return count;
     }
 

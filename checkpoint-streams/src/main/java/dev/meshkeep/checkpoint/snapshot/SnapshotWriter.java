@@ -1,9 +1,9 @@
 package dev.meshkeep.checkpoint.snapshot;
 
-import dev.meshkeep.checkpoint.log.Catalogs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.checkpoint.log.Catalogs;
 import dev.meshkeep.checkpoint.replay.Origin;
 import dev.meshkeep.checkpoint.replay.Row;
 import dev.meshkeep.checkpoint.replay.World;
@@ -35,7 +35,7 @@ public final class SnapshotWriter implements AutoCloseable {
 
     /** Starts a stream that will hold this many entities. */
     private SnapshotWriter(OutputStream out, World world, long count) throws IOException {
-Origin origin = world.origin();
+        Origin origin = world.origin();
         // Snappy's blocks carry a checksum, so a damaged file is noticed.
         file.setCodec(CodecFactory.snappyCodec())
                 .setSyncInterval(BLOCK_BYTES)
@@ -44,15 +44,14 @@ Origin origin = world.origin();
                 .setMeta(SnapshotReader.WORLD_KEY, origin.worldId())
                 .setMeta(SnapshotReader.COUNT_KEY, digits(count))
                 .setMeta(SnapshotReader.SCHEMAS_KEY, Catalogs.encode(world.schemas()))
-.create(SnapshotEntry.getClassSchema(), out);
+                .create(SnapshotEntry.getClassSchema(), out);
     }
 
     /** Writes into an existing file, and returns the number of entities. */
     public static long write(World world, Path file, LongConsumer progress) throws IOException {
         try (FileChannel channel = FileChannel.open(
                         file, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
-                SnapshotWriter writer =
-                        new SnapshotWriter(Channels.newOutputStream(channel), world, Long.MAX_VALUE)) {
+                SnapshotWriter writer = new SnapshotWriter(Channels.newOutputStream(channel), world, Long.MAX_VALUE)) {
             writer.file.flush();
             int countAt = Files.readString(file, ISO_8859_1).indexOf(digits(Long.MAX_VALUE));
             AtomicLong count = new AtomicLong();

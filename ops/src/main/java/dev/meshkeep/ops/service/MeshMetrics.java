@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The orchestrator's figures for Prometheus. An instance that is out of touch gives none, so nothing scales by them. */
 final class MeshMetrics {
@@ -91,11 +92,17 @@ final class MeshMetrics {
                         },
                         count -> Tags.of("state", count.getKey()))
                 .gauge("containers", "Containers, by the state of their lease", Map.Entry::getValue);
-        metrics.ofEach(() -> mesh.get().parked(), parked -> Tags.of("container", parked.container()))
+        // With a series that is always there, since an alert on a metric that does not exist hides a typo.
+        metrics.<String>ofEach(
+                        () -> Stream.concat(
+                                        Stream.of(""),
+                                        mesh.get().parked().stream().map(MeshView.ParkedRow::container))
+                                .toList(),
+                        container -> Tags.of("container", container))
                 .gauge(
                         "container.parked",
                         "1 for a container that has ended two workers, and gets no owner",
-                        parked -> 1);
+                        container -> container.isEmpty() ? 0 : 1);
         Supplier<List<WorkerRow>> alive =
                 () -> mesh.get().workers().stream().filter(WorkerRow::alive).toList();
         metrics.ofEach(alive, worker -> Tags.of("worker", worker.id()))

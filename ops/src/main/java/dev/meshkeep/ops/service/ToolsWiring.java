@@ -1,6 +1,5 @@
 package dev.meshkeep.ops.service;
 
-import dev.meshkeep.checkpoint.postgres.SchemaTable;
 import dev.meshkeep.checkpoint.erasure.ErasureUpkeep;
 import dev.meshkeep.checkpoint.erasure.Erasures;
 import dev.meshkeep.checkpoint.history.Layouts;
@@ -12,6 +11,7 @@ import dev.meshkeep.checkpoint.postgres.HistoryUpkeep;
 import dev.meshkeep.checkpoint.postgres.PostgresReader;
 import dev.meshkeep.checkpoint.postgres.Projection;
 import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
+import dev.meshkeep.checkpoint.postgres.SchemaTable;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.snapshot.SnapshotFolder;
@@ -82,9 +82,13 @@ final class ToolsWiring {
         parts.own(Projection.start(database, config));
         Duration kept = settings.get(Keys.DATABASE_HISTORY);
         LongSupplier clock = site.clocks().forExpiryAfter(kept);
-Layouts layouts = parts.own(new Layouts(config));
-SchemaTable schemas = new SchemaTable(database);
-parts.own(new Chores()).every(WATCH_EVERY, "copy the schemas to PostgreSQL", () -> schemas.update(layouts.refreshed().catalog()));
+        Layouts layouts = parts.own(new Layouts(config));
+        SchemaTable schemas = new SchemaTable(database);
+        parts.own(new Chores())
+                .every(
+                        WATCH_EVERY,
+                        "copy the schemas to PostgreSQL",
+                        () -> schemas.update(layouts.refreshed().catalog()));
         parts.own(new Chores()).every(UPKEEP_EVERY, "tidy the history in PostgreSQL", () -> {
             HistoryUpkeep.erase(database, Erasures.read(config));
             HistoryUpkeep.prune(database, clock.getAsLong(), kept);

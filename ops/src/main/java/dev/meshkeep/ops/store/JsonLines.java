@@ -1,9 +1,5 @@
 package dev.meshkeep.ops.store;
 
-import java.util.Base64;
-import dev.meshkeep.checkpoint.log.Catalogs;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.meshkeep.state.SchemaCatalog;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -14,17 +10,22 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
+import dev.meshkeep.checkpoint.log.Catalogs;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.replay.Origin;
 import dev.meshkeep.checkpoint.replay.Row;
 import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.orchestrator.store.RecordJson;
+import dev.meshkeep.state.SchemaCatalog;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -33,13 +34,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-import com.fasterxml.jackson.databind.util.TokenBuffer;
 /** A world as the store API's records, one on each line. */
 final class JsonLines implements World {
     /** A further field of the first record, so that every line is still a record. */
-private static final String SCHEMAS = "schemas";
+    private static final String SCHEMAS = "schemas";
 
-private static final int MAX_TOKENS_PER_RECORD = 200;
+    private static final int MAX_TOKENS_PER_RECORD = 200;
     private static final int MAX_STRING_CHARS = 24 << 20;
     private static final Set<String> FIELDS = Stream.concat(
                     RecordJson.CONTENT.stream(),
@@ -55,7 +55,7 @@ private static final int MAX_TOKENS_PER_RECORD = 200;
     private final Path file;
     private final int maxStateBytes;
     private final SchemaCatalog schemas = new SchemaCatalog();
-private int line;
+    private int line;
     private int tokens;
 
     JsonLines(Path file, int maxStateBytes) {
@@ -68,17 +68,17 @@ private int line;
         try (JsonGenerator out =
                 RecordJson.MAPPER.createGenerator(new BufferedOutputStream(Files.newOutputStream(file), 1 << 16))) {
             out.setRootValueSeparator(null);
-SchemaCatalog schemas = world.schemas();
+            SchemaCatalog schemas = world.schemas();
             world.forEach(row -> {
                 // Who holds an entity is no part of a backup.
                 row.record().setHolder(0);
                 try {
                     StoredEntity stored = new StoredEntity(row.key(), row.record());
-if (count.get() == 0 && !schemas.assignments().isEmpty()) {
-    writeWith(schemas, stored, out);
-} else {
-    RecordJson.write(out, stored);
-}
+                    if (count.get() == 0 && !schemas.assignments().isEmpty()) {
+                        writeWith(schemas, stored, out);
+                    } else {
+                        RecordJson.write(out, stored);
+                    }
                     out.writeRaw('\n');
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
@@ -90,18 +90,18 @@ if (count.get() == 0 && !schemas.assignments().isEmpty()) {
     }
 
     private static void writeWith(SchemaCatalog schemas, StoredEntity stored, JsonGenerator out) throws IOException {
-    TokenBuffer buffer = new TokenBuffer(RecordJson.MAPPER, false);
-    RecordJson.write(buffer, stored);
-    ObjectNode record = RecordJson.MAPPER.readTree(buffer.asParser());
-    out.writeTree(record.put(SCHEMAS, Catalogs.encode(schemas)));
-}
+        TokenBuffer buffer = new TokenBuffer(RecordJson.MAPPER, false);
+        RecordJson.write(buffer, stored);
+        ObjectNode record = RecordJson.MAPPER.readTree(buffer.asParser());
+        out.writeTree(record.put(SCHEMAS, Catalogs.encode(schemas)));
+    }
 
-@Override
-public SchemaCatalog schemas() {
-    return schemas;
-}
+    @Override
+    public SchemaCatalog schemas() {
+        return schemas;
+    }
 
-@Override
+    @Override
     public Origin origin() {
         return new Origin("json", 0, "");
     }
@@ -148,9 +148,12 @@ public SchemaCatalog schemas() {
             });
             RecordJson.requireWholeVectors(json);
             if (json.has(SCHEMAS)) {
-    Catalogs.decode(Base64.getDecoder().decode(json.get(SCHEMAS).asText())).assignments().values().forEach(schemas::apply);
-}
-StoredEntity stored = RecordJson.read(json, maxStateBytes);
+                Catalogs.decode(Base64.getDecoder().decode(json.get(SCHEMAS).asText()))
+                        .assignments()
+                        .values()
+                        .forEach(schemas::apply);
+            }
+            StoredEntity stored = RecordJson.read(json, maxStateBytes);
             return new Row(stored.key(), stored.record());
         } catch (IllegalArgumentException e) {
             throw fault(String.valueOf(e.getMessage()), e);

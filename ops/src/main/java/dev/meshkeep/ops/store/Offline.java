@@ -1,8 +1,6 @@
 package dev.meshkeep.ops.store;
 
 import dev.meshkeep.checkpoint.erasure.Erasures;
-import dev.meshkeep.checkpoint.history.Layouts;
-import dev.meshkeep.checkpoint.history.State;
 import dev.meshkeep.checkpoint.replay.Archive;
 import dev.meshkeep.checkpoint.replay.LogPast;
 import dev.meshkeep.checkpoint.snapshot.SnapshotFolder;
@@ -12,8 +10,6 @@ import dev.meshkeep.ops.data.DataFolder;
 import dev.meshkeep.ops.data.HeldFolder;
 import dev.meshkeep.ops.service.KafkaAccess;
 import dev.meshkeep.schemas.MeshConfig;
-import dev.meshkeep.schemas.event.Entity;
-import dev.meshkeep.state.SchemaCatalog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class Offline implements AutoCloseable {
     private @Nullable HeldFolder held;
     private @Nullable EmbeddedBroker broker;
-    
 
     /** Reads what a data folder has. Its embedded broker is started for the while, and nothing else. */
     Archive inFolder(DataFolder folder) throws IOException {
@@ -67,10 +61,8 @@ final class Offline implements AutoCloseable {
                         : new DataFolder(client.toAbsolutePath().resolveSibling("")).snapshots());
     }
 
-    
-
     private static Archive over(MeshConfig config, @Nullable Map<Integer, Long> compacted, Path snapshots) {
-        
+
         return new Archive(
                 List.of(new LogPast(config, compacted)),
                 new SnapshotFolder(snapshots, config.topics().mesh()),
@@ -89,7 +81,7 @@ final class Offline implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        
+
         if (broker != null) broker.close();
         if (held != null) held.close();
     }

@@ -1,8 +1,7 @@
 package dev.meshkeep.ops.store;
 
-import dev.meshkeep.state.SchemaCatalog;
-import dev.meshkeep.checkpoint.history.State;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.checkpoint.history.State;
 import dev.meshkeep.checkpoint.replay.Archive;
 import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.replay.World;
@@ -10,6 +9,7 @@ import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.orchestrator.tools.EntityViews;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.state.SchemaCatalog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -79,7 +79,7 @@ public final class ReplayCommand extends StoreCommand implements Callable<Intege
             show(world, () -> {
                 try (World then = world.get()) {
                     SchemaCatalog schemas = then.schemas();
-return new EntityViews(entity -> State.of(entity, schemas)).listOf(then, limit);
+                    return new EntityViews(entity -> State.of(entity, schemas)).listOf(then, limit);
                 }
             });
         }

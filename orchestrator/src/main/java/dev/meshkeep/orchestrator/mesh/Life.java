@@ -32,6 +32,10 @@ final class Life {
     /** What its game threw, if it has left for that. */
     String failure = "";
 
+    /** Since when it has left, while it may still turn out that its game failed. */
+    @Nullable
+    Long doubtedSinceNanos;
+
     /** The telemetry partition on which it was last heard. */
     int partition = UNHEARD;
 

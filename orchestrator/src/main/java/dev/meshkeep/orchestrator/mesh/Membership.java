@@ -1,6 +1,7 @@
 package dev.meshkeep.orchestrator.mesh;
 
 import dev.meshkeep.orchestrator.planner.Snapshot;
+import dev.meshkeep.schemas.Farewells;
 import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
@@ -60,7 +61,9 @@ final class Membership {
             if (life.phase == Phase.LEFT && !life.failure.isEmpty()) {
                 condemnCrashed(life, "its game failed with " + life.failure, false);
             } else if (life.phase == Phase.LEFT) {
-                condemn(life, Orchestrator.LEFT, false);
+                if (life.doubtedSinceNanos == null
+                        || book.nowNanos - life.doubtedSinceNanos >= Farewells.DOUBT.toNanos())
+                    condemn(life, Orchestrator.LEFT, false);
             } else if (life.isLeaving() && !life.member.getLeaving()) {
                 Member leaving = changed(life.member, MemberState.ACTIVE, false, "it is draining");
                 leaving.setLeaving(true);
@@ -100,8 +103,7 @@ final class Membership {
             book.write(refused);
             return;
         }
-        if (rival != null && newProcess) condemnCrashed(rival, "a new process took its worker id", true);
-        if (rival != null && !newProcess) condemn(rival, "it joined again", true);
+        if (rival != null) replace(rival, newProcess);
         parking.joining(heartbeat);
         String drain = Keys.DRAIN + heartbeat.getWorker();
         if (newProcess && book.has(drain)) book.write(drain, null);
@@ -113,6 +115,16 @@ final class Membership {
         if (book.nowNanos - lastJoinNanos >= Dealer.GATHERING_PAUSE_NANOS) firstJoinNanos = book.nowNanos;
         lastJoinNanos = book.nowNanos;
         book.unsettled = true;
+    }
+
+    private void replace(Life rival, boolean byNewProcess) {
+        if (!byNewProcess) {
+            condemn(rival, "it joined again", true);
+        } else if (rival.phase == Phase.LEFT && rival.failure.isEmpty()) {
+            condemn(rival, Orchestrator.LEFT, true);
+        } else {
+            condemnCrashed(rival, "a new process took its worker id", true);
+        }
     }
 
     private Member member(Heartbeat heartbeat, MemberState state, boolean replaced, String reason) {

@@ -2,6 +2,7 @@ package dev.meshkeep.orchestrator.mesh;
 
 import dev.meshkeep.orchestrator.planner.LoadModel;
 import dev.meshkeep.orchestrator.planner.WorkerState;
+import dev.meshkeep.schemas.Farewells;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.ContainerLoad;
 import dev.meshkeep.schemas.event.GroupReport;
@@ -61,8 +62,9 @@ final class Reports {
         if (life.phase != Phase.LEFT) {
             book.unsettled |= life.isLeaving() != (heartbeat.getPhase() == Phase.DRAINING);
             life.phase = heartbeat.getPhase();
-            life.failure = heartbeat.getFailure();
+            if (Farewells.isDoubtful(heartbeat)) life.doubtedSinceNanos = book.nowNanos;
         }
+        if (!heartbeat.getFailure().isEmpty()) life.failure = heartbeat.getFailure();
         double capacity = heartbeat.getCapacity();
         if (nonsense.unless(
                 capacity >= WorkerState.MIN_CAPACITY && capacity <= WorkerState.MAX_CAPACITY,

@@ -7,6 +7,7 @@ import dev.meshkeep.orchestrator.planner.Snapshot;
 import dev.meshkeep.orchestrator.planner.WorkerState;
 import dev.meshkeep.schemas.event.HintOrder;
 import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.Phase;
 import dev.meshkeep.schemas.event.PinOrder;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,6 +75,8 @@ final class Snapshots {
     }
 
     private static WorkerState.Mode modeOf(Book book, Life life) {
+        // One that has left drains nothing: its containers wait for its fence.
+        if (life.phase == Phase.LEFT) return WorkerState.Mode.CORDONED;
         if (life.isLeaving() || book.has(Keys.DRAIN + life.worker)) return WorkerState.Mode.DRAINING;
         return life.suspect || book.has(Keys.CORDON + life.worker)
                 ? WorkerState.Mode.CORDONED

@@ -1,9 +1,9 @@
 package dev.meshkeep.orchestrator.tools;
 
-import dev.meshkeep.checkpoint.log.Catalogs;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.imports.Importer;
+import dev.meshkeep.checkpoint.log.Catalogs;
 import dev.meshkeep.checkpoint.postgres.Projection;
 import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.replay.World;
@@ -71,7 +71,7 @@ record Worlds(Toolbox tools) {
         try (World world = new RowStream(request.bodyInputStream());
                 Requester requester = Requester.open(tools.config(), IMPORT_PATIENCE)) {
             Catalogs.publish(world.schemas(), tools.config());
-Importer.Outcome outcome;
+            Importer.Outcome outcome;
             try {
                 outcome =
                         Importer.write(world, replace ? Importer.Existing.REPLACE : Importer.Existing.KEEP, requester);

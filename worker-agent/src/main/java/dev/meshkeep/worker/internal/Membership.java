@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.internal;
 
+import dev.meshkeep.schemas.Farewells;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Heartbeat;
@@ -155,7 +156,8 @@ final class Membership {
                 .distinct()
                 .toList();
         Heartbeat farewell = heartbeat(Phase.LEFT, last.reporter.last());
-        if (failure != null) farewell.setFailure(failure.toString().replaceAll("(?s)(?<=^.{200}).+", "..."));
+        if (failure != null) farewell.setFailure(Farewells.describe(failure));
+        if (failure == null && draining) farewell.getReport().setUnproven(List.of());
         last.interruptPromises("the worker shut down");
         last.leases.all().forEach(container -> container.leased = false);
         life = null;

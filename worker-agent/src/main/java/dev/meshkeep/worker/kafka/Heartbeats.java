@@ -1,13 +1,16 @@
 package dev.meshkeep.worker.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.schemas.ClockSteps;
+import dev.meshkeep.schemas.Farewells;
 import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.worker.link.Link;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,6 +32,9 @@ final class Heartbeats {
     private final AtomicInteger inFlight = new AtomicInteger();
     private volatile @Nullable Heartbeat last;
     private volatile boolean replacing;
+    private final CountDownLatch lastSent = new CountDownLatch(1);
+    private final CountDownLatch ended = new CountDownLatch(1);
+    private final BlockingQueue<Heartbeat> postscript = new LinkedBlockingQueue<>(1);
     private volatile long polledNanos = System.nanoTime();
     private volatile long contactNanos = System.nanoTime();
 
@@ -48,6 +54,19 @@ final class Heartbeats {
         last = heartbeat;
         session.close();
         wakeUp.offer(true);
+    }
+
+    boolean awaitLastSent(Duration patience) throws InterruptedException {
+        return lastSent.await(patience.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** Adds the cause to a last heartbeat that left it open. Returns once that is sent, or it is too late. */
+    void failedWith(Throwable thrown) throws InterruptedException {
+        Heartbeat amended = Link.withoutReport(requireNonNull(last));
+        amended.setFailure(Farewells.describe(thrown));
+        if (postscript.offer(amended)) {
+            boolean unused = ended.await(LAST_WORDS.toMillis(), TimeUnit.MILLISECONDS);
+        }
     }
 
     void polled() {
@@ -90,10 +109,22 @@ final class Heartbeats {
                 if (next != null) send(producer, next);
                 wakeUp.poll(Link.HEARTBEAT_EVERY.toMillis(), TimeUnit.MILLISECONDS);
             }
-            if (last != null) send(producer, last);
+            if (last != null) sayFarewell(producer, last);
         } finally {
             producer.close(LAST_WORDS);
+            lastSent.countDown();
+            ended.countDown();
         }
+    }
+
+    private void sayFarewell(Producer<byte[], byte[]> producer, Heartbeat farewell) throws InterruptedException {
+        send(producer, farewell);
+        if (!Farewells.isDoubtful(farewell)) return;
+        long deadlineNanos = System.nanoTime() + LAST_WORDS.toNanos();
+        while (inFlight.get() > 0 && System.nanoTime() - deadlineNanos < 0) Thread.sleep(1);
+        lastSent.countDown();
+        Heartbeat amended = postscript.poll(Farewells.DOUBT.toMillis(), TimeUnit.MILLISECONDS);
+        if (amended != null) send(producer, amended);
     }
 
     /** The heartbeats that fail with the old producer say nothing about the link. */

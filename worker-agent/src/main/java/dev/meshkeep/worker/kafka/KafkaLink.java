@@ -1,11 +1,13 @@
 package dev.meshkeep.worker.kafka;
 
+import dev.meshkeep.schemas.Farewells;
 import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.Incoming;
 import dev.meshkeep.worker.link.Link;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +19,6 @@ final class KafkaLink implements Link {
     private final Sender sender;
     private final Heartbeats heartbeats;
     private final List<Thread> others;
-    private final Thread heartbeatThread;
 
     KafkaLink(Session session, Duration stallTimeout) {
         this.session = session;
@@ -25,7 +26,7 @@ final class KafkaLink implements Link {
         sender = new Sender(session, receiver);
         heartbeats = new Heartbeats(session, receiver, stallTimeout);
         others = List.of(session.start("receiver", receiver::run), session.start("sender", sender::run));
-        heartbeatThread = session.start("heartbeats", heartbeats::run);
+        session.start("heartbeats", heartbeats::run);
     }
 
     @Override
@@ -80,9 +81,28 @@ final class KafkaLink implements Link {
         heartbeats.setLast(last);
         others.forEach(Thread::interrupt);
         try {
-            TimeUnit.NANOSECONDS.timedJoin(heartbeatThread, patience.toNanos());
+            if (heartbeats.awaitLastSent(patience) && Farewells.isDoubtful(last)) reportIfThisThreadDies();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** The thread has its own handler back once the mesh has stopped waiting. */
+    private void reportIfThisThreadDies() {
+        Thread game = Thread.currentThread();
+        Thread.UncaughtExceptionHandler own = game.getUncaughtExceptionHandler();
+        Thread.UncaughtExceptionHandler reporting = (thread, thrown) -> {
+            try {
+                heartbeats.failedWith(thrown);
+            } catch (InterruptedException e) {
+                thread.interrupt();
+            }
+            own.uncaughtException(thread, thrown);
+        };
+        game.setUncaughtExceptionHandler(reporting);
+        CompletableFuture.delayedExecutor(Farewells.DOUBT.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(() -> {
+                    if (reporting.equals(game.getUncaughtExceptionHandler())) game.setUncaughtExceptionHandler(own);
+                });
     }
 }

@@ -1,21 +1,29 @@
 package dev.meshkeep.worker.layout;
 
+import dev.meshkeep.schemas.event.Shape;
+import dev.meshkeep.schemas.event.ShapeKind;
+import dev.meshkeep.state.Shapes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import dev.meshkeep.schemas.event.Shape;
-import dev.meshkeep.schemas.event.ShapeKind;
-import dev.meshkeep.state.Shapes;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
 /** Makes shapes, values of them as JSON has them, and the changes that a refactoring brings. */
 final class RandomShapes {
     private static final List<ShapeKind> NUMBERS = List.of(
-            ShapeKind.BYTE, ShapeKind.SHORT, ShapeKind.USHORT, ShapeKind.INT, ShapeKind.UINT, ShapeKind.LONG, ShapeKind.FLOAT, ShapeKind.DOUBLE);
+            ShapeKind.BYTE,
+            ShapeKind.SHORT,
+            ShapeKind.USHORT,
+            ShapeKind.INT,
+            ShapeKind.UINT,
+            ShapeKind.LONG,
+            ShapeKind.FLOAT,
+            ShapeKind.DOUBLE);
     private static final Map<ShapeKind, ShapeKind> WIDER = Map.of(
             ShapeKind.BYTE, ShapeKind.SHORT,
             ShapeKind.SHORT, ShapeKind.INT,
@@ -46,7 +54,10 @@ final class RandomShapes {
             case 8 -> nullable(shape(depth - 1));
             default -> {
                 List<String> components = newNames();
-                yield new Shape(ShapeKind.RECORD, components, components.stream().map(name -> shape(depth - 1)).toList());
+                yield new Shape(
+                        ShapeKind.RECORD,
+                        components,
+                        components.stream().map(name -> shape(depth - 1)).toList());
             }
         };
     }
@@ -78,10 +89,16 @@ final class RandomShapes {
     Shape changed(Shape shape, boolean common) {
         List<String> labels = new ArrayList<>(shape.getNames());
         List<Shape> parts = new ArrayList<>(shape.getParts());
-        if (!parts.isEmpty() && (shape.getKind() != ShapeKind.RECORD || random.nextBoolean()) && (common || random.nextInt(4) > 0)) {
+        if (!parts.isEmpty()
+                && (shape.getKind() != ShapeKind.RECORD || random.nextBoolean())
+                && (common || random.nextInt(4) > 0)) {
             int at = random.nextInt(parts.size());
             Shape part = changed(parts.get(at), common);
-            parts.set(at, shape.getKind() == ShapeKind.NULLABLE && part.getKind() == ShapeKind.NULLABLE ? part.getParts().get(0) : part);
+            parts.set(
+                    at,
+                    shape.getKind() == ShapeKind.NULLABLE && part.getKind() == ShapeKind.NULLABLE
+                            ? part.getParts().get(0)
+                            : part);
         } else if (!common && labels.size() > 1 && random.nextBoolean()) {
             int at = random.nextInt(labels.size());
             labels.remove(at);

@@ -1,24 +1,26 @@
 package dev.meshkeep.worker.layout;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.meshkeep.schemas.event.Lifetime;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Random;
-import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.schemas.event.Shape;
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.state.Shapes;
 import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.state.StateException;
-import org.junit.jupiter.api.Test;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
 /** A record goes through builds whose shapes change at random. An entity is a map from field names to values. */
 class RefactoringPropertyTest {
     private static final int SEEDS = 1_500;
@@ -29,7 +31,8 @@ class RefactoringPropertyTest {
 
     @Test
     void theCommonChangesJustWork() {
-        for (long seed = 0; seed < SEEDS; seed++) assertThat(run(seed, true)).as("refusals of seed %d", seed).isZero();
+        for (long seed = 0; seed < SEEDS; seed++)
+            assertThat(run(seed, true)).as("refusals of seed %d", seed).isZero();
     }
 
     @Test
@@ -65,7 +68,9 @@ class RefactoringPropertyTest {
                 blob = write(build, loaded, carried);
                 saved.putAll(loaded);
             } catch (StateException refused) {
-                assertThat(refused).as("seed %d", seed).hasMessageMatching("(?s)thing, field \\w+\\.n\\d+: .*add an upgrade for it");
+                assertThat(refused)
+                        .as("seed %d", seed)
+                        .hasMessageMatching("(?s)thing, field \\w+\\.n\\d+: .*add an upgrade for it");
                 refusals++;
             }
         }
@@ -80,7 +85,9 @@ class RefactoringPropertyTest {
                 "Class%d.%s".formatted(random.nextInt(3), name),
                 true,
                 Shapes.codecOf(shape),
-                new Accessor<>(entity -> ((Map<String, Object>) entity).get(name), (entity, value) -> ((Map<String, Object>) entity).put(name, value)))));
+                new Accessor<>(
+                        entity -> ((Map<String, Object>) entity).get(name),
+                        (entity, value) -> ((Map<String, Object>) entity).put(name, value)))));
         Collections.shuffle(entries, random);
         StateLayout layout = new StateLayout(List.of("thing"), Lifetime.BY_KEY, entries, Evolution.NONE, null);
         catalog.add(layout.schema());
@@ -100,7 +107,9 @@ class RefactoringPropertyTest {
             return a.size() == b.size() && IntStream.range(0, a.size()).allMatch(i -> isSame(a.get(i), b.get(i)));
         }
         if (saved instanceof Map<?, ?> a && loaded instanceof Map<?, ?> b) {
-            return a.keySet().stream().allMatch(name -> b.containsKey(name) ? isSame(a.get(name), b.get(name)) : isBlank(a.get(name)))
+            return a.keySet().stream()
+                            .allMatch(name ->
+                                    b.containsKey(name) ? isSame(a.get(name), b.get(name)) : isBlank(a.get(name)))
                     && b.keySet().stream().allMatch(name -> a.containsKey(name) || isBlank(b.get(name)));
         }
         return Objects.equals(saved, loaded);
@@ -115,6 +124,8 @@ class RefactoringPropertyTest {
     }
 
     private static BigDecimal exact(Number number) {
-        return number instanceof Float || number instanceof Double ? new BigDecimal(number.doubleValue()) : BigDecimal.valueOf(number.longValue());
+        return number instanceof Float || number instanceof Double
+                ? new BigDecimal(number.doubleValue())
+                : BigDecimal.valueOf(number.longValue());
     }
 }

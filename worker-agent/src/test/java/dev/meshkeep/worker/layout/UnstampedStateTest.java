@@ -1,19 +1,21 @@
 package dev.meshkeep.worker.layout;
 
-import dev.meshkeep.state.Codec;
-import dev.meshkeep.state.Codecs;
-import dev.meshkeep.schemas.event.Lifetime;
-import java.util.List;
-import java.util.Map;
-import dev.meshkeep.schemas.event.PublishedSchema;
-import dev.meshkeep.state.SchemaCatalog;
-import dev.meshkeep.schemas.event.Shape;
-import dev.meshkeep.schemas.event.ShapeKind;
-import dev.meshkeep.state.Shapes;
-import dev.meshkeep.state.StateBlob;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.meshkeep.schemas.event.Lifetime;
+import dev.meshkeep.schemas.event.PublishedSchema;
+import dev.meshkeep.schemas.event.Shape;
+import dev.meshkeep.schemas.event.ShapeKind;
+import dev.meshkeep.state.Codec;
+import dev.meshkeep.state.Codecs;
+import dev.meshkeep.state.SchemaCatalog;
+import dev.meshkeep.state.Shapes;
+import dev.meshkeep.state.StateBlob;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 /** States without a stamp: those of the first release, of Nebula, and of any other outside writer. */
 class UnstampedStateTest {
     private static final byte[] BANNED = StateBlob.of(Map.of("Player.rank", Codecs.INT.encode(1)));
@@ -22,8 +24,14 @@ class UnstampedStateTest {
 
     private static StateLayout build(String entry, String... constants) {
         Codec<Object> rank = Shapes.codecOf(new Shape(ShapeKind.ENUM, List.of(constants), List.of()));
-        Accessor<Object> only = new Accessor<>(entity -> ((Object[]) entity)[0], (entity, value) -> ((Object[]) entity)[0] = value);
-        return new StateLayout(List.of("player"), Lifetime.BY_KEY, List.of(Entry.field(entry, true, rank, only)), Evolution.NONE, null);
+        Accessor<Object> only =
+                new Accessor<>(entity -> ((Object[]) entity)[0], (entity, value) -> ((Object[]) entity)[0] = value);
+        return new StateLayout(
+                List.of("player"),
+                Lifetime.BY_KEY,
+                List.of(Entry.field(entry, true, rank, only)),
+                Evolution.NONE,
+                null);
     }
 
     private Object load(StateLayout build) {
@@ -46,10 +54,12 @@ class UnstampedStateTest {
 
     @Test
     void itIsRefusedWhereTwoBuildsWouldReadItDifferently() {
-        catalog.apply(new PublishedSchema(build("Player.rank", "GUEST", "BANNED").schema().info(), true));
+        catalog.apply(new PublishedSchema(
+                build("Player.rank", "GUEST", "BANNED").schema().info(), true));
 
         assertThat(load(build("Player.rank", "GUEST", "BANNED", "ADMIN"))).isEqualTo("BANNED");
-        assertThatThrownBy(() -> load(build("Player.rank", "GUEST", "ADMIN", "BANNED"))).hasMessageContaining("read it differently");
+        assertThatThrownBy(() -> load(build("Player.rank", "GUEST", "ADMIN", "BANNED")))
+                .hasMessageContaining("read it differently");
     }
 
     @Test
