@@ -37,11 +37,13 @@ class ClockTest {
 
     @Test
     void noWrongClockStopsPlayOrExpiresAnything() throws Exception {
-        setClock("service", "+0");
+        setClock("service", "+2h");
         setClock("w1", "+2h");
         ServiceProcess service = rig.service(
                         "service", Map.of("world", WORKLOAD.writeWorld(rig), "worker-timeout", "20s"), Rig.SMALL_JVM)
                 .awaitReady();
+        // While it is idle, no record ends a wait whose timer has stopped.
+        setBack(service);
         MeshConfig config = MeshConfig.load(service.folder().serviceLogin());
         Crew crew = new Crew(rig, service.folder().clientProperties(), WORKLOAD).muster(2);
         crew.play();
@@ -62,13 +64,8 @@ class ClockTest {
             rig.await("the broker's clock to leap", () -> isAheadByADay(config));
             awaitPlay(crew);
 
-            setClock("service", "+0");
             setClock("w1", "+0");
-            rig.await(
-                    "the service to notice",
-                    () -> read(rig.folder().resolve("service.log")).contains("clock was set back"));
-            rig.await("the broker's clock to be right", () -> !isAheadByADay(config));
-            rig.read(() -> service.store().count());
+            setBack(service);
             awaitPlay(crew);
 
             assertThat(count(log, beforeTheLeap))
@@ -83,6 +80,13 @@ class ClockTest {
         assertThat(crew.check(service.store()).examples()).isEmpty();
         assertThat(crew.running()).allMatch(hand -> hand.account().deaths() == 0);
         new ServiceClient(service.url(), service.adminToken()).get("/readyz");
+    }
+
+    private void setBack(ServiceProcess service) throws IOException {
+        long before = restarts();
+        setClock("service", "+0");
+        rig.await("the service to notice", () -> restarts() > before);
+        rig.read(() -> service.store().count());
     }
 
     private void setClock(String process, String offset) throws IOException {
@@ -119,9 +123,11 @@ class ClockTest {
         return records.sum();
     }
 
-    private static String read(Path file) {
+    private long restarts() {
         try {
-            return Files.readString(file);
+            return Files.readAllLines(rig.folder().resolve("service.log")).stream()
+                    .filter(line -> line.contains("clock was set back"))
+                    .count();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

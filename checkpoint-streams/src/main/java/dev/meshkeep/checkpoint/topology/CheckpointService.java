@@ -7,6 +7,7 @@ import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.store.StoreException;
 import dev.meshkeep.checkpoint.store.StoreMemory;
+import dev.meshkeep.schemas.ClockSteps;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.wire.LaterReleaseException;
@@ -51,6 +52,8 @@ public final class CheckpointService implements AutoCloseable {
     private final LocalPartitions local;
     private final VerdictProbe probe;
     private final Tally total = new Tally();
+    private final StreamsClients clients = new StreamsClients();
+    private final ClockSteps clock = new ClockSteps();
     private final KafkaStreams streams;
     private final Requester requester;
     private final WorldReader reader;
@@ -63,7 +66,7 @@ public final class CheckpointService implements AutoCloseable {
     private long versionsSampled;
     private volatile double versionsPerSecond;
     private volatile long lag;
-    private boolean closed;
+    private volatile boolean closed;
 
     private CheckpointService(MeshConfig config, CheckpointSettings settings, Admin admin) {
         this.settings = settings;
@@ -79,7 +82,7 @@ public final class CheckpointService implements AutoCloseable {
         RuleProcessor.Shared shared =
                 new RuleProcessor.Shared(topics, wire, input.partitions(), settings, local, probe, total);
         Properties streamsSettings = StreamsSettings.of(config, settings, input.partitions(), memory);
-        streams = new KafkaStreams(RuleProcessor.topology(shared, stores), streamsSettings, new StreamsClients());
+        streams = new KafkaStreams(RuleProcessor.topology(shared, stores), streamsSettings, clients);
         streams.setUncaughtExceptionHandler(this::onFailure);
         streams.setStateListener((now, before) -> {
             if (now == KafkaStreams.State.ERROR)
@@ -190,6 +193,7 @@ public final class CheckpointService implements AutoCloseable {
 
     /** Nothing is ever skipped: a new thread reads the same requests again, unless no retry can help. */
     private StreamThreadExceptionResponse onFailure(Throwable thrown) {
+        if (closed) return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
             if (cause instanceof LaterReleaseException outdated) failure.complete(outdated);
             if (cause instanceof StoreException broken && !broken.isDamaged()) failure.complete(broken);
@@ -237,6 +241,7 @@ public final class CheckpointService implements AutoCloseable {
         }
         chores.shutdownNow();
         requester.close();
+        if (clock.wentBack()) clients.breakWaits();
         streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
                 .withTimeout(Duration.ofSeconds(20)));
         admin.close(Duration.ZERO);
