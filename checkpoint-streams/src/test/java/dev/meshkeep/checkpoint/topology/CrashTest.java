@@ -13,6 +13,7 @@ import dev.meshkeep.schemas.wire.Wire;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -67,6 +68,22 @@ class CrashTest {
             }
         }
         assertThat(versions.values()).hasSize(KEYS).containsOnly((long) rounds);
+    }
+
+    @Test
+    void aTopologyThatIsStarvedPastItsTransactionsTimeoutMakesProgress() {
+        ServiceProcess service = new ServiceProcess(mesh, "only").awaitPartitions(2);
+        for (int i = 0; i < 2; i++) {
+            interruptWork(service, service.jvm::pause);
+            // As the broker does when the time is up.
+            try (Admin admin = mesh.config().admin()) {
+                new AbandonedTransactions(admin, mesh.config().topics(), 0).abort();
+            }
+            service.jvm.resume();
+        }
+
+        assertThat(worker.settle()).isEmpty();
+        assertThat(mesh.read(mesh.config().topics().entities())).hasSize(rounds * KEYS);
     }
 
     private void interruptWork(ServiceProcess service, Runnable fault) {
