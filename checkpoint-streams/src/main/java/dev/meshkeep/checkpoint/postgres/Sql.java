@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import org.postgresql.PGConnection;
 
 /** One transaction. A parameter that is a collection of strings becomes an array. */
 final class Sql implements AutoCloseable {
@@ -37,8 +36,7 @@ final class Sql implements AutoCloseable {
             connection.setNetworkTimeout(Runnable::run, (int) patience.toMillis());
             connection.setAutoCommit(false);
             // For this transaction alone: behind a pooler, the next may get another session.
-            update("set local search_path = "
-                    + connection.unwrap(PGConnection.class).escapeIdentifier(schema));
+            update("set local search_path = \"" + schema.replace("\"", "\"\"") + "\"");
         } catch (SQLException e) {
             connection.close();
             throw e;

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,7 +50,7 @@ class FailedCommitTest {
                 CheckpointService service = toStop.getAndSet(null);
                 if (service == null) return;
                 stops.add(CompletableFuture.runAsync(service::close, work -> new Thread(work).start()));
-                while (((StreamThread) Thread.currentThread()).isRunning()) Thread.yield();
+                while (((StreamThread) Thread.currentThread()).isRunning()) LockSupport.parkNanos(100_000);
             };
             Runnable failTheLastCommit = () -> {
                 if (isShuttingDown(streamThread.get()) && !failedAtShutdown.getAndSet(true)) {
