@@ -32,7 +32,7 @@ public final class Entities {
 
     /** An edit at the next epoch and any version. Null deletes. */
     public static Edit edit(Entity entity) {
-        return new Edit(entity, -1L, -1L, false, false, 0L, 0L, "test", "");
+        return new Edit(entity, -1L, -1L, false, false, 0L, 0L, "test", "", 0L);
     }
 
     public static Save create(Entity entity) {

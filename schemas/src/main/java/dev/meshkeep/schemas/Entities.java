@@ -9,6 +9,9 @@ import java.util.Objects;
 
 /** Copies entities, and turns their motion into poses and back. */
 public final class Entities {
+    /** The reason of the version in which cargo leaves a carrier that is being deleted. */
+    public static final String SET_DOWN = "its carrier was deleted";
+
     private Entities() {}
 
     /** A copy whose fields can be set. It shares the location, motion and state, which nobody changes. */

@@ -17,6 +17,7 @@ public record Topics(String mesh) {
 
     public static final String LEASE_PREFIX = "lease/";
     public static final String MEMBER_PREFIX = "member/";
+    public static final String ROLLBACK_PREFIX = "rollback/";
     public static final String SCHEMA_PREFIX = "schema/";
     /** The schema of a type's states that point to none. */
     public static final String TYPE_PREFIX = "type/";

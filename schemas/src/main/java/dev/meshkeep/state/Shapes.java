@@ -43,7 +43,8 @@ public final class Shapes {
                 : shape.getParts().stream().map(Shapes::nameOf).collect(Collectors.joining(", ", kind + "<", ">"));
     }
 
-    static boolean isOpaque(Shape shape) {
+    /** Whether a value can be read only by the game's own code. */
+    public static boolean isOpaque(Shape shape) {
         return !isReadable(shape, 0);
     }
 

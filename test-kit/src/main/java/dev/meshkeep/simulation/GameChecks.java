@@ -25,6 +25,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Checks what one game is told against what the store has at that moment. */
@@ -105,7 +106,9 @@ final class GameChecks {
         if (thing.fleeting) return () -> {};
         String key = worker.keyOf(thing);
         Facts sent = thing.facts();
+        BooleanSupplier undone = world.store.tools.rewrittenFromNow(key);
         return () -> {
+            if (undone.getAsBoolean()) return;
             Known known = world.store.known(key);
             NOTHING_ACKNOWLEDGED_IS_LOST.require(
                     known != null
@@ -125,14 +128,19 @@ final class GameChecks {
         long id = thing.id;
         world.store.doom(key, id);
         if (thing.fleeting) return () -> {};
+        BooleanSupplier undone = world.store.tools.rewrittenFromNow(key);
         return () -> NOTHING_ACKNOWLEDGED_IS_LOST.require(
-                world.store.isDeleted(key, id), "the delete of %s was acknowledged, and it is there", key);
+                undone.getAsBoolean() || world.store.isDeleted(key, id),
+                "the delete of %s was acknowledged, and it is there",
+                key);
     }
 
     /** What to check of the answer to a read that begins now. */
     Consumer<Optional<SavedEntity>> read(String key) {
         Known before = world.store.known(key);
+        BooleanSupplier undone = world.store.tools.rewrittenFromNow(key);
         return answer -> {
+            if (undone.getAsBoolean()) return;
             if (before == null
                     || before.isGone()
                     || world.store.isDeleted(key, before.facts().id())) return;
@@ -165,7 +173,7 @@ final class GameChecks {
             EntityRecord record = known.record();
             if (known.isGone()
                     || !record.getEntity().getLocation().getContainer().equals(container.id())) return;
-            if (known.sinceNanos() >= gainedNanos) return;
+            if (known.sinceNanos() >= gainedNanos || world.store.tools.wasEverPaused(key)) return;
             READS_ARE_COMPLETE.require(container.hasRecords(), "%s has %s, and was called empty", container, key);
             Long unheldNanos =
                     record.getHolder() == 0 ? Long.valueOf(0) : world.store.fencedAtNanos(key, record.getHolder());

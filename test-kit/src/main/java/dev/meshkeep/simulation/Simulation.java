@@ -2,6 +2,7 @@ package dev.meshkeep.simulation;
 
 import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.schemas.event.Parked;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -58,6 +59,8 @@ public final class Simulation {
         runSeconds(1);
         faults.start();
         if (world.deploys) deploy.start();
+        Operator operator = new Operator(world);
+        if (world.random.nextBoolean()) operator.start();
         runSeconds(FAULTY_SECONDS);
         world.playing = false;
         faults.heal();
@@ -73,7 +76,8 @@ public final class Simulation {
             world.supervise();
             releaseHealthyContainers(second);
             runSeconds(1);
-            List<String> lacking = Progress.lacking(world);
+            List<String> lacking = new ArrayList<>(Progress.lacking(world));
+            if (!operator.isAtRest()) lacking.add("an operator waits for a result");
             restSeconds = lacking.isEmpty() ? restSeconds + 1 : 0;
             Guarantee.NOTHING_IS_STRANDED.require(second < HEALING_SECONDS || lacking.isEmpty(), "%s", lacking);
         }

@@ -54,6 +54,8 @@ final class StoreChecks implements Observer {
 
     private record Judged(String key, Request request, long timeMs) {}
 
+    final ToolChecks tools = new ToolChecks();
+
     private final World world;
     private final Map<String, Known> known = new LinkedHashMap<>();
     private final Set<String> doomed = new HashSet<>();
@@ -153,6 +155,7 @@ final class StoreChecks implements Observer {
         world.trace("request", partition, key, request.getBody().getClass().getSimpleName(), request);
         claims.onRequest(partition, request, isFencedAnywhere(request.getSender()));
         sender = request.getSender();
+        tools.onRequest(key, request, fencedAtNanos.get(partition).containsKey(sender));
         if (request.getTransactional() && !seen.add(request)) world.meet(HardCase.TRANSACTION_REPEATED);
         if (request.getBody() instanceof Fence fence) {
             fencedAtNanos.get(partition).putIfAbsent(fence.getIncarnation(), world.timeline.elapsedNanos());
@@ -168,12 +171,17 @@ final class StoreChecks implements Observer {
         ONE_WRITER.require(fencedAtNanos(key, sender) == null, "%s was written by a fenced worker", key);
         NOTHING_IS_STRANDED.require(
                 record.getUnloadedUnder() == 0 || released.contains(key), "%s was unloaded unasked", key);
-        if (old != null) checkSuccession(key, old, record, facts);
+        boolean rewritten = tools.onVersion(key, old, record, facts);
+        if (old != null) checkSuccession(key, old, record, rewritten ? Facts.NONE : facts);
 
         Known next = new Known(
                 record, old != null && facts.equals(Facts.NONE) ? old.facts() : facts, world.timeline.elapsedNanos());
         known.put(key, next);
-        if (next.isGone()) {
+        if (rewritten) {
+            // A rollback may bring a thing back, and a scene may make again one that it has deleted.
+            deleted.remove(key + next.facts().id());
+            if (next.isGone()) doom(key, next.facts().id());
+        } else if (next.isGone()) {
             DELETED_STAYS_DELETED.require(
                     doomed.contains(key + next.facts().id()), "nobody destroyed %s, and it is gone", key);
             deleted.add(key + next.facts().id());
@@ -222,6 +230,7 @@ final class StoreChecks implements Observer {
         claims.onReply(receiver, reply);
         Object body = reply.getBody();
         world.trace("reply to", receiver, body.getClass().getSimpleName(), reply);
+        if (tools.senders.contains(receiver)) return;
         if (body instanceof Refused refused) {
             ONE_WRITER.require(refused.getCause() == Refusal.FENCED, "a live worker's write was refused: %s", refused);
             world.meet(HardCase.LATE_WRITE_REFUSED);
@@ -259,8 +268,12 @@ final class StoreChecks implements Observer {
     /** With no request waiting on any partition, no atomic write is half applied. */
     @Override
     public void onCommit(int partition) {
-        if (!world.mesh.broker().isDrained()) return;
-        notOnce.forEach(item -> ALL_OR_NOTHING.require(false, "item %d exists %d times", item, copies.get(item)));
+        if (!world.mesh.broker().isDrained() || tools.isMidRollback()) return;
+        notOnce.forEach(item -> ALL_OR_NOTHING.require(
+                copies.getOrDefault(item, 0) == 0 && tools.mayBeUndone(item),
+                "item %d exists %d times",
+                item,
+                copies.get(item)));
         carrierOf.forEach((key, carrier) -> {
             Known outer = known.get(carrier);
             NOTHING_IS_STRANDED.require(

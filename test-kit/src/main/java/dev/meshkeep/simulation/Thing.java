@@ -11,6 +11,7 @@ import dev.meshkeep.worker.EntityType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Every entity of the simulated game. */
 final class Thing {
@@ -25,6 +26,9 @@ final class Thing {
     /** Each exists once in the world, and moves only in atomic saves. */
     List<Integer> items = new ArrayList<>();
 
+    /** Only an operator changes it, by one each time. */
+    int gifts;
+
     /** It may be transient or about to lose its record, so it gets no items and no promises. */
     boolean fleeting;
 
@@ -38,11 +42,11 @@ final class Thing {
     int setterBugs;
 
     /** What a record says of a thing. */
-    record Facts(long id, long stamp, List<Integer> items) {
-        static final Facts NONE = new Facts(0, 0, List.of());
+    record Facts(long id, long stamp, List<Integer> items, int gifts) {
+        static final Facts NONE = new Facts(0, 0, List.of(), 0);
 
         static Facts of(Entity entity) {
-            if (!entity.getState().hasRemaining()) return NONE;
+            if (entity.getWreck() || !entity.getState().hasRemaining()) return NONE;
             return of(StateBlob.parse(StateBlob.bytesOf(entity.getState())));
         }
 
@@ -50,12 +54,28 @@ final class Thing {
             return new Facts(
                     Codecs.LONG.decode(requireNonNull(entries.get("id"))),
                     Codecs.LONG.decode(requireNonNull(entries.getOrDefault("stamp", entries.get("changes")))),
-                    ITEMS.decode(requireNonNull(entries.get("items"))));
+                    ITEMS.decode(requireNonNull(entries.get("items"))),
+                    Codecs.INT.decode(requireNonNull(entries.get("gifts"))));
         }
     }
 
     Facts facts() {
-        return new Facts(id, stamp, List.copyOf(items));
+        return new Facts(id, stamp, List.copyOf(items), gifts);
+    }
+
+    /** The state of a new, fleeting thing, as another program would write it. */
+    static byte[] fleetingState(long id) {
+        return StateBlob.of(new TreeMap<>(Map.of(
+                "id",
+                Codecs.LONG.encode(id),
+                "stamp",
+                Codecs.LONG.encode(0L),
+                "items",
+                ITEMS.encode(List.of()),
+                "gifts",
+                Codecs.INT.encode(0),
+                "fleeting",
+                Codecs.BOOLEAN.encode(true))));
     }
 
     long stamp() {
@@ -72,6 +92,7 @@ final class Thing {
         return type.velocity(thing -> thing.velocity, (thing, velocity) -> thing.velocity = velocity)
                 .field("id", Codecs.LONG, thing -> thing.id, (thing, id) -> thing.id = id)
                 .field("items", ITEMS, thing -> thing.items, (thing, items) -> thing.items = new ArrayList<>(items))
+                .field("gifts", Codecs.INT, thing -> thing.gifts, (thing, gifts) -> thing.gifts = gifts)
                 .field("fleeting", Codecs.BOOLEAN, thing -> thing.fleeting, (thing, is) -> thing.fleeting = is)
                 .customState(
                         "ballast",

@@ -42,10 +42,11 @@ class MutationTest {
                         "refusing a lower lease epoch",
                         "checkpoint.rule.PlaceClaims",
                         "latest.getEpoch() > place.getEpoch()"),
-                without(
+                new Mutant(
                         "offering a record that lost its holder",
                         "checkpoint.rule.Ownership",
-                        "places.announce(header);"),
+                        "nowMs)) places.announce(header);",
+                        "nowMs)) {}"),
                 new Mutant(
                         "asking each new holder to release",
                         "checkpoint.rule.Ownership",
@@ -121,6 +122,63 @@ class MutationTest {
                         "aborting a dead worker's transaction",
                         "testkit.internal.Leader",
                         "broker.fenceProducer(incarnation);"),
+                without(
+                        "the holder comparing what an editor saw",
+                        "worker.internal.OperatorEdits",
+                        "!Patches.fits(patch, present, life.directory.catalog)"),
+                without(
+                        "comparing what an editor saw of a stored entity",
+                        "checkpoint.editing.Editor",
+                        "!Patches.fits(patch, stored, catalog)"),
+                without(
+                        "answering an editor whose holder died",
+                        "checkpoint.rule.Rule",
+                        "patches.afterFence(fence.getIncarnation());"),
+                new Mutant(
+                        "judging a forced delete after the last save",
+                        "checkpoint.rule.Ownership",
+                        "judgeWhatWasSeen(key, header, next)",
+                        "null"),
+                new Mutant(
+                        "a tool's wreck before a carrier's delete",
+                        "checkpoint.editing.Editor",
+                        "cargo.isEmpty() ? null : wreck",
+                        "null"),
+                new Mutant(
+                        "an import keeping what is stored",
+                        "checkpoint.imports.Importer",
+                        ".setExpectedVersion(0)",
+                        ""),
+                new Mutant(
+                        "waiting for holders before a rollback",
+                        "checkpoint.rule.RollbackRule",
+                        "new Paused(!ownership.askToStop(key))",
+                        "new Paused(true)"),
+                without("keeping a paused record from its container", "checkpoint.rule.PlaceClaims", "pauses.has(key)"),
+                without(
+                        "keeping a paused record from logins",
+                        "checkpoint.rule.Ownership",
+                        "if (pauses.has(key)) return true;"),
+                new Mutant(
+                        "refusing a rollback with partners outside",
+                        "checkpoint.rollback.Plan",
+                        "policy == PartnerPolicy.IGNORE",
+                        "true"),
+                new Mutant(
+                        "following trades through what is gone",
+                        "checkpoint.rollback.Partners",
+                        "!isPartner || followsPartners",
+                        "isPartner && followsPartners"),
+                new Mutant(
+                        "the trades that an earlier rollback undid",
+                        "checkpoint.rollback.FinishedRollback",
+                        "Math.min(sinceMs, other.toMs)",
+                        "sinceMs"),
+                new Mutant(
+                        "a successor applying what was committed",
+                        "checkpoint.rollback.Rollback",
+                        "state.getDecidedBy()",
+                        "self"),
                 without("flushing plain saves before a transaction", "testkit.internal.MemorySender", "inFlight > 0"),
                 new Mutant(
                         "putting a trade back whatever it throws",

@@ -15,7 +15,7 @@ public record Departure(Kind kind, String key, Optional<Holder> newHolder) {
         RELEASED,
         /** It, or its carrier, was stowed. */
         STOWED,
-        /** Another worker claimed it or its carrier by key, or an operator is editing it. */
+        /** Another worker claimed it or its carrier by key, or an operator has forced a change or is rolling it back. */
         WANTED_ELSEWHERE,
         /** Its container is no longer simulated here, and it could not travel. Its record is kept. */
         UNLOADED,

@@ -14,13 +14,16 @@ public interface WorkerListener {
     /** An entity is gone from this worker, for whatever reason, the game's own calls included. */
     default void onLeave(Object entity, Departure why) {}
 
+    /** An operator has changed an entity in play. Bring what the game derives from it up to date, and tell its clients. */
+    default void onEdit(Object entity, OperatorEdit edit) {}
+
     /** This worker simulates a container now. Bind its scene objects here. */
     default void onContainerGained(Container container) {}
 
-    /** The container is as the store left it, cargo included. Comes once per lease, for an empty container too. */
+    /** The container is as the store left it, cargo included. Comes once each time that it is gained, for an empty container too. */
     default void onContainerReady(Container container) {}
 
-    /** The lease is over. Its entities leave over the next polls. */
+    /** The lease is over, or a rollback has stopped the container. Its entities leave over the next polls. */
     default void onContainerLost(Container container) {}
 
     /** This build cannot read a record. It stays in the store untouched. */

@@ -19,6 +19,7 @@ public final class Carriers {
             if (!chain.add(carrier))
                 throw new IllegalArgumentException("%s would ride in its own cargo".formatted(key));
             carrier = world.apply(carrier)
+                    .filter(outer -> !outer.getWreck())
                     .orElseThrow(() -> new IllegalArgumentException(
                             "%s would ride in %s, which does not exist".formatted(key, name)))
                     .getLocation()

@@ -72,6 +72,12 @@ public final class State {
         return problem;
     }
 
+    /** Whether it has an entry, or may be given one, of which only the bytes are known. */
+    public boolean isOpaque(String name) {
+        Shape shape = shapeOf(name);
+        return shape == null ? stored.values().containsKey(name) : Shapes.isOpaque(shape);
+    }
+
     public List<Field> fields() {
         List<Field> fields = new ArrayList<>();
         stored.values().forEach((name, value) -> fields.add(field(name, value.bytes())));

@@ -70,4 +70,9 @@ public final class Archive {
         throw new IllegalArgumentException("the world of %s is outside what is kept: %s"
                 .formatted(Instant.ofEpochMilli(timeMs), String.join("; ", kept)));
     }
+
+    /** The stores that keep versions, the most exact one first. */
+    public List<? extends Past> pasts() {
+        return pasts;
+    }
 }

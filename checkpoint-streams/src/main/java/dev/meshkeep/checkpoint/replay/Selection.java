@@ -62,7 +62,8 @@ public record Selection(Kind kind, String name) {
         return names(key, at) || (kind != Kind.SCOPE && !at.getCarrier().isEmpty());
     }
 
-    private boolean names(String key, Location at) {
+    /** Whether it selects an entity for its own sake, and not as cargo. */
+    public boolean names(String key, Location at) {
         return switch (kind) {
             case WORLD -> true;
             case SCOPE -> at.getScope().equals(name);

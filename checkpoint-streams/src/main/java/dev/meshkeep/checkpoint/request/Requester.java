@@ -12,6 +12,7 @@ import dev.meshkeep.schemas.event.Clear;
 import dev.meshkeep.schemas.event.Cleared;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.Patch;
 import dev.meshkeep.schemas.event.Quarantined;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Request;
@@ -192,16 +193,17 @@ public final class Requester implements AutoCloseable {
                 .toArray(CompletableFuture[]::new));
     }
 
+    /** Whether a request waits for a worker, so that its verdict may follow its ack. */
+    public static boolean outlivesAck(Object body) {
+        return body instanceof Patch || body instanceof Amend || (body instanceof Edit edit && edit.getForce());
+    }
+
     /** Holds the lock through the send, since an ack covers every lower sequence number. */
     private synchronized CompletableFuture<Object> send(int partition, String key, Object body, boolean wantsAck) {
         long sequence = ++lastSequence;
         Outstanding waiting = outstanding.get(partition);
         CompletableFuture<Object> verdict = new CompletableFuture<>();
-        waiting.add(new Pending(
-                sequence,
-                System.nanoTime(),
-                body instanceof Amend || (body instanceof Edit edit && edit.getForce()),
-                verdict));
+        waiting.add(new Pending(sequence, System.nanoTime(), outlivesAck(body), verdict));
         var unused = append(partition, key, new Request(sender, sequence, wantsAck, false, body))
                 .whenComplete((landed, failure) -> {
                     if (failure != null) waiting.fail(sequence, failure);

@@ -5,83 +5,95 @@ import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.replay.Selection;
-import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Gathers the entities that a rollback concerns, as they were and as they are. */
+/** Gathers the entities that a rollback concerns as they are now, and works out what becomes of each. */
 final class Affected {
-    private static final int MAX_ENTITIES = 200_000;
-    private static final long MAX_STATE_BYTES = 128 << 20;
     private static final int CARRIERS_PER_READ = 256;
 
-    private final Selection selection;
-    private final World past;
-    private final WorldReader reader;
-    private final Map<String, Entity> then = new HashMap<>();
-    private final Map<String, EntityRecord> now = new HashMap<>();
-    private long bytes;
+    final Map<String, Step> steps;
 
-    Affected(Selection selection, World past, WorldReader reader) {
-        this.selection = selection;
-        this.past = past;
-        this.reader = reader;
-    }
+    /** What is in the selection now, and was not admitted. */
+    final Set<String> passedOver = new HashSet<>();
 
-    Map<String, Step> steps() {
-        selection.of(past).forEach(row -> then.put(row.key(), counted(row.entity(), then.size())));
+    /** The carriers outside the rollback that something returns into, at any depth. They must outlast it. */
+    final Set<String> outerCarriers = new TreeSet<>();
+
+    private final WorldReader caughtUp;
+    private final Map<String, EntityRecord> now = new TreeMap<>();
+    private final Allowance allowance = new Allowance();
+
+    /**
+     * @param named the entities that go back wherever they are, with their cargo
+     * @param admits which of those that came into the selection since are taken
+     */
+    Affected(Selection selection, Set<String> named, Predicate<String> admits, Earlier earlier, WorldReader reader) {
+        Map<String, Entity> then = earlier.entities(named);
+        Consumer<StoredEntity> inSelection = stored -> {
+            if (admits.test(stored.key())) {
+                addNow(stored);
+            } else {
+                passedOver.add(stored.key());
+            }
+        };
         switch (selection.kind()) {
-            case ENTITY -> reader.get(selection.name()).ifPresent(this::addNow);
-            case CONTAINER -> reader.forEach(Filter.ALL.inContainer(selection.name()), this::addNow);
-            default -> reader.forEach(Filter.ALL.inScope(selection.name()), this::addNow);
+            case CONTAINER -> reader.forEach(Filter.ALL.inContainer(selection.name()), inSelection);
+            case SCOPE -> reader.forEach(Filter.ALL.inScope(selection.name()), inSelection);
+            default -> reader.carriedBy(List.of(selection.name())).forEach(this::addNow);
         }
         // The read above was fresh, so these need no barrier each.
-        WorldReader caughtUp = reader.stale();
-        for (String key : then.keySet()) {
-            if (!now.containsKey(key)) caughtUp.get(key).ifPresent(this::addNow);
-        }
-        addCargo(caughtUp);
-        if (then.isEmpty() && now.isEmpty()) {
+        caughtUp = reader.stale();
+        Stream.concat(then.keySet().stream(), named.stream())
+                .filter(key -> !now.containsKey(key))
+                .forEach(key -> caughtUp.get(key).ifPresent(this::addNow));
+        addCargo();
+        if (then.isEmpty() && now.isEmpty() && passedOver.isEmpty()) {
             throw new IllegalArgumentException("the %s '%s' has nothing now, and had nothing then"
                     .formatted(selection.kind().name().toLowerCase(Locale.ROOT), selection.name()));
         }
-
-        Set<String> wereElsewhere = new HashSet<>();
-        if (!then.keySet().containsAll(now.keySet())) {
-            past.only(row -> now.containsKey(row.key()) && !then.containsKey(row.key()))
-                    .forEach(row -> wereElsewhere.add(row.key()));
-        }
-        Map<String, Step> steps = Steps.of(selection, then, now, wereElsewhere);
-        if (selection.kind() == Selection.Kind.ENTITY && then.containsKey(selection.name())) {
-            Carriers.check(
-                    selection.name(),
-                    then.get(selection.name()),
-                    key -> steps.containsKey(key)
-                            ? Optional.of(steps.get(key))
-                                    .filter(step -> step.action() != Step.Action.DELETE)
-                                    .map(Step::entity)
-                            : caughtUp.get(key).map(stored -> stored.record().getEntity()));
-        }
-        return steps;
+        steps = Steps.of(named, then, now, earlier::had);
     }
 
-    private void addCargo(WorldReader from) {
+    /** Refuses unless an entity's carriers will all be there afterwards. */
+    void checkCarriers(String key) {
+        Step step = steps.get(key);
+        if (step == null || step.action() == Step.Action.DELETE) return;
+        Carriers.check(key, step.entity(), carrier -> {
+            Step other = steps.get(carrier);
+            if (other != null)
+                return other.action() == Step.Action.DELETE ? Optional.empty() : Optional.of(other.entity());
+            outerCarriers.add(carrier);
+            return now(carrier);
+        });
+    }
+
+    Optional<Entity> now(String key) {
+        return Optional.ofNullable(now.get(key))
+                .or(() -> caughtUp.get(key).map(StoredEntity::record))
+                .map(EntityRecord::getEntity);
+    }
+
+    private void addCargo() {
         Deque<String> unasked = new ArrayDeque<>(now.keySet());
         while (!unasked.isEmpty()) {
             List<String> carriers = Stream.generate(unasked::pop)
                     .limit(Math.min(CARRIERS_PER_READ, unasked.size()))
                     .toList();
-            for (StoredEntity cargo : from.carriedBy(carriers)) {
+            for (StoredEntity cargo : caughtUp.carriedBy(carriers)) {
                 if (now.containsKey(cargo.key())) continue;
                 addNow(cargo);
                 unasked.add(cargo.key());
@@ -90,18 +102,7 @@ final class Affected {
     }
 
     private void addNow(StoredEntity stored) {
-        counted(stored.record().getEntity(), now.size());
+        allowance.take(stored.record().getEntity());
         now.put(stored.key(), stored.record());
-    }
-
-    private Entity counted(Entity entity, int before) {
-        bytes += entity.getState().remaining();
-        if (before >= MAX_ENTITIES || bytes > MAX_STATE_BYTES) {
-            throw new IllegalArgumentException(
-                    ("a rollback takes at most %d entities, and %d MiB of state then and now;"
-                                    + " go container by container, or use `replay --out` and `import --existing replace`")
-                            .formatted(MAX_ENTITIES, MAX_STATE_BYTES >> 20));
-        }
-        return entity;
     }
 }

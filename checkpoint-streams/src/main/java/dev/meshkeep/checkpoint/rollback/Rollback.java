@@ -1,115 +1,212 @@
 package dev.meshkeep.checkpoint.rollback;
 
-import dev.meshkeep.checkpoint.log.Version;
-import dev.meshkeep.checkpoint.read.WorldReader;
-import dev.meshkeep.checkpoint.replay.Archive;
-import dev.meshkeep.checkpoint.replay.Origin;
-import dev.meshkeep.checkpoint.replay.Past;
-import dev.meshkeep.checkpoint.replay.Selection;
-import dev.meshkeep.checkpoint.replay.World;
-import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.request.Procedure;
+import dev.meshkeep.checkpoint.request.Procedure.Ask;
 import dev.meshkeep.checkpoint.request.UnavailableException;
-import dev.meshkeep.checkpoint.rollback.Step.Action;
-import dev.meshkeep.checkpoint.rule.EpochRule;
+import dev.meshkeep.schemas.event.ApplyRollback;
+import dev.meshkeep.schemas.event.Barrier;
+import dev.meshkeep.schemas.event.DecideRollback;
 import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.LeadRollback;
+import dev.meshkeep.schemas.event.Pause;
+import dev.meshkeep.schemas.event.Paused;
+import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
-import dev.meshkeep.schemas.event.Transaction;
-import dev.meshkeep.schemas.event.TransactionMember;
+import dev.meshkeep.schemas.event.Resume;
+import dev.meshkeep.schemas.event.RollbackDecision;
+import dev.meshkeep.schemas.event.RollbackOrder;
+import dev.meshkeep.schemas.event.RollbackState;
+import dev.meshkeep.schemas.event.Swept;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan to put an entity, container or scope back as it was, with its cargo. Making one changes nothing.
+ * Carries out a rollback by two-phase commit. It pauses every key that the plan concerns, stages each new version beside
+ * its key, decides on partition 0, applies everywhere, and only then resumes anywhere.
  *
- * @param partners the trades since that it would undo on one side only, and so duplicate or lose what was traded
- * @param partnersComplete false if the trades since that time are no longer all kept
+ * <p>Whoever finds the order unfinished fences the one who led it, and goes on. Before the decision nothing has changed, so
+ * it plans again; after it, all that is left to do is in the partitions.
  */
-public record Rollback(Origin origin, List<Step> steps, List<Partner> partners, boolean partnersComplete) {
-    /** An atomic save in which an entity that is rolled back met one that is not. */
-    public record Partner(String key, String with, String transaction, long at) {}
+public final class Rollback {
+    static final int HOME = 0;
 
-    private static final int MAX_PARTNERS = 100_000;
+    private static final Duration ASK_AGAIN_AFTER = Duration.ofMillis(50);
+    private static final int MAX_ASKS = 1_200;
+    private static final int PLANS_WITH_LATE_COMERS = 3;
+    private static final int MAX_PLANS = 50;
 
-    /** Compares then with now.
+    /** @param plan what was decided on, unless an earlier leader did that */
+    public record Outcome(boolean applied, String whyNot, Optional<Plan> plan) {}
+
+    private final RollbackOrder order;
+    private final long self;
+    private final int partitions;
+    private final Supplier<Planner> planners;
+    private final Runnable onApplied;
+    private final Set<String> stopped = new HashSet<>();
+    private @Nullable Plan plan;
+
+    /**
+     * @param self the sender of its requests, which nothing else may use, since a successor fences it
+     * @param planners gives the same planner each time. It is not asked once the rollback is decided.
+     * @param onApplied runs before play resumes
+     */
+    public Rollback(RollbackOrder order, long self, int partitions, Supplier<Planner> planners, Runnable onApplied) {
+        this.order = order;
+        this.self = self;
+        this.partitions = partitions;
+        this.planners = planners;
+        this.onApplied = onApplied;
+    }
+
+    public static Procedure<RollbackState> look(RollbackOrder order) {
+        return state(signOfLife(order));
+    }
+
+    /** From anyone but the leader, it only asks how the rollback stands. */
+    static LeadRollback signOfLife(RollbackOrder order) {
+        return new LeadRollback(order.getId(), -1L);
+    }
+
+    /**
+     * Takes the lead and goes on to the end. It throws {@link UnavailableException} if another has taken over.
      *
-     * @param recent where to look for trades if the world is from a snapshot */
-    public static Rollback plan(Selection selection, long timeMs, Archive archive, Past recent, WorldReader reader) {
-        if (selection.kind() == Selection.Kind.WORLD)
-            throw new IllegalArgumentException("name a key, a container or a scope");
-        Archive.Moment moment = archive.at(timeMs, Selection.ALL);
-        try (World world = moment.world()) {
-            Past past = moment.past();
-            if (past == null && world.origin().asOf() != timeMs) {
-                throw new IllegalArgumentException(
-                        "only snapshots reach back to %s; the last one before it is of %s, so ask for exactly that time"
-                                .formatted(
-                                        Instant.ofEpochMilli(timeMs),
-                                        Instant.ofEpochMilli(world.origin().asOf())));
+     * @param previous the leader so far, or 0
+     */
+    public Procedure<Outcome> takeOverFrom(long previous) {
+        Procedure<List<Object>> fenced =
+                previous == 0 ? Procedure.done(List.of()) : Procedure.askEach(partitions, new Fence(previous));
+        return fenced.then(acks -> state(new LeadRollback(order.getId(), previous)))
+                .then(state -> {
+                    if (state.getLeader() != self) throw takenOver();
+                    return state.getDecision() == RollbackDecision.OPEN ? plan(1) : Procedure.done(state);
+                })
+                .then(this::finish);
+    }
+
+    private Procedure<RollbackState> plan(int number) {
+        if (number > MAX_PLANS)
+            return decide("ever more entities are drawn into it; try again when the world is quieter");
+        // What a holder wrote in one transaction before it let go is then judged on every partition.
+        return Procedure.askEach(partitions, new Barrier()).then(acks -> {
+            Planner.Attempt attempt;
+            try {
+                attempt = planners.get().attempt(stopped::contains, number <= PLANS_WITH_LATE_COMERS);
+            } catch (IllegalArgumentException refused) {
+                return decide(String.valueOf(refused.getMessage()));
             }
-            Affected affected = new Affected(selection, world, reader);
-            Map<String, Step> steps = affected.steps();
-            Map<String, Partner> partners = new LinkedHashMap<>();
-            Consumer<Version> note = version -> addPartners(version, steps, partners);
-            world.leftOut().forEach(note);
-            Objects.requireNonNullElse(past, recent).atomicSavesAfter(timeMs, note);
-            return new Rollback(
-                    world.origin(),
-                    steps.values().stream()
-                            .sorted(Comparator.comparing(Step::action))
-                            .toList(),
-                    partners.values().stream()
-                            .sorted(Comparator.comparingLong(Partner::at))
-                            .toList(),
-                    past != null && partners.size() < MAX_PARTNERS);
-        }
+            if (attempt instanceof Planner.StopFirst first) return stop(List.copyOf(first.keys()), number, 1);
+            Plan complete = ((Planner.Complete) attempt).plan();
+            plan = complete;
+            return complete.objection(order.getPartners()).map(this::decide).orElseGet(() -> stage(complete));
+        });
     }
 
-    /** Writes the plan, under new epochs, taking entities from the workers that hold them. Returns the refusals. */
-    public List<Refused> apply(Requester requester, String by) {
-        String reason = "rollback to " + Instant.ofEpochMilli(origin.asOf());
-        List<Map.Entry<String, Edit>> edits = steps.stream()
-                .filter(step -> step.action().writes())
-                .map(step -> Map.entry(
-                        step.key(),
-                        new Edit(
-                                step.action() == Action.DELETE ? null : step.entity(),
-                                EpochRule.ANY,
-                                EpochRule.ANY,
-                                true,
-                                false,
-                                0L,
-                                0L,
-                                by,
-                                reason)))
-                .toList();
-        // All are sent before any is awaited, so that the game has next to no time between the old world and the new.
-        try {
-            return UnavailableException.await(requester.edit(edits));
-        } catch (UnavailableException e) {
-            throw new UnavailableException(
-                    "the rollback may be only partly done; run it again (%s)".formatted(e.getMessage()), e);
-        }
+    private Procedure<RollbackState> stop(List<String> keys, int planNumber, int asks) {
+        return Procedure.ask(keys.stream()
+                        .map(key -> Ask.of(key, new Pause(order.getId(), null)))
+                        .toList())
+                .then(answers -> {
+                    List<String> running = new ArrayList<>();
+                    for (int i = 0; i < keys.size(); i++) {
+                        if (answers.get(i) instanceof Refused refused && refused.getCause() == Refusal.HELD) {
+                            return decide("another rollback has " + keys.get(i));
+                        }
+                        (expect(Paused.class, answers.get(i)).getStopped() ? stopped : running).add(keys.get(i));
+                    }
+                    if (running.isEmpty()) return plan(planNumber + 1);
+                    if (asks == MAX_ASKS) return decide("a worker did not let go of " + running.get(0));
+                    return Procedure.after(ASK_AGAIN_AFTER, () -> stop(running, planNumber, asks + 1));
+                });
     }
 
-    private static void addPartners(Version version, Map<String, Step> steps, Map<String, Partner> partners) {
-        if (!turnsBack(steps.get(version.key()))) return;
-        Transaction save = version.record().getTransaction();
-        for (TransactionMember member : save.getMembers()) {
-            if (!turnsBack(steps.get(member.getKey())) && partners.size() < MAX_PARTNERS) {
-                partners.putIfAbsent(
-                        save.getWriter() + "/" + save.getSequence() + "/" + member.getKey(),
-                        new Partner(version.key(), member.getKey(), save.getId(), version.loggedAt()));
-            }
-        }
+    private Procedure<RollbackState> stage(Plan complete) {
+        String reason = "rollback to " + Instant.ofEpochMilli(complete.origin().asOf());
+        List<Step> writes =
+                complete.steps().stream().filter(step -> step.action().writes()).toList();
+        return Procedure.ask(writes.stream()
+                        .map(step -> Ask.of(
+                                step.key(),
+                                new Pause(
+                                        order.getId(),
+                                        Edit.newBuilder()
+                                                .setEntity(step.action() == Step.Action.DELETE ? null : step.entity())
+                                                .setSavedBy(order.getBy())
+                                                .setReason(reason)
+                                                .build())))
+                        .toList())
+                .then(answers -> {
+                    for (int i = 0; i < writes.size(); i++) {
+                        if (answers.get(i) instanceof Refused refused && refused.getCause() == Refusal.INVALID) {
+                            return decide("%s cannot be stored as it was: %s"
+                                    .formatted(writes.get(i).key(), refused.getDetail()));
+                        }
+                        expect(Paused.class, answers.get(i));
+                    }
+                    return decide("");
+                });
     }
 
-    private static boolean turnsBack(@Nullable Step step) {
-        return step != null && step.action().turnsBack();
+    /** Commits, unless there is a reason not to. */
+    private Procedure<RollbackState> decide(String whyNot) {
+        return state(new DecideRollback(order.getId(), whyNot));
+    }
+
+    private Procedure<Outcome> finish(RollbackState state) {
+        boolean commits = state.getDecision() == RollbackDecision.COMMITTED;
+        Procedure<Boolean> applied = commits
+                ? sweep(after -> new ApplyRollback(order.getId(), state.getDecidedBy(), after))
+                : Procedure.done(true);
+        return applied.then(done -> {
+                    if (commits) onApplied.run();
+                    return sweep(after -> new Resume(order.getId(), after));
+                })
+                .then(done -> Procedure.done(new Outcome(commits, state.getWhyNot(), Optional.ofNullable(plan))));
+    }
+
+    private Procedure<Boolean> sweep(Function<String, Object> pageAfter) {
+        return sweep(
+                IntStream.range(0, partitions)
+                        .mapToObj(partition -> Ask.of(partition, pageAfter.apply("")))
+                        .toList(),
+                pageAfter);
+    }
+
+    private Procedure<Boolean> sweep(List<Ask> pages, Function<String, Object> pageAfter) {
+        return pages.isEmpty()
+                ? Procedure.done(true)
+                : Procedure.ask(pages).then(answers -> {
+                    List<Ask> next = new ArrayList<>();
+                    for (int i = 0; i < pages.size(); i++) {
+                        String after = expect(Swept.class, answers.get(i)).getAfter();
+                        if (!after.isEmpty()) next.add(Ask.of(pages.get(i).partition(), pageAfter.apply(after)));
+                    }
+                    return sweep(next, pageAfter);
+                });
+    }
+
+    private static Procedure<RollbackState> state(Object request) {
+        return Procedure.ask(Ask.of(HOME, request)).then(answer -> Procedure.done(expect(RollbackState.class, answer)));
+    }
+
+    private static <T> T expect(Class<T> type, Object answer) {
+        if (answer instanceof Refused refused) {
+            throw refused.getCause() == Refusal.FENCED ? takenOver() : new UnavailableException(refused.getDetail());
+        }
+        return type.cast(answer);
+    }
+
+    private static UnavailableException takenOver() {
+        return new UnavailableException("another instance has taken it over");
     }
 }

@@ -1,7 +1,6 @@
 package dev.meshkeep.checkpoint.rollback;
 
 import dev.meshkeep.checkpoint.editing.Carriers;
-import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.rollback.Step.Action;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Entity;
@@ -12,28 +11,29 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a rollback from what was in the selection, and what is in it now. */
 final class Steps {
-    private final Selection selection;
+    private final Set<String> named;
     private final Map<String, EntityRecord> now;
-    private final Set<String> wereElsewhere;
+    private final Predicate<String> existedThen;
     private final Map<String, Step> steps = new TreeMap<>();
 
-    private Steps(Selection selection, Map<String, EntityRecord> now, Set<String> wereElsewhere) {
-        this.selection = selection;
+    private Steps(Set<String> named, Map<String, EntityRecord> now, Predicate<String> existedThen) {
+        this.named = named;
         this.now = now;
-        this.wereElsewhere = wereElsewhere;
+        this.existedThen = existedThen;
     }
 
     /**
      * @param now what is in the selection, what was in it wherever it is, and the cargo of both
-     * @param wereElsewhere the keys of those that existed at the time, outside the selection
+     * @param existedThen whether a key had a record at the time, in the selection or outside it
      */
     static Map<String, Step> of(
-            Selection selection, Map<String, Entity> then, Map<String, EntityRecord> now, Set<String> wereElsewhere) {
-        Steps all = new Steps(selection, now, wereElsewhere);
+            Set<String> named, Map<String, Entity> then, Map<String, EntityRecord> now, Predicate<String> existedThen) {
+        Steps all = new Steps(named, now, existedThen);
         then.forEach((key, entity) -> all.steps.put(key, back(key, entity, now.get(key))));
         now.keySet().forEach(all::decideWithCarriers);
         return all.steps;
@@ -64,14 +64,13 @@ final class Steps {
     private Step newcomer(String key) {
         Entity entity = entityOf(key);
         Step carrier = steps.get(entity.getLocation().getCarrier());
-        boolean isNamed =
-                selection.kind() == Selection.Kind.ENTITY && selection.name().equals(key);
+        boolean isNamed = named.contains(key);
         String stays;
-        if (wereElsewhere.contains(key)) {
+        if (existedThen.test(key)) {
             stays = "it was elsewhere then";
         } else if (entity.getOwned() && !isNamed) {
             stays = "a player's, created since";
-        } else if (carrier != null && !carrier.action().turnsBack()) {
+        } else if (carrier != null && !carrier.action().turnsBack() && !isNamed) {
             stays = "cargo of " + carrier.key();
         } else {
             return new Step(key, Action.DELETE, outsideDeleted(entity, carrier), "created since");

@@ -1,12 +1,14 @@
 package dev.meshkeep.checkpoint.rule;
 
+import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.KeyRow;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a write may change a record. The sender is known to be alive. */
 public final class EpochRule {
-    /** In an edit: the next epoch, or any version. */
+    /** In an edit: the stored epoch, or any version. */
     public static final long ANY = -1;
 
     private EpochRule() {}
@@ -31,14 +33,29 @@ public final class EpochRule {
         return judge(stored, sender, epoch, sequence) == Verdict.SUPERSEDED ? Verdict.SUPERSEDED : Verdict.NOT_RESERVED;
     }
 
-    /** A tool's write: compare-and-set on the version, and at least the stored epoch. A deleted key starts afresh. */
-    public static Verdict judgeEdit(@Nullable Header stored, Edit edit) {
+    /** A tool's write needs at least the stored epoch. A deleted key starts afresh. */
+    static Verdict judgeEpochOf(Edit edit, @Nullable Header stored) {
+        boolean isStale =
+                stored != null && !stored.deleted() && edit.getEpoch() != ANY && edit.getEpoch() < stored.epoch();
+        return isStale ? Verdict.STALE_EPOCH : Verdict.ACCEPTED;
+    }
+
+    /**
+     * Compare-and-set, and no writing over what a worker has saved since the sender read the record. A game that speaks HTTP
+     * never reads again, so other tools' versions do not count against it.
+     *
+     * @param lastChange why the stored version was written
+     */
+    static Verdict judgeVersionOf(Edit edit, @Nullable Header stored, Supplier<Change> lastChange) {
         long version = stored == null || stored.deleted() ? 0 : stored.version();
         if (edit.getExpectedVersion() != ANY && edit.getExpectedVersion() != version) return Verdict.VERSION_CONFLICT;
-        if (stored == null || stored.deleted() || edit.getEntity() == null || edit.getEpoch() == ANY) {
-            return Verdict.ACCEPTED;
-        }
-        return edit.getEpoch() < stored.epoch() ? Verdict.STALE_EPOCH : Verdict.ACCEPTED;
+        if (stored == null || edit.getSeenVersion() == 0 || edit.getSeenVersion() == version) return Verdict.ACCEPTED;
+        // Only a worker's write leaves a sequence number, which then lasts as long as the epoch.
+        boolean isWorkersEpoch = stored.sequence() != 0;
+        boolean missedPlay = stored.deleted()
+                ? isWorkersEpoch
+                : (isWorkersEpoch && edit.getEpoch() <= stored.epoch()) || lastChange.get() != Change.EDITED;
+        return missedPlay ? Verdict.VERSION_CONFLICT : Verdict.ACCEPTED;
     }
 
     static String describe(@Nullable Header stored) {

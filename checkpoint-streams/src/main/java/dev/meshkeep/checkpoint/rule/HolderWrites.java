@@ -33,14 +33,15 @@ final class HolderWrites {
         this.ownership = ownership;
     }
 
-    void save(Write write, Save save) {
+    /** Says whether it was stored. */
+    boolean save(Write write, Save save) {
         Header old = ledger.header(write.key());
         long sender = write.request().getSender();
         long sequence = write.request().getSequence();
         Verdict verdict = save.getCreates()
                 ? EpochRule.judgeCreate(old, queues.find(write.key()), sender, save.getEpoch(), sequence)
                 : EpochRule.judge(old, sender, save.getEpoch(), sequence);
-        if (!accepts(verdict, write, old, save.getEpoch())) return;
+        if (!accepts(verdict, write, old, save.getEpoch())) return false;
         long version = old == null || old.deleted() ? 1 : old.version() + 1;
         EntityRecord next = Versions.saved(
                 Change.SAVED,
@@ -58,6 +59,7 @@ final class HolderWrites {
         } else {
             store(write, old, next);
         }
+        return true;
     }
 
     void delete(Write write, Delete delete) {

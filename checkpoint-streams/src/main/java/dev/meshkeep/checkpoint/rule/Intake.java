@@ -5,18 +5,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Amend;
+import dev.meshkeep.schemas.event.AnswerPatch;
+import dev.meshkeep.schemas.event.ApplyRollback;
 import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.Census;
 import dev.meshkeep.schemas.event.Claim;
 import dev.meshkeep.schemas.event.Clear;
+import dev.meshkeep.schemas.event.DecideRollback;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Fence;
 import dev.meshkeep.schemas.event.HandOver;
 import dev.meshkeep.schemas.event.Hello;
+import dev.meshkeep.schemas.event.LeadRollback;
+import dev.meshkeep.schemas.event.Patch;
+import dev.meshkeep.schemas.event.Pause;
 import dev.meshkeep.schemas.event.Release;
 import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Resume;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Saves;
 import dev.meshkeep.schemas.event.Transaction;
@@ -62,6 +69,15 @@ public record Intake(int partition, int partitions, int maxStateBytes) {
             Limits.checkStateSize(handOver.getParcel().getTravelling().remaining(), maxStateBytes);
         } else if (body instanceof Release release) {
             check(key, release.getEntity(), release.getReason());
+        } else if (body instanceof Patch patch) {
+            check(key, patch.getSeen(), "");
+            check(key, patch.getWanted(), patch.getReason());
+            Limits.checkText("name of the saver", patch.getSavedBy());
+        } else if (body instanceof AnswerPatch answer) {
+            Limits.checkText("name of the saver", answer.getSavedBy());
+            checkWrite(key, answer.getOutcome());
+        } else if (body instanceof Pause pause && pause.getStaged() != null) {
+            checkWrite(key, pause.getStaged());
         } else if (body instanceof Amend amend) {
             require(
                     amend.getEdit().getForce()
@@ -112,7 +128,12 @@ public record Intake(int partition, int partitions, int maxStateBytes) {
             Limits.checkText("cursor", clear.getAfter());
             Limits.checkText("name of the saver", clear.getSavedBy());
         } else {
-            return body instanceof Fence || body instanceof Barrier;
+            return body instanceof Fence
+                    || body instanceof Barrier
+                    || body instanceof LeadRollback
+                    || body instanceof DecideRollback
+                    || body instanceof ApplyRollback
+                    || body instanceof Resume;
         }
         return true;
     }

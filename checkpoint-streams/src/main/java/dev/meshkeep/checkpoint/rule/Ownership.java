@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.rule;
 
+import dev.meshkeep.schemas.Patches;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.ClaimKey;
 import dev.meshkeep.schemas.event.Contested;
@@ -19,12 +20,15 @@ import org.jspecify.annotations.Nullable;
  * waits for its key, or else is offered to the claimant of its place.
  */
 final class Ownership {
+    static final String PAUSED = "a rollback is under way there";
+
     private final Ledger ledger;
     private final Senders senders;
     private final Replies replies;
     private final PlaceClaims places;
     private final KeyQueues queues;
     private final Tombstones tombstones;
+    private final Pauses pauses;
 
     Ownership(Ledger ledger, Senders senders, Replies replies, PlaceClaims places, KeyQueues queues) {
         this.ledger = ledger;
@@ -33,6 +37,7 @@ final class Ownership {
         this.places = places;
         this.queues = queues;
         this.tombstones = new Tombstones(ledger);
+        this.pauses = new Pauses(ledger);
     }
 
     /** Stores a version. A new holder must have been told of its grant already, since it may be asked to release. */
@@ -83,17 +88,55 @@ final class Ownership {
         long sequence = request.getSequence();
         Edit edit = request.getEdit();
         Header header = ledger.header(key);
-        Refusal refusal = EpochRule.judgeEdit(header, edit).refusal();
+        Refusal refusal = judgeWhatWasSeen(key, header, request);
+        if (refusal == null) refusal = EpochRule.judgeEpochOf(edit, header).refusal();
         if (refusal != null) {
             replies.answer(sender, sequence, new Refused(key, refusal, EpochRule.describe(header)));
+        } else if (pauses.has(key)) {
+            refuseAsHeld(key, header, request, PAUSED);
         } else if (!isTaken(key, header)) {
             applyEdit(key, header, request, wantsAnswer || edit.getForce(), nowMs);
         } else if (edit.getForce() && !queues.hasEdit(key)) {
             await(key, header, request, nowMs);
         } else {
-            String detail = edit.getForce() ? "another forced edit waits for it" : "a worker holds it";
-            replies.answer(sender, sequence, new Refused(key, Refusal.HELD, detail));
+            refuseAsHeld(
+                    key, header, request, edit.getForce() ? "another forced edit waits for it" : "a worker holds it");
         }
+    }
+
+    /** Asks the holder of a paused key to release it, and says whether anyone may still write it. */
+    boolean askToStop(String key) {
+        Header header = ledger.header(key);
+        if (!isTaken(key, header)) return false;
+        if (header != null && !header.deleted()) askToRelease(key, header, 0, Long.MAX_VALUE);
+        return true;
+    }
+
+    /** Writes a paused key. */
+    void overwrite(String key, Edit edit, long nowMs) {
+        Header old = ledger.header(key);
+        EntityRecord next = edited(key, old, edit, nowMs);
+        if (next != null) store(key, old, next, nowMs);
+    }
+
+    /** A key is no longer paused. */
+    void offerIfFree(String key, long nowMs) {
+        Header header = ledger.header(key);
+        if (!isTaken(key, header) && !serveNext(key, nowMs) && header != null) places.announce(header);
+    }
+
+    private void refuseAsHeld(String key, @Nullable Header header, Waiter request, String why) {
+        replies.answer(
+                request.getSender(),
+                request.getSequence(),
+                new Refused(key, Refusal.HELD, why + "; " + EpochRule.describe(header)));
+    }
+
+    private @Nullable Refusal judgeWhatWasSeen(String key, @Nullable Header header, Waiter request) {
+        Refusal refusal = EpochRule.judgeVersionOf(
+                        request.getEdit(), header, () -> ledger.record(key).getChange())
+                .refusal();
+        return refusal != null ? refusal : judgeAmendment(key, header, request);
     }
 
     private void await(String key, @Nullable Header header, Waiter waiter, long nowMs) {
@@ -127,11 +170,20 @@ final class Ownership {
         replies.tell(header.holder(), new ReleaseWanted(key, header.epoch(), claimant, challenge));
     }
 
+    /** Says whether the key is spoken for. */
     private boolean serveNext(String key, long nowMs) {
+        if (pauses.has(key)) return true;
         Waiter next = queues.takeFirst(key);
         if (next == null) return false;
         Header header = ledger.header(key);
         if (next.getEdit() != null) {
+            // The holder's last save has come in between.
+            Refusal refusal = judgeWhatWasSeen(key, header, next);
+            if (refusal != null) {
+                replies.answer(
+                        next.getSender(), next.getSequence(), new Refused(key, refusal, EpochRule.describe(header)));
+                return serveNext(key, nowMs);
+            }
             applyEdit(key, header, next, true, nowMs);
         } else if ((header == null || header.deleted()) && next.getExistingOnly()) {
             // The key may be a generated one whose create is on its way, which a reservation would have refused.
@@ -149,20 +201,34 @@ final class Ownership {
         return true;
     }
 
+    /** The entries of two states cannot be mixed without their schemas, so a state is changed whole or not at all. */
+    private @Nullable Refusal judgeAmendment(String key, @Nullable Header header, Waiter request) {
+        Entity base = request.getBase();
+        if (base == null) return null;
+        if (header == null || header.deleted()) return Refusal.NO_RECORD;
+        Entity stored = ledger.record(key).getEntity();
+        boolean fits = Patches.recordIsAsSeen(base, request.getEdit().getEntity(), stored)
+                && (!changesState(request) || base.getState().equals(stored.getState()));
+        return fits ? null : Refusal.VERSION_CONFLICT;
+    }
+
+    private static boolean changesState(Waiter amendment) {
+        return !amendment
+                .getBase()
+                .getState()
+                .equals(amendment.getEdit().getEntity().getState());
+    }
+
     private void applyEdit(String key, @Nullable Header old, Waiter request, boolean answers, long nowMs) {
         Edit edit = request.getEdit();
-        if (request.getBase() != null && (old == null || old.deleted())) {
-            replies.answer(
-                    request.getSender(),
-                    request.getSequence(),
-                    new Refused(key, Refusal.NO_RECORD, EpochRule.describe(old)));
-            serveNext(key, nowMs);
-            return;
-        }
+
         EntityRecord next = edited(key, old, edit, nowMs);
-        if (next != null && request.getBase() != null)
-            next.setEntity(Merge.of(
-                    request.getBase(), edit.getEntity(), ledger.record(key).getEntity()));
+        if (next != null && request.getBase() != null) {
+            Entity merged = Patches.mergeRecord(
+                    request.getBase(), edit.getEntity(), ledger.record(key).getEntity());
+            if (changesState(request)) merged.setState(edit.getEntity().getState());
+            next.setEntity(merged);
+        }
         if (answers) {
             Edited done = next == null ? new Edited(key, 0L, 0L) : new Edited(key, next.getEpoch(), next.getVersion());
             replies.answer(request.getSender(), request.getSequence(), done);
@@ -183,18 +249,20 @@ final class Ownership {
         if (entity == null) {
             return live == null
                     ? null
-                    : Versions.deleted(ledger.record(key), nowMs, edit.getSavedBy(), edit.getReason());
+                    : Versions.deletedByTool(ledger.record(key), nowMs, edit.getSavedBy(), edit.getReason());
         }
-        long nextEpoch = live == null ? tombstones.nextEpoch(old) : live.epoch() + 1;
-        // A forced edit may have waited through handovers, so its epoch can have fallen behind.
-        long epoch = edit.getEpoch() == EpochRule.ANY
-                ? nextEpoch
-                : Math.max(edit.getEpoch(), live == null ? 0 : live.epoch());
-        long version = edit.getVersion() > 0 ? edit.getVersion() : live == null ? 1 : live.version() + 1;
+        // A tool keeps the epoch, since a game that speaks HTTP goes on saving at it. Each grant raises it anyway.
+        long present =
+                live != null ? live.epoch() : old != null ? tombstones.nextEpoch(old) - 1 : tombstones.nextEpoch(null);
+        // Only a save over HTTP starts a deleted key afresh. A forced edit may have waited through handovers, and
+        // fallen behind.
+        boolean afresh = live == null && edit.getEpoch() != EpochRule.ANY && (edit.getVersion() == 0 || old == null);
+        long epoch = afresh ? edit.getEpoch() : Math.max(edit.getEpoch(), present);
+        long version = edit.getVersion() > 0 ? edit.getVersion() : afresh || old == null ? 1 : old.version() + 1;
         long atMs = edit.getSavedAt() > 0 ? edit.getSavedAt() : nowMs;
         EntityRecord next =
                 Versions.saved(Change.EDITED, epoch, version, entity, atMs, edit.getSavedBy(), edit.getReason());
-        if (live != null && live.epoch() == epoch) next.setSequence(live.sequence());
+        if (old != null && !afresh && old.epoch() == epoch) next.setSequence(old.sequence());
         return next;
     }
 }

@@ -30,11 +30,13 @@ final class PlaceClaims {
     private final Ledger ledger;
     private final Senders senders;
     private final Replies replies;
+    private final Pauses pauses;
 
     PlaceClaims(Ledger ledger, Senders senders, Replies replies) {
         this.ledger = ledger;
         this.senders = senders;
         this.replies = replies;
+        this.pauses = new Pauses(ledger);
     }
 
     Page page(long claimant, Claim claim) {
@@ -118,7 +120,7 @@ final class PlaceClaims {
         return true;
     }
 
-    /** Nobody waits by key for a record without a holder, so a grant here passes no queue. */
+    /** Nobody waits by key for a record without a holder or pause, so a grant here passes no queue. */
     private @Nullable Grant offer(long claimant, PlaceClaim place, String key, PlaceResult result) {
         Header header = Objects.requireNonNull(ledger.header(key), key);
         result.setRecords(result.getRecords() + 1);
@@ -127,6 +129,7 @@ final class PlaceClaims {
             if (header.holder() != claimant) watch(header);
             return null;
         }
+        if (pauses.has(key)) return null;
         if (!place.getEverything() && !header.isOfferedUnder(place.getEpoch())) return null;
         EntityRecord granted = Versions.granted(ledger.record(key), claimant);
         ledger.put(key, granted, Header.of(granted));

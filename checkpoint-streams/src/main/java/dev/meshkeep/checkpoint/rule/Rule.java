@@ -6,6 +6,7 @@ import dev.meshkeep.checkpoint.rule.HolderWrites.Write;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Amend;
+import dev.meshkeep.schemas.event.AnswerPatch;
 import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.CancelClaimKey;
 import dev.meshkeep.schemas.event.Census;
@@ -21,6 +22,7 @@ import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Fence;
 import dev.meshkeep.schemas.event.HandOver;
 import dev.meshkeep.schemas.event.Hello;
+import dev.meshkeep.schemas.event.Patch;
 import dev.meshkeep.schemas.event.Peek;
 import dev.meshkeep.schemas.event.Peeked;
 import dev.meshkeep.schemas.event.Refusal;
@@ -47,6 +49,8 @@ public final class Rule {
     private final PlaceClaims places;
     private final Ownership ownership;
     private final HolderWrites writes;
+    private final PatchRelay patches;
+    private final RollbackRule rollbacks;
 
     public Rule(int partition, Ledger ledger, ReplySink sink) {
         KeyQueues queues = new KeyQueues(ledger);
@@ -56,6 +60,8 @@ public final class Rule {
         this.places = new PlaceClaims(ledger, senders, replies);
         this.ownership = new Ownership(ledger, senders, replies, places, queues);
         this.writes = new HolderWrites(ledger, senders, replies, queues, ownership);
+        this.patches = new PatchRelay(ledger, senders, replies, writes);
+        this.rollbacks = new RollbackRule(ledger, replies, ownership);
     }
 
     /**
@@ -107,10 +113,13 @@ public final class Rule {
                     new Waiter(request.getSender(), request.getSequence(), amend.getEdit(), amend.getBase(), false),
                     true,
                     nowMs);
+        } else if (body instanceof Patch patch) {
+            patches.forward(key, request, patch);
         } else if (body instanceof Fence fence) {
             senders.fence(fence.getIncarnation());
             ownership.afterFence(fence.getIncarnation(), nowMs);
             places.afterFence(fence.getIncarnation());
+            patches.afterFence(fence.getIncarnation());
         } else if (body instanceof Peek) {
             replies.answer(request, new Peeked(peek(key)));
         } else if (body instanceof Census census) {
@@ -118,7 +127,7 @@ public final class Rule {
         } else if (body instanceof Clear clear) {
             replies.answer(request, clear(clear, nowMs));
         } else {
-            return body instanceof Barrier;
+            return body instanceof Barrier || rollbacks.apply(key, request, nowMs);
         }
         return true;
     }
@@ -144,6 +153,8 @@ public final class Rule {
             writes.handOver(write, handOver);
         } else if (body instanceof Release release) {
             writes.release(write, release);
+        } else if (body instanceof AnswerPatch answer) {
+            patches.answer(write, answer);
         } else if (body instanceof Claim claim) {
             replies.answer(request, places.page(sender, claim));
         } else if (body instanceof Unclaim unclaim) {
@@ -183,7 +194,10 @@ public final class Rule {
             Header header = ledger.header(key);
             if (header != null && !header.deleted() && !senders.isAlive(header.holder())) {
                 ownership.store(
-                        key, header, Versions.deleted(ledger.record(key), nowMs, clear.getSavedBy(), "clear"), nowMs);
+                        key,
+                        header,
+                        Versions.deletedByTool(ledger.record(key), nowMs, clear.getSavedBy(), "clear"),
+                        nowMs);
                 deleted++;
             }
         }

@@ -38,6 +38,14 @@ final class Versions {
         return next;
     }
 
+    /** A tool's tombstone ends a worker's epoch, so that it does not pass for the worker's own. */
+    static EntityRecord deletedByTool(EntityRecord old, long atMs, String by, String reason) {
+        EntityRecord next = deleted(old, atMs, by, reason);
+        if (old.getSequence() != 0) next.setEpoch(next.getEpoch() + 1);
+        next.setSequence(0);
+        return next;
+    }
+
     static Grant grantOf(String key, EntityRecord record) {
         return new Grant(key, record.getEpoch(), record.getEntity());
     }

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Ack;
+import dev.meshkeep.schemas.event.ApplyRollback;
 import dev.meshkeep.schemas.event.Claim;
 import dev.meshkeep.schemas.event.ClaimAgain;
 import dev.meshkeep.schemas.event.ClaimKey;
 import dev.meshkeep.schemas.event.Delete;
+import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Fence;
 import dev.meshkeep.schemas.event.Grant;
@@ -17,12 +19,15 @@ import dev.meshkeep.schemas.event.Hello;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.Parcel;
+import dev.meshkeep.schemas.event.Pause;
 import dev.meshkeep.schemas.event.PlaceClaim;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Reserved;
+import dev.meshkeep.schemas.event.Resume;
 import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.Swept;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
 import java.nio.ByteBuffer;
@@ -189,6 +194,29 @@ class RuleTest {
         assertThat(send(B, "k", new ClaimKey(true, 0L, 0L))).containsExactly(new Reserved("k", 0L));
 
         assertThat(send(A, "k", create(1))).isEmpty();
+    }
+
+    @Test
+    void aLargeRollbackIsAppliedInPagesAndOnlyAsItsLastLeaderStagedIt() {
+        long successor = TOOL + 1;
+        Edit back = Edit.newBuilder().setEntity(named("then")).build();
+        send(TOOL, "only in the first plan", new Pause(1L, back));
+        IntStream.range(0, 5_000).forEach(i -> send(successor, "k" + i, new Pause(1L, back)));
+
+        String after = ((Swept) send(successor, "#", new ApplyRollback(1L, successor, ""))
+                        .get(0))
+                .getAfter();
+        assertThat(ledger.keys("", 10_000)).hasSize(4_096);
+        assertThat(send(successor, "#", new ApplyRollback(1L, successor, after)))
+                .containsExactly(new Swept(""));
+        assertThat(ledger.keys("", 10_000)).hasSize(5_000);
+
+        assertThat(claim(B, 5, "").getGrants()).isEmpty();
+        assertThat(send(A, "k999", new ClaimKey(true, 0L, 0L))).isEmpty();
+        assertRefused(send(TOOL, "k0", back), Refusal.HELD);
+        assertRefused(send(TOOL, "k0", new Pause(2L, null)), Refusal.HELD);
+        assertThat(send(successor, "#", new Resume(1L, after)))
+                .contains(new Grant("k999", 2L, named("then")), new ClaimAgain(List.of(HERE)));
     }
 
     @Test

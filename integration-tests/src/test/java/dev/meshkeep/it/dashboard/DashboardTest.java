@@ -97,10 +97,13 @@ class DashboardTest {
 
         browser.press("Edit");
         browser.type("dialog [name=gold]", "5");
-        browser.type("dialog [name=serial]", Long.toString(Village.SERIAL + 2));
+        browser.type("dialog [name=serial]", "+=2");
+        // Somebody else gives gold while the form is open.
+        ServiceClient other = operator.api();
+        other.post("/api/tools/edit", Map.of("key", "chest:ada", "add", Map.of("gold", 7)));
         browser.press("Save");
-        browser.sees("dialog .problem", "A worker holds");
-        browser.find("dialog [type=checkbox]").click();
+        browser.sees("dialog .problem", "gold is now 107");
+        other.post("/api/tools/edit", Map.of("key", "chest:ada", "add", Map.of("gold", -7)));
         browser.photograph("edit");
         browser.press("Save");
         browser.sees(".history", "100 → 5");

@@ -173,7 +173,7 @@ class BackupTest {
         assertThat(operator.text("import", file, "--existing", "keep")).contains("Stored 1, kept 1");
         assertThat(world().get(0).path("name").asText()).isEqualTo("newer");
         assertThat(operator.text("import", file, "--existing", "replace")).contains("Stored 2, kept 0");
-        assertThat(world().get(0).toString()).contains("\"name\":\"\"", "\"epoch\":21");
+        assertThat(world().get(0).toString()).contains("\"name\":\"\"", "\"epoch\":20", "\"version\":2");
     }
 
     @Test

@@ -3,16 +3,21 @@ package dev.meshkeep.it.tools;
 import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.space.Pose;
 import dev.meshkeep.state.Codecs;
 import dev.meshkeep.worker.Container;
+import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.OperatorEdit;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
-import dev.meshkeep.worker.Saved;
 import dev.meshkeep.worker.Worker;
+import dev.meshkeep.worker.WorkerListener;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -24,28 +29,96 @@ final class Bank implements AutoCloseable {
     static final class Purse {
         int gold;
         String owner = "";
+        List<String> bag = new ArrayList<>();
+        Pose pose = Pose.ORIGIN;
     }
 
-    private static final EntityType<Purse> PURSE = EntityType.inWorld("purse", Purse::new)
-            .field("gold", Codecs.INT, purse -> purse.gold, (purse, gold) -> purse.gold = gold)
-            .field("owner", Codecs.STRING, purse -> purse.owner, (purse, owner) -> purse.owner = owner)
-            .build();
+    private static final EntityType<Purse> PURSE = declared(EntityType.inWorld("purse", Purse::new));
+    private static final EntityType<Purse> SHIP =
+            declared(EntityType.<Purse>inWorld("barge", Purse::new).carrier());
+    private static final EntityType<Purse> PLAYER = declared(EntityType.<Purse>byKey("player", Purse::new)
+            .pose(player -> player.pose, (player, pose) -> player.pose = pose)
+            .field(
+                    "bag",
+                    Codecs.listOf(Codecs.STRING),
+                    player -> player.bag,
+                    (player, bag) -> player.bag = new ArrayList<>(bag)));
+
+    /** What the game was told of departures and edits. */
+    final List<String> heard = new CopyOnWriteArrayList<>();
 
     private final ScheduledExecutorService loop = Executors.newSingleThreadScheduledExecutor();
     private final Worker worker;
 
     Bank(MeshConfig config) {
-        worker = Worker.builder(config).id("teller").types(PURSE).join(Operator.PATIENCE);
+        worker = Worker.builder(config)
+                .id("teller")
+                .types(PURSE, SHIP, PLAYER)
+                .listener(new WorkerListener() {
+                    @Override
+                    public void onLeave(Object entity, Departure why) {
+                        heard.add(why.key() + " left");
+                    }
+
+                    @Override
+                    public void onEdit(Object entity, OperatorEdit edit) {
+                        heard.add(edit.key() + " edited " + edit.fields() + ": " + edit.reason());
+                    }
+                })
+                .join(Operator.PATIENCE);
         var unused = loop.scheduleWithFixedDelay(() -> worker.poll(Duration.ofMillis(5)), 0, 5, TimeUnit.MILLISECONDS);
     }
 
+    private static EntityType<Purse> declared(EntityType.Builder<Purse> type) {
+        return type.field("gold", Codecs.INT, purse -> purse.gold, (purse, gold) -> purse.gold = gold)
+                .field("owner", Codecs.STRING, purse -> purse.owner, (purse, owner) -> purse.owner = owner)
+                .build();
+    }
+
     String open(String container, int gold) {
+        return spawn(PURSE, container, gold);
+    }
+
+    String launch(String container) {
+        return spawn(SHIP, container, 0);
+    }
+
+    Purse logIn(String key) {
+        return finish(() -> worker.claim(PLAYER, key, Purse::new, Place.in("hall")));
+    }
+
+    void logOut(String key) {
+        finish(() -> worker.release(purse(key)));
+    }
+
+    void board(String key, String ship) {
+        finish(() -> {
+            worker.move(purse(key), Place.aboard(purse(ship)));
+            return worker.flush();
+        });
+    }
+
+    /** Moves gold into a new purse, which another then empties and destroys. */
+    void smuggle(String from, String to, int gold) {
+        Purse bag = new Purse();
+        finish(() -> worker.together("drop", List.of(purse(from)), trade -> {
+            purse(from).gold -= gold;
+            bag.gold = gold;
+            trade.spawn(PURSE, bag, Place.in("hall"));
+        }));
+        finish(() -> worker.together("pick-up", List.of(purse(to), bag), trade -> {
+            purse(to).gold += bag.gold;
+            trade.destroy(bag);
+        }));
+    }
+
+    private String spawn(EntityType<Purse> type, String container, int gold) {
         await().atMost(Operator.PATIENCE)
                 .until(() -> call(() ->
                         worker.container(container).filter(Container::isReady).isPresent()));
         Purse purse = new Purse();
         purse.gold = gold;
-        String key = call(() -> worker.keyOf(worker.spawn(PURSE, purse, Place.in(container))));
+        String key = call(() -> worker.keyOf(worker.spawn(type, purse, Place.in(container))));
         finish(worker::flush);
         return key;
     }
@@ -89,13 +162,13 @@ final class Bank implements AutoCloseable {
         return (Purse) worker.find(key).orElseThrow();
     }
 
-    private void finish(Supplier<Pending<Saved>> write) {
-        Pending<Saved> pending = call(write);
+    private <T> T finish(Supplier<Pending<T>> write) {
+        Pending<T> pending = call(write);
         await().atMost(Operator.PATIENCE).pollInterval(Duration.ofMillis(10)).until(() -> call(pending::isDone));
-        call(pending::result);
+        return call(pending::result);
     }
 
-    private <T> T call(Supplier<T> work) {
+    <T> T call(Supplier<T> work) {
         return CompletableFuture.supplyAsync(work, loop).join();
     }
 

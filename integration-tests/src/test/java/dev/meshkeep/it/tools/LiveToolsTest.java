@@ -66,7 +66,7 @@ class LiveToolsTest {
     void anEditOfVersion7ConflictsWithTheHoldersVersion8() {
         String key = bank.open("hall", 0);
         for (int version = 2; version <= 7; version++) bank.earn(key, 1, "");
-        assertThat(OPERATOR.refusal("edit", key, "gold=500", "--if-version", 7)).contains("a worker holds");
+        assertThat(OPERATOR.refusal("delete", key, "--if-version", 7)).contains("a worker holds");
         bank.earn(key, 1, "");
 
         assertThat(OPERATOR.refusal("edit", key, "gold=500", "--if-version", 7, "--force"))
@@ -129,7 +129,7 @@ class LiveToolsTest {
                 .contains("restore: 1, recreate: 1, delete: 1", "Nothing was changed");
         assertThat(OPERATOR.field(robbed, "gold").asInt()).isEqualTo(40);
 
-        OPERATOR.text("rollback", "--container", "vault", "--to", before, "--confirm");
+        OPERATOR.text("rollback", "--container", "vault", "--to", before, "--confirm", "--partners", "ignore");
         bank.awaitAlive(robbed, purse -> purse.gold == 100);
         bank.awaitAlive(burnt, purse -> purse.gold == 7);
         bank.awaitGone(planted);

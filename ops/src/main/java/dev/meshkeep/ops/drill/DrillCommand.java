@@ -1,6 +1,7 @@
 package dev.meshkeep.ops.drill;
 
 import dev.meshkeep.ops.drill.cluster.ClusterDrill;
+import dev.meshkeep.ops.drill.rollback.RollbackDrill;
 import picocli.CommandLine.Command;
 
 /** The parent of {@code meshkeep drill ...}. */
@@ -13,5 +14,6 @@ import picocli.CommandLine.Command;
             SimulateDrill.class,
             DisasterDrill.class,
             TradesDrill.class,
+            RollbackDrill.class,
         })
 public final class DrillCommand {}

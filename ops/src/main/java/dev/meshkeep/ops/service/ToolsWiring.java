@@ -1,5 +1,6 @@
 package dev.meshkeep.ops.service;
 
+import dev.meshkeep.checkpoint.editing.Destinations;
 import dev.meshkeep.checkpoint.erasure.ErasureUpkeep;
 import dev.meshkeep.checkpoint.erasure.Erasures;
 import dev.meshkeep.checkpoint.history.Layouts;
@@ -14,21 +15,26 @@ import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
 import dev.meshkeep.checkpoint.postgres.SchemaTable;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.rollback.Orders;
+import dev.meshkeep.checkpoint.rollback.Rollbacks;
 import dev.meshkeep.checkpoint.snapshot.SnapshotFolder;
 import dev.meshkeep.checkpoint.snapshot.Snapshots;
 import dev.meshkeep.ops.cli.UserError;
 import dev.meshkeep.ops.data.AuditFile;
 import dev.meshkeep.ops.settings.Keys;
 import dev.meshkeep.ops.settings.Settings;
+import dev.meshkeep.orchestrator.http.AuditEntry;
 import dev.meshkeep.orchestrator.store.StoreRoutes;
 import dev.meshkeep.orchestrator.tools.ToolRoutes;
 import dev.meshkeep.orchestrator.tools.Toolbox;
 import dev.meshkeep.schemas.MeshConfig;
+import io.javalin.http.HttpStatus;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /** The ways into the stored world: the store API, the tools, the PostgreSQL projection and snapshots. */
@@ -62,19 +68,50 @@ final class ToolsWiring {
         int maxStateBytes = Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE));
         AuditFile audit = new AuditFile(site.folder());
         parts.serve(router -> router.auditAhead(audit::append));
-        parts.serve(new StoreRoutes(reader, store.isReady(), requester, maxStateBytes, clearing));
+        Layouts layouts = parts.own(new Layouts(config));
+        parts.serve(new StoreRoutes(
+                reader,
+                store.isReady(),
+                requester,
+                maxStateBytes,
+                () -> layouts.refreshed().catalog(),
+                clearing));
+        Snapshots snapshots = snapshots(site, requester, parts);
+        Optional<Toolbox.Postgres> postgres = database.map(
+                it -> new Toolbox.Postgres(it, new DatabasePast(freshness.orElseThrow()), watch.orElseThrow()));
+        Rollbacks rollbacks = parts.own(new Rollbacks(
+                config, reader, requester, () -> Toolbox.archiveOf(config, requester, snapshots, postgres)));
+        finishRollbacks(rollbacks, audit.andThen(parts.actions()), parts);
         parts.serve(new ToolRoutes(new Toolbox(
                 config,
                 reader,
                 requester,
                 maxStateBytes,
-                parts.own(new Layouts(config)),
+                layouts,
+                parts.own(new Destinations(config, reader)),
+                rollbacks,
                 parts.own(new QuarantineCount(config)),
-                snapshots(site, requester, parts),
-                database.map(
-                        it -> new Toolbox.Postgres(it, new DatabasePast(freshness.orElseThrow()), watch.orElseThrow())),
+                snapshots,
+                postgres,
                 limit -> AuditFile.newest(site.folder().paths(), limit))));
         return reader;
+    }
+
+    private static void finishRollbacks(Rollbacks rollbacks, Consumer<AuditEntry> audit, Parts parts) {
+        Chores chores = parts.own(new Chores());
+        chores.every(Rollbacks.LOOK_EVERY, "keep the lead of a rollback", rollbacks::beat);
+        chores.every(
+                Rollbacks.LOOK_EVERY,
+                "finish a rollback",
+                () -> rollbacks.finishAbandoned((order, outcome) -> audit.accept(new AuditEntry(
+                        System.currentTimeMillis(),
+                        order.getBy(),
+                        "",
+                        "POST /api/tools/rollback",
+                        Rollbacks.describe(Orders.selectionOf(order), order.getTo(), order.getPartners())
+                                + ", after an interruption"
+                                + (outcome.applied() ? "" : "; nothing was rolled back: " + outcome.whyNot()),
+                        (outcome.applied() ? HttpStatus.OK : HttpStatus.CONFLICT).getCode()))));
     }
 
     private void project(Database database, Site site, Parts parts) {

@@ -2,12 +2,12 @@ package dev.meshkeep.ops.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.ops.cli.Table;
+import dev.meshkeep.ops.cli.UserError;
 import java.io.PrintWriter;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -15,31 +15,43 @@ import picocli.CommandLine.Option;
 @Command(
         name = "rollback",
         description = "Put an entity, container or scope back as it was. A dry run unless confirmed.")
-public final class RollbackCommand extends StoreCommand implements Callable<Integer> {
+public final class RollbackCommand extends StoreCommand implements Runnable {
     @Mixin
     private PartOptions part;
 
     @Option(
             names = {"--to", "--at"},
-            required = true,
             paramLabel = "TIME",
             converter = Times.class,
             description = Times.HELP)
-    private long atMs;
+    private @Nullable Long atMs;
 
-    @Option(names = "--confirm", description = "Carry it out, taking live entities from their workers.")
+    @Option(
+            names = "--undo-delete",
+            description =
+                    "In place of a time: the moment before the entity was last deleted, with the cargo that it had.")
+    private boolean undoDelete;
+
+    @Option(
+            names = "--partners",
+            paramLabel = "refuse|include|ignore",
+            description =
+                    "What to do about trades since with entities outside: refuse (the default), roll those back too, or go on knowingly.")
+    private String partners = "refuse";
+
+    @Option(names = "--confirm", description = "Carry it out. Play stops there meanwhile.")
     private boolean confirm;
 
     @Override
-    public Integer call() {
+    public void run() {
+        if (undoDelete == (atMs != null)) throw new UserError("pass either --to TIME or --undo-delete");
         Map<String, Object> body = part.at(atMs);
-        body.put("confirm", confirm);
+        body.putAll(Map.of("confirm", confirm, "undoDelete", undoDelete, "partners", partners));
         JsonNode plan;
         try (Progress unused = new Progress("Rolling back", Progress.UNKNOWN)) {
             plan = write("rollback", body);
         }
         output.result(plan, out -> print(plan, out));
-        return plan.path("refused").isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     private void print(JsonNode plan, PrintWriter out) {
@@ -68,15 +80,16 @@ public final class RollbackCommand extends StoreCommand implements Callable<Inte
         }
         if (!plan.path("partnersComplete").asBoolean())
             out.println("Not every trade since that time is known; there may be more partners.");
-        plan.path("refused")
-                .forEach(one -> say(
-                        out,
-                        "%s was not rolled back: %s",
-                        one.path("key").asText(),
-                        one.path("detail").asText()));
-        say(
-                out,
-                confirm ? "Rolled back to %s." : "Nothing was changed. To go ahead, pass --to %s --confirm",
-                Times.show(plan.path("at")));
+        if (!plan.path("included").isEmpty())
+            say(out, "Partners that go back too: %d.", plan.path("included").size());
+        String at = Times.show(plan.path("at"));
+        String objection = plan.path("objection").asText();
+        if (confirm) {
+            say(out, "Rolled back to %s.", at);
+        } else if (objection.isEmpty()) {
+            say(out, "Nothing was changed. To go ahead, pass --to %s --confirm", at);
+        } else {
+            say(out, "Nothing was changed, and --confirm would be refused: %s", objection);
+        }
     }
 }

@@ -13,7 +13,10 @@ final class TermsOptions {
     @Option(names = "--if-version", paramLabel = "N", description = "Change nothing unless this is the stored version.")
     private @Nullable Long version;
 
-    @Option(names = "--force", description = "If a worker holds the entity, make it save and let go first.")
+    @Option(
+            names = "--force",
+            description =
+                    "Where a worker holds the entity and cannot make the change in play, make it save and let go first.")
     private boolean force;
 
     @Option(names = "--reason", description = "Why, for the history and the audit trail.")

@@ -17,6 +17,7 @@ import dev.meshkeep.orchestrator.http.Routes;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.wire.RegistryUnavailableException;
+import dev.meshkeep.state.SchemaCatalog;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
@@ -25,6 +26,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The HTTP store API. */
@@ -43,9 +45,14 @@ public final class StoreRoutes implements Routes {
 
     /** @param isReady whether the store has started; until then the status says at once that it is not connected */
     public StoreRoutes(
-            WorldReader world, BooleanSupplier isReady, Requester requester, int maxStateBytes, Clearing clearing) {
+            WorldReader world,
+            BooleanSupplier isReady,
+            Requester requester,
+            int maxStateBytes,
+            Supplier<SchemaCatalog> catalogs,
+            Clearing clearing) {
         this.reads = new StoreReads(world, isReady);
-        this.writes = new StoreWrites(requester, maxStateBytes, refusals);
+        this.writes = new StoreWrites(requester, maxStateBytes, catalogs, refusals);
         this.clearing = clearing;
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.meshkeep.checkpoint.editing.Loadable;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.rule.EpochRule;
@@ -17,25 +18,28 @@ import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.state.SchemaCatalog;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** Saves and deletes. Nebula's client drops a whole batch that gets 400, so a record's fault is the record's alone. */
-record StoreWrites(Requester requester, int maxStateBytes, RefusalLog log) {
+record StoreWrites(Requester requester, int maxStateBytes, Supplier<SchemaCatalog> catalogs, RefusalLog log) {
 
     void save(Context request) throws IOException {
         boolean force = force(request);
         EditBatch batch = new EditBatch(requester, maxStateBytes, log);
+        SchemaCatalog catalog = catalogs.get();
         AtomicInteger notBase64 = new AtomicInteger();
         int count;
         try {
             count = SaveBody.read(request.bodyInputStream(), maxStateBytes, (json, index) -> {
                 Map.Entry<String, Edit> edit;
                 try {
-                    edit = editOf(json, force);
+                    edit = editOf(json, force, catalog);
                 } catch (IllegalArgumentException e) {
                     if (e instanceof RecordJson.BadStateException) notBase64.incrementAndGet();
                     batch.quarantine(request.path(), index, json, String.valueOf(e.getMessage()));
@@ -65,14 +69,15 @@ record StoreWrites(Requester requester, int maxStateBytes, RefusalLog log) {
                 batch.refuse(key, String.valueOf(e.getMessage()));
                 continue;
             }
-            batch.add(key, new Edit(null, EpochRule.ANY, EpochRule.ANY, force, false, 0L, 0L, by, ""));
+            batch.add(key, Edit.newBuilder().setForce(force).setSavedBy(by).build());
         }
         answer(request, "deleted", keys.size(), batch.finish());
     }
 
-    private Map.Entry<String, Edit> editOf(JsonNode json, boolean force) {
+    private Map.Entry<String, Edit> editOf(JsonNode json, boolean force, SchemaCatalog catalog) {
         StoredEntity stored = RecordJson.read(json, maxStateBytes);
         EntityRecord record = stored.record();
+        Loadable.check(record.getEntity(), catalog);
         long expected = json.hasNonNull("expectedVersion")
                 ? new Fields(json).whole("expectedVersion", Long.MAX_VALUE)
                 : EpochRule.ANY;
@@ -87,7 +92,8 @@ record StoreWrites(Requester requester, int maxStateBytes, RefusalLog log) {
                         0L,
                         0L,
                         record.getSavedBy(),
-                        ""));
+                        "",
+                        record.getVersion()));
     }
 
     private static boolean force(Context request) {

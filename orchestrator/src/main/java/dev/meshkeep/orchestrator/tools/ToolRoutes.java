@@ -22,11 +22,13 @@ public final class ToolRoutes implements Routes {
     private final Browsing browsing;
     private final Changes changes;
     private final Worlds worlds;
+    private final RollbackRoute rollback;
 
     public ToolRoutes(Toolbox tools) {
         browsing = new Browsing(tools);
         changes = new Changes(tools);
         worlds = new Worlds(tools);
+        rollback = new RollbackRoute(tools);
     }
 
     @Override
@@ -46,7 +48,7 @@ public final class ToolRoutes implements Routes {
         write.accept("edit", changes::edit);
         write.accept("delete", changes::delete);
         write.accept("erase", changes::erase);
-        write.accept("rollback", limited(worlds::rollback));
+        write.accept("rollback", limited(rollback::handle));
         write.accept("import", worlds::load);
         write.accept("snapshot", limited(worlds::snapshot));
         write.accept("postgres/rebuild", worlds::rebuildProjection);

@@ -1,5 +1,6 @@
 package dev.meshkeep.orchestrator.tools;
 
+import dev.meshkeep.checkpoint.editing.Destinations;
 import dev.meshkeep.checkpoint.erasure.Erasures;
 import dev.meshkeep.checkpoint.history.Layouts;
 import dev.meshkeep.checkpoint.log.QuarantineCount;
@@ -12,6 +13,7 @@ import dev.meshkeep.checkpoint.replay.LogPast;
 import dev.meshkeep.checkpoint.replay.Past;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.rollback.Rollbacks;
 import dev.meshkeep.checkpoint.snapshot.Snapshots;
 import dev.meshkeep.schemas.MeshConfig;
 import java.util.ArrayList;
@@ -30,6 +32,8 @@ public record Toolbox(
         Requester requester,
         int maxStateBytes,
         Layouts layouts,
+        Destinations destinations,
+        Rollbacks rollbacks,
         QuarantineCount quarantined,
         Snapshots snapshots,
         Optional<Postgres> postgres,
@@ -44,8 +48,13 @@ public record Toolbox(
 
     /** Every store of the past, once what is in the log has been judged. */
     Archive archive() {
+        return archiveOf(config, requester, snapshots, postgres);
+    }
+
+    public static Archive archiveOf(
+            MeshConfig config, Requester requester, Snapshots snapshots, Optional<Postgres> postgres) {
         UnavailableException.await(requester.barrier());
-        List<Past> pasts = new ArrayList<>(List.of(log()));
+        List<Past> pasts = new ArrayList<>(List.of(new LogPast(config)));
         postgres.ifPresent(it -> pasts.add(it.past()));
         return new Archive(pasts, snapshots.folder(), () -> Erasures.read(config));
     }

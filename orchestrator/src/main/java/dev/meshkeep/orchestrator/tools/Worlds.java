@@ -1,6 +1,5 @@
 package dev.meshkeep.orchestrator.tools;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.imports.Importer;
 import dev.meshkeep.checkpoint.log.Catalogs;
@@ -9,14 +8,10 @@ import dev.meshkeep.checkpoint.replay.Selection;
 import dev.meshkeep.checkpoint.replay.World;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.UnavailableException;
-import dev.meshkeep.checkpoint.rollback.Rollback;
-import dev.meshkeep.checkpoint.rollback.Step;
 import dev.meshkeep.checkpoint.snapshot.RowStream;
 import dev.meshkeep.checkpoint.snapshot.SnapshotFolder;
 import dev.meshkeep.orchestrator.http.AuditEntry;
-import dev.meshkeep.orchestrator.http.Caller;
 import dev.meshkeep.orchestrator.store.RecordJson;
-import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.wire.UndecodableException;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
@@ -24,23 +19,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** The tools that go through a whole world: replay, rollback, export, import and snapshots. */
+/** The tools that go through a whole world: replay, export, import and snapshots. */
 record Worlds(Toolbox tools) {
     /** A long import should outlast a slow spell or a rebalance. */
     private static final Duration IMPORT_PATIENCE = Duration.ofMinutes(5);
-
-    record RollbackRequest(
-            @Nullable String key,
-            @Nullable String container,
-            @Nullable String scope,
-            @Nullable Long at,
-            boolean confirm) {}
 
     void replay(Context request) {
         int limit = Inputs.limit(request, 100, EntityViews.MAX_LISTED);
@@ -87,50 +71,6 @@ record Worlds(Toolbox tools) {
         }
     }
 
-    void rollback(Context request) throws IOException {
-        RollbackRequest body = Inputs.body(request, RollbackRequest.class);
-        Selection selection = Selection.of(body.key(), body.container(), body.scope());
-        long atMs = Inputs.required("at", body.at());
-        AuditEntry.describe(
-                request,
-                "%s '%s' to %s%s"
-                        .formatted(
-                                lower(selection.kind()),
-                                selection.name(),
-                                Instant.ofEpochMilli(atMs),
-                                body.confirm() ? "" : ", dry run"));
-        Rollback plan = Rollback.plan(selection, atMs, tools.archive(), tools.log(), tools.reader());
-        if (body.confirm()) AuditEntry.begin(request);
-        List<Refused> refused = body.confirm()
-                ? plan.apply(tools.requester(), Caller.of(request).name())
-                : List.of();
-
-        ObjectNode answer = RecordJson.MAPPER
-                .createObjectNode()
-                .put("applied", body.confirm())
-                .put("source", plan.origin().source())
-                .put("at", plan.origin().asOf());
-        ObjectNode counts = answer.putObject("counts");
-        for (Step.Action action : Step.Action.values()) {
-            counts.put(
-                    lower(action),
-                    plan.steps().stream()
-                            .filter(step -> step.action() == action)
-                            .count());
-        }
-        ArrayNode steps = answer.putArray("steps");
-        plan.steps().stream()
-                .limit(EntityViews.MAX_LISTED)
-                .forEach(step -> steps.addObject()
-                        .put("key", step.key())
-                        .put("action", lower(step.action()))
-                        .put("detail", step.detail()));
-        answer.putPOJO("partners", plan.partners()).put("partnersComplete", plan.partnersComplete());
-        ArrayNode refusals = answer.putArray("refused");
-        refused.forEach(one -> refusals.addObject().put("key", one.getKey()).put("detail", one.getDetail()));
-        request.json(answer);
-    }
-
     void snapshot(Context request) {
         try {
             request.json(describe(tools.snapshots().take()));
@@ -172,9 +112,5 @@ record Worlds(Toolbox tools) {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private static String lower(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -54,7 +54,7 @@ paths:
         required: true
         content:
           application/json:
-            schema: {type: object, properties: {ids: {type: array, maxItems: 256, items: {type: string}}}}
+            schema: {type: object, properties: {ids: {description: "The empty id gives the records in no container and no carrier.", type: array, maxItems: 256, items: {type: string}}}}
       responses:
         "200": {$ref: "#/components/responses/Records"}
         default: {$ref: "#/components/responses/Error"}
@@ -90,6 +90,7 @@ paths:
     get:
       operationId: scan
       summary: The records that meet every given condition, in key order. Needs the read role.
+      description: It reads page by page while play goes on, so it does not show one moment in time.
       parameters:
         - {name: scope, in: query, description: Empty for the public world., schema: {type: string}}
         - {name: container, in: query, schema: {type: string}}
@@ -198,7 +199,9 @@ components:
               records: {type: array, items: {$ref: "#/components/schemas/Record"}}
               after: {type: string, description: "On a page: where to go on, or empty at the end."}
     Error:
-      description: 400 for a bad request, 401 for a wrong token, 403 for a lesser role, 413 for a large body, 503 to retry.
+      description: >-
+        400 for a bad request, 401 for a wrong token, 403 for a lesser role, 413 for a large body, 503 to retry.
+        A write to /api/store with X-Nebula-Token gets 400 in place of 403 or 409.
       content:
         application/json:
           schema: {type: object, properties: {ok: {const: false}, error: {type: string}}}
@@ -238,7 +241,7 @@ components:
         serverDriven: {type: boolean}
         owned: {type: boolean}
         state: {type: string, contentEncoding: base64}
-        version: {type: integer, readOnly: true}
+        version: {type: integer, description: "Set by the store. In a save, the version that was read: a later write by a worker is a conflict."}
         savedAt: {type: integer, readOnly: true, description: Unix milliseconds.}
         savedBy: {type: string}
         stowed: {type: boolean, description: It returns only when asked for by key.}

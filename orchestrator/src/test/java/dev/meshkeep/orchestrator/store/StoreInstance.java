@@ -15,6 +15,7 @@ import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.topics.Provisioning;
 import dev.meshkeep.schemas.topics.TopicOptions;
+import dev.meshkeep.state.SchemaCatalog;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,6 +63,7 @@ final class StoreInstance implements AutoCloseable {
                         topology::isReady,
                         requester,
                         Limits.DEFAULT_MAX_STATE_BYTES,
+                        SchemaCatalog::new,
                         by -> requester.clear(by).join()))
                 .start();
     }

@@ -82,6 +82,11 @@ public final class Topology {
         partitions.forEach(each -> each.rule = newRule(each.number, each.ledger, each.uncommitted));
     }
 
+    /** Whether an incarnation that a key's record names still holds it. */
+    public boolean isAlive(String key, long holder) {
+        return partitions.get(Topics.partitionOf(key, partitions.size())).rule.isAlive(holder);
+    }
+
     public Ledger ledger(int partition) {
         return partitions.get(partition).ledger;
     }

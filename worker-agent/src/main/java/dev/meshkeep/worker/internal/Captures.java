@@ -97,6 +97,15 @@ public final class Captures {
         entity.carried = entity.layout.state().read(StateBlob.bytesOf(record.getState()), type, catalog, entity.object);
     }
 
+    /** Sets only the fields that differ, so that the game's other collections stay the objects that they are. */
+    void applyDifference(Tracked entity, Entity from, Entity to) {
+        if (from.getState().equals(to.getState())) return;
+        entity.carried = entity.layout
+                .state()
+                .readChanges(
+                        StateBlob.bytesOf(from.getState()), StateBlob.bytesOf(to.getState()), catalog, entity.object);
+    }
+
     void applyTravelling(Tracked entity, ByteBuffer travelling) {
         entity.layout.travelling().read(StateBlob.bytesOf(travelling), entity.layout.name(), catalog, entity.object);
     }

@@ -1,16 +1,19 @@
 package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.ContainerSpec;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.LeaseEpoch;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.RollbackOrder;
 import dev.meshkeep.schemas.event.SplitGroups;
 import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.link.Incoming;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +25,7 @@ final class Directory {
     final SchemaCatalog catalog = new SchemaCatalog();
     private final Map<String, Lease> leases = new HashMap<>();
     private final Map<Long, Member> members = new HashMap<>();
+    private final Map<String, RollbackOrder> rollbacks = new HashMap<>();
     private Set<Long> splitGroups = Set.of();
     private long leaseEpochSeen;
 
@@ -36,6 +40,10 @@ final class Directory {
             leaseEpochSeen = Math.max(leaseEpochSeen, highest.getEpoch());
         } else if (body instanceof Member member) {
             members.put(member.getIncarnation(), member);
+        } else if (body instanceof RollbackOrder order) {
+            rollbacks.put(key, order);
+        } else if (body == null && key.startsWith(Topics.ROLLBACK_PREFIX)) {
+            rollbacks.remove(key);
         } else if (body instanceof SplitGroups split) {
             splitGroups = Set.copyOf(split.getGroups());
         } else if (body == null && key.startsWith(Topics.LEASE_PREFIX)) {
@@ -45,9 +53,30 @@ final class Directory {
         }
     }
 
+    /** While a rollback has stopped a container, it has no owner. */
     @Nullable
     Lease lease(String container) {
-        return leases.get(container);
+        Lease lease = leases.get(container);
+        if (lease == null || rollbacks.isEmpty()) return lease;
+        boolean stopped = rollbacks.values().stream().anyMatch(order -> covers(order, lease.getContainer()));
+        return stopped ? Lease.newBuilder(lease).setOwner(0).build() : lease;
+    }
+
+    /** The ids of the containers that an incarnation owns, stopped or not, in order. */
+    List<String> containersOf(long incarnation) {
+        return leases.values().stream()
+                .filter(lease -> lease.getOwner() == incarnation)
+                .map(lease -> lease.getContainer().getId())
+                .sorted()
+                .toList();
+    }
+
+    private static boolean covers(RollbackOrder order, ContainerSpec container) {
+        return switch (order.getTarget()) {
+            case ENTITY -> false;
+            case CONTAINER -> order.getName().equals(container.getId());
+            case SCOPE -> order.getName().equals(container.getScope());
+        };
     }
 
     @Nullable

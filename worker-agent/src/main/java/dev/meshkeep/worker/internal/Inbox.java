@@ -6,6 +6,7 @@ import dev.meshkeep.schemas.event.Contested;
 import dev.meshkeep.schemas.event.Delivery;
 import dev.meshkeep.schemas.event.Grant;
 import dev.meshkeep.schemas.event.Page;
+import dev.meshkeep.schemas.event.PatchWanted;
 import dev.meshkeep.schemas.event.Peeked;
 import dev.meshkeep.schemas.event.ReleaseWanted;
 import dev.meshkeep.schemas.event.Reply;
@@ -120,6 +121,8 @@ final class Inbox {
             life.restores.claimAgain(reply.getPartition(), again.getPlaces());
         } else if (body instanceof ReleaseWanted wanted) {
             if (!life.parcels.remember(wanted)) life.removals.releaseOnRequest(wanted);
+        } else if (body instanceof PatchWanted wanted) {
+            life.operatorEdits.apply(wanted);
         } else {
             Consumer<Object> onAnswer = expected.remove(reply.getSequence());
             if (onAnswer != null) onAnswer.accept(body);

@@ -58,6 +58,7 @@ final class Life {
     final Departures departures;
     final Removals removals = new Removals(this);
     final Wrecks wrecks = new Wrecks(this);
+    final OperatorEdits operatorEdits = new OperatorEdits(this);
     final Seeds seeds = new Seeds(this);
     final Queries queries = new Queries(this);
     final Reporter reporter;

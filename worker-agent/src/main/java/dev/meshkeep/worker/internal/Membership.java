@@ -199,6 +199,9 @@ final class Membership {
                 onOwnMember(directory.member(incarnation));
             } else if (life != null && assigned.key().startsWith(Topics.LEASE_PREFIX)) {
                 life.leases.update(assigned.key().substring(Topics.LEASE_PREFIX.length()));
+            } else if (life != null && assigned.key().startsWith(Topics.ROLLBACK_PREFIX)) {
+                directory.containersOf(incarnation).forEach(life.leases::update);
+                life.departures.retrySoon();
             }
         } else if (next instanceof Incoming.CaughtUp && life != null) {
             life.inbox.caughtUp();

@@ -98,8 +98,12 @@ final class Placement {
      * and never beside a fence. Otherwise a crash could leave cargo in a cycle, or in a carrier that was never stored.
      */
     void write(Tracked entity, Entity content) {
+        write(entity, content, "");
+    }
+
+    void write(Tracked entity, Entity content, String reason) {
         if (entity.isAboard()) life.outbox.makeAtomic();
-        life.saves.write(entity, content, "", null);
+        life.saves.write(entity, content, reason, null);
     }
 
     private Location aboard(Tracked carrier, String key, Layout layout, boolean stored) {

@@ -36,7 +36,9 @@ final class Removals {
         } else if (last != null) {
             life.outbox.addLast(entity.key, new Delete(entity.epoch, "", transaction), 0);
         }
-        setDownRiders(entity, rider -> true);
+        life.roster
+                .ridersOf(entity)
+                .forEach(rider -> setDown(rider, entity.location, Captures.usableMotion(entity), Entities.SET_DOWN));
         life.leave(entity, Departure.Kind.DESTROYED);
         if (wreck != null) life.wrecks.clear(entity.key, entity.epoch, wreck);
     }
@@ -86,6 +88,7 @@ final class Removals {
 
     /** Not an unload: if whoever asked gives up, the record must come back to its place. */
     void releaseOnRequest(ReleaseWanted wanted) {
+        if (wanted.getClaimant() == 0) life.wrecks.release(wanted.getKey(), wanted.getEpoch());
         Tracked entity = life.roster.withKey(wanted.getKey());
         if (entity != null && entity.epoch == wanted.getEpoch() && life.keyClaims.yields(entity, wanted))
             letGoWithCargo(entity, Departure.Kind.WANTED_ELSEWHERE);
@@ -115,13 +118,17 @@ final class Removals {
 
     /** Takes a rider out of a carrier that has this location and motion. */
     void setDown(Tracked rider, Location location, Motion carrier) {
+        setDown(rider, location, carrier, "");
+    }
+
+    private void setDown(Tracked rider, Location location, Motion carrier, String reason) {
         Motion motion = Entities.setDown(carrier, Captures.usableMotion(rider));
         boolean placed = place(rider, motion);
         life.placement.relocate(rider, location);
         if (rider.isStored()) {
             Entity content = Objects.requireNonNull(life.saves.captureOrLastGood(rider));
             if (!placed) content.setMotion(motion);
-            life.placement.write(rider, content);
+            life.placement.write(rider, content, reason);
         }
         // Its object still has a pose inside the carrier, so it comes back from its record.
         if (!placed) life.inbox.later(() -> dropUnsaved(rider, 0));

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the saves of held entities, and remembers those that cannot be saved. */
@@ -28,19 +29,32 @@ final class Saves {
 
     /** Creates or saves the record. */
     void write(Tracked entity, Entity content, String reason, @Nullable Transaction transaction) {
-        write(entity, content, hasOnlyMoved(entity, content), reason, transaction);
+        write(entity, content, hasOnlyMoved(entity, content), reason, transaction, save -> save);
     }
 
     void writeWhole(Tracked entity, Entity content) {
-        write(entity, content, false, "", null);
+        writeAs(entity, content, "", save -> save);
+    }
+
+    /** A whole save, inside the request that a function makes of it. */
+    void writeAs(Tracked entity, Entity content, String reason, Function<Save, Object> request) {
+        write(entity, content, false, reason, null, request);
     }
 
     private void write(
-            Tracked entity, Entity content, boolean poseOnly, String reason, @Nullable Transaction transaction) {
+            Tracked entity,
+            Entity content,
+            boolean poseOnly,
+            String reason,
+            @Nullable Transaction transaction,
+            Function<Save, Object> request) {
         Entity sent = poseOnly ? PoseRecords.blank(content.getMotion()) : content;
         Save save = new Save(entity.epoch, entity.lastSent == null, poseOnly, reason, transaction, sent);
         entity.lastSequence = life.outbox.add(
-                entity.key, entity.partition, save, sent.getState().remaining());
+                entity.key,
+                entity.partition,
+                request.apply(save),
+                sent.getState().remaining());
         if (entity.dirty) life.outbox.changedAt(entity.partition, entity.markedNanos);
         entity.sent(content);
         entity.lastSentNanos = life.nowNanos;
@@ -64,7 +78,7 @@ final class Saves {
             boolean same = poseOnly
                     && content.getMotion()
                             .equals(Objects.requireNonNull(entity.lastSent).getMotion());
-            if (!same) write(entity, content, poseOnly, "", null);
+            if (!same) write(entity, content, poseOnly, "", null, save -> save);
         }
         entity.dirty = false;
     }
@@ -83,7 +97,7 @@ final class Saves {
         } else {
             Entity content = Entities.copy(last);
             content.setMotion(motion);
-            write(entity, content, true, "", null);
+            write(entity, content, true, "", null, save -> save);
         }
     }
 

@@ -4,6 +4,8 @@ import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Grant;
+import dev.meshkeep.schemas.event.Release;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,14 +19,14 @@ final class Wrecks {
     private static final Duration BETWEEN_PASSES = Duration.ofMillis(100);
 
     private final Life life;
-    private final Map<String, Entity> byKey = new HashMap<>();
+    private final Map<String, Grant> byKey = new HashMap<>();
 
     Wrecks(Life life) {
         this.life = life;
     }
 
     void clear(String key, long epoch, Entity wreck) {
-        byKey.put(key, wreck);
+        byKey.put(key, new Grant(key, epoch, wreck));
         life.roster
                 .in(Places.carrier(key))
                 .forEach(rider -> life.removals.setDown(rider, wreck.getLocation(), wreck.getMotion()));
@@ -32,15 +34,31 @@ final class Wrecks {
     }
 
     Entity setDownIfAboardOne(Entity record) {
-        Entity wreck = byKey.isEmpty() ? null : byKey.get(record.getLocation().getCarrier());
-        if (wreck == null) return record;
+        Grant held = byKey.isEmpty() ? null : byKey.get(record.getLocation().getCarrier());
+        if (held == null) return record;
+        Entity wreck = held.getEntity();
         Entity moved = Entities.copy(record);
         moved.setLocation(wreck.getLocation());
         moved.setMotion(Entities.setDown(wreck.getMotion(), record.getMotion()));
         return moved;
     }
 
+    /** Gives a wreck up to a tool. A rollback may have paused its cargo, and would otherwise wait for it for ever. */
+    void release(String key, long epoch) {
+        if (!holds(key, epoch)) return;
+        life.restores.drop(Places.carrier(key));
+        byKey.remove(key);
+        life.outbox.addLast(key, new Release(epoch, 0L, "", null), 0);
+        life.keyClaims.askAgain(key);
+    }
+
+    private boolean holds(String key, long epoch) {
+        Grant held = byKey.get(key);
+        return held != null && held.getEpoch() == epoch;
+    }
+
     private void pass(String key, long epoch) {
+        if (!holds(key, epoch)) return;
         String place = Places.carrier(key);
         life.restores.claim(place, epoch, true, records -> {
             if (records > 0) {

@@ -115,6 +115,20 @@ public final class StateLayout {
      * them, or nothing if there are none.
      */
     public Map<String, byte[]> read(byte[] blob, String typeName, SchemaCatalog catalog, Object entity) {
+        return give(convert(blob, typeName, catalog), Map.of(), entity);
+    }
+
+    /** The same for an object that has the values of another blob, of which it keeps those that are equal. */
+    public Map<String, byte[]> readChanges(byte[] present, byte[] blob, SchemaCatalog catalog, Object entity) {
+        return give(
+                convert(blob, schema.name(), catalog),
+                convert(present, schema.name(), catalog).values(),
+                entity);
+    }
+
+    private record Converted(Map<String, byte[]> values, Map<String, byte[]> carried) {}
+
+    private Converted convert(byte[] blob, String typeName, SchemaCatalog catalog) {
         Map<String, byte[]> values = StateBlob.parse(blob);
         Map<String, byte[]> carried = Map.of();
         if (!isOwn(values)) {
@@ -125,14 +139,19 @@ public final class StateLayout {
             state.values().keySet().retainAll(new HashSet<>(resolution.spare()));
             if (!state.values().isEmpty()) carried = state.entriesBeside(schema);
         }
+        return new Converted(values, carried);
+    }
+
+    private Map<String, byte[]> give(Converted state, Map<String, byte[]> present, Object entity) {
         // Decode everything first, so that a bad entry leaves an object of the game's own as it was.
         Map<Entry, Consumer<Object>> steps = new LinkedHashMap<>();
         for (Entry entry : entries) {
-            byte[] bytes = values.get(entry.name);
-            if (bytes != null) attempt(entry, () -> steps.put(entry, entry.decode(bytes)));
+            byte[] bytes = state.values().get(entry.name);
+            if (bytes != null && !Arrays.equals(bytes, present.get(entry.name)))
+                attempt(entry, () -> steps.put(entry, entry.decode(bytes)));
         }
         steps.forEach((entry, step) -> attempt(entry, () -> step.accept(entity)));
-        return carried;
+        return state.carried();
     }
 
     /** Throws what {@link #read} would for the shapes and values of a blob, without an object. */

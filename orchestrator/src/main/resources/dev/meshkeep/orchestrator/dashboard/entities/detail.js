@@ -68,13 +68,17 @@ function record({ record, fields, stateBytes, problem }) {
 
 function versions(key, history, reload, more) {
   if (!history.versions.length) return empty('No version of this key is kept.');
+  const canReturnTo = (version) => version.change !== 'deleted' && version.differences.length > 0 && !version.differences.some(({ field }) => field === '.wreck');
+  // Cargo comes and goes without a new version of its carrier, so the last one's own time would bring back the wrong cargo.
+  const deleted = history.versions.findIndex((version) => version.change === 'deleted');
+  const lastBeforeDelete = deleted < 0 ? null : history.versions.slice(deleted).find(canReturnTo);
   return [
     h('ol.rows', history.versions.map((version, age) => h('li', { key: `${version.at} ${version.version} ${version.change}` },
       h('div.line',
         h('strong', `v${version.version}`),
         badge(version.change.toLowerCase().replaceAll('_', ' '), 'plain'),
         h('span.quiet', [dateTime(version.at), version.savedBy, version.reason].filter(Boolean).join(' · ')),
-        age > 0 && version.differences.length > 0 && action('Go back to this', () => askRollback({ key }, version.at, reload), { name: `Roll back to version ${version.version}` })),
+        age > 0 && canReturnTo(version) && action('Go back to this', () => askRollback({ key }, version.at, reload, { undoDelete: version === lastBeforeDelete }), { name: `Roll back to version ${version.version}` })),
       version.transaction && h('p.reason', `Saved together, as ${version.transaction.id}, with `,
         some(version.transaction.members.filter((member) => member !== key), entityLink)),
       h('dl.differences', version.differences.map(({ field, before, after }) =>
