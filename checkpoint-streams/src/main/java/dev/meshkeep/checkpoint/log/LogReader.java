@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -42,6 +43,13 @@ public final class LogReader implements AutoCloseable {
 
     /** How far in time one partition may be read ahead of another. */
     private static final long LEAD_MS = 30_000;
+
+    private static final int TIME_SAMPLES = 8;
+
+    /** More than there can be markers of transactions in a row, as a rule. */
+    private static final int SAMPLE_RECORDS = 16;
+
+    private static final long LEAST_STEP_MS = 1_000;
 
     private final Admin admin;
     private final org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> consumer;
@@ -125,14 +133,53 @@ public final class LogReader implements AutoCloseable {
         }
     }
 
-    /** The first offsets that were logged after a time, or the ends. */
+    /**
+     * The first offsets that were logged after a time, or the ends. If the broker's clock was set back and showed that
+     * time twice, it is the later moment.
+     */
     public Map<TopicPartition, Long> after(Collection<TopicPartition> partitions, long timeMs) {
-        Map<TopicPartition, Long> found = ends(partitions);
+        Map<TopicPartition, Long> ends = ends(partitions);
+        Map<TopicPartition, Long> found = new HashMap<>(ends);
         offsets(admin, partitions, OffsetSpec.forTimestamp(Math.max(0, Math.min(timeMs, Long.MAX_VALUE - 1) + 1)))
                 .forEach((partition, offset) -> {
                     if (offset >= 0) found.merge(partition, offset, Math::min);
                 });
+        if (stepsBack(found, ends)) {
+            read(Map.copyOf(found), ends, record -> {
+                if (record.timestamp() <= timeMs)
+                    found.put(new TopicPartition(record.topic(), record.partition()), record.offset() + 1);
+            });
+        }
         return found;
+    }
+
+    /** Whether samples of a stretch show a time that falls. Kafka's index knows only the highest time so far. */
+    private boolean stepsBack(Map<TopicPartition, Long> from, Map<TopicPartition, Long> ends) {
+        Map<Integer, Long> highestMs = new HashMap<>();
+        Map<TopicPartition, Long> sampledTo = new HashMap<>();
+        AtomicBoolean fell = new AtomicBoolean();
+        for (int sample = 0; sample <= TIME_SAMPLES && !fell.get(); sample++) {
+            Map<TopicPartition, Long> starts = new HashMap<>();
+            Map<TopicPartition, Long> stops = new HashMap<>();
+            for (Map.Entry<TopicPartition, Long> first : from.entrySet()) {
+                long end = ends.getOrDefault(first.getKey(), 0L);
+                long span = end - first.getValue() - SAMPLE_RECORDS;
+
+                long start = Math.max(
+                        sampledTo.getOrDefault(first.getKey(), 0L),
+                        first.getValue() + Math.max(0, span) * sample / TIME_SAMPLES);
+                if (start >= end) continue;
+                starts.put(first.getKey(), start);
+                stops.put(first.getKey(), Math.min(end, start + SAMPLE_RECORDS));
+            }
+            if (starts.isEmpty()) break;
+            sampledTo.putAll(stops);
+            read(starts, stops, record -> {
+                if (highestMs.merge(record.partition(), record.timestamp(), Math::max) - record.timestamp()
+                        > LEAST_STEP_MS) fell.set(true);
+            });
+        }
+        return fell.get();
     }
 
     /** When the first record of a partition was logged, if it has one. */

@@ -62,6 +62,8 @@ final class StreamsSettings {
         all.put("production.exception.handler", StreamsProducer.AlwaysFail.class);
         // With a second request in flight, the producer retries one that is out of sequence without end.
         all.put("producer.max.in.flight.requests.per.connection", 1);
+        // Streams would retry a record for weeks, though its transaction is over within seconds.
+        all.put("producer.delivery.timeout.ms", (int) (30_000 + number(all, "request.timeout.ms")));
         all.put("main.consumer.auto.offset.reset", settings.skipLostInput() ? "earliest" : "none");
         URI url = settings.advertisedUrl();
         if (url != null) all.put("application.server", url.getHost() + ":" + portOf(url));
@@ -69,8 +71,11 @@ final class StreamsSettings {
     }
 
     static long transactionTimeoutMs(Properties settings) {
-        return Long.parseLong(
-                String.valueOf(settings.get("producer.transaction.timeout.ms")).strip());
+        return number(settings, "producer.transaction.timeout.ms");
+    }
+
+    private static long number(Properties settings, String key) {
+        return Long.parseLong(String.valueOf(settings.get(key)).strip());
     }
 
     static int portOf(URI url) {
