@@ -44,7 +44,7 @@ public final class ReplayCommand extends StoreCommand implements Callable<Intege
     @Option(
             names = "--client",
             paramLabel = "FILE",
-            description = "Read straight from the Kafka cluster that this client.properties names.")
+            description = "Read straight from the Kafka cluster that this file names, such as an admin.properties.")
     private @Nullable Path client;
 
     @Option(
