@@ -48,6 +48,24 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Avro's generator has no setting for the model that its classes use. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <phase>process-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <replace dir="${project.build.directory}/generated-sources/avro" token="new SpecificData()" value="EventModel.INSTANCE"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -70,7 +70,7 @@ class ArchitectureTest {
             orchestrator.mesh    | orchestrator.service orchestrator.http orchestrator.store checkpoint schemas.wire
             worker.internal      | worker.kafka schemas.wire
             ops junit            | worker.internal
-            ops.demo             | worker.layout worker.link worker.kafka
+            ops.demo             | worker.type worker.link worker.kafka
             """)
     void modulesKeepToTheirSide(String users, String used) {
         noClasses()

@@ -24,7 +24,7 @@ import dev.meshkeep.worker.SavedEntity;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerBuilder;
 import dev.meshkeep.worker.WorkerListener;
-import dev.meshkeep.worker.internal.Captures;
+import dev.meshkeep.worker.internal.saving.Captures;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

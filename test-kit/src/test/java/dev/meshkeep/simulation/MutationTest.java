@@ -68,64 +68,68 @@ class MutationTest {
                         "row.getWorker(), nowMs + System.nanoTime() % 999)"),
                 new Mutant(
                         "acknowledging only on the verdict",
-                        "worker.internal.Outbox",
+                        "worker.internal.log.Outbox",
                         "await(touched, action);",
                         "action.run();"),
                 without(
                         "the transaction of an atomic save",
-                        "worker.internal.AtomicWrite",
-                        "life.outbox.makeAtomic();"),
+                        "worker.internal.ownership.AtomicWrites",
+                        "outbox.makeAtomic();"),
                 without(
                         "the transaction of a group's handover",
-                        "worker.internal.Handovers",
-                        "life.outbox.makeAtomic();"),
-                without("the transaction of boarding", "worker.internal.Placement", "life.outbox.makeAtomic();"),
+                        "worker.internal.ownership.Handovers",
+                        "outbox.makeAtomic();"),
+                without("the transaction of boarding", "worker.internal.placing.Placement", "outbox.makeAtomic();"),
                 without(
                         "claiming a carrier's cargo",
-                        "worker.internal.Life",
+                        "worker.internal.placing.Residents",
                         "restores.claim(Places.carrier(entity.key), entity.epoch, false, records -> cargoSettled(entity));"),
                 without(
                         "claiming on every new lease epoch",
-                        "worker.internal.Leases",
+                        "worker.internal.containers.Leases",
                         "lease.getEpoch() != held.epoch"),
-                without("the limit on the backlog", "worker.internal.Life", "!hasRoom()"),
+                without("the limit on the backlog", "worker.internal.log.Backlog", "!hasRoom()"),
                 new Mutant(
                         "waiting for every partition",
-                        "worker.internal.Restores",
+                        "worker.internal.containers.Restores",
                         "wanted.unfinished.clear(partition);",
                         "wanted.unfinished.clear();"),
                 new Mutant(
                         "remembering a release request",
-                        "worker.internal.Parcels",
+                        "worker.internal.ownership.Parcels",
                         "wantedMeanwhile.put(wanted.getKey(), wanted);",
                         ";"),
                 without(
                         "keeping replies that come before admission",
                         "worker.internal.Membership",
                         "aheadOfAdmission.add(replied.reply());"),
-                without("accounting for a destroyed carrier's cargo", "worker.internal.Wrecks", "records > 0"),
+                without(
+                        "accounting for a destroyed carrier's cargo",
+                        "worker.internal.ownership.Wrecks",
+                        "records > 0"),
                 new Mutant(
                         "telling a release from an unload",
-                        "worker.internal.Removals",
+                        "worker.internal.placing.Releases",
                         "captureOrLastGood(entity), 0, why)",
-                        "captureOrLastGood(entity), life.leases.claimEpochOf(entity.location), why)"),
+                        "captureOrLastGood(entity), entity.epoch, why)"),
                 without(
                         "returning an unused reservation",
-                        "worker.internal.KeyClaims",
-                        "life.outbox.add(key, new CancelClaimKey());"),
+                        "worker.internal.ownership.KeyWaits",
+                        "outbox.add(key, new CancelClaimKey());"),
                 new Mutant(
                         "a successor repeating unfinished fences",
                         "orchestrator.mesh.Membership",
                         "book.dying.forEach(",
                         "java.util.List.<Life>of().forEach("),
-                without(
+                new Mutant(
                         "aborting a dead worker's transaction",
-                        "testkit.internal.Leader",
-                        "broker.fenceProducer(incarnation);"),
+                        "orchestrator.mesh.Fencing",
+                        "fenceProducer(step.incarnation())",
+                        "CompletableFuture.completedFuture(0)"),
                 without(
                         "the holder comparing what an editor saw",
-                        "worker.internal.OperatorEdits",
-                        "!Patches.fits(patch, present, life.directory.catalog)"),
+                        "worker.internal.ownership.OperatorEdits",
+                        "!Patches.fits(patch, present, catalog)"),
                 without(
                         "comparing what an editor saw of a stored entity",
                         "checkpoint.editing.Editor",
@@ -179,27 +183,30 @@ class MutationTest {
                         "checkpoint.rollback.Rollback",
                         "state.getDecidedBy()",
                         "self"),
-                without("flushing plain saves before a transaction", "testkit.internal.MemorySender", "inFlight > 0"),
+                without("flushing plain saves before a transaction", "worker.link.SendOrder", "onTheWay.get() > 0"),
                 new Mutant(
                         "putting a trade back whatever it throws",
-                        "worker.internal.AtomicWrite",
+                        "worker.internal.ownership.AtomicWrites",
                         "catch (Throwable e)",
                         "catch (RuntimeException e)"),
-                without("dropping a member that cannot be put back", "worker.internal.Saves", "entity.spoilt"),
+                without(
+                        "dropping a member that cannot be put back",
+                        "worker.internal.saving.Saves",
+                        "spoilt.contains(entity)"),
                 new Mutant(
                         "catching whatever a callback throws",
-                        "worker.internal.Callbacks",
+                        "worker.internal.game.Callbacks",
                         "catch (Throwable thrown)",
                         "catch (RuntimeException thrown)"),
                 without(
                         "keeping an entity from a build that cannot read it",
-                        "worker.internal.Handovers",
+                        "worker.internal.ownership.Handovers",
                         "obstacle.isPresent()"),
                 without(
                         "showing a claimant the form that it would get",
-                        "worker.internal.KeyClaims",
+                        "worker.internal.ownership.Evictions",
                         "showIfUnreadable(entity, wanted.getClaimant());"),
-                without("waiting for the schema of a state", "worker.internal.Inbox", "handled >= caughtUpFor"),
+                without("waiting for the schema of a state", "worker.internal.log.Inbox", "handled >= caughtUpFor"),
                 without("parking a container that ends workers", "orchestrator.mesh.Parking", "onTrial.size() == 1"));
     }
 

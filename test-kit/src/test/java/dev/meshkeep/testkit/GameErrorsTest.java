@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The game's code throws, in each place where the worker calls it. */
 class GameErrorsTest extends TwoWorkers {
-    private static final Error BUG = new NoClassDefFoundError("a/Plugin");
+    private final Error bug = new NoClassDefFoundError("a/Plugin");
 
     /** The calls that throw. */
     private final Set<String> broken = new HashSet<>();
@@ -38,7 +38,7 @@ class GameErrorsTest extends TwoWorkers {
             .build();
 
     private <T> T call(String what, T result) {
-        if (broken.contains(what)) throw BUG;
+        if (broken.contains(what)) throw bug;
         return result;
     }
 
@@ -61,9 +61,9 @@ class GameErrorsTest extends TwoWorkers {
 
         assertThatThrownBy(() -> game.mesh.together("trade", List.of(giver, taker), tx -> {
                     taker.gems += 100;
-                    throw BUG;
+                    throw bug;
                 }))
-                .isSameAs(BUG);
+                .isSameAs(bug);
 
         mesh.runFor(Duration.ofSeconds(11));
         assertThat(mesh.stored(fragile)).map(Piece::gemsOf).containsExactly(100, 0);
@@ -110,7 +110,7 @@ class GameErrorsTest extends TwoWorkers {
         mesh.runUntilQuiet();
 
         assertThat(mesh.stored("p").orElseThrow().pose()).isEqualTo(Pose.at(10, 0, 0));
-        assertThat(mesh.errors()).containsExactly(BUG);
+        assertThat(mesh.errors()).containsExactly(bug);
     }
 
     @Test
@@ -118,14 +118,14 @@ class GameErrorsTest extends TwoWorkers {
         List<String> ran = new ArrayList<>();
         a.login("p")
                 .then(piece -> {
-                    throw BUG;
+                    throw bug;
                 })
                 .then(piece -> ran.add("second"));
 
         mesh.runUntilQuiet();
 
         assertThat(ran).containsExactly("second");
-        assertThat(mesh.errors()).containsExactly(BUG);
+        assertThat(mesh.errors()).containsExactly(bug);
         assertThat(a.mesh.stats().callbackErrors()).isEqualTo(1);
     }
 

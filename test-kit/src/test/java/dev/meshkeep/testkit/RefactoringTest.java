@@ -27,6 +27,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** A player is saved by one build, and logs in on the next. */
+@SuppressWarnings("SameNameButDifferent") // Two builds of one game.
 class RefactoringTest {
     private final TestMesh mesh = TestMesh.seeded(1).containers("town").start();
     private final List<String> warnings = new ArrayList<>();

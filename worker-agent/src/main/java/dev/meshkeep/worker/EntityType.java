@@ -8,15 +8,13 @@ import dev.meshkeep.state.Codec;
 import dev.meshkeep.state.StateReader;
 import dev.meshkeep.state.StateWriter;
 import dev.meshkeep.state.StoredValue;
-import dev.meshkeep.worker.layout.Accessor;
-import dev.meshkeep.worker.layout.AnnotatedFields;
-import dev.meshkeep.worker.layout.Coverage;
-import dev.meshkeep.worker.layout.Entry;
-import dev.meshkeep.worker.layout.Evolution;
-import dev.meshkeep.worker.layout.Layout;
-import dev.meshkeep.worker.layout.Layout.Load;
-import dev.meshkeep.worker.layout.StateLayout;
-import dev.meshkeep.worker.layout.Timing;
+import dev.meshkeep.worker.type.Accessor;
+import dev.meshkeep.worker.type.Entry;
+import dev.meshkeep.worker.type.Evolution;
+import dev.meshkeep.worker.type.StateCodec;
+import dev.meshkeep.worker.type.Timing;
+import dev.meshkeep.worker.type.TypeDefinition;
+import dev.meshkeep.worker.type.TypeDefinition.Load;
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,10 +39,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("UnusedTypeParameter") // It ties the worker's calls to the game's class.
 public final class EntityType<T> {
-    private final Layout layout;
+    private final TypeDefinition definition;
 
-    private EntityType(Layout layout) {
-        this.layout = layout;
+    private EntityType(TypeDefinition definition) {
+        this.definition = definition;
     }
 
     /** Entities that come back with their container or carrier. */
@@ -68,12 +66,12 @@ public final class EntityType<T> {
     }
 
     public String name() {
-        return layout.name();
+        return definition.name();
     }
 
     /** For the agent. */
-    public Layout layout() {
-        return layout;
+    public TypeDefinition definition() {
+        return definition;
     }
 
     @Override
@@ -94,7 +92,7 @@ public final class EntityType<T> {
         private final Map<String, String> renamed = new HashMap<>();
         private final List<String> removed = new ArrayList<>();
         private long group;
-        private int id = Layout.NO_ID;
+        private int id = TypeDefinition.NO_ID;
         private int version = 1;
         private boolean carrier;
         private Load load;
@@ -263,7 +261,7 @@ public final class EntityType<T> {
 
         public EntityType<T> build() {
             String name = names.get(0);
-            return new EntityType<>(new Layout(
+            return new EntityType<>(new TypeDefinition(
                     List.copyOf(names),
                     id,
                     lifetime,
@@ -273,18 +271,18 @@ public final class EntityType<T> {
                     new Coverage(
                             name,
                             annotated,
-                            !annotated.isEmpty() || (stored.isEmpty() && lifetime != Lifetime.EPHEMERAL)),
+                            !annotated.isEmpty() || (stored.isEmpty() && lifetime != Lifetime.EPHEMERAL))::check,
                     factory,
                     pose,
                     velocity,
                     displayName,
-                    new StateLayout(
+                    new StateCodec(
                             names,
                             lifetime,
                             stored,
                             new Evolution(version, upgrades, downgrades, renamed, removed),
                             factory),
-                    new StateLayout(names, Lifetime.HANDOVER_ONLY, travelling, Evolution.NONE, factory),
+                    new StateCodec(names, Lifetime.HANDOVER_ONLY, travelling, Evolution.NONE, factory),
                     timing));
         }
     }

@@ -1,6 +1,5 @@
 package dev.meshkeep.worker;
 
-import dev.meshkeep.worker.internal.Agent;
 import java.util.concurrent.locks.LockSupport;
 
 /** Holds the JVM's exit back while the game's loop drains its worker and closes it. */
@@ -10,11 +9,11 @@ final class ExitHook {
 
     private ExitHook() {}
 
-    static void install(Agent agent) {
+    static void install(AgentFactory.Started agent) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> awaitDrain(agent), "meshkeep-exit"));
     }
 
-    private static void awaitDrain(Agent agent) {
+    private static void awaitDrain(AgentFactory.Started agent) {
         agent.requestDrain();
         while (!agent.isClosed() && System.nanoTime() - agent.busyUntilNanos() < STILL_NANOS) {
             LockSupport.parkNanos(10_000_000);

@@ -4,22 +4,26 @@ import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.state.StateSchema;
-import dev.meshkeep.worker.internal.Agent;
-import dev.meshkeep.worker.internal.AgentSettings;
-import dev.meshkeep.worker.layout.Layout;
-import dev.meshkeep.worker.layout.Layouts;
-import dev.meshkeep.worker.layout.Timing;
 import dev.meshkeep.worker.link.Network;
+import dev.meshkeep.worker.type.Timing;
+import dev.meshkeep.worker.type.TypeDefinition;
+import dev.meshkeep.worker.type.TypeRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Sets up a {@link Worker}. Only the id is required. */
 public final class WorkerBuilder {
+    private static final AgentFactory CORE = ServiceLoader.load(AgentFactory.class, AgentFactory.class.getClassLoader())
+            .findFirst()
+            .orElseThrow(() -> new IllegalStateException(
+                    "the jar lacks worker-agent's META-INF/services; keep that folder when you shade it"));
+
     private final Function<Duration, Network> network;
     private final Supplier<SharedCache> cache;
     private final boolean ownsCache;
@@ -142,7 +146,7 @@ public final class WorkerBuilder {
      *     type cannot read what the mesh holds
      */
     public Worker join(Duration limit) {
-        Agent agent = agent();
+        AgentFactory.Started agent = agent();
         agent.awaitAdmission(limit);
         return agent;
     }
@@ -152,14 +156,15 @@ public final class WorkerBuilder {
         return agent();
     }
 
-    private Agent agent() {
+    private AgentFactory.Started agent() {
         if (id.isEmpty()) throw new IllegalStateException("the worker needs an id; call id(...) first");
-        Layouts layouts =
-                new Layouts(types.stream().distinct().map(EntityType::layout).toList());
+        TypeRegistry registry = new TypeRegistry(
+                types.stream().distinct().map(EntityType::definition).toList());
         Stream<?> gameObjects = Stream.concat(
-                Stream.of(listener), layouts.all().stream().map(Layout::factory).filter(Objects::nonNull));
+                Stream.of(listener),
+                registry.all().stream().map(TypeDefinition::factory).filter(Objects::nonNull));
         long schemas =
-                layouts.schemas().stream().mapToLong(StateSchema::fingerprint).sum();
+                registry.schemas().stream().mapToLong(StateSchema::fingerprint).sum();
         String build = gameVersion.isEmpty() ? BuildId.of(gameObjects) + Topics.hex(schemas) : gameVersion;
         AgentSettings settings = new AgentSettings(
                 id,
@@ -167,14 +172,14 @@ public final class WorkerBuilder {
                 build,
                 onError,
                 capacity,
-                layouts,
+                registry,
                 timing,
                 maxBacklogBytes,
                 tickPeriod,
                 drainTimeout,
                 cache,
                 ownsCache);
-        Agent agent = new Agent(settings, network.apply(stallTimeout), listener);
+        AgentFactory.Started agent = CORE.start(settings, network.apply(stallTimeout), listener);
         if (drainsOnExit) ExitHook.install(agent);
         return agent;
     }

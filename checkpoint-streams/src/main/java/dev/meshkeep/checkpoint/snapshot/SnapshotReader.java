@@ -4,8 +4,8 @@ import dev.meshkeep.checkpoint.log.Catalogs;
 import dev.meshkeep.checkpoint.replay.Origin;
 import dev.meshkeep.checkpoint.replay.Row;
 import dev.meshkeep.checkpoint.replay.World;
+import dev.meshkeep.schemas.event.EventModel;
 import dev.meshkeep.schemas.event.SnapshotEntry;
-import dev.meshkeep.schemas.wire.Wire;
 import dev.meshkeep.state.SchemaCatalog;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.file.DataFileStream;
-import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +28,6 @@ public final class SnapshotReader implements World {
     static final String WORLD_KEY = "meshkeep.world";
     static final String COUNT_KEY = "meshkeep.count";
     static final String SCHEMAS_KEY = "meshkeep.schemas";
-
-    private static final SpecificData MODEL = new SpecificData(SnapshotEntry.class.getClassLoader());
-
-    static {
-        Wire.singleObject(); // Makes Avro trust the events' classes.
-        MODEL.setCustomCoders(true);
-        MODEL.setFastReaderEnabled(true);
-    }
 
     private final Path file;
     private final Origin origin;
@@ -108,7 +99,8 @@ public final class SnapshotReader implements World {
 
     private DataFileStream<SnapshotEntry> entriesOf(InputStream in) {
         try {
-            return new DataFileStream<>(in, new SpecificDatumReader<>(null, SnapshotEntry.getClassSchema(), MODEL));
+            return new DataFileStream<>(
+                    in, new SpecificDatumReader<>(null, SnapshotEntry.getClassSchema(), EventModel.INSTANCE));
         } catch (IOException | AvroRuntimeException e) {
             throw new IllegalArgumentException("%s is no snapshot: %s".formatted(file, e.getMessage()), e);
         }

@@ -156,8 +156,9 @@ final class Book {
         if (life == null) {
             life = new Life(member, nowNanos);
             lives.put(life.incarnation, life);
-            // Compaction can leave a lease ahead of its owner's record, which is then that of a death.
-            if (member.getState() == MemberState.DYING) tenures.values().forEach(this::link);
+            // Compaction can leave a lease ahead of its owner's record, which is then that of a drain or a death.
+            if (member.getState() == MemberState.DYING || member.getLeaving())
+                tenures.values().forEach(this::link);
         }
         life.member = member;
         memberChanges++;

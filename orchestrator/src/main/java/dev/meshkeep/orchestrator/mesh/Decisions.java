@@ -15,10 +15,7 @@ public record Decisions(List<Entry> entries, List<Step> steps) {
     /** Work outside the orchestrator, which the caller repeats until it succeeds and then reports. */
     public sealed interface Step {}
 
-    /**
-     * Fence the incarnation's transactional producer, then write a fence to every partition and await the acks, then
-     * call {@link Orchestrator#fenced}.
-     */
+    /** See {@link Fencing#carryOut}. */
     public record FenceStep(long incarnation) implements Step {}
 
     /** Clear every partition page by page, with the term as the sender, then call {@link Orchestrator#cleared}. */

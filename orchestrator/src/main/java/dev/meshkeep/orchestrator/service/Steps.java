@@ -2,6 +2,7 @@ package dev.meshkeep.orchestrator.service;
 
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.orchestrator.mesh.Decisions;
+import dev.meshkeep.orchestrator.mesh.Fencing;
 import dev.meshkeep.orchestrator.mesh.Orchestrator;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
@@ -19,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Performs a leader's fences and clears, each until it succeeds, off the thread that listens. */
-final class Steps implements AutoCloseable {
+final class Steps implements Fencing, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Steps.class);
     private static final long RETRY_MS = 100;
     private static final int FENCE_TIMEOUT_MS = 5_000;
@@ -86,14 +87,18 @@ final class Steps implements AutoCloseable {
                     .clear(clear.by())
                     .thenAccept(deleted -> finished.add(orchestrator -> orchestrator.cleared(clear.id(), deleted)));
         }
-        long incarnation = ((Decisions.FenceStep) step).incarnation();
-        // Abort first: an open transaction could otherwise land on both sides of the fence.
-        return fenceProducer(incarnation)
-                .thenComposeAsync(done -> requester.fence(incarnation), thread)
-                .thenRun(() -> finished.add(orchestrator -> orchestrator.fenced(incarnation)));
+        Decisions.FenceStep fence = (Decisions.FenceStep) step;
+        return carryOut(fence).thenRun(() -> finished.add(orchestrator -> orchestrator.fenced(fence.incarnation())));
     }
 
-    private CompletableFuture<Void> fenceProducer(long incarnation) {
+    @Override
+    public CompletableFuture<?> fencePartitions(long incarnation) {
+        // Not on the admin client's thread, since a send may block.
+        return CompletableFuture.completedFuture(incarnation).thenComposeAsync(requester::fence, thread);
+    }
+
+    @Override
+    public CompletableFuture<Void> fenceProducer(long incarnation) {
         return admin.fenceProducers(
                         List.of(topics.transactionalId(incarnation)),
                         new FenceProducersOptions().timeoutMs(FENCE_TIMEOUT_MS))

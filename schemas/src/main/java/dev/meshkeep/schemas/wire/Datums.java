@@ -1,6 +1,6 @@
 package dev.meshkeep.schemas.wire;
 
-import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.EventModel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.function.Function;
@@ -12,22 +12,12 @@ import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.specific.SpecificData;
 import org.apache.avro.specific.SpecificDatumReader;
 import org.apache.avro.specific.SpecificDatumWriter;
-import org.apache.avro.util.ClassSecurityValidator;
 import org.jspecify.annotations.Nullable;
 
 /** Avro's binary encoding of one event type, behind a header. Safe on any thread. */
 final class Datums<T> implements ValueReader<T> {
-    static final SpecificData MODEL = new SpecificData(Request.class.getClassLoader());
+    private static final SpecificData MODEL = EventModel.INSTANCE;
     private static final ThreadLocal<ArrayEncoder> ENCODER = ThreadLocal.withInitial(ArrayEncoder::new);
-
-    static {
-        // Avro only instantiates trusted classes. Adding ours here spares users a JVM flag, and keeps their own rule.
-        ClassSecurityValidator.setGlobal(ClassSecurityValidator.composite(
-                ClassSecurityValidator.getGlobal(),
-                type -> type.getPackageName().equals(Request.class.getPackageName())));
-        MODEL.setCustomCoders(true);
-        MODEL.setFastReaderEnabled(true);
-    }
 
     private final DatumWriter<T> writer;
     private final DatumReader<T> reader;

@@ -1,5 +1,6 @@
 package dev.meshkeep.schemas.wire;
 
+import dev.meshkeep.schemas.event.EventModel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -73,7 +74,7 @@ final class LaterReader<T> implements ValueReader<T> {
     }
 
     private Object record(IndexedRecord datum, Schema from, Schema to) {
-        IndexedRecord event = (IndexedRecord) Datums.MODEL.newRecord(null, to);
+        IndexedRecord event = (IndexedRecord) EventModel.INSTANCE.newRecord(null, to);
         for (Schema.Field field : from.getFields()) {
             Schema.Field known = to.getField(field.name());
             Object value = datum.get(field.pos());
@@ -87,7 +88,9 @@ final class LaterReader<T> implements ValueReader<T> {
         // A build from another branch may have published a schema that lacks one of ours.
         for (Schema.Field field : to.getFields()) {
             if (from.getField(field.name()) == null) {
-                event.put(field.pos(), Datums.MODEL.deepCopy(field.schema(), Datums.MODEL.getDefaultValue(field)));
+                event.put(
+                        field.pos(),
+                        EventModel.INSTANCE.deepCopy(field.schema(), EventModel.INSTANCE.getDefaultValue(field)));
             }
         }
         return event;
@@ -103,11 +106,11 @@ final class LaterReader<T> implements ValueReader<T> {
     }
 
     private Object symbol(String symbol, Schema from, Schema to) {
-        if (to.hasEnumSymbol(symbol)) return Datums.MODEL.createEnum(symbol, to);
+        if (to.hasEnumSymbol(symbol)) return EventModel.INSTANCE.createEnum(symbol, to);
         String what = "the %s %s".formatted(from.getName(), symbol);
         if (to.getEnumDefault() == null) throw new LaterReleaseException(what);
         requireIgnorable(from, what);
-        return Datums.MODEL.createEnum(to.getEnumDefault(), to);
+        return EventModel.INSTANCE.createEnum(to.getEnumDefault(), to);
     }
 
     private void requireIgnorable(JsonProperties addition, String what) {

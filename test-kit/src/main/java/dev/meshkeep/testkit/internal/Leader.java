@@ -3,6 +3,7 @@ package dev.meshkeep.testkit.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.orchestrator.mesh.Decisions;
+import dev.meshkeep.orchestrator.mesh.Fencing;
 import dev.meshkeep.orchestrator.mesh.Orchestrator;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
@@ -12,12 +13,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One life of the real orchestrator, from its takeover until it crashes or finds itself deposed. */
-public final class Leader {
+public final class Leader implements Fencing {
     private static final long DECIDE_NANOS = 25_000_000;
     private static final long PROBE_NANOS = 250_000_000;
 
@@ -89,22 +91,36 @@ public final class Leader {
         if (crashed) return;
         decisions.entries().forEach(broker::assign);
         for (Decisions.Step step : decisions.steps()) {
-            if (step instanceof Decisions.FenceStep fence) later(() -> fence(fence.incarnation()));
+            if (step instanceof Decisions.FenceStep fence) {
+                var unused = carryOut(fence).thenRun(() -> orchestrator.fenced(fence.incarnation()));
+            }
         }
     }
 
-    private void fence(long incarnation) {
-        broker.fenceProducer(incarnation);
+    @Override
+    public CompletableFuture<?> fenceProducer(long incarnation) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        later(() -> {
+            broker.fenceProducer(incarnation);
+            done.complete(true);
+        });
+        return done;
+    }
+
+    @Override
+    public CompletableFuture<?> fencePartitions(long incarnation) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
         Set<Integer> unanswered = new HashSet<>();
         IntStream.range(0, broker.partitions()).forEach(partition -> {
             Request request = new Request(term, ++sequence, true, false, new Fence(incarnation));
             unanswered.add(partition);
             awaitedAcks.put(sequence, () -> {
                 unanswered.remove(partition);
-                if (unanswered.isEmpty()) orchestrator.fenced(incarnation);
+                if (unanswered.isEmpty()) done.complete(true);
             });
             later(() -> broker.append(partition, Topics.PARTITION_KEY, request));
         });
+        return done;
     }
 
     /** One write to the broker. A deposed leader that does not know it yet still makes it. */

@@ -6,11 +6,11 @@ import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.Incoming;
 import dev.meshkeep.worker.link.Link;
+import dev.meshkeep.worker.link.SendOrder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -30,7 +30,7 @@ final class MemoryLink implements Link {
     private final Pipe assignments;
     private final Queue<Incoming> inbox = new ConcurrentLinkedQueue<>();
     private final BiConsumer<String, @Nullable Assignment> reader;
-    private final AtomicLong unsentBytes = new AtomicLong();
+    private final SendOrder order = new SendOrder();
     private volatile long contactNanos;
     private @Nullable Heartbeat repeated;
     private boolean severed;
@@ -48,7 +48,7 @@ final class MemoryLink implements Link {
         List<Pipe> lanes = IntStream.range(0, broker.partitions())
                 .mapToObj(partition -> pipeWhile.apply(() -> host.reaches(partition)))
                 .toList();
-        sender = new MemorySender(mesh, incarnation, lanes, pipes.get(), bytes -> unsentBytes.addAndGet(-bytes));
+        sender = new MemorySender(mesh, incarnation, lanes, pipes.get(), order);
         heartbeats = pipes.get();
         Pipe replies = pipes.get();
         assignments = pipes.get();
@@ -72,13 +72,13 @@ final class MemoryLink implements Link {
 
     @Override
     public void send(Batch batch) {
-        unsentBytes.addAndGet(batch.bytes());
-        timeline.submit(() -> sender.add(batch));
+        order.add(batch);
+        timeline.submit(sender::pump);
     }
 
     @Override
     public long unsentBytes() {
-        return unsentBytes.get();
+        return order.unsentBytes();
     }
 
     @Override

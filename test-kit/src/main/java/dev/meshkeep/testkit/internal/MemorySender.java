@@ -1,37 +1,28 @@
 package dev.meshkeep.testkit.internal;
 
+import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.worker.link.Batch;
-import java.util.ArrayDeque;
+import dev.meshkeep.worker.link.SendOrder;
 import java.util.List;
-import java.util.Queue;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Writes an incarnation's batches as the two Kafka producers do: partitions independently, transactions in turn. */
+/** Carries out an incarnation's writes as the two Kafka producers do: each partition by itself. */
 final class MemorySender {
     private final MemoryMesh mesh;
     private final Broker broker;
     private final long incarnation;
     private final List<Pipe> lanes;
     private final Pipe coordinator;
-    private final LongConsumer onLanded;
-    private final Queue<Batch> queue = new ArrayDeque<>();
-    private int inFlight;
-    private boolean inTransaction;
+    private final SendOrder order;
     private boolean severed;
 
-    MemorySender(MemoryMesh mesh, long incarnation, List<Pipe> lanes, Pipe coordinator, LongConsumer onLanded) {
+    MemorySender(MemoryMesh mesh, long incarnation, List<Pipe> lanes, Pipe coordinator, SendOrder order) {
         this.mesh = mesh;
         this.broker = mesh.broker();
         this.incarnation = incarnation;
         this.lanes = lanes;
         this.coordinator = coordinator;
-        this.onLanded = onLanded;
-    }
-
-    void add(Batch batch) {
-        queue.add(batch);
-        pump();
+        this.order = order;
     }
 
     /** Each partition may still get any first part of what was on its way. */
@@ -41,25 +32,19 @@ final class MemorySender {
         coordinator.keepFirst(mesh.random().nextInt(2));
     }
 
-    private void pump() {
-        while (!severed && !inTransaction && !queue.isEmpty()) {
-            if (queue.element().atomic() && inFlight > 0) return;
-            Batch batch = queue.remove();
-            if (batch.atomic()) {
-                inTransaction = true;
-                batch.items().forEach(item -> item.request().setTransactional(true));
+    void pump() {
+        while (!severed) {
+            SendOrder.Write batch = order.take();
+            if (batch == null) return;
+            if (batch.transactional()) {
                 attempt(batch);
             } else {
-                inFlight++;
-                write(batch, null, () -> {
-                    inFlight--;
-                    landed(batch);
-                });
+                write(batch, null, () -> landed(batch));
             }
         }
     }
 
-    private void attempt(Batch batch) {
+    private void attempt(SendOrder.Write batch) {
         Broker.Transaction transaction = severed ? null : broker.begin(incarnation);
         if (transaction == null) return;
         write(batch, transaction, () -> {
@@ -67,16 +52,16 @@ final class MemorySender {
         });
     }
 
-    private void commit(Batch batch, Broker.Transaction transaction) {
+    private void commit(SendOrder.Write batch, Broker.Transaction transaction) {
         if (broker.end(transaction, true) && !mesh.conditions().hidesCommit()) {
-            inTransaction = false;
+
             landed(batch);
         } else {
             attempt(batch);
         }
     }
 
-    private void write(Batch batch, Broker.@Nullable Transaction transaction, Runnable whenAllLanded) {
+    private void write(SendOrder.Write batch, Broker.@Nullable Transaction transaction, Runnable whenAllLanded) {
         int[] left = {batch.items().size()};
         for (Batch.Item item : batch.items()) {
             lanes.get(item.partition()).add(() -> {
@@ -86,8 +71,8 @@ final class MemorySender {
         }
     }
 
-    private void landed(Batch batch) {
-        onLanded.accept(batch.bytes());
+    private void landed(SendOrder.Write batch) {
+        order.landed(batch);
         pump();
     }
 }

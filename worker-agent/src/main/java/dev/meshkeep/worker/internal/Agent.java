@@ -3,6 +3,8 @@ package dev.meshkeep.worker.internal;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.space.Area;
+import dev.meshkeep.worker.AgentFactory;
+import dev.meshkeep.worker.AgentSettings;
 import dev.meshkeep.worker.Cohesion;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.EntityType;
@@ -21,6 +23,14 @@ import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerCache;
 import dev.meshkeep.worker.WorkerListener;
 import dev.meshkeep.worker.WorkerStats;
+import dev.meshkeep.worker.internal.containers.LeasedContainer;
+import dev.meshkeep.worker.internal.game.Budget;
+import dev.meshkeep.worker.internal.game.PolledCache;
+import dev.meshkeep.worker.internal.game.Promise;
+import dev.meshkeep.worker.internal.ownership.KeyRequest;
+import dev.meshkeep.worker.internal.placing.Groups;
+import dev.meshkeep.worker.internal.roster.HeldEntity;
+import dev.meshkeep.worker.internal.saving.Captures;
 import dev.meshkeep.worker.link.Network;
 import java.time.Duration;
 import java.util.Collection;
@@ -35,14 +45,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Checks a game's calls, and passes them to the current incarnation. */
-public final class Agent implements Worker {
+public final class Agent implements AgentFactory.Started {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Duration MAX_BUDGET = Duration.ofHours(1);
 
-    private final Surroundings around;
+    private final AgentContext context;
     private final Membership membership;
     private final Access access;
-    private final Vitals vitals;
+    private final HealthMonitor monitor;
     private volatile boolean drainRequested;
     private volatile boolean running = true;
     private @Nullable PolledCache cache;
@@ -51,23 +61,33 @@ public final class Agent implements Worker {
     private volatile boolean closed;
     private volatile long busyUntilNanos;
 
-    public Agent(AgentSettings settings, Network network, WorkerListener listener) {
-        around = Surroundings.of(settings, network, listener);
-        membership = new Membership(around);
-        access = new Access(around, membership);
-        vitals = new Vitals(around);
+    /** Found by the builder, which this package depends on and which so cannot name it. */
+    public static final class Factory implements AgentFactory {
+        @Override
+        public Started start(AgentSettings settings, Network network, WorkerListener listener) {
+            return new Agent(settings, network, listener);
+        }
+    }
+
+    private Agent(AgentSettings settings, Network network, WorkerListener listener) {
+        context = AgentContext.of(settings, network, listener);
+        membership = new Membership(context);
+        access = new Access(context, membership);
+        monitor = new HealthMonitor(context);
         busyUntilNanos = network.nanoTime();
     }
 
+    @Override
     public void awaitAdmission(Duration limit) {
         membership.awaitAdmission(limit);
     }
 
+    @Override
     public boolean isClosed() {
         return closed;
     }
 
-    /** The time of its last poll, or the end of its shutdown's patience. Any thread may call. */
+    @Override
     public long busyUntilNanos() {
         return busyUntilNanos;
     }
@@ -75,34 +95,34 @@ public final class Agent implements Worker {
     @Override
     public void poll(Duration budget) {
         outsidePoll("poll");
-        long nowNanos = around.network().nanoTime();
-        around.guard().setPolling(true);
+        long nowNanos = context.network().nanoTime();
+        context.guard().setPolling(true);
         failure = null;
         busyUntilNanos = nowNanos;
         try {
             if (drainRequested) membership.drain(nowNanos);
-            around.callbacks().collect(nowNanos);
+            context.callbacks().collect(nowNanos);
             long budgetNanos = (budget.compareTo(MAX_BUDGET) > 0 ? MAX_BUDGET : budget).toNanos();
-            membership.poll(nowNanos, new Budget(around.network(), nowNanos + budgetNanos));
-            vitals.tellIfDue(membership.life(), nowNanos);
+            membership.poll(nowNanos, new Budget(context.network(), nowNanos + budgetNanos));
+            monitor.tellIfDue(membership.current(), nowNanos);
         } catch (Throwable thrown) {
             failure = thrown;
             throw thrown;
         } finally {
-            around.guard().setPolling(false);
+            context.guard().setPolling(false);
             running = !membership.isStopped();
         }
     }
 
     @Override
     public void listen(WorkerListener listener) {
-        around.announcer().listener = listener;
+        context.announcer().listen(listener);
     }
 
     @Override
     public void reportTick(Duration tickTime) {
-        around.guard().checkThread();
-        around.wishes().addTick(tickTime);
+        context.guard().checkThread();
+        context.hints().addTick(tickTime);
     }
 
     @Override
@@ -117,17 +137,17 @@ public final class Agent implements Worker {
 
     @Override
     public String id() {
-        return around.settings().id();
+        return context.settings().id();
     }
 
     @Override
     public Health health() {
-        return Vitals.healthOf(access.current());
+        return HealthMonitor.healthOf(access.ifMember());
     }
 
     @Override
     public WorkerStats stats() {
-        return vitals.stats();
+        return monitor.stats();
     }
 
     @Override
@@ -136,13 +156,13 @@ public final class Agent implements Worker {
         if (unsavedAtShutdown != null) return unsavedAtShutdown;
         // A test mesh closes a worker that has stopped running, even while it waits here.
         unsavedAtShutdown = List.of();
-        busyUntilNanos = around.network().nanoTime() + patience.toNanos();
+        busyUntilNanos = context.network().nanoTime() + patience.toNanos();
         running = false;
         List<String> unsaved = membership.shutdown(patience, failure);
         unsavedAtShutdown = unsaved;
-        if (cache != null && around.settings().ownsCache()) cache.shared().close();
+        if (cache != null && context.settings().ownsCache()) cache.shared().close();
         closed = true;
-        around.callbacks().run();
+        context.callbacks().run();
         return unsaved;
     }
 
@@ -167,11 +187,11 @@ public final class Agent implements Worker {
 
     @Override
     public <T> T spawn(EntityType<T> type, T entity, Place place) {
-        Life life = access.writer();
-        Tracked created = life.placement.create(type, entity, place);
-        life.placement.spawn(created);
-        life.departures.reconsiderIfAway(created);
-        life.outbox.sendIfLarge();
+        Incarnation current = access.writer();
+        HeldEntity created = current.placement.create(type, entity, place);
+        current.placement.spawn(created);
+
+        current.outbox.sendIfLarge();
         return entity;
     }
 
@@ -186,16 +206,18 @@ public final class Agent implements Worker {
     }
 
     private void mark(Object entity, boolean poseOnly) {
-        Tracked tracked = access.roster().of(entity);
-        if (tracked == null && (around.announcer().isLeaving(entity) || access.lostInRace(entity) != null)) return;
-        Tracked held = tracked == null ? access.roster().require(entity) : tracked;
-        Objects.requireNonNull(membership.life()).checkpoints.mark(held, poseOnly);
+        HeldEntity tracked = access.roster().of(entity);
+        if (tracked == null && (context.announcer().isLeaving(entity) || access.lostInRace(entity) != null)) return;
+        HeldEntity held = tracked == null ? access.roster().require(entity) : tracked;
+        Objects.requireNonNull(membership.current()).checkpoints.mark(held, poseOnly);
     }
 
     @Override
     public Pending<Saved> saveNow(Object entity, String reason) {
         return access.write(
-                "save", entity, (life, held) -> life.saves.writeNow(stored(held), Limits.checkText("reason", reason)));
+                "save",
+                entity,
+                (current, held) -> current.saves.writeNow(stored(held), Limits.checkText("reason", reason)));
     }
 
     @Override
@@ -205,17 +227,17 @@ public final class Agent implements Worker {
 
     @Override
     public Pending<Saved> saveAll() {
-        Life life = access.writer();
-        life.roster.all().forEach(life.checkpoints::mark);
+        Incarnation current = access.writer();
+        current.roster.all().forEach(current.checkpoints::mark);
         return flush();
     }
 
     @Override
     public Pending<Saved> saveAll(Container container) {
-        Life life = access.writer();
-        life.roster
+        Incarnation current = access.writer();
+        current.roster
                 .in(Places.container(container.id()))
-                .forEach(root -> life.roster.tree(root).forEach(life.checkpoints::mark));
+                .forEach(root -> current.roster.tree(root).forEach(current.checkpoints::mark));
         return flush();
     }
 
@@ -223,62 +245,62 @@ public final class Agent implements Worker {
     public Pending<Saved> together(String id, Collection<?> members, Consumer<Together> mutation) {
         Optional<Pending<Saved>> refusal = access.refusal(id, members);
         if (refusal.isPresent()) return refusal.get();
-        Life life = access.writer();
-        new AtomicWrite(life, members).run(Limits.checkKey("atomic save's id", id), mutation);
-        return life.confirm(id);
+        Incarnation current = access.writer();
+        current.atomicWrites.run(Limits.checkKey("atomic save's id", id), members, mutation);
+        return current.promises.confirm(id);
     }
 
     @Override
     public void move(Object entity, Place place) {
         if (access.lostInRace(entity) != null) return;
-        Life life = access.member();
-        life.placement.move(life.roster.require(entity), place);
+        Incarnation current = access.member();
+        current.placement.move(current.roster.require(entity), place);
     }
 
     @Override
     public Pending<Saved> destroy(Object entity) {
-        return access.write("delete", entity, (life, held) -> life.removals.destroy(held, null));
+        return access.write("delete", entity, (current, held) -> current.removals.destroy(held, null));
     }
 
     @Override
     public Pending<Saved> release(Object entity) {
-        return access.write("release", entity, (life, held) -> life.removals.release(stored(held)));
+        return access.write("release", entity, (current, held) -> current.removals.release(stored(held)));
     }
 
     @Override
     public Pending<Saved> stow(Object entity) {
-        return access.write("stowing", entity, (life, held) -> life.removals.stow(stored(held)));
+        return access.write("stowing", entity, (current, held) -> current.removals.stow(stored(held)));
     }
 
     @Override
     public Pending<Saved> forget(Object entity) {
-        return access.write("delete", entity, (life, held) -> life.removals.forget(stored(held)));
+        return access.write("delete", entity, (current, held) -> current.removals.forget(stored(held)));
     }
 
     @Override
     public <T> Pending<T> claim(EntityType<T> type, String key, Supplier<? extends T> ifNew, Place placeIfNew) {
-        return access.claim(key, KeyRequest.claim(type.layout(), ifNew, placeIfNew));
+        return access.claim(key, KeyRequest.claim(type.definition(), ifNew, placeIfNew));
     }
 
     @Override
     public <T> Pending<T> claimOnto(EntityType<T> type, String key, T pawn, boolean keepPose) {
-        Tracked spawned = access.roster().of(pawn);
-        if (spawned != null && spawned.layout.isCarrier() && !spawned.key.equals(key)) {
+        HeldEntity spawned = access.roster().of(pawn);
+        if (spawned != null && spawned.definition.isCarrier() && !spawned.key.equals(key)) {
             throw new IllegalArgumentException(
                     spawned.key + " is a carrier, and its cargo is stored under that key; claim before you spawn it");
         }
-        return access.claim(key, KeyRequest.onto(type.layout(), pawn, spawned, keepPose));
+        return access.claim(key, KeyRequest.onto(type.definition(), pawn, spawned, keepPose));
     }
 
     @Override
     public <T> Pending<T> unstow(EntityType<T> type, String key, Place place) {
-        return access.claim(key, KeyRequest.unstow(type.layout(), place));
+        return access.claim(key, KeyRequest.unstow(type.definition(), place));
     }
 
     @Override
     public <T> Pending<T> bind(EntityType<T> type, long sceneId, T object, Container container) {
-        KeyRequest request =
-                KeyRequest.scene(type.layout(), sceneId, object, access.roster().of(object), Place.in(container));
+        KeyRequest request = KeyRequest.scene(
+                type.definition(), sceneId, object, access.roster().of(object), Place.in(container));
         Promise<T> bound = access.claim("scene:" + sceneId, request);
         bound.whenSettled(((LeasedContainer) container).delayReady());
         return bound;
@@ -286,12 +308,12 @@ public final class Agent implements Worker {
 
     @Override
     public Pending<Optional<Holder>> locate(String key) {
-        return access.ask(life -> life.queries.locate(key));
+        return access.ask(current -> current.queries.locate(key));
     }
 
     @Override
     public Pending<Optional<SavedEntity>> peek(String key) {
-        return access.ask(life -> life.queries.read(key));
+        return access.ask(current -> current.queries.read(key));
     }
 
     @Override
@@ -301,7 +323,7 @@ public final class Agent implements Worker {
 
     @Override
     public Pending<Long> countRecords(String scope, String containerId) {
-        return access.ask(life -> life.queries.count(scope, containerId));
+        return access.ask(current -> current.queries.count(scope, containerId));
     }
 
     @Override
@@ -321,7 +343,7 @@ public final class Agent implements Worker {
 
     @Override
     public Whereabouts placeOf(Object entity) {
-        return Captures.whereabouts(access.roster().require(entity).location);
+        return Captures.whereabouts(access.roster().require(entity).location());
     }
 
     @Override
@@ -333,82 +355,84 @@ public final class Agent implements Worker {
 
     @Override
     public SavedEntity preview(Object entity) {
-        Tracked held = access.roster().require(entity);
-        Life life = access.member();
-        return Captures.view(held.key, life.captures.capture(held), life.directory.catalog);
+        HeldEntity held = access.roster().require(entity);
+        Incarnation current = access.member();
+        return Captures.view(held.key, current.captures.capture(held), current.catalog);
     }
 
     @Override
     public Collection<Container> containers() {
-        Life life = access.current();
-        return life == null ? List.of() : List.copyOf(life.leases.all());
+        Incarnation current = access.ifMember();
+        return current == null ? List.of() : List.copyOf(current.leaseTable.all());
     }
 
     @Override
     public Optional<Container> container(String id) {
-        return Optional.ofNullable(access.current()).map(life -> life.leases.find(id));
+        return Optional.ofNullable(access.ifMember()).map(current -> current.leaseTable.find(id));
     }
 
     @Override
     public Interest request(Collection<Area> areas) {
-        return around.wishes().request(areas, null);
+        return context.hints().request(areas, null);
     }
 
     @Override
     public Interest requestInterior(Object carrier, Area interior) {
-        return around.wishes().request(List.of(interior), access.roster().require(carrier).object);
+        return context.hints().request(List.of(interior), access.roster().require(carrier).object);
     }
 
     @Override
     public void joinGroup(Object entity, long group) {
-        Hints.joinGroup(access.member(), access.roster().require(entity), group);
+        access.member().groups.join(access.roster().require(entity), group);
     }
 
     @Override
     public long groupOf(Object entity) {
-        return access.roster().require(entity).group;
+        return access.roster().require(entity).group();
     }
 
     @Override
     public Cohesion keepTogether(Object... entities) {
-        return Hints.keepTogether(
-                access.member(),
-                Stream.of(entities).map(access.roster()::require).toList());
+        return access.member()
+                .groups
+                .keepTogether(Stream.of(entities).map(access.roster()::require).toList());
     }
 
     @Override
     public boolean areTogether(Object first, Object second) {
-        Tracked one = access.roster().of(first);
-        Tracked other = access.roster().of(second);
-        return one != null && other != null && Hints.areTogether(access.roster(), one, other);
+        HeldEntity one = access.roster().of(first);
+        HeldEntity other = access.roster().of(second);
+        return one != null && other != null && Groups.areTogether(access.roster(), one, other);
     }
 
     @Override
     public Hold hold(Container container, Duration time, String reason) {
-        return Hints.hold(access.member(), (LeasedContainer) container, time, reason);
+        access.member();
+        return ((LeasedContainer) container).hold(time, reason);
     }
 
     @Override
     public Portal linkPortal(String name, Collection<String> containerIds) {
-        around.guard().checkThread();
-        return around.wishes().link(name, containerIds);
+        context.guard().checkThread();
+        return context.hints().link(name, containerIds);
     }
 
     @Override
     public WorkerCache cache() {
-        around.guard().checkThread();
-        if (cache == null) cache = new PolledCache(around.settings().cache().get(), around);
+        context.guard().checkThread();
+        if (cache == null)
+            cache = new PolledCache(context.settings().cache().get(), context.callbacks(), context.network());
         return cache;
     }
 
-    private static Tracked stored(Tracked entity) {
+    private static HeldEntity stored(HeldEntity entity) {
         if (!entity.isStored()) throw new IllegalArgumentException(entity.key + " is transient, and has no record");
         return entity;
     }
 
     private void outsidePoll(String call) {
-        around.guard().check();
-        if (around.guard().isPolling())
+        context.guard().check();
+        if (context.guard().isPolling())
             throw new IllegalStateException(call + " cannot be called from a callback; use requestDrain to stop");
     }
 }

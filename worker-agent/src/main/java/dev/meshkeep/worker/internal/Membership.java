@@ -11,13 +11,17 @@ import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Report;
 import dev.meshkeep.schemas.event.TypeInfo;
-import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.state.StateSchema;
+import dev.meshkeep.worker.AgentSettings;
 import dev.meshkeep.worker.ErrorHandler;
 import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.MeshException.Kind;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerListener;
+import dev.meshkeep.worker.internal.containers.LeasedContainer;
+import dev.meshkeep.worker.internal.game.Budget;
+import dev.meshkeep.worker.internal.game.Counters;
+import dev.meshkeep.worker.internal.log.Directory;
 import dev.meshkeep.worker.link.Incoming;
 import dev.meshkeep.worker.link.Link;
 import dev.meshkeep.worker.link.Network;
@@ -37,7 +41,7 @@ final class Membership {
     /** A service that has not answered for this long will not take anything over before the process is killed. */
     private static final long DRAIN_ANSWER_NANOS = 3_000_000_000L;
 
-    private final Surroundings around;
+    private final AgentContext context;
     private final Network network;
 
     /** Others may learn of its admission first, and hand entities over at once. */
@@ -45,7 +49,7 @@ final class Membership {
 
     private Directory directory = new Directory();
     private @Nullable Link link;
-    private @Nullable Life life;
+    private @Nullable Incarnation current;
     private long incarnation;
     private long predecessor;
     private long connectAtNanos;
@@ -57,17 +61,17 @@ final class Membership {
     private @Nullable MeshException rejection;
     private boolean guestsSentHome;
 
-    Membership(Surroundings around) {
-        this.around = around;
-        this.network = around.network();
+    Membership(AgentContext context) {
+        this.context = context;
+        this.network = context.network();
         newIncarnation();
         connect();
     }
 
     /** Null while it joins, and after it has left. */
     @Nullable
-    Life life() {
-        return life;
+    Incarnation current() {
+        return current;
     }
 
     boolean isStopped() {
@@ -76,7 +80,7 @@ final class Membership {
 
     void awaitAdmission(Duration limit) {
         long deadlineNanos = network.nanoTime() + limit.toNanos();
-        while (life == null) {
+        while (current == null) {
             if (rejection != null) throw rejection;
             if (link == null || network.nanoTime() - deadlineNanos >= 0) {
                 String why = link == null ? lastTrouble : link.describeSilence();
@@ -84,7 +88,7 @@ final class Membership {
                 throw new MeshException(
                         Kind.NOT_JOINED,
                         "%s could not join the mesh: %s"
-                                .formatted(around.settings().id(), why));
+                                .formatted(context.settings().id(), why));
             }
             link.polled();
             if (!receive()) network.idle();
@@ -94,24 +98,24 @@ final class Membership {
     void poll(long nowNanos, Budget budget) {
         if (link == null && !stopped && nowNanos - connectAtNanos >= 0) connect();
         if (link != null) link.polled();
-        if (life != null) life.nowNanos = nowNanos;
+        if (current != null) current.clock.beginFrame(nowNanos);
         // First, so that the routine report counts against the budget and does not come on top of it.
         reportIfDue();
         try {
-            around.callbacks().run();
-            while (budget.allowsStep() && ((life != null && life.inbox.runStep()) || receive())) {
-                around.callbacks().run();
+            context.callbacks().run();
+            while (budget.allowsStep() && ((current != null && current.runStep()) || receive())) {
+                context.callbacks().run();
             }
-            if (life != null) life.work(budget);
-            if (draining && !stopped) stopped = life == null || isDrained(life);
+            if (current != null) current.work(budget, draining);
+            if (draining && !stopped) stopped = current == null || isDrained(current);
         } finally {
-            if (life != null) life.outbox.send();
+            if (current != null) current.outbox.send();
             reportIfDue();
         }
     }
 
     private void reportIfDue() {
-        Report report = life == null ? null : life.reporter.take();
+        Report report = current == null ? null : current.reporter.take();
         if (link != null && report != null) link.beat(heartbeat(draining ? Phase.DRAINING : Phase.RUNNING, report));
     }
 
@@ -119,19 +123,19 @@ final class Membership {
         if (draining) return;
         draining = true;
         drainBeganNanos = nowNanos;
-        if (life == null) return;
-        life.draining = true;
-        life.reporter.reportSoon();
+        if (current == null) return;
+
+        current.reportTrigger.reportSoon();
         // First, since whoever asked may kill the process before the drain is over.
-        life.roster.all().forEach(life.checkpoints::mark);
-        life.checkpoints.flush().otherwise(reportedAlready -> {});
+        current.roster.all().forEach(current.checkpoints::mark);
+        current.checkpoints.flush().otherwise(reportedAlready -> {});
     }
 
     /** @param failure what the game threw, if that is why it leaves */
     List<String> shutdown(Duration patience, @Nullable Throwable failure) {
         stopped = true;
         long deadlineNanos = network.nanoTime() + patience.toNanos();
-        Life last = life;
+        Incarnation last = current;
         if (last == null) {
             disconnect(Duration.ZERO, null);
             return List.of();
@@ -149,8 +153,8 @@ final class Membership {
             link.polled();
         }
         Stream<String> held = last.roster.all().stream()
-                .filter(entity ->
-                        !last.outbox.isConfirmed(entity) || last.saves.failing().contains(entity))
+                .filter(entity -> !last.outbox.isConfirmed(entity.partition, entity.lastSequence())
+                        || last.saves.failing().contains(entity))
                 .map(entity -> entity.key);
         List<String> unsaved = Stream.concat(held, last.outbox.unconfirmedDepartures())
                 .distinct()
@@ -158,24 +162,24 @@ final class Membership {
         Heartbeat farewell = heartbeat(Phase.LEFT, last.reporter.last());
         if (failure != null) farewell.setFailure(Farewells.describe(failure));
         if (failure == null && draining) farewell.getReport().setUnproven(List.of());
-        last.interruptPromises("the worker shut down");
-        last.leases.all().forEach(container -> container.leased = false);
-        life = null;
+        last.promises.interruptAll("the worker shut down");
+        last.leaseTable.all().forEach(LeasedContainer::endLease);
+        current = null;
         disconnect(Duration.ofSeconds(1), farewell);
         return unsaved;
     }
 
-    private boolean isDrained(Life current) {
-        long spentNanos = current.nowNanos - drainBeganNanos;
-        if (spentNanos >= around.settings().drainTimeout().toNanos()
+    private boolean isDrained(Incarnation admitted) {
+        long spentNanos = admitted.clock.nowNanos() - drainBeganNanos;
+        if (spentNanos >= context.settings().drainTimeout().toNanos()
                 || directory.successorsOf(incarnation).findAny().isEmpty()) return true;
         Member own = directory.member(incarnation);
         boolean unheard = own != null && !own.getLeaving() && spentNanos >= DRAIN_ANSWER_NANOS;
-        if (unheard || current.outbox.verdictLagNanos(current.nowNanos) >= DRAIN_ANSWER_NANOS) return true;
-        if (!current.leases.all().isEmpty()) return false;
-        if (!guestsSentHome) current.roster.all().forEach(current.departures::reconsider);
+        if (unheard || admitted.outbox.verdictLagNanos(admitted.clock.nowNanos()) >= DRAIN_ANSWER_NANOS) return true;
+        if (!admitted.leaseTable.all().isEmpty()) return false;
+        if (!guestsSentHome) admitted.roster.all().forEach(admitted.strays::reconsider);
         guestsSentHome = true;
-        return current.departures.isIdle() && current.parcels.isEmpty() && current.outbox.isIdle();
+        return admitted.departures.isIdle() && admitted.parcels.isEmpty() && admitted.outbox.isIdle();
     }
 
     private boolean receive() {
@@ -185,26 +189,18 @@ final class Membership {
                 // The writes of a live incarnation are never refused. One that is has lost touch with the store.
                 end("its write of %s was refused (%s): %s"
                         .formatted(refused.getKey(), refused.getCause(), refused.getDetail()));
-            } else if (life != null) {
-                life.inbox.handle(replied.reply());
+            } else if (current != null) {
+                current.replied(replied.reply());
             } else {
                 aheadOfAdmission.add(replied.reply());
             }
         } else if (next instanceof Incoming.Assigned assigned) {
             directory.apply(assigned);
-            if (life != null
-                    && (SchemaCatalog.isKey(assigned.key()) || assigned.key().startsWith(Topics.MEMBER_PREFIX)))
-                life.builds.invalidate();
-            if (assigned.key().equals(Topics.MEMBER_PREFIX + Topics.hex(incarnation))) {
+            if (current != null) current.assigned(assigned.key());
+            if (assigned.key().equals(Topics.MEMBER_PREFIX + Topics.hex(incarnation)))
                 onOwnMember(directory.member(incarnation));
-            } else if (life != null && assigned.key().startsWith(Topics.LEASE_PREFIX)) {
-                life.leases.update(assigned.key().substring(Topics.LEASE_PREFIX.length()));
-            } else if (life != null && assigned.key().startsWith(Topics.ROLLBACK_PREFIX)) {
-                directory.containersOf(incarnation).forEach(life.leases::update);
-                life.departures.retrySoon();
-            }
-        } else if (next instanceof Incoming.CaughtUp && life != null) {
-            life.inbox.caughtUp();
+        } else if (next instanceof Incoming.CaughtUp && current != null) {
+            current.inbox.caughtUp();
         } else if (next instanceof Incoming.Broken broken) {
             onBroken(broken.cause());
         }
@@ -218,29 +214,29 @@ final class Membership {
             rejection = why;
             stopped = true;
             disconnect(Duration.ZERO, null);
-            around.callbacks().post(() -> around.callbacks().report(ErrorHandler.JOINING, why));
+            context.callbacks().post(() -> context.callbacks().report(ErrorHandler.JOINING, why));
         } else if (member == null || member.getState() != MemberState.ACTIVE) {
             stopped |= member != null && member.getReplaced();
             end(member == null ? "the mesh has forgotten it" : member.getReason());
         } else if (repliesMayBeLost) {
             end("its link broke while it was joining");
-        } else if (life == null && link != null) {
-            Life admitted = new Life(around, link, directory, member);
-            aheadOfAdmission.forEach(reply -> admitted.inbox.later(() -> admitted.inbox.handle(reply)));
-            admitted.builds.refresh();
+        } else if (current == null && link != null) {
+            Incarnation admitted = new Incarnation(context, link, directory, member);
+            aheadOfAdmission.forEach(reply -> admitted.inbox.later(() -> admitted.replied(reply)));
+
             aheadOfAdmission.clear();
-            life = admitted;
+            current = admitted;
             link.beat(heartbeat(Phase.RUNNING, null));
         }
     }
 
     private void onBroken(String cause) {
-        if (life != null) {
+        if (current != null) {
             end(cause);
         } else {
             // Its successor must name an admitted predecessor, so this one goes on until it is admitted.
             repliesMayBeLost = true;
-            LOG.warn("{} cannot join the mesh: {}", around.settings().id(), cause);
+            LOG.warn("{} cannot join the mesh: {}", context.settings().id(), cause);
             lastTrouble = cause;
             if (link != null) link.leave(heartbeat(Phase.JOINING, null), Duration.ZERO);
             link = null;
@@ -249,14 +245,14 @@ final class Membership {
     }
 
     private void end(String why) {
-        LOG.warn("{} is out of the mesh, and {}: {}", around.settings().id(), stopped ? "stops" : "joins again", why);
+        LOG.warn("{} is out of the mesh, and {}: {}", context.settings().id(), stopped ? "stops" : "joins again", why);
         lastTrouble = why;
-        if (life != null) {
-            life.dropEverything();
-            life.interruptPromises("the worker was declared dead");
-            around.counters().deaths++;
-            around.announcer().tell("onDeclaredDead", WorkerListener::onDeclaredDead);
-            life = null;
+        if (current != null) {
+            current.dropEverything();
+            current.promises.interruptAll("the worker was declared dead");
+            context.counters().count(Counters.Event.DIED);
+            context.announcer().tell("onDeclaredDead", WorkerListener::onDeclaredDead);
+            current = null;
         }
         disconnect(Duration.ZERO, null);
         predecessor = incarnation;
@@ -282,9 +278,9 @@ final class Membership {
     }
 
     private Heartbeat heartbeat(Phase phase, @Nullable Report report) {
-        AgentSettings settings = around.settings();
+        AgentSettings settings = context.settings();
         List<TypeInfo> types = phase == Phase.JOINING
-                ? settings.layouts().schemas().stream().map(StateSchema::info).toList()
+                ? settings.registry().schemas().stream().map(StateSchema::info).toList()
                 : List.of();
         return new Heartbeat(
                 settings.id(),

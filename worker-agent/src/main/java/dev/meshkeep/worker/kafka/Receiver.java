@@ -7,7 +7,6 @@ import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.wire.RegistryUnavailableException;
-import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.link.Incoming;
 import java.time.Duration;
 import java.util.Arrays;
@@ -33,7 +32,7 @@ import org.slf4j.LoggerFactory;
 
 /** Reads the assignments from their start, and this incarnation's replies from before its first write. */
 final class Receiver {
-    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final Logger LOG = LoggerFactory.getLogger(Session.LOGGER);
     private static final Duration REGISTRY_RETRY = Duration.ofMillis(250);
     private static final int MAX_QUEUED = 16_384;
     private static final Duration POLL = Duration.ofMillis(100);

@@ -3,7 +3,6 @@ package dev.meshkeep.worker.kafka;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.wire.Wire;
-import dev.meshkeep.worker.Worker;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -14,7 +13,10 @@ import org.slf4j.LoggerFactory;
 
 /** What the threads of one link share: where it leads, and whether it is over. */
 final class Session {
-    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    /** That of the whole library, whose public types this package cannot name. */
+    static final String LOGGER = "dev.meshkeep.worker.Worker";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Session.LOGGER);
 
     /** The body of a link's thread. */
     interface Task {

@@ -1,12 +1,12 @@
 package dev.meshkeep.worker.kafka;
 
 import dev.meshkeep.schemas.ClockSteps;
-import dev.meshkeep.worker.Worker;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.producer.Producer;
@@ -30,14 +30,19 @@ import org.slf4j.LoggerFactory;
  * no such record: any fence then comes later, and takes effect.
  */
 final class Transactions implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final Logger LOG = LoggerFactory.getLogger(Session.LOGGER);
     private static final int TIMEOUT_MS = 10_000;
+    /** A large handover gets a millisecond more for each so many bytes, or a slow link would repeat it for ever. */
+    private static final int BYTES_PER_MS = 1_000;
+
+    private static final long LARGE_BYTES = 16 << 20;
     private static final long RETRY_MS = 100;
 
     private final Session session;
     private final Receiver receiver;
     private final ClockSteps clock = new ClockSteps();
     private @Nullable Producer<byte[], byte[]> producer;
+    private int timeoutMs = TIMEOUT_MS;
 
     Transactions(Session session, Receiver receiver) {
         this.session = session;
@@ -45,14 +50,17 @@ final class Transactions implements AutoCloseable {
     }
 
     /** The topology passes over what a repeat has already brought, so an unknown outcome is simply tried again. */
-    void commit(List<ProducerRecord<byte[], byte[]>> records) throws InterruptedException {
+    void commit(Supplier<Stream<ProducerRecord<byte[], byte[]>>> records, long bytes) throws InterruptedException {
+        int neededMs = bytes < LARGE_BYTES ? TIMEOUT_MS : TIMEOUT_MS + (int) (bytes / BYTES_PER_MS);
+        if (neededMs != timeoutMs) close();
+        timeoutMs = neededMs;
         while (true) {
             Producer<byte[], byte[]> current = open();
             try {
                 current.beginTransaction();
-                for (ProducerRecord<byte[], byte[]> record : records) {
+                records.get().forEach(record -> {
                     var unused = current.send(record);
-                }
+                });
                 current.commitTransaction();
                 return;
             } catch (KafkaException | IllegalStateException e) {
@@ -73,9 +81,9 @@ final class Transactions implements AutoCloseable {
                         "transactional.id",
                         session.topics.transactionalId(session.incarnation),
                         "transaction.timeout.ms",
-                        TIMEOUT_MS,
+                        timeoutMs,
                         "max.block.ms",
-                        TIMEOUT_MS,
+                        timeoutMs,
                         "retry.backoff.ms",
                         5,
                         "batch.size",

@@ -1,0 +1,309 @@
+package dev.meshkeep.worker.internal;
+
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Ack;
+import dev.meshkeep.schemas.event.ClaimAgain;
+import dev.meshkeep.schemas.event.Contested;
+import dev.meshkeep.schemas.event.Delivery;
+import dev.meshkeep.schemas.event.Grant;
+import dev.meshkeep.schemas.event.Hello;
+import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.Page;
+import dev.meshkeep.schemas.event.PatchWanted;
+import dev.meshkeep.schemas.event.ReleaseWanted;
+import dev.meshkeep.schemas.event.Reply;
+import dev.meshkeep.schemas.event.Reserved;
+import dev.meshkeep.state.SchemaCatalog;
+import dev.meshkeep.worker.AgentSettings;
+import dev.meshkeep.worker.Departure;
+import dev.meshkeep.worker.Health;
+import dev.meshkeep.worker.internal.containers.LeaseTable;
+import dev.meshkeep.worker.internal.containers.LeasedContainer;
+import dev.meshkeep.worker.internal.containers.Leases;
+import dev.meshkeep.worker.internal.containers.Probation;
+import dev.meshkeep.worker.internal.containers.Restores;
+import dev.meshkeep.worker.internal.containers.Strays;
+import dev.meshkeep.worker.internal.game.Announcer;
+import dev.meshkeep.worker.internal.game.Budget;
+import dev.meshkeep.worker.internal.game.Callbacks;
+import dev.meshkeep.worker.internal.game.Counters;
+import dev.meshkeep.worker.internal.game.FrameClock;
+import dev.meshkeep.worker.internal.game.PlannerHints;
+import dev.meshkeep.worker.internal.game.ThreadGuard;
+import dev.meshkeep.worker.internal.log.Backlog;
+import dev.meshkeep.worker.internal.log.Directory;
+import dev.meshkeep.worker.internal.log.Inbox;
+import dev.meshkeep.worker.internal.log.Outbox;
+import dev.meshkeep.worker.internal.log.Promises;
+import dev.meshkeep.worker.internal.log.ReportTrigger;
+import dev.meshkeep.worker.internal.ownership.Arrivals;
+import dev.meshkeep.worker.internal.ownership.AtomicWrites;
+import dev.meshkeep.worker.internal.ownership.Departures;
+import dev.meshkeep.worker.internal.ownership.Evictions;
+import dev.meshkeep.worker.internal.ownership.Handovers;
+import dev.meshkeep.worker.internal.ownership.KeyClaims;
+import dev.meshkeep.worker.internal.ownership.KeyWaits;
+import dev.meshkeep.worker.internal.ownership.OperatorEdits;
+import dev.meshkeep.worker.internal.ownership.Parcels;
+import dev.meshkeep.worker.internal.ownership.Removals;
+import dev.meshkeep.worker.internal.ownership.Revivals;
+import dev.meshkeep.worker.internal.ownership.Seeds;
+import dev.meshkeep.worker.internal.ownership.Wrecks;
+import dev.meshkeep.worker.internal.placing.Groups;
+import dev.meshkeep.worker.internal.placing.Placement;
+import dev.meshkeep.worker.internal.placing.Releases;
+import dev.meshkeep.worker.internal.placing.Residents;
+import dev.meshkeep.worker.internal.placing.Riders;
+import dev.meshkeep.worker.internal.roster.Roster;
+import dev.meshkeep.worker.internal.saving.Builds;
+import dev.meshkeep.worker.internal.saving.Captures;
+import dev.meshkeep.worker.internal.saving.Checkpoints;
+import dev.meshkeep.worker.internal.saving.Queries;
+import dev.meshkeep.worker.internal.saving.Saves;
+import dev.meshkeep.worker.link.Link;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+
+/**
+ * One admitted incarnation: everything that is thrown away when it is declared dead. It builds its parts, each from those
+ * before it, passes the store's replies to them, and gives them their turns. No part knows it.
+ */
+final class Incarnation {
+    final SchemaCatalog catalog;
+    final FrameClock clock;
+    final Roster roster;
+    final ReportTrigger reportTrigger;
+    final Outbox outbox;
+    final Captures captures;
+    final Inbox inbox;
+    final Promises promises;
+    final Backlog backlog;
+    final Saves saves;
+    final Checkpoints checkpoints;
+    final Queries queries;
+    final LeaseTable leaseTable;
+    final Strays strays;
+    final Placement placement;
+    final Removals removals;
+    final AtomicWrites atomicWrites;
+    final Groups groups;
+    final Departures departures;
+    final Parcels parcels;
+    final KeyClaims keyClaims;
+    final Reporter reporter;
+    private final Callbacks callbacks;
+    private final Builds builds;
+    private final Restores restores;
+    private final Residents residents;
+    private final Seeds seeds;
+    private final Probation probation;
+    private final Leases leases;
+    private final Arrivals arrivals;
+    private final Evictions evictions;
+    private final OperatorEdits operatorEdits;
+
+    Incarnation(AgentContext context, Link link, Directory directory, Member member) {
+        AgentSettings settings = context.settings();
+        long incarnation = member.getIncarnation();
+        ThreadGuard guard = context.guard();
+        callbacks = context.callbacks();
+        Announcer announcer = context.announcer();
+        Counters counters = context.counters();
+        PlannerHints hints = context.hints();
+        catalog = directory.catalog;
+        RandomGenerator random = context.network().random();
+        clock = new FrameClock(context.network());
+        roster = new Roster();
+        reportTrigger = new ReportTrigger();
+        outbox = new Outbox(link, context.network(), incarnation, member.getPartitions());
+        builds = new Builds(settings.registry(), directory, announcer);
+        captures = new Captures(member.getMaxStateBytes(), catalog, builds);
+        inbox = new Inbox(link, catalog);
+        promises = new Promises(clock, outbox, callbacks);
+        backlog = new Backlog(
+                clock,
+                outbox,
+                promises,
+                link,
+                settings.maxBacklogBytes(),
+                Duration.ofMillis(member.getTimeoutMs()).toNanos());
+        saves = new Saves(clock, reportTrigger, outbox, builds, captures, announcer, counters);
+        checkpoints = new Checkpoints(clock, roster, outbox, promises, backlog, saves, settings.timing());
+        queries = new Queries(outbox, inbox, promises, directory, catalog);
+        restores = new Restores(outbox, inbox);
+        leaseTable = new LeaseTable(roster);
+        strays = new Strays(clock, roster, leaseTable);
+        residents = new Residents(
+                clock, roster, outbox, saves, checkpoints, restores, leaseTable, strays, announcer, random);
+        placement = new Placement(
+                roster,
+                outbox,
+                captures,
+                backlog,
+                saves,
+                checkpoints,
+                leaseTable,
+                strays,
+                residents,
+                directory,
+                settings.registry());
+        Releases releases = new Releases(roster, outbox, saves, strays, residents);
+        Riders riders = new Riders(roster, inbox, saves, strays, placement, releases, callbacks);
+        KeyWaits keyWaits = new KeyWaits(outbox);
+        Wrecks wrecks = new Wrecks(roster, outbox, restores, riders, keyWaits, callbacks);
+        removals = new Removals(roster, outbox, captures, saves, leaseTable, residents, releases, riders, wrecks);
+        atomicWrites = new AtomicWrites(
+                incarnation, roster, outbox, captures, saves, strays, residents, placement, releases, removals, guard);
+        seeds = new Seeds(outbox, inbox, promises, atomicWrites);
+        Function<Lease, LeasedContainer> newContainer =
+                lease -> new LeasedContainer(clock, reportTrigger, guard, announcer, counters, seeds::seedOnce, lease);
+        probation = new Probation(incarnation, clock, reportTrigger, leaseTable, link, directory);
+        leases = new Leases(
+                incarnation,
+                roster,
+                reportTrigger,
+                outbox,
+                restores,
+                leaseTable,
+                strays,
+                newContainer,
+                probation,
+                announcer,
+                directory);
+        groups = new Groups(roster, reportTrigger, strays, guard, random);
+        Handovers handovers = new Handovers(roster, outbox, builds, captures, saves, residents, counters, directory);
+        departures = new Departures(
+                incarnation,
+                roster,
+                outbox,
+                inbox,
+                backlog,
+                leaseTable,
+                strays,
+                releases,
+                riders,
+                leases,
+                handovers,
+                callbacks,
+                hints,
+                directory);
+        Revivals revivals = new Revivals(roster, captures, saves, residents, placement, catalog, settings.registry());
+        arrivals = new Arrivals(
+                roster,
+                outbox,
+                captures,
+                leaseTable,
+                strays,
+                releases,
+                keyWaits,
+                wrecks,
+                revivals,
+                announcer,
+                counters);
+        evictions = new Evictions(clock, roster, outbox, builds, saves, releases, wrecks, directory);
+        parcels = new Parcels(clock, roster, inbox, strays, arrivals, evictions, directory);
+        keyClaims = new KeyClaims(roster, outbox, promises, placement, keyWaits, revivals, arrivals, evictions);
+        operatorEdits =
+                new OperatorEdits(roster, outbox, captures, saves, strays, placement, releases, announcer, catalog);
+        reporter = new Reporter(
+                clock,
+                roster,
+                reportTrigger,
+                outbox,
+                builds,
+                saves,
+                checkpoints,
+                leaseTable,
+                probation,
+                leases,
+                hints,
+                directory,
+                settings.tickPeriod());
+        for (int partition = 0; partition < outbox.partitions(); partition++)
+            outbox.addTo(partition, new Hello(settings.id()));
+        builds.refresh();
+    }
+
+    /** Does the next piece of the work that replies have brought, and says whether there was one. */
+    boolean runStep() {
+        if (inbox.runStep()) return true;
+        Reply next = inbox.takeNext();
+        if (next != null) handle(next);
+        return next != null;
+    }
+
+    void replied(Reply reply) {
+        Reply next = inbox.offer(reply);
+        if (next != null) handle(next);
+    }
+
+    /** The directory has taken in a record with this key. */
+    void assigned(String key) {
+        if (SchemaCatalog.isKey(key) || key.startsWith(Topics.MEMBER_PREFIX)) {
+            builds.invalidate();
+        } else if (key.startsWith(Topics.LEASE_PREFIX)) {
+            leases.update(key.substring(Topics.LEASE_PREFIX.length()));
+        } else if (key.startsWith(Topics.ROLLBACK_PREFIX)) {
+            leases.updateOwn();
+        }
+    }
+
+    /** The work of one poll, after the replies. */
+    void work(Budget budget, boolean draining) {
+        builds.refresh();
+        probation.run().forEach(leases::update);
+        parcels.deliverWaiting();
+        callbacks.run();
+        departures.run(budget.forNextStage(), draining);
+        restores.sendRequests();
+        checkpoints.run(budget, strays::reconsiderIfUnbound);
+        callbacks.run();
+    }
+
+    /** Drops everything unsaved. The containers go first, so that none becomes ready by losing its carriers. */
+    void dropEverything() {
+        leaseTable.all().forEach(LeasedContainer::endLease);
+        List.copyOf(roster.all()).forEach(entity -> residents.leave(entity, Departure.Kind.DECLARED_DEAD));
+        leases.dropAll();
+    }
+
+    Health health() {
+        return new Health(
+                true,
+                backlog.isCutOff(),
+                backlog.hasRoom(),
+                Duration.ofNanos(checkpoints.oldestUnsavedNanos()),
+                Duration.ofNanos(outbox.verdictLagNanos(clock.nowNanos())),
+                outbox.backlogBytes());
+    }
+
+    private void handle(Reply reply) {
+        Object body = reply.getBody();
+        if (body instanceof Ack) {
+            outbox.acknowledge(reply.getPartition(), reply.getSequence());
+        } else if (body instanceof Page page) {
+            restores.paged(reply.getPartition(), reply.getSequence(), page, arrivals::granted);
+        } else if (body instanceof Delivery delivery) {
+            parcels.add(delivery);
+        } else if (body instanceof Grant grant) {
+            arrivals.granted(grant);
+            seeds.found(grant.getKey());
+        } else if (body instanceof Reserved reserved) {
+            keyClaims.reserved(reserved, reply.getSequence());
+            seeds.reserved(reserved);
+        } else if (body instanceof Contested contested) {
+            keyClaims.contested(contested);
+        } else if (body instanceof ClaimAgain again) {
+            restores.claimAgain(reply.getPartition(), again.getPlaces());
+        } else if (body instanceof ReleaseWanted wanted) {
+            if (!parcels.remember(wanted)) evictions.releaseOnRequest(wanted);
+        } else if (body instanceof PatchWanted wanted) {
+            operatorEdits.apply(wanted);
+        } else {
+            inbox.answer(reply);
+        }
+    }
+}

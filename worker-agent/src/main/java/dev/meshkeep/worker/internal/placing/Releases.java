@@ -1,0 +1,79 @@
+package dev.meshkeep.worker.internal.placing;
+
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Release;
+import dev.meshkeep.worker.Departure;
+import dev.meshkeep.worker.internal.containers.Strays;
+import dev.meshkeep.worker.internal.log.Outbox;
+import dev.meshkeep.worker.internal.roster.HeldEntity;
+import dev.meshkeep.worker.internal.roster.Roster;
+import dev.meshkeep.worker.internal.saving.Saves;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Lets go of entities whose records stay. */
+public final class Releases {
+    private final Roster roster;
+    private final Outbox outbox;
+    private final Saves saves;
+    private final Strays strays;
+    private final Residents residents;
+
+    public Releases(Roster roster, Outbox outbox, Saves saves, Strays strays, Residents residents) {
+        this.roster = roster;
+        this.outbox = outbox;
+        this.saves = saves;
+        this.strays = strays;
+        this.residents = residents;
+    }
+
+    /** Its container is not simulated here any more. Whoever gets it next restores the record. */
+    public void unload(HeldEntity entity) {
+        letGoWithCargo(entity, Departure.Kind.UNLOADED);
+    }
+
+    /**
+     * Lets go of an entity whose object cannot be trusted, and leaves its record as it is.
+     *
+     * @param unloadedUnder the claim under which it is not to come back, or 0
+     */
+    public void dropUnsaved(HeldEntity entity, long unloadedUnder) {
+        if (entity.isGone()) return;
+        if (entity.isDirty()) saves.giveUp(entity);
+        letGoOfCargo(entity, Departure.Kind.UNLOADED);
+        letGo(entity, entity.lastSent(), unloadedUnder, Departure.Kind.UNLOADED);
+    }
+
+    public void letGoWithCargo(HeldEntity entity, Departure.Kind why) {
+        letGoOfCargo(entity, why);
+        letGo(entity, saves.captureOrLastGood(entity), 0, why);
+    }
+
+    /** Cargo is saved aboard, and returns with its carrier. Players stay, and follow the carrier once it has a holder. */
+    public void letGoOfCargo(HeldEntity carrier, Departure.Kind why) {
+        List<HeldEntity> cargo = new ArrayList<>(roster.ridersOf(carrier));
+        for (int i = 0; i < cargo.size(); i++) {
+            HeldEntity rider = cargo.get(i);
+            if (rider.isPlayer() && rider.isStored()) {
+                strays.reconsider(rider);
+            } else {
+                cargo.addAll(roster.ridersOf(rider));
+                letGo(rider, saves.captureOrLastGood(rider), 0, why);
+            }
+        }
+    }
+
+    public void letGo(HeldEntity entity, @Nullable Entity content, long unloadedUnder, Departure.Kind why) {
+        if (entity.isStored() && content != null) {
+            Entity changed = content.equals(entity.lastSent()) ? null : content;
+            Release release = new Release(entity.epoch, unloadedUnder, "", changed);
+            outbox.addLast(
+                    entity.key,
+                    release,
+                    changed == null ? 0 : changed.getState().remaining());
+            if (entity.isDirty()) outbox.changedAt(entity.partition, entity.markedNanos());
+        }
+        residents.leave(entity, why);
+    }
+}

@@ -1,0 +1,242 @@
+package dev.meshkeep.worker.internal.roster;
+
+import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Lifetime;
+import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.event.Motion;
+import dev.meshkeep.space.Pose;
+import dev.meshkeep.space.Quat;
+import dev.meshkeep.space.Vec3;
+import dev.meshkeep.worker.type.TypeDefinition;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An entity that this incarnation holds. Once it is gone it is never used again, even if the same key returns. */
+public final class HeldEntity {
+    public static final Motion AT_REST = Entities.motion(Pose.ORIGIN, Vec3.ZERO);
+
+    /** What its record says it is made from, which a type need not declare. */
+    public record Prefab(int typeId, long sceneId, boolean serverDriven) {
+        public static final Prefab NONE = new Prefab(0, 0, false);
+    }
+
+    public final String key;
+    public final int partition;
+    public final Object object;
+    public final TypeDefinition definition;
+
+    /** 0 for a transient entity. */
+    public final long epoch;
+
+    public final Prefab prefab;
+
+    // Where it is. The roster alone sets these, since it indexes them.
+
+    private Location location;
+    private long group;
+    private boolean gone;
+
+    // What the object has no place for.
+
+    private Map<String, byte[]> carried = Map.of();
+    private Motion motion = AT_REST;
+
+    // Its last save. Parts of it are here again, since sweeps read those of every entity and would miss the CPU's
+    // cache.
+
+    private @Nullable Entity lastSent;
+    private @Nullable ByteBuffer sentState;
+    private String name = "";
+    private float sentX;
+    private float sentY;
+    private float sentZ;
+    private float sentQx;
+    private float sentQy;
+    private float sentQz;
+    private float sentQw;
+    private long lastSentNanos;
+    private long lastSequence;
+
+    // What has changed since.
+
+    private boolean dirty;
+    private boolean onlyPoseIsDirty;
+    private long markNumber;
+    private long markedNanos;
+
+    public HeldEntity(
+            String key,
+            int partition,
+            Object object,
+            TypeDefinition definition,
+            long epoch,
+            Location location,
+            Prefab prefab,
+            long nowNanos) {
+        this.key = key;
+        this.partition = partition;
+        this.object = object;
+        this.definition = definition;
+        this.epoch = epoch;
+        this.location = location;
+        this.prefab = prefab;
+        this.lastSentNanos = nowNanos;
+    }
+
+    public boolean isStored() {
+        return epoch != 0;
+    }
+
+    public boolean isPlayer() {
+        return definition.lifetime() == Lifetime.BY_KEY;
+    }
+
+    public boolean isScene() {
+        return definition.lifetime() == Lifetime.SCENE;
+    }
+
+    public boolean isAboard() {
+        return !location.getCarrier().isEmpty();
+    }
+
+    public Location location() {
+        return location;
+    }
+
+    public long group() {
+        return group;
+    }
+
+    public boolean isGone() {
+        return gone;
+    }
+
+    void locateAt(Location other) {
+        location = other;
+    }
+
+    void enterGroup(long other) {
+        group = other;
+    }
+
+    void markGone() {
+        gone = true;
+    }
+
+    /** Stored entries that this build does not declare, with their stamp. */
+    public Map<String, byte[]> carried() {
+        return carried;
+    }
+
+    public void carry(Map<String, byte[]> entries) {
+        carried = entries;
+    }
+
+    /** What is saved of the pose and velocity where the type has no accessor for them. */
+    public Motion motion() {
+        return motion;
+    }
+
+    public void keepMotion(Motion other) {
+        motion = other;
+    }
+
+    /** What is saved as its name where the type has no accessor for one. */
+    public String name() {
+        return name;
+    }
+
+    public void keepName(String other) {
+        name = other;
+    }
+
+    /** What the store has or is about to get. Null until it is created. */
+    public @Nullable Entity lastSent() {
+        return lastSent;
+    }
+
+    public @Nullable ByteBuffer sentState() {
+        return sentState;
+    }
+
+    public long lastSequence() {
+        return lastSequence;
+    }
+
+    public void storeHas(Entity content) {
+        Motion m = content.getMotion();
+        lastSent = content;
+        sentState = content.getState();
+        name = content.getName();
+        sentX = m.getX();
+        sentY = m.getY();
+        sentZ = m.getZ();
+        sentQx = m.getQx();
+        sentQy = m.getQy();
+        sentQz = m.getQz();
+        sentQw = m.getQw();
+    }
+
+    public void sent(Entity content, long sequence, long nowNanos) {
+        storeHas(content);
+        lastSequence = sequence;
+        lastSentNanos = nowNanos;
+        dirty = false;
+    }
+
+    /** Whether a pose is too far from the last saved one, or turned too much. A NaN counts, so that it is reported. */
+    public boolean hasMovedTo(Pose pose, double metresSquared, double halfAngleCosine) {
+        Vec3 p = pose.position();
+        Quat q = pose.rotation();
+        double dot = q.x() * sentQx + q.y() * sentQy + q.z() * sentQz + q.w() * sentQw;
+        double lengths = Math.sqrt(squared(q.x(), q.y(), q.z(), q.w()) * squared(sentQx, sentQy, sentQz, sentQw));
+        return !(squared(p.x() - sentX, p.y() - sentY, p.z() - sentZ, 0) <= metresSquared
+                && Math.abs(dot) >= halfAngleCosine * lengths);
+    }
+
+    public boolean isDirty() {
+        return dirty;
+    }
+
+    /** While it is dirty: no mark since its last save was for more than its motion. */
+    public boolean isOnlyPoseDirty() {
+        return onlyPoseIsDirty;
+    }
+
+    public void markDirty(boolean poseOnly) {
+        onlyPoseIsDirty = poseOnly && (!dirty || onlyPoseIsDirty);
+        dirty = true;
+    }
+
+    public void markClean() {
+        dirty = false;
+    }
+
+    /** Its place in the order of dirty marks while it stands in a queue, and otherwise 0. */
+    public long markNumber() {
+        return markNumber;
+    }
+
+    public long markedNanos() {
+        return markedNanos;
+    }
+
+    public long nanosFromSaveToMark() {
+        return markedNanos - lastSentNanos;
+    }
+
+    public void queued(long number, long nowNanos) {
+        markNumber = number;
+        markedNanos = nowNanos;
+    }
+
+    public void dequeued() {
+        markNumber = 0;
+    }
+
+    private static double squared(double x, double y, double z, double w) {
+        return x * x + y * y + z * z + w * w;
+    }
+}

@@ -1,0 +1,5 @@
+/** The entities that an incarnation holds. */
+@NullMarked
+package dev.meshkeep.worker.internal.roster;
+
+import org.jspecify.annotations.NullMarked;

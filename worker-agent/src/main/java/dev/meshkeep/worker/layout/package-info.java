@@ -1,5 +1,0 @@
-/** How a game's objects become state entries, and back. Not for games. */
-@NullMarked
-package dev.meshkeep.worker.layout;
-
-import org.jspecify.annotations.NullMarked;
