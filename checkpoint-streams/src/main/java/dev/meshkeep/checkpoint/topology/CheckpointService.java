@@ -198,7 +198,7 @@ public final class CheckpointService implements AutoCloseable {
             if (cause instanceof LaterReleaseException outdated) failure.complete(outdated);
             if (cause instanceof StoreException broken && !broken.isDamaged()) failure.complete(broken);
         }
-        if (!failure.isDone()) attempt(topics.checkpoints(), input::check);
+
         if (failure.isDone()) return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         LOG.warn("The topology failed and starts again from its last commit", thrown);
         LockSupport.parkNanos(PAUSE_BEFORE_RETRY.toNanos());

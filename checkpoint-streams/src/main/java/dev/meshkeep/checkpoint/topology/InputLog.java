@@ -88,7 +88,7 @@ final class InputLog implements Changelog.Origin {
     }
 
     /** Throws {@link LogException} if the topology must not go on, and otherwise gives its committed offsets. */
-    Map<TopicPartition, Long> check() {
+    private Map<TopicPartition, Long> check() {
         // The starts come first: read second, they could show another instance's trim beyond the offsets that we saw.
         Map<TopicPartition, Long> starts = offsets(OffsetSpec.earliest());
         Map<TopicPartition, Long> committed = committed();
