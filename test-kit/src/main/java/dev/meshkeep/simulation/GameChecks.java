@@ -106,6 +106,9 @@ final class GameChecks {
         if (thing.fleeting) return () -> {};
         String key = worker.keyOf(thing);
         Facts sent = thing.facts();
+        // One that does not know of its fence may still have what was saved, and has been rolled back since.
+        if (world.store.fencedAtNanos(key, host.incarnation()) != null && world.store.tools.wasEverRewritten(key))
+            return () -> {};
         BooleanSupplier undone = world.store.tools.rewrittenFromNow(key);
         return () -> {
             if (undone.getAsBoolean()) return;

@@ -121,7 +121,9 @@ final class StoreChecks implements Observer {
     /** Whether the holder of a key was asked to release it for none but the first build. */
     boolean isWantedOnlyByOldBuilds(String key) {
         Known held = known.get(key);
+        // Cargo also leaves when its carrier is asked for.
         return held != null
+                && held.record().getEntity().getLocation().getCarrier().isEmpty()
                 && world.isOld(claimants.getOrDefault(key + held.record().getEpoch(), 0L));
     }
 

@@ -128,6 +128,10 @@ final class ToolChecks {
         return () -> rewrites.getOrDefault(key, 0) > before;
     }
 
+    boolean wasEverRewritten(String key) {
+        return rewrites.containsKey(key);
+    }
+
     boolean wasEverPaused(String key) {
         return everPaused.contains(key);
     }

@@ -29,9 +29,9 @@ public final class Carriers {
 
     /** Cargo, moved to where its carrier is. */
     public static Entity setDown(Entity cargo, Entity carrier) {
-        return Entity.newBuilder(cargo)
-                .setLocation(carrier.getLocation())
-                .setMotion(Entities.setDown(carrier.getMotion(), cargo.getMotion()))
-                .build();
+        Entity moved = Entities.copy(cargo);
+        moved.setLocation(carrier.getLocation());
+        moved.setMotion(Entities.setDown(carrier.getMotion(), cargo.getMotion()));
+        return moved;
     }
 }

@@ -18,7 +18,7 @@ public final class Deletion {
 
     private Deletion() {}
 
-    /** @param pasts the most exact one first */
+    /** Asks the stores in turn, so the most exact one goes first. */
     public static long momentBefore(String key, List<? extends Past> pasts) {
         for (Past past : pasts) {
             Version first = firstOfLastDelete(key, past);

@@ -70,10 +70,8 @@ final class RollbackRule {
         if (state.getLeader() != sender && state.getLeader() != lead.getPrevious()) return state;
         return store(
                 lead.getRollback(),
-                RollbackState.newBuilder(state)
-                        .setLeader(sender)
-                        .setBeats(state.getBeats() + 1)
-                        .build());
+                new RollbackState(
+                        sender, state.getBeats() + 1, state.getDecision(), state.getDecidedBy(), state.getWhyNot()));
     }
 
     private RollbackState decide(long sender, DecideRollback decide) {

@@ -70,10 +70,10 @@ public record MemoryReader(Topology topology) implements WorldReader {
     }
 
     private StoredEntity stored(String key, EntityRecord record) {
-        return new StoredEntity(
-                key,
-                topology.isAlive(key, record.getHolder())
-                        ? record
-                        : EntityRecord.newBuilder(record).setHolder(0).build());
+        if (topology.isAlive(key, record.getHolder())) return new StoredEntity(key, record);
+        EntityRecord unheld = new EntityRecord();
+        record.getSchema().getFields().forEach(field -> unheld.put(field.pos(), record.get(field.pos())));
+        unheld.setHolder(0);
+        return new StoredEntity(key, unheld);
     }
 }
