@@ -45,7 +45,10 @@ public final class Rollback {
     private static final int PLANS_WITH_LATE_COMERS = 3;
     private static final int MAX_PLANS = 50;
 
-    /** @param plan what was decided on, unless an earlier leader did that */
+    /**
+     * How a rollback ended.
+     *
+     * @param plan what was decided on, unless an earlier leader did that */
     public record Outcome(boolean applied, String whyNot, Optional<Plan> plan) {}
 
     private final RollbackOrder order;
