@@ -7,6 +7,7 @@ import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.drill.load.Crew;
 import dev.meshkeep.ops.drill.load.Workload;
+import dev.meshkeep.ops.rig.Child;
 import dev.meshkeep.ops.rig.Rig;
 import dev.meshkeep.ops.rig.ServiceProcess;
 import dev.meshkeep.schemas.MeshConfig;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
@@ -25,6 +27,7 @@ import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +38,17 @@ class ClockTest {
     @AutoClose
     private final Rig rig = new Rig();
 
+    private final List<Child> faked = new ArrayList<>();
+
+    /** A process that is killed leaves these behind, and libfaketime fails in the next one with its number. */
+    @AfterEach
+    void removeSharedMemory() throws IOException {
+        for (Child process : faked) {
+            Files.deleteIfExists(Path.of("/dev/shm/faketime_shm_" + process.pid()));
+            Files.deleteIfExists(Path.of("/dev/shm/sem.faketime_sem_" + process.pid()));
+        }
+    }
+
     @Test
     void noWrongClockStopsPlayOrExpiresAnything() throws Exception {
         setClock("service", "+2h");
@@ -42,10 +56,12 @@ class ClockTest {
         ServiceProcess service = rig.service(
                         "service", Map.of("world", WORKLOAD.writeWorld(rig), "worker-timeout", "20s"), Rig.SMALL_JVM)
                 .awaitReady();
+        faked.add(service.process());
         // While it is idle, no record ends a wait whose timer has stopped.
         setBack(service);
         MeshConfig config = MeshConfig.load(service.folder().serviceLogin());
         Crew crew = new Crew(rig, service.folder().clientProperties(), WORKLOAD).muster(2);
+        crew.running().forEach(hand -> faked.add(hand.process()));
         crew.play();
         awaitPlay(crew);
 
@@ -75,7 +91,7 @@ class ClockTest {
                     .containsOnly(0L);
         }
         // A restarted broker has new leader epochs, which a client learns only if its timers run.
-        service.restart().awaitReady();
+        faked.add(service.restart().awaitReady().process());
         awaitPlay(crew);
         assertThat(crew.check(service.store()).examples()).isEmpty();
         assertThat(crew.running()).allMatch(hand -> hand.account().deaths() == 0);
