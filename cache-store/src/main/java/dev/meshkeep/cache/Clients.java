@@ -1,6 +1,5 @@
 package dev.meshkeep.cache;
 
-import dev.meshkeep.cache.http.RemoteCache;
 import dev.meshkeep.cache.store.CacheHost;
 import dev.meshkeep.cache.store.ObjectStore;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.topology.CheckpointService;
-import dev.meshkeep.checkpoint.topology.CheckpointSettings;
+import dev.meshkeep.checkpoint.service.StoreService;
+import dev.meshkeep.checkpoint.service.StoreSettings;
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Edit;
@@ -71,24 +71,24 @@ public final class LiveMesh implements AutoCloseable {
     }
 
     /** The settings of the instance with this name, whose folder lasts as long as the mesh. */
-    public CheckpointSettings settings(String instance) {
-        return CheckpointSettings.in(folderOf(instance));
+    public StoreSettings settings(String instance) {
+        return StoreSettings.in(folderOf(instance));
     }
 
     public Path folderOf(String instance) {
         return folder.resolve(instance);
     }
 
-    public CheckpointService start() {
+    public StoreService start() {
         return start(settings("only"));
     }
 
-    public CheckpointService start(CheckpointSettings settings) {
+    public StoreService start(StoreSettings settings) {
         return start(config, settings);
     }
 
-    public CheckpointService start(MeshConfig tuned, CheckpointSettings settings) {
-        CheckpointService service = own(CheckpointService.start(tuned, settings));
+    public StoreService start(MeshConfig tuned, StoreSettings settings) {
+        StoreService service = own(StoreService.start(tuned, settings));
         await().atMost(PATIENCE)
                 .until(() -> service.isReady() || service.failure().isDone());
         assertThat(service.failure()).isNotDone();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.it.Games.Game;
 import dev.meshkeep.junit.RealMesh;
-import dev.meshkeep.ops.drill.load.Piece;
+import dev.meshkeep.lab.drill.load.Piece;
 import dev.meshkeep.state.Codecs;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Saved;

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.ops.drill.load.Crew;
-import dev.meshkeep.ops.drill.load.Workload;
-import dev.meshkeep.ops.rig.Child;
-import dev.meshkeep.ops.rig.Rig;
-import dev.meshkeep.ops.rig.ServiceProcess;
+import dev.meshkeep.lab.drill.load.DrillWorkers;
+import dev.meshkeep.lab.drill.load.Workload;
+import dev.meshkeep.lab.rig.Child;
+import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.schemas.MeshConfig;
-import dev.meshkeep.schemas.topics.Answers;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -60,7 +60,7 @@ class ClockTest {
         // While it is idle, no record ends a wait whose timer has stopped.
         setBack(service);
         MeshConfig config = MeshConfig.load(service.folder().serviceLogin());
-        Crew crew = new Crew(rig, service.folder().clientProperties(), WORKLOAD).muster(2);
+        DrillWorkers crew = new DrillWorkers(rig, service.folder().clientProperties(), WORKLOAD).muster(2);
         crew.running().forEach(hand -> faked.add(hand.process()));
         crew.play();
         awaitPlay(crew);
@@ -69,7 +69,7 @@ class ClockTest {
                 Admin admin = config.admin()) {
             var eagerCleaner =
                     new AlterConfigOp(new ConfigEntry("log.cleaner.backoff.ms", "100"), AlterConfigOp.OpType.SET);
-            Answers.await(admin.incrementalAlterConfigs(
+            KafkaFutures.await(admin.incrementalAlterConfigs(
                             Map.of(new ConfigResource(ConfigResource.Type.BROKER, ""), List.of(eagerCleaner)))
                     .all());
             List<TopicPartition> entities = log.partitionsOf(config.topics().entities());
@@ -119,8 +119,8 @@ class ClockTest {
                         "NO_FAKE_STAT", "1"));
     }
 
-    private void awaitPlay(Crew crew) {
-        for (Crew.Hand hand : crew.running()) {
+    private void awaitPlay(DrillWorkers crew) {
+        for (DrillWorkers.Hand hand : crew.running()) {
             long wanted = hand.account().trades() + 10;
             rig.await(hand.id() + " to trade", () -> hand.account().trades() >= wanted);
         }

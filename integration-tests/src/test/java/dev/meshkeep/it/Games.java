@@ -1,7 +1,7 @@
 package dev.meshkeep.it;
 
-import dev.meshkeep.ops.drill.load.Piece;
-import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.lab.drill.load.Piece;
+import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Departure;

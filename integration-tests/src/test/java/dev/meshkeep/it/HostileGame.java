@@ -1,6 +1,6 @@
 package dev.meshkeep.it;
 
-import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.state.Codecs;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.ops.data.DataFolder;
-import dev.meshkeep.ops.rig.Child;
-import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.server.data.DataFolder;
+import dev.meshkeep.lab.rig.Child;
+import dev.meshkeep.lab.rig.Rig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

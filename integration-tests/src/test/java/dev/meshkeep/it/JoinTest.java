@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.junit.RealMesh;
-import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.Worker;

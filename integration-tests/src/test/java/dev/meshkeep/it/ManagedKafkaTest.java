@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.junit.RealMesh;
-import dev.meshkeep.ops.drill.load.Piece;
-import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.lab.drill.load.Piece;
+import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.topics.Provisioning;
 import dev.meshkeep.schemas.topics.Survey;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.ops.drill.load.Piece;
+import dev.meshkeep.lab.drill.load.Piece;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.micrometer.WorkerMetrics;

@@ -7,14 +7,14 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.embedded.Secrets;
 import dev.meshkeep.ops.cli.Json;
-import dev.meshkeep.ops.drill.ledger.Findings;
-import dev.meshkeep.ops.drill.load.Crew;
-import dev.meshkeep.ops.drill.load.Workload;
-import dev.meshkeep.ops.rig.Rig;
-import dev.meshkeep.ops.rig.ServiceProcess;
-import dev.meshkeep.orchestrator.store.StoreClient;
+import dev.meshkeep.lab.drill.ledger.Findings;
+import dev.meshkeep.lab.drill.load.DrillWorkers;
+import dev.meshkeep.lab.drill.load.Workload;
+import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.schemas.MeshConfig;
-import dev.meshkeep.schemas.topics.Answers;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -65,8 +65,8 @@ class ProductionTest {
                     start(rig, certificate, "control", "orchestrator,postgres"));
             services.forEach(ServiceProcess::awaitReady);
             Map<String, String> worker = kafka.clientOf(GuardedBroker.WORKER);
-            Crew crew =
-                    new Crew(rig, GuardedBroker.write(folder.resolve("worker.properties"), worker), WORKLOAD).muster(2);
+            DrillWorkers crew =
+                    new DrillWorkers(rig, GuardedBroker.write(folder.resolve("worker.properties"), worker), WORKLOAD).muster(2);
             crew.play();
             rig.await(
                     "saves, trades and handovers",
@@ -157,7 +157,7 @@ class ProductionTest {
     private static void assertMayNotForgeVersions(MeshConfig worker) {
         try (Producer<byte[], byte[]> producer = worker.producer(Map.of())) {
             var version = new ProducerRecord<>(worker.topics().entities(), new byte[1], new byte[1]);
-            assertThatThrownBy(() -> Answers.await(producer.send(version)))
+            assertThatThrownBy(() -> KafkaFutures.await(producer.send(version)))
                     .isInstanceOf(TopicAuthorizationException.class);
         }
     }

@@ -5,20 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.meshkeep.checkpoint.topology.CheckpointService;
-import dev.meshkeep.checkpoint.topology.CheckpointSettings;
+import dev.meshkeep.checkpoint.service.StoreService;
+import dev.meshkeep.checkpoint.service.StoreSettings;
 import dev.meshkeep.embedded.ChildJvm;
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.embedded.Janitor;
 import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.ops.Main;
 import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.ops.data.DataFolder;
-import dev.meshkeep.ops.data.DiskWatch;
-import dev.meshkeep.ops.service.Service;
-import dev.meshkeep.ops.settings.Settings;
+import dev.meshkeep.server.data.DataFolder;
+import dev.meshkeep.server.data.DiskWatch;
+import dev.meshkeep.server.service.Service;
+import dev.meshkeep.server.settings.Settings;
 import dev.meshkeep.schemas.MeshConfig;
-import dev.meshkeep.schemas.topics.Answers;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
 import dev.meshkeep.schemas.topics.Provisioning;
 import dev.meshkeep.schemas.topics.TopicOptions;
 import java.io.IOException;
@@ -73,7 +73,7 @@ class StartTest {
             properties = Files.readString(folder.clientProperties());
             MeshConfig worker = MeshConfig.load(folder.clientProperties());
             try (Admin admin = worker.admin()) {
-                assertThatThrownBy(() -> Answers.await(
+                assertThatThrownBy(() -> KafkaFutures.await(
                                 admin.describeTopics(List.of(worker.topics().entities()))
                                         .allTopicNames()))
                         .isInstanceOf(TopicAuthorizationException.class);
@@ -155,7 +155,7 @@ class StartTest {
     @Test
     void aShorterHistoryWindowMakesRoomOnAFullDisk() throws Exception {
         // Nothing else writes to this disk. It may forbid running programs, so RocksDB is loaded from another.
-        CheckpointService.prepare(CheckpointSettings.in(temporary));
+        StoreService.prepare(StoreSettings.in(temporary));
         Path data = Files.createTempDirectory(Path.of("/dev/shm"), "meshkeep");
         Janitor janitor = Janitor.removing(data);
         try {
@@ -185,13 +185,13 @@ class StartTest {
                     Producer<byte[], byte[]> producer = config.producer(Map.of())) {
                 var smallSegments =
                         new AlterConfigOp(new ConfigEntry("segment.bytes", "1048576"), AlterConfigOp.OpType.SET);
-                Answers.await(admin.incrementalAlterConfigs(
+                KafkaFutures.await(admin.incrementalAlterConfigs(
                                 Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), List.of(smallSegments)))
                         .all());
                 // Removals of one long key: they take room, compact to one, and mean nothing to the store.
                 byte[] key = "k".repeat(128 << 10).getBytes(UTF_8);
                 for (int i = 0; i < 8 * mebibytes; i++)
-                    Answers.await(producer.send(new ProducerRecord<>(topic, key, null)));
+                    KafkaFutures.await(producer.send(new ProducerRecord<>(topic, key, null)));
             }
         }
     }

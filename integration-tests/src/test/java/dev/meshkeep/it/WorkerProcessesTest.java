@@ -8,13 +8,13 @@ import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.ops.Main;
 import dev.meshkeep.ops.cli.Json;
-import dev.meshkeep.ops.data.DataFolder;
-import dev.meshkeep.ops.drill.ledger.Findings;
-import dev.meshkeep.ops.drill.load.Crew;
-import dev.meshkeep.ops.drill.load.Workload;
-import dev.meshkeep.ops.rig.Child;
-import dev.meshkeep.ops.rig.Rig;
-import dev.meshkeep.orchestrator.store.StoreClient;
+import dev.meshkeep.server.data.DataFolder;
+import dev.meshkeep.lab.drill.ledger.Findings;
+import dev.meshkeep.lab.drill.load.DrillWorkers;
+import dev.meshkeep.lab.drill.load.Workload;
+import dev.meshkeep.lab.rig.Child;
+import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.client.StoreClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,8 +35,8 @@ class WorkerProcessesTest {
                         .with("world", workload.writeWorld(rig))
                         .with("worker-timeout", "1h")
                         .start()) {
-            Crew crew = new Crew(rig, new DataFolder(mesh.dataFolder()).clientProperties(), workload).muster(2);
-            Crew.Hand leaving = crew.busiest();
+            DrillWorkers crew = new DrillWorkers(rig, new DataFolder(mesh.dataFolder()).clientProperties(), workload).muster(2);
+            DrillWorkers.Hand leaving = crew.busiest();
             crew.play();
             rig.await("play", () -> leaving.account().trades() > 0);
 

@@ -2,15 +2,15 @@ package dev.meshkeep.ops;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.meshkeep.ops.bench.BenchCommand;
+import dev.meshkeep.lab.bench.BenchCommand;
 import dev.meshkeep.ops.cache.CacheCommand;
-import dev.meshkeep.ops.cli.Failures;
-import dev.meshkeep.ops.demo.DemoCommand;
+import dev.meshkeep.server.errors.Failures;
+import dev.meshkeep.lab.demo.DemoCommand;
 import dev.meshkeep.ops.doctor.DoctorCommand;
 import dev.meshkeep.ops.doctor.SchemasCommand;
-import dev.meshkeep.ops.drill.DrillCommand;
+import dev.meshkeep.lab.drill.DrillCommand;
 import dev.meshkeep.ops.plan.PlanCommand;
-import dev.meshkeep.ops.service.StartCommand;
+import dev.meshkeep.ops.start.StartCommand;
 import dev.meshkeep.ops.status.DashboardCommand;
 import dev.meshkeep.ops.status.StatusCommand;
 import dev.meshkeep.ops.status.UnparkCommand;

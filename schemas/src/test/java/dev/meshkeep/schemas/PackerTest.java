@@ -1,5 +1,7 @@
 package dev.meshkeep.schemas;
 
+import dev.meshkeep.schemas.entity.Entities;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.schemas.event.Delete;

@@ -8,10 +8,10 @@ import dev.meshkeep.testkit.internal.Conditions;
 import dev.meshkeep.testkit.internal.FolderStore;
 import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.testkit.internal.MemoryMesh;
-import dev.meshkeep.testkit.internal.Oblivion;
+import dev.meshkeep.testkit.internal.DiscardingObserver;
 import dev.meshkeep.testkit.internal.Observer;
 import dev.meshkeep.testkit.internal.Timeline;
-import dev.meshkeep.testkit.internal.Worlds;
+import dev.meshkeep.testkit.internal.AuthoredContainers;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerBuilder;
 import dev.meshkeep.worker.link.Link;
@@ -104,12 +104,12 @@ public final class LocalMesh implements AutoCloseable {
 
         /** A world of 64 m cubes that stand in a row. */
         public Builder containers(String... ids) {
-            world = Worlds.row(ids);
+            world = AuthoredContainers.row(ids);
             return this;
         }
 
         public Builder world(Path worldFile) {
-            world = Worlds.read(worldFile);
+            world = AuthoredContainers.read(worldFile);
             return this;
         }
 
@@ -140,7 +140,7 @@ public final class LocalMesh implements AutoCloseable {
 
         /** Nothing is kept: every call works, and an entity that leaves its worker other than by handover is gone. */
         public LocalMesh off() {
-            Oblivion oblivion = new Oblivion();
+            DiscardingObserver oblivion = new DiscardingObserver();
             MemoryMesh mesh = mesh(oblivion);
             oblivion.watch(mesh.topology().ledger(0));
             return new LocalMesh(mesh, Map.of("cache.mode", "off"), () -> {});

@@ -14,7 +14,7 @@ import dev.meshkeep.testkit.internal.Conditions;
 import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.testkit.internal.MemoryMesh;
 import dev.meshkeep.testkit.internal.Timeline;
-import dev.meshkeep.testkit.internal.Worlds;
+import dev.meshkeep.testkit.internal.AuthoredContainers;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.ErrorHandler;
@@ -68,8 +68,8 @@ public final class TestMesh implements AutoCloseable {
     private final List<EntityType<?>> types;
     private final MemoryMesh mesh;
     private final Timeline timeline = new Timeline(0);
-    private final Calm calm = new Calm(timeline);
-    private final Map<String, Seat> seats = new LinkedHashMap<>();
+    private final Quiescence calm = new Quiescence(timeline);
+    private final Map<String, TestWorker> seats = new LinkedHashMap<>();
     private final List<Throwable> errors = new ArrayList<>();
     private final SharedCache cache = SharedCache.open(Map.of("cache.mode", "memory"));
 
@@ -103,9 +103,9 @@ public final class TestMesh implements AutoCloseable {
                 .start();
         G made = game.apply(worker);
         worker.listen(made);
-        Seat seat = new Seat(host, worker);
+        TestWorker seat = new TestWorker(host, worker);
         timeline.every(FRAME_NANOS, () -> seat.frame(POLL_BUDGET));
-        Seat replaced = seats.put(id, seat);
+        TestWorker replaced = seats.put(id, seat);
         try {
             runUntil("the admission of " + id, () -> worker.health().isMember());
         } catch (MeshException refused) {
@@ -298,8 +298,8 @@ public final class TestMesh implements AutoCloseable {
         ErrorHandler.DEFAULT.handle(where, thrown);
     }
 
-    private Seat seat(String id) {
-        Seat seat = seats.get(id);
+    private TestWorker seat(String id) {
+        TestWorker seat = seats.get(id);
         if (seat == null)
             throw new IllegalArgumentException("there is no worker %s, only %s".formatted(id, seats.keySet()));
         return seat;
@@ -330,13 +330,13 @@ public final class TestMesh implements AutoCloseable {
 
         /** A world of 64 m cubes that stand in a row. */
         public Builder containers(String... ids) {
-            world = Worlds.row(ids);
+            world = AuthoredContainers.row(ids);
             return this;
         }
 
         /** The game's own world file. */
         public Builder world(Path worldFile) {
-            world = Worlds.read(worldFile);
+            world = AuthoredContainers.read(worldFile);
             return this;
         }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.PublishedSchema;
-import dev.meshkeep.schemas.topics.Answers;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
 import dev.meshkeep.schemas.wire.Framing;
 import dev.meshkeep.schemas.wire.UndecodableException;
 import dev.meshkeep.schemas.wire.Wire;
@@ -63,7 +63,7 @@ public final class Catalogs {
                     0,
                     key.getBytes(UTF_8),
                     framing.encode(new Assignment(System.currentTimeMillis(), body))))));
-            sent.forEach(Answers::await);
+            sent.forEach(KafkaFutures::await);
         }
     }
 

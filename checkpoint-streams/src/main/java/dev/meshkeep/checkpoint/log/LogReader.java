@@ -1,6 +1,6 @@
 package dev.meshkeep.checkpoint.log;
 
-import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.topics.TopicSpec;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.meshkeep.checkpoint.postgres;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.Topics;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.meshkeep.checkpoint.postgres;
 
 import dev.meshkeep.checkpoint.log.LogReader;
-import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.wire.Wire;

@@ -1,7 +1,7 @@
 package dev.meshkeep.checkpoint.postgres;
 
 import dev.meshkeep.checkpoint.log.LogReader;
-import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.MeshConfig;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.meshkeep.checkpoint.postgres;
 
-import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -3,7 +3,7 @@ package dev.meshkeep.checkpoint.query;
 import dev.meshkeep.checkpoint.query.Query.Answer;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.StoredEntity;
-import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.store.CommittedView;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.EntityRecord;

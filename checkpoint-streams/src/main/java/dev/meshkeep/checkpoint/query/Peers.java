@@ -3,7 +3,7 @@ package dev.meshkeep.checkpoint.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.query.Query.Answer;
-import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
 import java.io.IOException;

@@ -1,5 +1,7 @@
 package dev.meshkeep.checkpoint.request;
 
+import dev.meshkeep.checkpoint.read.UnavailableException;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

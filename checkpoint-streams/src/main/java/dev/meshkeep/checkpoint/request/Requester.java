@@ -1,5 +1,7 @@
 package dev.meshkeep.checkpoint.request;
 
+import dev.meshkeep.checkpoint.read.UnavailableException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.request.Outstanding.Pending;

@@ -1,5 +1,7 @@
 package dev.meshkeep.checkpoint.request;
 
+import dev.meshkeep.checkpoint.read.UnavailableException;
+
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.meshkeep.checkpoint.rule;
 
-import dev.meshkeep.schemas.Patches;
+import dev.meshkeep.schemas.entity.Patches;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.ClaimKey;
 import dev.meshkeep.schemas.event.Contested;

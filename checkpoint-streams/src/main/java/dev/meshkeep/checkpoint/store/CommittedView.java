@@ -1,7 +1,7 @@
 package dev.meshkeep.checkpoint.store;
 
 import dev.meshkeep.checkpoint.read.Filter;
-import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.rule.Rule;
 import java.time.Duration;
@@ -43,8 +43,8 @@ public final class CommittedView {
 
     /** The encoded record of a key, unless it is absent or deleted. */
     public byte @Nullable [] get(String key) {
-        return read(() -> Optional.ofNullable(disk.get(Layout.FILINGS + key))
-                        .map(Layout::decode)
+        return read(() -> Optional.ofNullable(disk.get(RocksFormat.FILINGS + key))
+                        .map(RocksFormat::decode)
                         .filter(filing -> !filing.deleted())
                         .map(filing -> record(key, filing)))
                 .orElse(null);
@@ -55,7 +55,7 @@ public final class CommittedView {
         read(() -> {
             boolean[] goOn = {true};
             for (int i = 0; i < places.size() && goOn[0]; i++) {
-                disk.scan(Layout.recordsIn(places.get(i)), from, (key, stored) -> {
+                disk.scan(RocksFormat.recordsIn(places.get(i)), from, (key, stored) -> {
                     goOn[0] = visitor.visit(key, newest(key, stored));
                     return goOn[0];
                 });
@@ -74,14 +74,14 @@ public final class CommittedView {
         return read(() -> {
             String[] last = {""};
             int[] left = {maxKeys};
-            for (Layout.Stretch stretch : Layout.stretchesFor(filter)) {
+            for (RocksFormat.Stretch stretch : RocksFormat.stretchesFor(filter)) {
                 String start = Collections.max(List.of(from, prefix, stretch.from()), Ledger.KEY_ORDER);
                 disk.scan(stretch.prefix(), start, (key, value) -> {
                     if (!key.startsWith(prefix) || !stretch.reaches(key)) return false;
-                    Filing filing = Layout.decode(
-                            stretch.prefix().equals(Layout.FILINGS)
+                    IndexEntry filing = RocksFormat.decode(
+                            stretch.prefix().equals(RocksFormat.FILINGS)
                                     ? value.get()
-                                    : Objects.requireNonNull(disk.get(Layout.FILINGS + key), key));
+                                    : Objects.requireNonNull(disk.get(RocksFormat.FILINGS + key), key));
                     boolean goOn = (!filing.mayMatch(filter) || visitor.visit(key, () -> record(key, filing)))
                             && --left[0] > 0;
                     if (!goOn) last[0] = key;
@@ -103,7 +103,7 @@ public final class CommittedView {
     }
 
     public long countInScope(String scope) {
-        return read(() -> disk.getLong(Layout.SCOPES + scope, 0));
+        return read(() -> disk.getLong(RocksFormat.SCOPES + scope, 0));
     }
 
     /** Whether an incarnation that a record names still holds it. */
@@ -138,8 +138,8 @@ public final class CommittedView {
         notifyAll();
     }
 
-    private byte[] record(String key, Filing filing) {
-        return newest(key, () -> Objects.requireNonNull(disk.get(Layout.recordsIn(filing.place()) + key), key))
+    private byte[] record(String key, IndexEntry filing) {
+        return newest(key, () -> Objects.requireNonNull(disk.get(RocksFormat.recordsIn(filing.place()) + key), key))
                 .get();
     }
 

@@ -46,7 +46,7 @@ final class ControlRows {
         ControlRow row = cached.get(name);
         if (row != null || !hashes.get(hashOf(name))) return row;
         Optional<byte[]> written = open.get(name);
-        byte[] bytes = written == null ? disk.get(Layout.ROWS + name) : written.orElse(null);
+        byte[] bytes = written == null ? disk.get(RocksFormat.ROWS + name) : written.orElse(null);
         if (bytes == null) return null;
         row = framing.decode(bytes);
         if (cached.size() >= MAX_CACHED) cached.clear();
@@ -57,7 +57,7 @@ final class ControlRows {
     /** Safe on any thread. */
     @Nullable
     ControlRow committed(String name) {
-        byte[] bytes = disk.get(Layout.ROWS + name);
+        byte[] bytes = disk.get(RocksFormat.ROWS + name);
         return bytes == null ? null : framing.decode(bytes);
     }
 
@@ -73,7 +73,7 @@ final class ControlRows {
 
     List<String> names(String prefix) {
         Set<String> names = new TreeSet<>(Ledger.KEY_ORDER);
-        disk.scan(Layout.ROWS + prefix, "", (rest, value) -> names.add(prefix + rest));
+        disk.scan(RocksFormat.ROWS + prefix, "", (rest, value) -> names.add(prefix + rest));
         for (Map.Entry<String, Optional<byte[]>> row :
                 open.tailMap(prefix, true).entrySet()) {
             if (!row.getKey().startsWith(prefix)) break;
@@ -92,7 +92,7 @@ final class ControlRows {
 
     void commit() {
         if (hashesAdded > HASHES / 8) rehash();
-        open.forEach((name, row) -> disk.stage(Layout.ROWS + name, row.orElse(null)));
+        open.forEach((name, row) -> disk.stage(RocksFormat.ROWS + name, row.orElse(null)));
         open.clear();
         openBytes = 0;
     }
@@ -100,7 +100,7 @@ final class ControlRows {
     /** Forgets the names of the rows that are gone. */
     private void rehash() {
         hashes.clear();
-        disk.scan(Layout.ROWS, "", (name, value) -> {
+        disk.scan(RocksFormat.ROWS, "", (name, value) -> {
             hashes.set(hashOf(name));
             return true;
         });

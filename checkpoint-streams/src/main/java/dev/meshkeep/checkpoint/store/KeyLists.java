@@ -24,7 +24,7 @@ record KeyLists(Disk disk, SlotCache cache, SlotLoader loader, OpenChanges open)
 
     List<String> keys(String after, int limit) {
         List<String> keys = new ArrayList<>();
-        disk.scan(Layout.FILINGS, Disk.after(after), (key, value) -> {
+        disk.scan(RocksFormat.FILINGS, Disk.after(after), (key, value) -> {
             Slot slot = cache.find(key);
             if (slot == null || open.header(slot) != null) keys.add(key);
             return keys.size() < limit;
@@ -47,7 +47,7 @@ record KeyLists(Disk disk, SlotCache cache, SlotLoader loader, OpenChanges open)
         List<String> cached = new ArrayList<>();
         boolean[] isWhole = {after.isEmpty()};
         long readAheadEnd = cache.growthSinceTrim() + READ_AHEAD_BYTES;
-        disk.scan(Layout.recordsIn(place), Disk.after(after), (key, value) -> {
+        disk.scan(RocksFormat.recordsIn(place), Disk.after(after), (key, value) -> {
             Slot slot = cache.find(key);
             if (slot == null && cache.growthSinceTrim() < readAheadEnd) slot = loader.load(key, value.get());
             if (slot == null) isWhole[0] = false;

@@ -2,7 +2,7 @@ package dev.meshkeep.checkpoint.store;
 
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
-import dev.meshkeep.schemas.PoseRecords;
+import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Wire;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
-import dev.meshkeep.schemas.PoseRecords;
+import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Wire;
 import java.nio.file.Path;
@@ -47,9 +47,9 @@ public final class PartitionStore implements AutoCloseable {
         disk = new Disk(folder, memory.options(), memory.readers());
         try {
             adopt(folder, partition, origin);
-            controlOffset = disk.getLong(Layout.CONTROL_OFFSET, NO_OFFSET);
+            controlOffset = disk.getLong(RocksFormat.CONTROL_OFFSET, NO_OFFSET);
             cache = new SlotCache(memory);
-            behind = new WriteBehind(memory, disk.getLong(Layout.ENTITIES_OFFSET, NO_OFFSET), clock.millis());
+            behind = new WriteBehind(memory, disk.getLong(RocksFormat.ENTITIES_OFFSET, NO_OFFSET), clock.millis());
             records = new Records(disk, wire.entities(), cache, behind);
             rows = new ControlRows(disk, wire.control());
         } catch (RuntimeException e) {
@@ -73,18 +73,18 @@ public final class PartitionStore implements AutoCloseable {
 
     /** Keeps what is on disk only if replay can bring it up to date. */
     private void adopt(Path folder, int partition, Changelog.Origin origin) {
-        byte[] expected = (Layout.VERSION + " " + origin.id()).getBytes(UTF_8);
-        byte[] found = disk.get(Layout.ORIGIN);
+        byte[] expected = (RocksFormat.VERSION + " " + origin.id()).getBytes(UTF_8);
+        byte[] found = disk.get(RocksFormat.ORIGIN);
         if (found != null) {
-            long offset = disk.getLong(Layout.ENTITIES_OFFSET, NO_OFFSET);
-            long currentAtMs = disk.getLong(Layout.CHECKPOINTED_AT, 0);
+            long offset = disk.getLong(RocksFormat.ENTITIES_OFFSET, NO_OFFSET);
+            long currentAtMs = disk.getLong(RocksFormat.CHECKPOINTED_AT, 0);
             if (Arrays.equals(found, expected) && !origin.mayHaveDroppedRemovals(partition, offset, currentAtMs))
                 return;
             LOG.info("The store in {} is of another layout or topic, or too old, and is rebuilt from Kafka", folder);
             disk.wipe();
         }
-        disk.stage(Layout.ORIGIN, expected);
-        disk.stageLong(Layout.CHECKPOINTED_AT, clock.millis());
+        disk.stage(RocksFormat.ORIGIN, expected);
+        disk.stageLong(RocksFormat.CHECKPOINTED_AT, clock.millis());
         disk.write();
     }
 
@@ -158,9 +158,9 @@ public final class PartitionStore implements AutoCloseable {
 
     /** Replay is idempotent, so the stored offset may trail what RocksDB has. It must never lead. */
     private void checkpoint(boolean wait) {
-        disk.stageLong(Layout.ENTITIES_OFFSET, behind.checkpoint());
-        disk.stageLong(Layout.CONTROL_OFFSET, controlOffset);
-        disk.stageLong(Layout.CHECKPOINTED_AT, clock.millis());
+        disk.stageLong(RocksFormat.ENTITIES_OFFSET, behind.checkpoint());
+        disk.stageLong(RocksFormat.CONTROL_OFFSET, controlOffset);
+        disk.stageLong(RocksFormat.CHECKPOINTED_AT, clock.millis());
         disk.write();
         disk.flush(wait);
     }
@@ -178,8 +178,8 @@ public final class PartitionStore implements AutoCloseable {
                 if (++staged % 1_024 == 0) closing.write();
                 if (closing.unflushedBytes() > memory.writeBufferShare()) closing.flush(false);
             }
-            boolean moved = behind.offset() != closing.getLong(Layout.ENTITIES_OFFSET, NO_OFFSET)
-                    || controlOffset != closing.getLong(Layout.CONTROL_OFFSET, NO_OFFSET);
+            boolean moved = behind.offset() != closing.getLong(RocksFormat.ENTITIES_OFFSET, NO_OFFSET)
+                    || controlOffset != closing.getLong(RocksFormat.CONTROL_OFFSET, NO_OFFSET);
             if (moved || staged > 0) checkpoint(true);
         } finally {
             cache.close();

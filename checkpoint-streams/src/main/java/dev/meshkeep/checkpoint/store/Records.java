@@ -2,7 +2,7 @@ package dev.meshkeep.checkpoint.store;
 
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.store.OpenChanges.Version;
-import dev.meshkeep.schemas.PoseRecords;
+import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
 import java.util.HashMap;
@@ -38,7 +38,7 @@ final class Records {
         this.behind = behind;
         this.loader = new SlotLoader(disk, framing, cache);
         this.lists = new KeyLists(disk, cache, loader, open);
-        this.count = disk.getLong(Layout.COUNT, 0);
+        this.count = disk.getLong(RocksFormat.COUNT, 0);
     }
 
     @Nullable
@@ -90,7 +90,7 @@ final class Records {
     }
 
     long countInScope(String scope) {
-        return disk.getLong(Layout.SCOPES + scope, 0) + countChanges().getOrDefault(scope, 0L);
+        return disk.getLong(RocksFormat.SCOPES + scope, 0) + countChanges().getOrDefault(scope, 0L);
     }
 
     /** The number of committed records. Safe on any thread. */
@@ -105,15 +105,15 @@ final class Records {
     /** Makes the open versions the committed ones, stages those that cannot wait, and says how many there were. */
     int commit() {
         countChanges().forEach((scope, change) -> {
-            long inScope = disk.getLong(Layout.SCOPES + scope, 0) + change;
+            long inScope = disk.getLong(RocksFormat.SCOPES + scope, 0) + change;
             if (inScope == 0) {
-                disk.stage(Layout.SCOPES + scope, null);
+                disk.stage(RocksFormat.SCOPES + scope, null);
             } else {
-                disk.stageLong(Layout.SCOPES + scope, inScope);
+                disk.stageLong(RocksFormat.SCOPES + scope, inScope);
             }
             long total = count + change;
             count = total;
-            disk.stageLong(Layout.COUNT, total);
+            disk.stageLong(RocksFormat.COUNT, total);
         });
         int changed = open.all().size();
         open.all().forEach(this::commit);
@@ -132,22 +132,22 @@ final class Records {
             behind.add(slot);
             return;
         }
-        Filing old = slot.filing();
+        IndexEntry old = slot.filing();
         behind.grew(slot, cache.fill(slot, header, version.whole()));
         if (version.pose() != null) grew(slot, slot.setPose(version.pose()));
         refile(slot.key, old, slot.filing());
         stage(slot);
     }
 
-    private void refile(String key, @Nullable Filing from, @Nullable Filing to) {
+    private void refile(String key, @Nullable IndexEntry from, @Nullable IndexEntry to) {
         if (from != null) {
-            disk.stage(Layout.recordsIn(from.place()) + key, null);
+            disk.stage(RocksFormat.recordsIn(from.place()) + key, null);
             cache.listings().remove(from.place(), key);
         }
         if (to != null) cache.listings().add(to.place(), key);
-        disk.stage(Layout.FILINGS + key, to == null ? null : Layout.encode(to));
-        List<String> before = Layout.indexesOf(key, from);
-        List<String> now = Layout.indexesOf(key, to);
+        disk.stage(RocksFormat.FILINGS + key, to == null ? null : RocksFormat.encode(to));
+        List<String> before = RocksFormat.indexesOf(key, from);
+        List<String> now = RocksFormat.indexesOf(key, to);
         for (String index : before) if (!now.contains(index)) disk.stage(index + key, null);
         for (String index : now) if (!before.contains(index)) disk.stage(index + key, LISTED);
     }
@@ -159,8 +159,8 @@ final class Records {
 
     /** Stages a slot's committed record. */
     void stage(Slot slot) {
-        Filing filing = slot.filing();
-        if (filing != null) disk.stage(Layout.recordsIn(filing.place()) + slot.key, encoded(slot));
+        IndexEntry filing = slot.filing();
+        if (filing != null) disk.stage(RocksFormat.recordsIn(filing.place()) + slot.key, encoded(slot));
         slot.dirty = false;
     }
 

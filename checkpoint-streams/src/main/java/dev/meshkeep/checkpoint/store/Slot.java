@@ -45,7 +45,7 @@ final class Slot {
     private long sequence;
     private long unloadedUnder;
     private boolean restorable;
-    private @Nullable Filing filing;
+    private @Nullable IndexEntry filing;
     private byte @Nullable [] bytes;
     private int length;
 
@@ -103,11 +103,11 @@ final class Slot {
 
     /** Null if the key has no record. */
     @Nullable
-    Filing filing() {
+    IndexEntry filing() {
         return filing;
     }
 
-    void refile(@Nullable Filing to) {
+    void refile(@Nullable IndexEntry to) {
         filing = to;
         if (to == null) bytes = null;
     }

@@ -15,7 +15,7 @@ final class SlotCache {
     private final SlotTable slots = new SlotTable();
     private final Deque<Slot> clock = new ArrayDeque<>();
     /** The slots of a place share one, which then stays in the processor's cache. */
-    private final Map<Filing, Filing> filings = new HashMap<>();
+    private final Map<IndexEntry, IndexEntry> filings = new HashMap<>();
 
     private final Listings listings = new Listings();
     private long listedBytes;
@@ -53,7 +53,7 @@ final class SlotCache {
     int fill(Slot slot, @Nullable Header header, byte @Nullable [] record) {
         int before = slot.heapBytes();
         if (filings.size() >= MAX_FILINGS) filings.clear();
-        slot.refile(header == null ? null : filings.computeIfAbsent(Filing.of(header), same -> same));
+        slot.refile(header == null ? null : filings.computeIfAbsent(IndexEntry.of(header), same -> same));
         if (header != null && record != null) {
             slot.update(header);
             slot.setRecord(record);
@@ -82,7 +82,7 @@ final class SlotCache {
                 slot.used = false;
                 clock.add(slot);
             } else {
-                Filing filing = slot.filing();
+                IndexEntry filing = slot.filing();
                 if (filing != null) listings.drop(filing.place());
                 slots.remove(slot);
                 bytes -= slot.heapBytes();

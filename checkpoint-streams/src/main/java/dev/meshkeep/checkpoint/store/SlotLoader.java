@@ -29,7 +29,7 @@ record SlotLoader(Disk disk, Framing<EntityRecord> framing, SlotCache cache) {
 
     private void fetch(List<String> missing) {
         List<byte @Nullable []> filings =
-                disk.getAll(missing.stream().map(key -> Layout.FILINGS + key).toList());
+                disk.getAll(missing.stream().map(key -> RocksFormat.FILINGS + key).toList());
         List<String> stored = new ArrayList<>();
         List<String> addresses = new ArrayList<>();
         for (int i = 0; i < missing.size(); i++) {
@@ -39,7 +39,7 @@ record SlotLoader(Disk disk, Framing<EntityRecord> framing, SlotCache cache) {
                 cache.add(key);
             } else {
                 stored.add(key);
-                addresses.add(Layout.recordsIn(Layout.decode(filing).place()) + key);
+                addresses.add(RocksFormat.recordsIn(RocksFormat.decode(filing).place()) + key);
             }
         }
         List<byte @Nullable []> records = disk.getAll(addresses);

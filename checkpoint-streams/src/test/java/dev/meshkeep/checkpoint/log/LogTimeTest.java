@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.schemas.MeshConfig;
-import dev.meshkeep.schemas.topics.Answers;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -24,7 +24,7 @@ class LogTimeTest {
         try (Admin admin = config.admin();
                 Producer<byte[], byte[]> producer = config.producer(Map.of());
                 LogReader log = new LogReader(config)) {
-            Answers.await(admin.createTopics(List.of(new NewTopic(partition.topic(), 1, (short) 1)))
+            KafkaFutures.await(admin.createTopics(List.of(new NewTopic(partition.topic(), 1, (short) 1)))
                     .all());
             // One record a second, and the clock is two hours ahead for the second hundred.
             for (int second = 0; second < 300; second++) {

@@ -2,13 +2,13 @@ package dev.meshkeep.checkpoint.postgres;
 
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.read.WorldReader;
-import dev.meshkeep.checkpoint.read.WorldReaderContract;
-import dev.meshkeep.checkpoint.topology.CheckpointService;
+import dev.meshkeep.checkpoint.query.WorldReaderContract;
+import dev.meshkeep.checkpoint.service.StoreService;
 import dev.meshkeep.embedded.PostgresServer;
 
 class PostgresReaderTest extends WorldReaderContract {
     @Override
-    protected WorldReader open(LiveMesh mesh, CheckpointService topology) {
+    protected WorldReader open(LiveMesh mesh, StoreService topology) {
         Database database = mesh.own(new Database(
                 PostgresServer.shared().createDatabase(), mesh.config().topics()));
         mesh.own(Projection.start(database, mesh.config()));

@@ -2,12 +2,11 @@ package dev.meshkeep.checkpoint.query;
 
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.read.WorldReader;
-import dev.meshkeep.checkpoint.read.WorldReaderContract;
-import dev.meshkeep.checkpoint.topology.CheckpointService;
+import dev.meshkeep.checkpoint.service.StoreService;
 
 class RocksReaderTest extends WorldReaderContract {
     @Override
-    protected WorldReader open(LiveMesh mesh, CheckpointService topology) {
+    protected WorldReader open(LiveMesh mesh, StoreService topology) {
         return topology.reader();
     }
 }

@@ -3,7 +3,7 @@ package dev.meshkeep.it.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.lab.rig.Rig;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.meshkeep.it.dashboard;
 
-import dev.meshkeep.ops.rig.Frames;
+import dev.meshkeep.lab.rig.Frames;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.state.Codecs;
 import dev.meshkeep.worker.Container;

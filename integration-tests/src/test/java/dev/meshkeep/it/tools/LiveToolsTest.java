@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.meshkeep.checkpoint.snapshot.SnapshotReader;
+import dev.meshkeep.history.snapshot.SnapshotReader;
 import dev.meshkeep.it.Infrastructure;
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.ops.cli.ServiceClient;

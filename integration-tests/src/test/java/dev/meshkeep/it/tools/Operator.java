@@ -9,7 +9,7 @@ import dev.meshkeep.it.Cli;
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.orchestrator.store.StoreClient;
+import dev.meshkeep.client.StoreClient;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

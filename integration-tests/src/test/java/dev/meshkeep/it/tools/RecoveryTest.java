@@ -5,21 +5,21 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.checkpoint.postgres.Database;
-import dev.meshkeep.checkpoint.postgres.DatabaseWorld;
+import dev.meshkeep.history.postgres.DatabaseWorld;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.StoredEntity;
-import dev.meshkeep.checkpoint.replay.World;
-import dev.meshkeep.checkpoint.snapshot.SnapshotReader;
+import dev.meshkeep.history.replay.World;
+import dev.meshkeep.history.snapshot.SnapshotReader;
 import dev.meshkeep.embedded.PostgresServer;
 import dev.meshkeep.it.Cli;
 import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.ops.cli.UserError;
-import dev.meshkeep.ops.drill.load.Crew;
-import dev.meshkeep.ops.drill.load.Workload;
-import dev.meshkeep.ops.rig.Rig;
-import dev.meshkeep.ops.rig.ServiceProcess;
-import dev.meshkeep.orchestrator.store.RecordJson;
+import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.lab.drill.load.DrillWorkers;
+import dev.meshkeep.lab.drill.load.Workload;
+import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -39,7 +39,7 @@ class RecoveryTest {
             String url = postgres.createDatabase();
             ServiceProcess service = rig.service("service", Map.of("world", workload.writeWorld(rig), "database", url))
                     .awaitReady();
-            Crew crew = new Crew(rig, service.folder().clientProperties(), workload).muster(2);
+            DrillWorkers crew = new DrillWorkers(rig, service.folder().clientProperties(), workload).muster(2);
             crew.play();
             awaitSaves(rig, crew);
             postgres.stop();
@@ -94,7 +94,7 @@ class RecoveryTest {
                 .isPositive();
     }
 
-    private static void awaitSaves(Rig rig, Crew crew) {
+    private static void awaitSaves(Rig rig, DrillWorkers crew) {
         long sinceMs = System.currentTimeMillis();
         rig.await(
                 "more saves",

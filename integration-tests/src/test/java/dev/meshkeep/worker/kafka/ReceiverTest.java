@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.junit.RealMesh;
-import dev.meshkeep.ops.rig.Rig;
+import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.wire.Framing;

@@ -1,6 +1,6 @@
 package dev.meshkeep.ops.cache;
 
-import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

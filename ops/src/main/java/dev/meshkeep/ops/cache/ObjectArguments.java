@@ -1,6 +1,6 @@
 package dev.meshkeep.ops.cache;
 
-import dev.meshkeep.cache.http.RemoteCache;
+import dev.meshkeep.cache.RemoteCache;
 import dev.meshkeep.cache.store.CacheKey;
 import dev.meshkeep.cache.store.CacheLimits;
 import dev.meshkeep.ops.cli.ServiceOptions;

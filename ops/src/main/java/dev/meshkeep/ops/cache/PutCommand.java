@@ -3,7 +3,7 @@ package dev.meshkeep.ops.cache;
 import dev.meshkeep.cache.store.BadObjectException;
 import dev.meshkeep.cache.store.CacheLimits;
 import dev.meshkeep.ops.cli.Output;
-import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
 package dev.meshkeep.ops.cli;
 
+import dev.meshkeep.server.errors.UserError;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;

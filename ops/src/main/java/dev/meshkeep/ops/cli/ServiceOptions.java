@@ -1,7 +1,9 @@
 package dev.meshkeep.ops.cli;
 
-import dev.meshkeep.ops.data.DataFolder;
-import dev.meshkeep.orchestrator.http.Tokens;
+import dev.meshkeep.server.errors.UserError;
+
+import dev.meshkeep.server.data.DataFolder;
+import dev.meshkeep.server.http.Tokens;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -1,6 +1,8 @@
 package dev.meshkeep.ops.doctor;
 
-import dev.meshkeep.schemas.topics.Answers;
+import dev.meshkeep.server.acl.Acl;
+
+import dev.meshkeep.schemas.kafka.KafkaFutures;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
@@ -27,7 +29,7 @@ final class AclCheck {
             switch (acl.resource()) {
                 case TOPIC -> {
                     var options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
-                    Set<AclOperation> allowed = Answers.await(
+                    Set<AclOperation> allowed = KafkaFutures.await(
                                     admin.describeTopics(name, options).allTopicNames())
                             .values()
                             .iterator()
@@ -36,8 +38,8 @@ final class AclCheck {
                     return allowed == null || allowed.containsAll(acl.operations());
                 }
                 case GROUP ->
-                    Answers.await(admin.listConsumerGroupOffsets(name.get(0)).all());
-                default -> Answers.await(admin.describeTransactions(name).all());
+                    KafkaFutures.await(admin.listConsumerGroupOffsets(name.get(0)).all());
+                default -> KafkaFutures.await(admin.describeTransactions(name).all());
             }
             return true;
         } catch (UnknownTopicOrPartitionException

@@ -1,5 +1,7 @@
 package dev.meshkeep.ops.doctor;
 
+import dev.meshkeep.server.acl.Acl;
+
 import dev.meshkeep.schemas.topics.Survey;
 import dev.meshkeep.schemas.topics.TopicSpec;
 import java.util.Map;

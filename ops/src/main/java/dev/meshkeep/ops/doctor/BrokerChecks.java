@@ -1,6 +1,6 @@
 package dev.meshkeep.ops.doctor;
 
-import dev.meshkeep.schemas.topics.Answers;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,8 +49,8 @@ final class BrokerChecks {
 
     void checkVersion(boolean embedded) {
         try {
-            Answers.await(admin.listTransactions().all());
-            SupportedVersionRange levels = Answers.await(
+            KafkaFutures.await(admin.listTransactions().all());
+            SupportedVersionRange levels = KafkaFutures.await(
                             admin.describeFeatures().featureMetadata())
                     .supportedFeatures()
                     .get(MetadataVersion.FEATURE_NAME);
@@ -77,7 +77,7 @@ final class BrokerChecks {
     }
 
     void checkSettings() {
-        Collection<Node> brokers = Answers.await(admin.describeCluster().nodes());
+        Collection<Node> brokers = KafkaFutures.await(admin.describeCluster().nodes());
         List<Config> seen = new ArrayList<>();
         try {
             brokers.forEach(broker -> seen.add(settingsOf(ConfigResource.Type.BROKER, broker.idString())));
@@ -108,7 +108,7 @@ final class BrokerChecks {
     /** A commit is only as safe as Kafka's own record of it. Until that topic exists, the brokers' defaults count. */
     private void checkInternal(String topic, String replicasKey, List<Config> brokers, int brokerCount) {
         try {
-            int replicas = Answers.await(admin.describeTopics(List.of(topic)).allTopicNames()).values().stream()
+            int replicas = KafkaFutures.await(admin.describeTopics(List.of(topic)).allTopicNames()).values().stream()
                     .mapToInt(found -> found.partitions().get(0).replicas().size())
                     .sum();
             Config settings = settingsOf(ConfigResource.Type.TOPIC, topic);
@@ -141,7 +141,7 @@ final class BrokerChecks {
     }
 
     private Config settingsOf(ConfigResource.Type type, String name) {
-        return Answers.await(admin.describeConfigs(List.of(new ConfigResource(type, name)))
+        return KafkaFutures.await(admin.describeConfigs(List.of(new ConfigResource(type, name)))
                         .all())
                 .values()
                 .iterator()

@@ -1,14 +1,16 @@
 package dev.meshkeep.ops.doctor;
 
-import dev.meshkeep.ops.cli.Failures;
+import dev.meshkeep.server.acl.Acl;
+
+import dev.meshkeep.server.errors.Failures;
 import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.ops.cli.Table;
-import dev.meshkeep.ops.cli.UserError;
-import dev.meshkeep.ops.data.DataFolder;
-import dev.meshkeep.ops.service.KafkaAccess;
-import dev.meshkeep.ops.settings.Keys;
-import dev.meshkeep.ops.settings.Settings;
-import dev.meshkeep.ops.settings.SettingsOptions;
+import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.server.data.DataFolder;
+import dev.meshkeep.server.service.KafkaAccess;
+import dev.meshkeep.server.settings.Keys;
+import dev.meshkeep.server.settings.Settings;
+import dev.meshkeep.ops.start.SettingsOptions;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.wire.SchemaRegistry;
 import java.io.PrintWriter;

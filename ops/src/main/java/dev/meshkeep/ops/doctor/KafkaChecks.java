@@ -1,11 +1,13 @@
 package dev.meshkeep.ops.doctor;
 
+import dev.meshkeep.server.acl.Acl;
+
 import dev.meshkeep.schemas.MeshConfig;
-import dev.meshkeep.schemas.topics.Answers;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
 import dev.meshkeep.schemas.topics.Survey;
 import dev.meshkeep.schemas.topics.TopicOptions;
 import dev.meshkeep.schemas.topics.TopicSpec;
-import dev.meshkeep.schemas.topics.Trial;
+import dev.meshkeep.schemas.topics.TopicDryRun;
 import dev.meshkeep.schemas.wire.SchemaRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +50,7 @@ final class KafkaChecks {
      */
     boolean run(List<Acl> needed, boolean embedded, Duration sample) {
         try (Admin admin = config.admin()) {
-            int brokers = Answers.await(admin.describeCluster().nodes()).size();
+            int brokers = KafkaFutures.await(admin.describeCluster().nodes()).size();
             findings.add(
                     brokers >= 3
                             ? Finding.ok("brokers", brokers + " are up")
@@ -125,9 +127,9 @@ final class KafkaChecks {
     }
 
     private void checkCreation(Admin admin, List<TopicSpec> missing) {
-        List<Trial> trials;
+        List<TopicDryRun> trials;
         try {
-            trials = missing.stream().map(topic -> Trial.of(admin, topic)).toList();
+            trials = missing.stream().map(topic -> TopicDryRun.of(admin, topic)).toList();
         } catch (AuthorizationException denied) {
             findings.add(Finding.problem(
                     "topics", "%d are missing, and this client may not create them".formatted(missing.size())));
@@ -139,7 +141,7 @@ final class KafkaChecks {
         obstacles.forEach(obstacle -> findings.add(Finding.problem("topics", obstacle)));
         if (!obstacles.isEmpty()) return;
         Set<String> refused = new TreeSet<>();
-        for (Trial trial : trials) {
+        for (TopicDryRun trial : trials) {
             commands.add(script.create(trial.topic(), trial.accepted()));
             trial.refused().forEach((key, reason) -> {
                 refused.add(key);

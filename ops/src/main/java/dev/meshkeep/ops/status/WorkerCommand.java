@@ -5,7 +5,7 @@ import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.cli.ServiceOptions;
 import dev.meshkeep.ops.cli.Table;
-import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.server.errors.UserError;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.meshkeep.ops.store;
 
 import dev.meshkeep.ops.cli.Table;
-import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.server.errors.UserError;
 import java.io.Console;
 import java.util.function.Supplier;
 import picocli.CommandLine.Option;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.ops.cli.Json;
-import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.server.errors.UserError;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.Map;

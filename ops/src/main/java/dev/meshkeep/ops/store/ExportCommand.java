@@ -1,6 +1,6 @@
 package dev.meshkeep.ops.store;
 
-import dev.meshkeep.checkpoint.replay.Selection;
+import dev.meshkeep.history.replay.Selection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

@@ -1,8 +1,8 @@
 package dev.meshkeep.ops.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.meshkeep.ops.cli.UserError;
-import dev.meshkeep.orchestrator.tools.EntityViews;
+import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.server.tools.EntityViews;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

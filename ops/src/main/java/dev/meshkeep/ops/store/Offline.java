@@ -1,14 +1,14 @@
 package dev.meshkeep.ops.store;
 
-import dev.meshkeep.checkpoint.erasure.Erasures;
-import dev.meshkeep.checkpoint.replay.Archive;
-import dev.meshkeep.checkpoint.replay.LogPast;
-import dev.meshkeep.checkpoint.snapshot.SnapshotFolder;
+import dev.meshkeep.history.replay.Erasures;
+import dev.meshkeep.history.archive.Archive;
+import dev.meshkeep.history.replay.LogPast;
+import dev.meshkeep.history.snapshot.SnapshotFolder;
 import dev.meshkeep.embedded.EmbeddedBroker;
-import dev.meshkeep.ops.cli.UserError;
-import dev.meshkeep.ops.data.DataFolder;
-import dev.meshkeep.ops.data.HeldFolder;
-import dev.meshkeep.ops.service.KafkaAccess;
+import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.server.data.DataFolder;
+import dev.meshkeep.server.data.HeldFolder;
+import dev.meshkeep.server.service.KafkaAccess;
 import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.meshkeep.ops.store;
 
-import dev.meshkeep.checkpoint.replay.Selection;
+import dev.meshkeep.history.replay.Selection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

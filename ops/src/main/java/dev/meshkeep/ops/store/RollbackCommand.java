@@ -2,7 +2,7 @@ package dev.meshkeep.ops.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.ops.cli.Table;
-import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.server.errors.UserError;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,7 +1,7 @@
 package dev.meshkeep.ops.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.meshkeep.ops.settings.Kinds;
+import dev.meshkeep.server.settings.Kinds;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;

@@ -1,13 +1,13 @@
 package dev.meshkeep.ops.store;
 
-import dev.meshkeep.checkpoint.imports.NebulaTable;
-import dev.meshkeep.checkpoint.replay.World;
-import dev.meshkeep.checkpoint.snapshot.Draft;
-import dev.meshkeep.checkpoint.snapshot.RowStream;
-import dev.meshkeep.checkpoint.snapshot.SnapshotReader;
-import dev.meshkeep.checkpoint.snapshot.SnapshotWriter;
+import dev.meshkeep.history.imports.NebulaTable;
+import dev.meshkeep.history.replay.World;
+import dev.meshkeep.history.snapshot.AtomicFile;
+import dev.meshkeep.history.snapshot.RowStream;
+import dev.meshkeep.history.snapshot.SnapshotReader;
+import dev.meshkeep.history.snapshot.SnapshotWriter;
 import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.ops.cli.UserError;
+import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -45,7 +45,7 @@ public final class WorldFiles {
         if (Files.exists(file) && !overwrite)
             throw new UserError(file + " exists; choose another name, or pass --overwrite");
         boolean isJson = file.toString().matches("(?is).*\\.(jsonl|ndjson|json)");
-        try (Draft draft = new Draft(file.toAbsolutePath().resolveSibling(""));
+        try (AtomicFile draft = new AtomicFile(file.toAbsolutePath().resolveSibling(""));
                 Progress progress = new Progress("Writing", expected);
                 World world = source.get()) {
             long count = isJson

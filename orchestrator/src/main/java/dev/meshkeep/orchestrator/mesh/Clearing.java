@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 final class Clearing {
     private static final long REMEMBERED_MS = Duration.ofHours(1).toMillis();
 
-    private final Book book;
+    private final AssignmentTable book;
     private final Membership membership;
     private final Map<Long, Boolean> earlierSweepersFenced = new HashMap<>();
     private boolean sweeping;
 
-    Clearing(Book book, Membership membership) {
+    Clearing(AssignmentTable book, Membership membership) {
         this.book = book;
         this.membership = membership;
     }

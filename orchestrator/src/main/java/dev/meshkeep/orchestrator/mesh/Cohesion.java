@@ -20,19 +20,19 @@ final class Cohesion {
     private static final double NOTABLE_SECONDS = 2;
 
     /** One worker's members of a group. */
-    record Share(Life holder, GroupReport report) {}
+    record Share(IncarnationState holder, GroupReport report) {}
 
-    private final Book book;
+    private final AssignmentTable book;
     private final Map<Long, Long> splitSinceNanos = new HashMap<>();
 
-    Cohesion(Book book) {
+    Cohesion(AssignmentTable book) {
         this.book = book;
     }
 
     /** The holds by container, with the time that is left of each. A worker that is leaving holds nothing. */
     Map<String, Held> holds(long nowNanos) {
         Map<String, String> reasons = new HashMap<>();
-        for (Life life : book.active.values()) {
+        for (IncarnationState life : book.active.values()) {
             if (life.report != null)
                 life.report
                         .getHolds()
@@ -40,7 +40,7 @@ final class Cohesion {
         }
         Map<String, Held> holds = new TreeMap<>();
         for (Holds.Live hold : book.holds.live(nowNanos)) {
-            Life holder = book.active.get(hold.worker());
+            IncarnationState holder = book.active.get(hold.worker());
             if (holder == null || holder.isLeaving() || !holder.owns.contains(book.tenures.get(hold.container())))
                 continue;
             String reason = reasons.getOrDefault(hold.worker() + '\n' + hold.container(), "");
@@ -51,7 +51,7 @@ final class Cohesion {
 
     Map<Long, List<Share>> groups() {
         Map<Long, List<Share>> groups = new TreeMap<>();
-        for (Life life : book.active.values()) {
+        for (IncarnationState life : book.active.values()) {
             if (life.report == null) continue;
             for (GroupReport group : life.report.getGroups()) {
                 List<Share> shares = groups.computeIfAbsent(group.getGroup(), id -> new ArrayList<>());
@@ -79,7 +79,7 @@ final class Cohesion {
                 bindings.add(new Binding(Binding.Kind.COHESION, name, share.report.getContainers()));
             }
         });
-        for (Life life : book.active.values()) {
+        for (IncarnationState life : book.active.values()) {
             if (life.report != null)
                 life.report
                         .getPortals()

@@ -24,12 +24,12 @@ final class Demand {
 
     private static final double BUSY = 0.7;
 
-    private final Book book;
+    private final AssignmentTable book;
     private final Leases leases;
-    private final Nonsense nonsense;
+    private final InvalidTelemetry nonsense;
     private final long idleNanos;
 
-    Demand(Book book, Leases leases, Nonsense nonsense, Duration idle) {
+    Demand(AssignmentTable book, Leases leases, InvalidTelemetry nonsense, Duration idle) {
         this.book = book;
         this.leases = leases;
         this.nonsense = nonsense;
@@ -41,8 +41,8 @@ final class Demand {
         Set<String> listed = new HashSet<>();
         for (ContainerState shape : world) {
             listed.add(shape.id());
-            ContainerSpec spec = Tenure.specOf(shape);
-            Tenure tenure = book.tenures.get(shape.id());
+            ContainerSpec spec = LeaseState.specOf(shape);
+            LeaseState tenure = book.tenures.get(shape.id());
             if (tenure == null) {
                 leases.open(spec, true, null, "it waits for a worker");
             } else if (!tenure.lease.getAuthored()
@@ -50,7 +50,7 @@ final class Demand {
                 leases.restate(tenure, spec, true, tenure.lease.getDrainingFrom());
             }
         }
-        for (Tenure tenure : List.copyOf(book.tenures.values())) {
+        for (LeaseState tenure : List.copyOf(book.tenures.values())) {
             if (tenure.lease.getAuthored() && !world.isEmpty() && !listed.contains(tenure.id)) {
                 leases.restate(tenure, tenure.lease.getContainer(), false, tenure.lease.getDrainingFrom());
             }
@@ -58,17 +58,17 @@ final class Demand {
         }
     }
 
-    void reported(Life life, Report report) {
+    void reported(IncarnationState life, Report report) {
         Map<String, Wanted> fresh = new LinkedHashMap<>();
         for (Wanted wanted : report.getWanted()) {
             if (book.tenures.containsKey(wanted.getContainer().getId())) {
                 note(life, wanted);
-            } else if (nonsense.passes(life.worker, () -> Tenure.shapeOf(wanted.getContainer()))) {
+            } else if (nonsense.passes(life.worker, () -> LeaseState.shapeOf(wanted.getContainer()))) {
                 fresh.put(wanted.getContainer().getId(), wanted);
             }
         }
         if (fresh.isEmpty() || !hasRoom(life, fresh.size())) return;
-        Life owner = suitsTheAsker(life, fresh.values()) ? life : null;
+        IncarnationState owner = suitsTheAsker(life, fresh.values()) ? life : null;
         for (Wanted wanted : fresh.values()) {
             leases.open(
                     wanted.getContainer(),
@@ -81,14 +81,14 @@ final class Demand {
     }
 
     /** One worker that asks for ever new containers must not use up the mesh's allowance. */
-    private boolean hasRoom(Life life, int more) {
+    private boolean hasRoom(IncarnationState life, int more) {
         boolean room = life.opened + more <= Reports.MAX_ROWS && book.tenures.size() + more <= Snapshot.MAX_CONTAINERS;
         if (room) life.opened += more;
         return nonsense.unless(room, life.worker, "it wants too many new containers");
     }
 
-    private void note(Life life, Wanted wanted) {
-        Tenure tenure =
+    private void note(IncarnationState life, Wanted wanted) {
+        LeaseState tenure =
                 Objects.requireNonNull(book.tenures.get(wanted.getContainer().getId()));
         book.unsettled |= tenure.wantedNanos == null;
         tenure.wantedNanos = book.nowNanos;
@@ -102,12 +102,12 @@ final class Demand {
     }
 
     /** With no neighbour to stand beside, a chunk is best where its players are. */
-    private boolean suitsTheAsker(Life life, Collection<Wanted> fresh) {
+    private boolean suitsTheAsker(IncarnationState life, Collection<Wanted> fresh) {
         boolean open = life.canTake() && !book.has(Keys.CORDON + life.worker) && !book.has(Keys.DRAIN + life.worker);
         if (!open || life.lastUtilization >= BUSY || fresh.size() > MAX_FOR_THE_ASKER) return false;
         List<ContainerState> shapes = new ArrayList<>();
         for (Wanted wanted : fresh) {
-            ContainerState shape = Tenure.shapeOf(wanted.getContainer());
+            ContainerState shape = LeaseState.shapeOf(wanted.getContainer());
             Hint hint = Snapshots.hintOf(book, shape);
             if (!wanted.getFollows().isEmpty()
                     || hint.dedicated()
@@ -135,7 +135,7 @@ final class Demand {
 
     /** A worker's last report stands until its next, so an outage retires nothing. */
     void retireIdle() {
-        for (Life life : book.active.values()) {
+        for (IncarnationState life : book.active.values()) {
             life.opened = Math.max(0, life.opened - Reports.MAX_ROWS / 100);
             if (life.report != null)
                 life.report.getWanted().stream()
@@ -143,7 +143,7 @@ final class Demand {
                         .filter(Objects::nonNull)
                         .forEach(tenure -> tenure.wantedNanos = book.nowNanos);
         }
-        for (Tenure tenure : List.copyOf(book.tenures.values())) {
+        for (LeaseState tenure : List.copyOf(book.tenures.values())) {
             if (tenure.lease.getAuthored() || tenure.isDraining() || book.has(Keys.HOLD + tenure.id)) continue;
             if (tenure.wantedNanos == null || book.nowNanos - tenure.wantedNanos > idleNanos) leases.retire(tenure);
         }

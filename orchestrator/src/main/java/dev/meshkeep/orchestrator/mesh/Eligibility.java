@@ -33,7 +33,7 @@ final class Eligibility {
 
     private record Pair(long reader, long writer) {}
 
-    private final Book book;
+    private final AssignmentTable book;
     private final Map<Pair, Degree> fits = new HashMap<>();
     private final Map<String, String> pins = new HashMap<>();
     private final Map<String, Integer> pinsByWorker = new HashMap<>();
@@ -41,7 +41,7 @@ final class Eligibility {
     private long memberChanges;
     private long decidedNanos;
 
-    Eligibility(Book book) {
+    Eligibility(AssignmentTable book) {
         this.book = book;
     }
 
@@ -58,8 +58,8 @@ final class Eligibility {
         List<ContainerState> containers = new ArrayList<>(mesh.containers().size());
         List<Hold> holds = new ArrayList<>(mesh.holds());
         for (ContainerState container : mesh.containers()) {
-            Tenure tenure = requireNonNull(book.tenures.get(container.id()));
-            Life owner = book.unfenced(tenure.lease.getOwner());
+            LeaseState tenure = requireNonNull(book.tenures.get(container.id()));
+            IncarnationState owner = book.unfenced(tenure.lease.getOwner());
             if (owner == null && waitsForItsBuild(tenure)) continue;
             if (owner != null) tenure.unreadSinceNanos = null;
             if (owner != null && !tenure.unreadable.isEmpty() && !pins.containsKey(tenure.id)) {
@@ -78,21 +78,21 @@ final class Eligibility {
         boolean any = false;
         for (Move move :
                 Stream.concat(plan.moves().stream(), plan.deferred().stream()).toList()) {
-            Tenure tenure = requireNonNull(book.tenures.get(move.container()));
+            LeaseState tenure = requireNonNull(book.tenures.get(move.container()));
             if (allows(requireNonNull(book.active.get(move.to())), tenure)) continue;
             any = true;
             boolean mustGo = move.kind() == Move.Kind.ORPHAN || move.kind() == Move.Kind.DRAIN;
-            Optional<Life> instead = best(tenure).filter(worker -> mustGo && allows(worker, tenure));
+            Optional<IncarnationState> instead = best(tenure).filter(worker -> mustGo && allows(worker, tenure));
             instead.ifPresentOrElse(worker -> pin(tenure, worker), () -> held.add(tenure.id));
         }
         return any;
     }
 
     /** No worker that could have the container reads it better. From a live owner it never goes to one that cannot read it. */
-    boolean allows(Life worker, Tenure tenure) {
+    boolean allows(IncarnationState worker, LeaseState tenure) {
         Degree fit = fit(worker, tenure);
         if (fit == Degree.ALWAYS) return true;
-        Life owner = book.unfenced(tenure.lease.getOwner());
+        IncarnationState owner = book.unfenced(tenure.lease.getOwner());
         boolean ownerStays = owner != null && !owner.isLeaving() && !book.has(Keys.DRAIN + owner.worker);
         if (owner != null
                 && (ownerStays || fit == Degree.NEVER)
@@ -103,22 +103,22 @@ final class Eligibility {
     }
 
     /** The worker that reads a container best and, among equals, has the least to do. */
-    Optional<Life> best(Tenure tenure) {
+    Optional<IncarnationState> best(LeaseState tenure) {
         return book.active.values().stream()
                 .filter(life -> life.canTake() && !book.has(Keys.DRAIN + life.worker))
-                .min(Comparator.comparing((Life life) -> fit(life, tenure))
+                .min(Comparator.comparing((IncarnationState life) -> fit(life, tenure))
                         .thenComparing(life -> book.has(Keys.CORDON + life.worker))
                         .thenComparingDouble(life ->
                                 (life.owns.size() + pinsByWorker.getOrDefault(life.worker, 0)) / life.capacity));
     }
 
-    private void pin(Tenure tenure, Life worker) {
+    private void pin(LeaseState tenure, IncarnationState worker) {
         pins.put(tenure.id, worker.worker);
         pinsByWorker.merge(worker.worker, 1, Integer::sum);
     }
 
     /** If an older build has taken the worker's id, the deploy is being rolled back and nobody will come. */
-    private boolean waitsForItsBuild(Tenure tenure) {
+    private boolean waitsForItsBuild(LeaseState tenure) {
         if (tenure.schemas.isEmpty()
                 || best(tenure)
                         .filter(worker -> fit(worker, tenure.schemas, false) == Degree.NEVER)
@@ -128,13 +128,13 @@ final class Eligibility {
         return !book.active.containsKey(last) && book.nowNanos - tenure.unreadSinceNanos < WAIT_NANOS;
     }
 
-    private Degree fit(Life worker, Tenure tenure) {
+    private Degree fit(IncarnationState worker, LeaseState tenure) {
         boolean hasOwner = book.unfenced(tenure.lease.getOwner()) != null;
         return worse(fit(worker, tenure.schemas, hasOwner), fit(worker, tenure.unreadable, false));
     }
 
     /** @param alive the entities are to be handed over, so those that a restore leaves alone count too */
-    private Degree fit(Life worker, List<Long> schemas, boolean alive) {
+    private Degree fit(IncarnationState worker, List<Long> schemas, boolean alive) {
         Degree worst = Degree.ALWAYS;
         for (long fingerprint : schemas) {
             StateSchema writer = book.catalog.find(fingerprint);

@@ -17,18 +17,18 @@ final class Leases {
 
     private static final long MAX_STEP_NANOS = 500_000_000L;
 
-    private final Book book;
+    private final AssignmentTable book;
     private final Membership membership;
     private final OrchestratorSettings settings;
 
-    Leases(Book book, Membership membership, OrchestratorSettings settings) {
+    Leases(AssignmentTable book, Membership membership, OrchestratorSettings settings) {
         this.book = book;
         this.membership = membership;
         this.settings = settings;
     }
 
     /** The first lease of a container. */
-    void open(ContainerSpec spec, boolean authored, @Nullable Life owner, String reason) {
+    void open(ContainerSpec spec, boolean authored, @Nullable IncarnationState owner, String reason) {
         book.write(new Lease(
                 spec,
                 book.leaseEpoch + 1,
@@ -42,9 +42,9 @@ final class Leases {
     }
 
     /** Gives a container a new owner, or none. Whoever may still have entities in it drains it first. */
-    void pass(Tenure tenure, @Nullable Life to, String reason) {
+    void pass(LeaseState tenure, @Nullable IncarnationState to, String reason) {
         Lease was = tenure.lease;
-        Life source = book.unfenced(was.getDrainingFrom());
+        IncarnationState source = book.unfenced(was.getDrainingFrom());
         if (to != null && !(was.getWorker() + was.getFrom()).isEmpty()) book.totals.moves++;
         if (source == null) source = book.unfenced(was.getOwner());
         book.write(new Lease(
@@ -59,7 +59,7 @@ final class Leases {
                 was.getSuspect()));
     }
 
-    void restate(Tenure tenure, ContainerSpec spec, boolean authored, long drainingFrom) {
+    void restate(LeaseState tenure, ContainerSpec spec, boolean authored, long drainingFrom) {
         Lease was = tenure.lease;
         book.write(new Lease(
                 spec,
@@ -74,7 +74,7 @@ final class Leases {
     }
 
     /** Begins to retire a container that is at rest, or removes one that nobody simulates. */
-    void retire(Tenure tenure) {
+    void retire(LeaseState tenure) {
         tenure.wantedNanos = null;
         if (book.unfenced(tenure.lease.getOwner()) != null) {
             pass(
@@ -86,18 +86,18 @@ final class Leases {
         }
     }
 
-    private void remove(Tenure tenure) {
+    private void remove(LeaseState tenure) {
         LeaseEpoch highest = new LeaseEpoch(book.leaseEpoch);
         if (!highest.equals(book.find(Keys.LEASE_EPOCH, LeaseEpoch.class))) book.write(Keys.LEASE_EPOCH, highest);
         book.write(Keys.lease(tenure.id), null);
     }
 
     /** Ends the drains that a worker reports as done. */
-    void reported(Life life, Report report) {
+    void reported(IncarnationState life, Report report) {
         if (life.drains.isEmpty()) return;
         Set<String> unfinished = new HashSet<>(report.getDraining());
         Long earliestDone = null;
-        for (Tenure tenure : List.copyOf(life.drains)) {
+        for (LeaseState tenure : List.copyOf(life.drains)) {
             if (tenure.lease.getEpoch() > report.getLeaseEpochSeen() || unfinished.contains(tenure.id)) continue;
             if (earliestDone == null || tenure.drainBeganNanos - earliestDone < 0)
                 earliestDone = tenure.drainBeganNanos;
@@ -105,17 +105,17 @@ final class Leases {
         }
         if (earliestDone == null) return;
         // A worker with a long queue of drains is not stuck while it finishes those that came no later.
-        for (Tenure waiting : life.drains) {
+        for (LeaseState waiting : life.drains) {
             if (waiting.drainBeganNanos - earliestDone >= 0) waiting.drainSpentNanos = 0;
         }
     }
 
     /** Ends the drains of a fenced worker. */
-    void fenced(Life life) {
+    void fenced(IncarnationState life) {
         List.copyOf(life.drains).forEach(this::drained);
     }
 
-    private void drained(Tenure tenure) {
+    private void drained(LeaseState tenure) {
         if (tenure.lease.getOwner() == 0 && !tenure.isNeeded()) {
             remove(tenure);
         } else {
@@ -125,7 +125,7 @@ final class Leases {
     }
 
     /** A drain's time runs between its worker's heartbeats, so neither an outage nor a pause here adds to it. */
-    void heard(Life life) {
+    void heard(IncarnationState life) {
         if (life.report != null && life.report.getVerdictLagSeconds() > KEEPING_UP_SECONDS) return;
         long stepNanos = Math.min(book.nowNanos - life.heardNanos, MAX_STEP_NANOS);
         life.drains.forEach(
@@ -134,8 +134,8 @@ final class Leases {
 
     void fenceStuckDrains() {
         long limitNanos = settings.drainTimeout().toNanos();
-        for (Life life : List.copyOf(book.active.values())) {
-            Optional<Tenure> stuck = life.drains.stream()
+        for (IncarnationState life : List.copyOf(book.active.values())) {
+            Optional<LeaseState> stuck = life.drains.stream()
                     .filter(tenure -> tenure.drainSpentNanos >= limitNanos)
                     .findFirst();
             if (stuck.isPresent()

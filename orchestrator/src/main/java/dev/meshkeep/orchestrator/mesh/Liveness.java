@@ -13,14 +13,14 @@ final class Liveness {
     /** When most workers fall silent together the fault is more likely between them and Kafka. */
     private static final int PATIENCE_WITH_MOST = 3;
 
-    private final Book book;
+    private final AssignmentTable book;
     private final Membership membership;
     private final long timeoutNanos;
     private final long[] provenNanos;
     private boolean begun;
     private boolean mostAreSilent;
 
-    Liveness(Book book, Membership membership, Duration timeout, int telemetryPartitions) {
+    Liveness(AssignmentTable book, Membership membership, Duration timeout, int telemetryPartitions) {
         this.book = book;
         this.membership = membership;
         timeoutNanos = timeout.toNanos();
@@ -35,7 +35,7 @@ final class Liveness {
         book.active.values().forEach(life -> life.silentSinceNanos = book.nowNanos);
     }
 
-    void heard(Life life, int partition) {
+    void heard(IncarnationState life, int partition) {
         if (life.suspect) {
             // The others are probably about to return as well.
             if (mostAreSilent) book.active.values().forEach(other -> excuseUntil(other, book.nowNanos));
@@ -43,7 +43,7 @@ final class Liveness {
             life.suspect = false;
             book.unsettled = true;
         }
-        life.partition = partition < provenNanos.length ? partition : Life.UNHEARD;
+        life.partition = partition < provenNanos.length ? partition : IncarnationState.UNHEARD;
         life.heardNanos = book.nowNanos;
         life.silentSinceNanos = book.nowNanos;
     }
@@ -52,8 +52,8 @@ final class Liveness {
         begin();
         long gapNanos = book.nowNanos - provenNanos[partition];
         if (gapNanos > Math.min(timeoutNanos / 2, 1_000_000_000L)) {
-            for (Life life : book.active.values()) {
-                if (life.partition != partition && life.partition != Life.UNHEARD) continue;
+            for (IncarnationState life : book.active.values()) {
+                if (life.partition != partition && life.partition != IncarnationState.UNHEARD) continue;
                 if (gapNanos > timeoutNanos) {
                     // A broker may have been replaced, and each worker's client finds that out in its own time.
                     excuseUntil(life, book.nowNanos + (PATIENCE_WITH_MOST - 1) * timeoutNanos);
@@ -70,7 +70,7 @@ final class Liveness {
     int findSuspects() {
         if (!begun) return 0;
         int silent = 0;
-        for (Life life : book.active.values()) {
+        for (IncarnationState life : book.active.values()) {
             life.suspect |= silenceNanos(life) > timeoutNanos / 2;
             if (life.suspect) silent++;
         }
@@ -80,7 +80,7 @@ final class Liveness {
 
     void judge() {
         if (findSuspects() == 0 || !anyCanTake()) return;
-        for (Life life : List.copyOf(book.active.values())) {
+        for (IncarnationState life : List.copyOf(book.active.values())) {
             if (silenceNanos(life) >= limitNanos()) {
                 membership.condemnCrashed(
                         life, String.format(Locale.ROOT, "silent for %.1f s", silenceNanos(life) / 1e9), false);
@@ -95,20 +95,20 @@ final class Liveness {
                 && anyCanTake();
     }
 
-    private static void excuseUntil(Life life, long nanos) {
+    private static void excuseUntil(IncarnationState life, long nanos) {
         if (nanos - life.silentSinceNanos > 0) life.silentSinceNanos = nanos;
     }
 
     private boolean anyCanTake() {
-        return book.active.values().stream().anyMatch(Life::canTake);
+        return book.active.values().stream().anyMatch(IncarnationState::canTake);
     }
 
     private long limitNanos() {
         return mostAreSilent ? PATIENCE_WITH_MOST * timeoutNanos : timeoutNanos;
     }
 
-    private long silenceNanos(Life life) {
-        if (life.partition != Life.UNHEARD) return provenNanos[life.partition] - life.silentSinceNanos;
+    private long silenceNanos(IncarnationState life) {
+        if (life.partition != IncarnationState.UNHEARD) return provenNanos[life.partition] - life.silentSinceNanos;
         return Arrays.stream(provenNanos)
                 .map(proven -> proven - life.silentSinceNanos)
                 .min()

@@ -20,9 +20,9 @@ final class Membership {
     private static final long REMEMBERED_NANOS = Duration.ofDays(1).toNanos();
     private static final int MAX_REMEMBERED = 10_000;
 
-    private final Book book;
+    private final AssignmentTable book;
     private final OrchestratorSettings settings;
-    private final Nonsense nonsense;
+    private final InvalidTelemetry nonsense;
     private final Schemas schemas;
     private final Parking parking;
     private final Map<Long, Heartbeat> strangers = new LinkedHashMap<>();
@@ -33,7 +33,7 @@ final class Membership {
 
     long lastJoinNanos;
 
-    Membership(Book book, OrchestratorSettings settings, Nonsense nonsense, Schemas schemas, Parking parking) {
+    Membership(AssignmentTable book, OrchestratorSettings settings, InvalidTelemetry nonsense, Schemas schemas, Parking parking) {
         this.schemas = schemas;
         this.parking = parking;
         this.book = book;
@@ -44,7 +44,7 @@ final class Membership {
     /** Repeats the fences that an earlier leader left unfinished. */
     void begin() {
         firstJoinNanos = book.nowNanos;
-        lastJoinNanos = book.nowNanos - Dealer.GATHERING_PAUSE_NANOS;
+        lastJoinNanos = book.nowNanos - PlanExecutor.GATHERING_PAUSE_NANOS;
         book.dying.forEach(life -> book.start(new Decisions.FenceStep(life.incarnation)));
     }
 
@@ -57,7 +57,7 @@ final class Membership {
     void decide(boolean admitting) {
         if (admitting) strangers.values().forEach(this::answer);
         strangers.clear();
-        for (Life life : List.copyOf(book.active.values())) {
+        for (IncarnationState life : List.copyOf(book.active.values())) {
             if (life.phase == Phase.LEFT && !life.failure.isEmpty()) {
                 condemnCrashed(life, "its game failed with " + life.failure, false);
             } else if (life.phase == Phase.LEFT) {
@@ -74,7 +74,7 @@ final class Membership {
 
     private void answer(Heartbeat heartbeat) {
         String worker = heartbeat.getWorker();
-        Life rival = book.active.get(worker);
+        IncarnationState rival = book.active.get(worker);
         Long lastAdmitted = admittedNanos.get(worker);
         if (heartbeat.getPhase() == Phase.LEFT) return;
         if (heartbeat.getPhase() != Phase.JOINING) {
@@ -93,7 +93,7 @@ final class Membership {
         }
     }
 
-    private void admit(Heartbeat heartbeat, @Nullable Life rival) {
+    private void admit(Heartbeat heartbeat, @Nullable IncarnationState rival) {
         boolean newProcess = heartbeat.getPredecessor() == 0;
         List<StateSchema> build = schemas.declaredBy(heartbeat);
         Optional<String> objection = schemas.objection(build);
@@ -112,12 +112,12 @@ final class Membership {
         member.setSchemas(build.stream().map(StateSchema::fingerprint).toList());
         book.write(member);
         admittedNanos.put(heartbeat.getWorker(), book.nowNanos);
-        if (book.nowNanos - lastJoinNanos >= Dealer.GATHERING_PAUSE_NANOS) firstJoinNanos = book.nowNanos;
+        if (book.nowNanos - lastJoinNanos >= PlanExecutor.GATHERING_PAUSE_NANOS) firstJoinNanos = book.nowNanos;
         lastJoinNanos = book.nowNanos;
         book.unsettled = true;
     }
 
-    private void replace(Life rival, boolean byNewProcess) {
+    private void replace(IncarnationState rival, boolean byNewProcess) {
         if (!byNewProcess) {
             condemn(rival, "it joined again", true);
         } else if (rival.phase == Phase.LEFT && rival.failure.isEmpty()) {
@@ -144,12 +144,12 @@ final class Membership {
                 false);
     }
 
-    void condemnCrashed(Life life, String reason, boolean replaced) {
+    void condemnCrashed(IncarnationState life, String reason, boolean replaced) {
         parking.died(life, reason);
         condemn(life, reason, replaced);
     }
 
-    void condemn(Life life, String reason, boolean replaced) {
+    void condemn(IncarnationState life, String reason, boolean replaced) {
         if (life.phase != Phase.LEFT || !life.failure.isEmpty()) {
             book.totals.deaths++;
             book.recoveries.begin(life);
@@ -160,7 +160,7 @@ final class Membership {
 
     /** Says whether the incarnation was dying. */
     boolean bury(long incarnation) {
-        Life life = book.lives.get(incarnation);
+        IncarnationState life = book.lives.get(incarnation);
         if (life == null || !life.is(MemberState.DYING)) return false;
         book.totals.fences++;
         book.write(changed(life.member, MemberState.DEAD, life.member.getReplaced(), life.member.getReason()));
@@ -188,7 +188,7 @@ final class Membership {
     void tidy() {
         admittedNanos.clear();
         int excess = book.lives.size() - book.active.size() - MAX_REMEMBERED;
-        for (Life life : List.copyOf(book.lives.values())) {
+        for (IncarnationState life : List.copyOf(book.lives.values())) {
             boolean quiet = book.nowNanos - life.heardNanos
                     > 10 * settings.workerTimeout().toNanos();
             if (life.is(MemberState.DEAD)

@@ -35,11 +35,11 @@ public final class Orchestrator {
 
     private static final long CHORES_NANOS = 1_000_000_000L;
 
-    final Book book = new Book();
-    final Nonsense nonsense = new Nonsense();
+    final AssignmentTable book = new AssignmentTable();
+    final InvalidTelemetry nonsense = new InvalidTelemetry();
     final Cohesion cohesion = new Cohesion(book);
     final Parking parking = new Parking(book);
-    final Dealer dealer;
+    final PlanExecutor dealer;
     final Clearing clearing;
 
     private final List<ContainerState> world;
@@ -65,7 +65,7 @@ public final class Orchestrator {
         liveness = new Liveness(book, membership, settings.workerTimeout(), telemetryPartitions);
         leases = new Leases(book, membership, settings);
         demand = new Demand(book, leases, nonsense, settings.idleTimeout());
-        dealer = new Dealer(book, membership, leases, cohesion, settings);
+        dealer = new PlanExecutor(book, membership, leases, cohesion, settings);
         clearing = new Clearing(book, membership);
     }
 
@@ -95,7 +95,7 @@ public final class Orchestrator {
     public void heard(Heartbeat heartbeat, int partition, long nowNanos) {
         book.nowNanos = nowNanos;
         if (!reports.isSound(heartbeat)) return;
-        Life life = book.lives.get(heartbeat.getIncarnation());
+        IncarnationState life = book.lives.get(heartbeat.getIncarnation());
         if (life == null) {
             if (isLeading()) membership.knock(heartbeat);
         } else if (!life.worker.equals(heartbeat.getWorker())) {
@@ -165,7 +165,7 @@ public final class Orchestrator {
         membership.decide(clearing.pending() == null);
         clearing.decide(term);
         boolean news = false;
-        for (Life life : book.active.values()) {
+        for (IncarnationState life : book.active.values()) {
             Report report = reports.read(life);
             if (report == null) continue;
             demand.reported(life, report);
@@ -187,7 +187,7 @@ public final class Orchestrator {
         begun = true;
         begunNanos = book.nowNanos;
         choresNanos = book.nowNanos;
-        for (Tenure tenure : List.copyOf(book.tenures.values())) {
+        for (LeaseState tenure : List.copyOf(book.tenures.values())) {
 
             if (tenure.isDraining() && book.unfenced(tenure.lease.getDrainingFrom()) == null)
                 leases.restate(tenure, tenure.lease.getContainer(), tenure.lease.getAuthored(), 0);
@@ -222,7 +222,7 @@ public final class Orchestrator {
     }
 
     public MeshView.@Nullable ContainerRow container(String id, long nowNanos) {
-        Tenure tenure = book.tenures.get(id);
+        LeaseState tenure = book.tenures.get(id);
         return tenure == null ? null : new Views(this, scope -> true, nowNanos).container(tenure);
     }
 

@@ -14,9 +14,9 @@ import java.util.stream.Stream;
  * the next owner restores by itself. If that worker dies then too, the container is parked.
  */
 final class Parking {
-    private final Book book;
+    private final AssignmentTable book;
 
-    Parking(Book book) {
+    Parking(AssignmentTable book) {
         this.book = book;
     }
 
@@ -25,23 +25,23 @@ final class Parking {
     }
 
     /** A worker's process is gone, and not by its own wish. */
-    void died(Life life, String reason) {
+    void died(IncarnationState life, String reason) {
         Report report = life.lastWords();
         if (report == null) return;
-        List<Tenure> unproven = report.getUnproven().stream()
+        List<LeaseState> unproven = report.getUnproven().stream()
                 .distinct()
                 .map(book.tenures::get)
                 .filter(tenure -> life.owns.contains(tenure) && tenure.lease.getEpoch() <= report.getLeaseEpochSeen())
                 .toList();
-        List<Tenure> onTrial =
+        List<LeaseState> onTrial =
                 unproven.stream().filter(tenure -> tenure.lease.getSuspect()).toList();
         if (onTrial.size() == 1) park(onTrial.get(0), life, reason);
         unproven.forEach(tenure -> setSuspect(tenure, true));
     }
 
-    void reported(Life life, Report report) {
+    void reported(IncarnationState life, Report report) {
         Set<String> unproven = new HashSet<>(report.getUnproven());
-        for (Tenure tenure :
+        for (LeaseState tenure :
                 life.owns.stream().filter(owned -> owned.lease.getSuspect()).toList()) {
             if (life.hasRestored(tenure) && !unproven.contains(tenure.id)) setSuspect(tenure, false);
         }
@@ -57,7 +57,7 @@ final class Parking {
         }
     }
 
-    private void park(Tenure tenure, Life life, String reason) {
+    private void park(LeaseState tenure, IncarnationState life, String reason) {
         List<String> builds = Stream.concat(book.active.values().stream(), book.dying.stream())
                 .map(member -> member.member.getBuild())
                 .distinct()
@@ -67,7 +67,7 @@ final class Parking {
         book.write(Keys.PARKED + tenure.id, new Parked(tenure.id, why, life.incarnation, builds));
     }
 
-    private void setSuspect(Tenure tenure, boolean suspect) {
+    private void setSuspect(LeaseState tenure, boolean suspect) {
         Lease was = tenure.lease;
         if (was.getSuspect() == suspect) return;
         book.write(new Lease(

@@ -9,17 +9,17 @@ import java.util.Set;
 
 /** Times how long a dead worker's containers take to be restored on others, and publishes it. */
 final class Recoveries {
-    private record Loss(Life life, int containers, Set<Tenure> missing, long declaredNanos) {}
+    private record Loss(IncarnationState life, int containers, Set<LeaseState> missing, long declaredNanos) {}
 
-    private final Book book;
+    private final AssignmentTable book;
     private final List<Loss> losses = new ArrayList<>();
 
-    Recoveries(Book book) {
+    Recoveries(AssignmentTable book) {
         this.book = book;
     }
 
     /** A worker has just been declared dead. */
-    void begin(Life life) {
+    void begin(IncarnationState life) {
         // Containers that are lost a second time are timed from the later death, which also bounds this list.
         losses.removeIf(loss -> life.owns.stream().anyMatch(loss.missing::contains));
         if (!life.owns.isEmpty()) losses.add(new Loss(life, life.owns.size(), new HashSet<>(life.owns), book.nowNanos));
@@ -39,8 +39,8 @@ final class Recoveries {
         }
     }
 
-    private boolean isBack(Tenure tenure) {
-        Life owner = book.unfenced(tenure.lease.getOwner());
+    private boolean isBack(LeaseState tenure) {
+        IncarnationState owner = book.unfenced(tenure.lease.getOwner());
         if (owner == null) return !tenure.equals(book.tenures.get(tenure.id));
         return owner.is(MemberState.ACTIVE) && owner.hasRestored(tenure);
     }

@@ -31,10 +31,10 @@ final class Reports {
     private static final double MAX_FIGURE = 1e12;
     private static final long SECOND_NANOS = 1_000_000_000L;
 
-    private final Book book;
-    private final Nonsense nonsense;
+    private final AssignmentTable book;
+    private final InvalidTelemetry nonsense;
 
-    Reports(Book book, Nonsense nonsense) {
+    Reports(AssignmentTable book, InvalidTelemetry nonsense) {
         this.book = book;
         this.nonsense = nonsense;
     }
@@ -53,7 +53,7 @@ final class Reports {
     }
 
     /** Cheap, since a flood comes this far: only the newest report is kept. */
-    void heard(Life life, Heartbeat heartbeat) {
+    void heard(IncarnationState life, Heartbeat heartbeat) {
         if (book.nowNanos - life.secondStartNanos >= SECOND_NANOS) {
             life.secondStartNanos = book.nowNanos;
             life.heartbeatsThisSecond = 0;
@@ -85,7 +85,7 @@ final class Reports {
 
     /** Takes in the worker's unread report and returns it, or null if there is none or the worker floods. */
     @Nullable
-    Report read(Life life) {
+    Report read(IncarnationState life) {
         Report raw = life.unread;
         boolean flooding = life.heartbeatsThisSecond > MAX_HEARTBEATS_A_SECOND;
         if (raw == null || (flooding && book.nowNanos - life.reportNanos < SECOND_NANOS / 2)) return null;
@@ -119,16 +119,16 @@ final class Reports {
         return report;
     }
 
-    private void measure(Life life, Report report) {
+    private void measure(IncarnationState life, Report report) {
         Set<String> atRest = new HashSet<>();
-        for (Tenure tenure : life.owns) {
+        for (LeaseState tenure : life.owns) {
             if (tenure.isDraining() || tenure.lease.getEpoch() > report.getLeaseEpochSeen()) continue;
             atRest.add(tenure.id);
             tenure.entities = 0;
         }
         Map<String, Double> costs = new HashMap<>();
         for (ContainerLoad load : report.getLoads()) {
-            Tenure tenure = book.tenures.get(load.getContainer());
+            LeaseState tenure = book.tenures.get(load.getContainer());
             if (tenure == null || !atRest.contains(tenure.id)) continue;
             tenure.entities = (long) load.getPlayers() + load.getBots() + load.getServerDriven() + load.getOthers();
             // Until it is restored, what its last owner said is the better guess.
@@ -152,27 +152,27 @@ final class Reports {
         life.sampled = false;
     }
 
-    private boolean isSound(Life life, ContainerLoad load) {
+    private boolean isSound(IncarnationState life, ContainerLoad load) {
         boolean counts = (load.getPlayers() | load.getBots() | load.getServerDriven() | load.getOthers()) >= 0;
         boolean cost = load.getCost() == -1 || (load.getCost() >= 0 && load.getCost() <= MAX_FIGURE);
         return isKnown(life, load.getContainer())
                 && nonsense.unless(counts && cost, life.worker, "a container's load is out of range");
     }
 
-    private boolean isSound(Life life, GroupReport group) {
+    private boolean isSound(IncarnationState life, GroupReport group) {
         return nonsense.unless(
                 group.getGroup() > 0 && group.getGroup() <= Limits.MAX_UINT32 && group.getMembers() >= 0,
                 life.worker,
                 "a cohesion group's number or size is out of range");
     }
 
-    private boolean isSound(Life life, HoldReport hold) {
+    private boolean isSound(IncarnationState life, HoldReport hold) {
         return isKnown(life, hold.getContainer())
                 && nonsense.unless(hold.getSeconds() >= 0, life.worker, "a hold's time is negative or NaN")
                 && nonsense.passes(life.worker, () -> Limits.checkText("hold's reason", hold.getReason()));
     }
 
-    private boolean isSound(Life life, PortalReport portal) {
+    private boolean isSound(IncarnationState life, PortalReport portal) {
         return nonsense.unless(
                         portal.getContainers().size() <= MAX_ROWS, life.worker, "a portal links too many containers")
                 && nonsense.passes(
@@ -182,24 +182,24 @@ final class Reports {
     }
 
     /** A worker has members only in containers that it simulates, so it cannot bind those of others. */
-    private GroupReport withinOwn(Life life, GroupReport group) {
+    private GroupReport withinOwn(IncarnationState life, GroupReport group) {
         List<String> own = sound(life, group.getContainers(), id -> {
-            Tenure tenure = book.tenures.get(id);
+            LeaseState tenure = book.tenures.get(id);
             return isKnown(life, id) && (life.owns.contains(tenure) || life.drains.contains(tenure));
         });
         return new GroupReport(group.getGroup(), group.getMembers(), own);
     }
 
-    private boolean isKnown(Life life, String container) {
+    private boolean isKnown(IncarnationState life, String container) {
         return nonsense.unless(book.tenures.containsKey(container), life.worker, "a report names an unknown container");
     }
 
-    private <T> List<T> sound(Life life, List<T> rows, Predicate<T> check) {
+    private <T> List<T> sound(IncarnationState life, List<T> rows, Predicate<T> check) {
         nonsense.unless(rows.size() <= MAX_ROWS, life.worker, "a list in a report has over 100000 rows");
         return rows.stream().limit(MAX_ROWS).filter(check).toList();
     }
 
-    private double figure(Life life, String what, double value, double most, double otherwise) {
+    private double figure(IncarnationState life, String what, double value, double most, double otherwise) {
         if (value >= 0 && value <= most) return value;
         if (value != otherwise) nonsense.count(life.worker, "the %s is %s".formatted(what, value));
         return otherwise;

@@ -17,10 +17,10 @@ import java.util.Optional;
 final class Schemas {
     private static final int MAX_TYPES = 65_536;
 
-    private final Book book;
-    private final Nonsense nonsense;
+    private final AssignmentTable book;
+    private final InvalidTelemetry nonsense;
 
-    Schemas(Book book, Nonsense nonsense) {
+    Schemas(AssignmentTable book, InvalidTelemetry nonsense) {
         this.book = book;
         this.nonsense = nonsense;
     }

@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class Snapshots {
     private Snapshots() {}
 
-    static Snapshot of(Book book, Cohesion cohesion, long nowNanos) {
+    static Snapshot of(AssignmentTable book, Cohesion cohesion, long nowNanos) {
         List<ContainerState> containers = new ArrayList<>(book.tenures.size());
-        for (Tenure tenure : book.tenures.values()) {
-            Life owner = book.unfenced(tenure.lease.getOwner());
+        for (LeaseState tenure : book.tenures.values()) {
+            IncarnationState owner = book.unfenced(tenure.lease.getOwner());
             // A dying worker's containers wait for its fence, and a retiring one needs no owner.
             if (owner == null ? tenure.isNeeded() && !book.has(Keys.PARKED + tenure.id) : owner.is(MemberState.ACTIVE))
                 containers.add(container(book, tenure, owner));
@@ -37,7 +37,7 @@ final class Snapshots {
                         .toList());
     }
 
-    private static ContainerState container(Book book, Tenure tenure, @Nullable Life owner) {
+    private static ContainerState container(AssignmentTable book, LeaseState tenure, @Nullable IncarnationState owner) {
         String at;
         String movingTo = null;
         if (owner == null) {
@@ -45,7 +45,7 @@ final class Snapshots {
             String last = tenure.lease.getWorker();
             at = last.isEmpty() || book.active.containsKey(last) ? null : last;
         } else {
-            Life source = book.unfenced(tenure.lease.getDrainingFrom());
+            IncarnationState source = book.unfenced(tenure.lease.getDrainingFrom());
             at = source != null && source.is(MemberState.ACTIVE) ? source.worker : owner.worker;
             if (!at.equals(owner.worker)) movingTo = owner.worker;
         }
@@ -62,19 +62,19 @@ final class Snapshots {
                 tenure.follows.isEmpty() ? null : tenure.follows);
     }
 
-    static Hint hintOf(Book book, ContainerState shape) {
+    static Hint hintOf(AssignmentTable book, ContainerState shape) {
         HintOrder order = book.find(Keys.HINT + shape.id(), HintOrder.class);
         return order == null ? shape.hint() : Hint.parse(order.getHint());
     }
 
     /** A game that reports no tick time is balanced by the number of its containers. */
-    private static boolean isMeasured(Book book, Life life, long nowNanos) {
+    private static boolean isMeasured(AssignmentTable book, IncarnationState life, long nowNanos) {
         if (Spares.isSpare(book, life, nowNanos)) return false;
         return book.loads.utilization(life.worker, nowNanos).isPresent()
                 || (life.lastUtilization < 0 && life.reports >= 5);
     }
 
-    private static WorkerState.Mode modeOf(Book book, Life life) {
+    private static WorkerState.Mode modeOf(AssignmentTable book, IncarnationState life) {
         // One that has left drains nothing: its containers wait for its fence.
         if (life.phase == Phase.LEFT) return WorkerState.Mode.CORDONED;
         if (life.isLeaving() || book.has(Keys.DRAIN + life.worker)) return WorkerState.Mode.DRAINING;

@@ -14,10 +14,10 @@ final class Spares {
     private Spares() {}
 
     /** Orphans and drained containers go to a spare at once. */
-    static boolean isSpare(Book book, Life life, long nowNanos) {
+    static boolean isSpare(AssignmentTable book, IncarnationState life, long nowNanos) {
         if (!life.owns.isEmpty() || Math.abs(book.wallMs - life.changedAtMs) >= WAIT_MS) return false;
         boolean established = false;
-        for (Life other : book.lives.values()) {
+        for (IncarnationState other : book.lives.values()) {
             long earlierMs = life.changedAtMs - other.changedAtMs;
             if (other.is(MemberState.ACTIVE)) {
                 if (book.loads.utilization(other.worker, nowNanos).orElse(0) > BUSY) return false;

@@ -36,7 +36,7 @@ final class Views {
     private static final long RECENT_MS = Duration.ofMinutes(10).toMillis();
 
     private final Orchestrator orchestrator;
-    private final Book book;
+    private final AssignmentTable book;
     private final Predicate<String> inScope;
     private final long nowNanos;
 
@@ -48,8 +48,8 @@ final class Views {
     }
 
     MeshView build() {
-        Map<String, Life> newest = new TreeMap<>();
-        for (Life life : book.lives.values()) {
+        Map<String, IncarnationState> newest = new TreeMap<>();
+        for (IncarnationState life : book.lives.values()) {
             if (!life.is(MemberState.DEAD) || book.wallMs - life.changedAtMs < RECENT_MS)
                 newest.merge(life.worker, life, (a, b) -> a.changedAtMs > b.changedAtMs ? a : b);
         }
@@ -83,15 +83,15 @@ final class Views {
                 .toList();
     }
 
-    private boolean isShown(Tenure tenure) {
+    private boolean isShown(LeaseState tenure) {
         return inScope.test(tenure.shape.scope());
     }
 
-    private WorkerRow worker(Life life) {
+    private WorkerRow worker(IncarnationState life) {
         boolean alive = life.is(MemberState.ACTIVE);
         Report report = life.report;
         OptionalDouble utilization = book.loads.utilization(life.worker, nowNanos);
-        Nonsense.Tally nonsense = orchestrator.nonsense.byWorker.getOrDefault(life.worker, new Nonsense.Tally(0, ""));
+        InvalidTelemetry.Tally nonsense = orchestrator.nonsense.byWorker.getOrDefault(life.worker, new InvalidTelemetry.Tally(0, ""));
         return new WorkerRow(
                 life.worker,
                 stateOf(life),
@@ -117,7 +117,7 @@ final class Views {
                 nonsense.last());
     }
 
-    private String stateOf(Life life) {
+    private String stateOf(IncarnationState life) {
         if (life.member.getReason().equals(Orchestrator.LEFT)) return "left";
         if (life.member.getIncompatible()) return "refused";
         if (!life.is(MemberState.ACTIVE)) return life.is(MemberState.DYING) ? "dying" : "dead";
@@ -128,8 +128,8 @@ final class Views {
         return Spares.isSpare(book, life, nowNanos) ? "spare" : "active";
     }
 
-    private String stateOf(Tenure tenure) {
-        Life owner = book.unfenced(tenure.lease.getOwner());
+    private String stateOf(LeaseState tenure) {
+        IncarnationState owner = book.unfenced(tenure.lease.getOwner());
         boolean draining = book.unfenced(tenure.lease.getDrainingFrom()) != null;
         if (owner == null && book.has(Keys.PARKED + tenure.id)) return "parked";
         if (owner == null) return draining && !tenure.lease.getAuthored() ? "retiring" : "unowned";
@@ -139,9 +139,9 @@ final class Views {
         return owner.report == null || owner.hasRestored(tenure) ? "active" : "restoring";
     }
 
-    ContainerRow container(Tenure tenure) {
+    ContainerRow container(LeaseState tenure) {
         Lease lease = tenure.lease;
-        Life source = book.unfenced(lease.getDrainingFrom());
+        IncarnationState source = book.unfenced(lease.getDrainingFrom());
         PinOrder pin = book.find(Keys.PIN + tenure.id, PinOrder.class);
         Double utilization = book.loads.containerUtilization(tenure.id);
         Box box = tenure.shape.box();
@@ -197,7 +197,7 @@ final class Views {
                         shares.stream().map(share -> share.holder().worker).toList(),
                         split.contains(group))));
         Map<String, PortalRow> portals = new TreeMap<>();
-        for (Life life : book.active.values()) {
+        for (IncarnationState life : book.active.values()) {
             if (life.report != null)
                 life.report.getPortals().forEach(portal -> portals.putIfAbsent(portal.getName(), portal(portal)));
         }

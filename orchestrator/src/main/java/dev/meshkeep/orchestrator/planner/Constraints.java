@@ -12,8 +12,8 @@ import java.util.TreeMap;
 final class Constraints {
     private Constraints() {}
 
-    static Layout apply(Mesh mesh, Items items) {
-        Layout layout = new Layout(mesh, items);
+    static Allocation apply(Mesh mesh, Items items) {
+        Allocation layout = new Allocation(mesh, items);
         openWorkers(layout);
         // Backwards, so that each worker's list of items runs along the curve.
         for (int item = items.count - 1; item >= 0; item--) seat(layout, item);
@@ -21,7 +21,7 @@ final class Constraints {
     }
 
     /** Cordoned workers, and then draining ones, take orphans only if there is nobody else. */
-    private static void openWorkers(Layout layout) {
+    private static void openWorkers(Allocation layout) {
         for (Mode mode : Mode.values()) {
             boolean any = false;
             for (int w = 0; w < layout.workers; w++) {
@@ -32,7 +32,7 @@ final class Constraints {
         }
     }
 
-    private static void seat(Layout layout, int item) {
+    private static void seat(Allocation layout, int item) {
         Mesh mesh = layout.mesh;
         int stays = NONE;
         int pin = NONE;
@@ -54,7 +54,7 @@ final class Constraints {
     }
 
     /** The open worker that has most of the item's load already, or NONE. */
-    private static int gatheringPlace(Layout layout, int item) {
+    private static int gatheringPlace(Allocation layout, int item) {
         Map<Integer, Double> shares = new TreeMap<>();
         for (int c : layout.items.members(item)) {
             int worker = layout.mesh.place[c];
@@ -70,7 +70,7 @@ final class Constraints {
     }
 
     /** Takes up a rebalance where the budget interrupted it, so that it ends in the layout that it set out for. */
-    static void resume(Layout layout, List<Move> deferred) {
+    static void resume(Allocation layout, List<Move> deferred) {
         Mesh mesh = layout.mesh;
         for (Move move : deferred) {
             int container = mesh.container(move.container());

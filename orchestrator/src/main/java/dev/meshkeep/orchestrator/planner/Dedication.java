@@ -12,12 +12,12 @@ import java.util.stream.IntStream;
 final class Dedication {
     private Dedication() {}
 
-    static boolean isWanted(Layout layout, int item) {
+    static boolean isWanted(Allocation layout, int item) {
         return Arrays.stream(layout.items.members(item)).anyMatch(c -> layout.mesh.hint[c].dedicated());
     }
 
     /** Closes each chosen worker, and leaves the items that had to make way waiting to be placed. */
-    static void apply(Layout layout) {
+    static void apply(Allocation layout) {
         Mesh mesh = layout.mesh;
         // Those that have a worker already come first, so that a shortage of workers does not make them take turns.
         int[] wanted = IntStream.range(0, mesh.containers.length)
@@ -49,12 +49,12 @@ final class Dedication {
         }
     }
 
-    private static boolean isAlone(Layout layout, int item) {
+    private static boolean isAlone(Allocation layout, int item) {
         return layout.at(item) != NONE && layout.containersOn(layout.at(item)) == layout.items.size(item);
     }
 
     /** Of the workers that the item overloads least, the one that takes the fewest moves to clear. */
-    private static int cheapestHost(Layout layout, int item, int[] fixedOn) {
+    private static int cheapestHost(Allocation layout, int item, int[] fixedOn) {
         int own = layout.at(item);
         int size = layout.items.size(item);
         if (isAlone(layout, item) && layout.open[own] && layout.items.load[item] <= layout.capacity[own]) return own;
@@ -68,7 +68,7 @@ final class Dedication {
                 .orElse(NONE);
     }
 
-    private static void reserve(Layout layout, int item, int host) {
+    private static void reserve(Allocation layout, int item, int host) {
         if (layout.at(item) != host) layout.why[item] = Kind.DEDICATED;
         layout.move(item, host);
         layout.fixed[item] = true;

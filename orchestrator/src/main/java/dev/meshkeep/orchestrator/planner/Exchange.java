@@ -12,7 +12,7 @@ final class Exchange {
 
     private static final double EPSILON = 1e-9;
 
-    private final Layout layout;
+    private final Allocation layout;
     private final double limit;
     private final double trigger;
     private long steps;
@@ -24,7 +24,7 @@ final class Exchange {
     private int partner;
 
     /** Works on workers over {@code trigger}. Any result within {@code limit} is good enough, and the cheapest wins. */
-    Exchange(Layout layout, double limit, double trigger) {
+    Exchange(Allocation layout, double limit, double trigger) {
         this.layout = layout;
         this.limit = limit;
         this.trigger = trigger;

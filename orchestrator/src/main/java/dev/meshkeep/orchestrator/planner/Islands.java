@@ -7,20 +7,20 @@ import static dev.meshkeep.orchestrator.planner.Mesh.NONE;
  * moves. Without it, a crowd that wanders about would leave the map ever more ragged.
  */
 final class Islands {
-    private final Layout layout;
+    private final Allocation layout;
     private final boolean[] seen;
     private final double[] contact;
     private final Ints island = new Ints();
     private final Ints around = new Ints();
 
-    private Islands(Layout layout) {
+    private Islands(Allocation layout) {
         this.layout = layout;
         seen = new boolean[layout.items.count];
         contact = new double[layout.workers];
     }
 
     /** Moves at most {@code allowance} containers that would otherwise stay. */
-    static void dissolve(Layout layout, double limit, int allowance) {
+    static void dissolve(Allocation layout, double limit, int allowance) {
         int maxStrays = layout.strays() + allowance;
         Islands islands = new Islands(layout);
         for (int item = 0; item < layout.items.count; item++) {

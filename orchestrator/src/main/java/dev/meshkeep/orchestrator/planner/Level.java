@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * @param bound no layout has a lower peak: the larger of the mean and the heaviest item
  */
 record Level(double fair, double bound) {
-    static Level of(Layout layout) {
+    static Level of(Allocation layout) {
         double[] fixedOn = new double[layout.workers];
         double movable = 0;
         for (int item = 0; item < layout.items.count; item++) {
@@ -42,11 +42,11 @@ record Level(double fair, double bound) {
         return new Level(fair, bound);
     }
 
-    static boolean isInPlay(Layout layout, int item) {
+    static boolean isInPlay(Allocation layout, int item) {
         return !layout.fixed[item] && (layout.at(item) == NONE || layout.open[layout.at(item)]);
     }
 
-    private static double[] heavierThan(Layout layout, double weight) {
+    private static double[] heavierThan(Allocation layout, double weight) {
         return IntStream.range(0, layout.items.count)
                 .filter(item -> layout.weight(item) > weight && isInPlay(layout, item))
                 .mapToDouble(layout::weight)
@@ -54,7 +54,7 @@ record Level(double fair, double bound) {
                 .toArray();
     }
 
-    private static double pour(Layout layout, int[] open, double[] fixedOn, double movable, double capacitySetAside) {
+    private static double pour(Allocation layout, int[] open, double[] fixedOn, double movable, double capacitySetAside) {
         double level = Double.MAX_VALUE;
         while (true) {
             double weight = Math.max(0, movable);

@@ -8,11 +8,11 @@ import java.util.stream.IntStream;
 
 /** Deals everything afresh, the heaviest item first: the last resort where items are too large for local changes. */
 final class LongestFirst {
-    private final Layout layout;
+    private final Allocation layout;
     private final int[] items;
     private final int[] was;
 
-    LongestFirst(Layout layout) {
+    LongestFirst(Allocation layout) {
         this.layout = layout;
         items = order(
                 layout,
@@ -22,7 +22,7 @@ final class LongestFirst {
         was = Arrays.stream(items).map(layout::at).toArray();
     }
 
-    static int[] order(Layout layout, int[] items) {
+    static int[] order(Allocation layout, int[] items) {
         return Arrays.stream(items)
                 .boxed()
                 .sorted(Comparator.comparingDouble(item -> -layout.weight(item)))
@@ -33,7 +33,7 @@ final class LongestFirst {
     /** Each item goes to the emptiest worker, unless it can stay where it was within {@code keepWithin}. */
     void deal(double keepWithin) {
         for (int item : items) layout.move(item, NONE);
-        Emptiest emptiest = new Emptiest(layout);
+        LeastLoaded emptiest = new LeastLoaded(layout);
         for (int i = 0; i < items.length; i++) {
             int item = items[i];
             int best = emptiest.with(layout.weight(item));

@@ -21,10 +21,10 @@ final class Patch {
     /** The weight that a patch took, and what that added in cuts and moves. */
     record Result(double weight, double price) {}
 
-    private final Layout layout;
+    private final Allocation layout;
     private final PriorityQueue<Candidate> frontier = new PriorityQueue<>();
 
-    Patch(Layout layout) {
+    Patch(Allocation layout) {
         this.layout = layout;
     }
 

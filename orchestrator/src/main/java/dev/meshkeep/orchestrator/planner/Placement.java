@@ -12,10 +12,10 @@ final class Placement {
     /** An item over this part of a worker's share is placed before the small ones, which can fill any gap. */
     private static final double LARGE = 0.25;
 
-    private final Layout layout;
+    private final Allocation layout;
     private final PlannerSettings settings;
 
-    Placement(Layout layout, PlannerSettings settings) {
+    Placement(Allocation layout, PlannerSettings settings) {
         this.layout = layout;
         this.settings = settings;
     }
@@ -24,7 +24,7 @@ final class Placement {
         int[][] lots = emptyDrainingWorkers();
         if (waiting().length == 0) return;
         Level level = Level.of(layout);
-        Emptiest emptiest = new Emptiest(layout);
+        LeastLoaded emptiest = new LeastLoaded(layout);
         for (int w = 0; w < lots.length; w++) handToSuccessor(w, lots[w], level, emptiest);
         double limit = level.fair() * settings.target();
         placeLarge(level, limit, emptiest);
@@ -55,7 +55,7 @@ final class Placement {
      * In a rolling deploy the successor takes everything. Crumbs dealt to the other old workers for a slightly better
      * balance would have to move again.
      */
-    private void handToSuccessor(int leaving, int[] lot, Level level, Emptiest emptiest) {
+    private void handToSuccessor(int leaving, int[] lot, Level level, LeastLoaded emptiest) {
         if (lot.length == 0) return;
         double weight = Arrays.stream(lot).mapToDouble(layout::weight).sum();
         int heir = emptiest.with(weight);
@@ -65,7 +65,7 @@ final class Placement {
         emptiest.update(heir);
     }
 
-    private void placeLarge(Level level, double limit, Emptiest emptiest) {
+    private void placeLarge(Level level, double limit, LeastLoaded emptiest) {
         double large = LARGE * level.fair() * layout.capacity[emptiest.with(0)];
         int[] items = Arrays.stream(waiting())
                 .filter(item -> layout.weight(item) > large)
@@ -76,7 +76,7 @@ final class Placement {
         }
     }
 
-    private void placeBesideNeighbours(double limit, Emptiest emptiest) {
+    private void placeBesideNeighbours(double limit, LeastLoaded emptiest) {
         Patch patch = new Patch(layout);
         for (int item : waiting()) {
             int worker = layout.at(item) == NONE ? closestWithRoom(item, limit) : NONE;
@@ -87,7 +87,7 @@ final class Placement {
     }
 
     /** Deals the rest along the curve, filling the emptiest worker to its share and then the next. */
-    private void placeInRuns(double fair, double limit, Emptiest emptiest) {
+    private void placeInRuns(double fair, double limit, LeastLoaded emptiest) {
         int worker = NONE;
         for (int item : waiting()) {
             boolean full = worker == NONE

@@ -39,7 +39,7 @@ public final class Planner {
     public Plan settle(Snapshot snapshot) {
         if (snapshot.workers().isEmpty()) return NO_WORKERS;
         PlannerSettings unbudgeted = settings.withBudget(Integer.MAX_VALUE, Integer.MAX_VALUE);
-        Layout layout = draft(snapshot, List.of(), 0);
+        Allocation layout = draft(snapshot, List.of(), 0);
         Plan plan = report(layout, unbudgeted);
         for (int pass = 1; pass < MAX_PASSES && !plan.moves().isEmpty(); pass++) {
             List<Move> more = report(draft(snapshot.after(plan.moves()), List.of(), 0), unbudgeted)
@@ -58,9 +58,9 @@ public final class Planner {
         return snapshot.workers().isEmpty() ? NO_WORKERS : report(draft(snapshot, deferred, minGain), settings);
     }
 
-    private Layout draft(Snapshot snapshot, List<Move> deferred, double minGain) {
+    private Allocation draft(Snapshot snapshot, List<Move> deferred, double minGain) {
         Mesh mesh = new Mesh(snapshot);
-        Layout layout = Constraints.apply(mesh, new Items(mesh, snapshot.bindings()));
+        Allocation layout = Constraints.apply(mesh, new Items(mesh, snapshot.bindings()));
         Dedication.apply(layout);
         Constraints.resume(layout, deferred);
         new Placement(layout, settings).run();
@@ -68,7 +68,7 @@ public final class Planner {
         return layout;
     }
 
-    private static Plan report(Layout layout, PlannerSettings settings) {
+    private static Plan report(Allocation layout, PlannerSettings settings) {
         List<Plan.Load> loads = loads(layout);
         Schedule schedule = new Schedule(layout, settings, loads);
         Saturations saturations = new Saturations(layout, loads);
@@ -80,7 +80,7 @@ public final class Planner {
                 loads);
     }
 
-    private static List<Plan.Load> loads(Layout layout) {
+    private static List<Plan.Load> loads(Allocation layout) {
         Mesh mesh = layout.mesh;
         double[] before = new double[layout.workers];
         double[] after = new double[layout.workers];

@@ -7,11 +7,11 @@ import java.util.List;
 
 /** Says why a container moves: the cause, the boundary that is cut, and the loads of both workers. */
 final class Reasons {
-    private final Layout layout;
+    private final Allocation layout;
     private final Mesh mesh;
     private final String[] figures;
 
-    Reasons(Layout layout, List<Plan.Load> loads) {
+    Reasons(Allocation layout, List<Plan.Load> loads) {
         this.layout = layout;
         mesh = layout.mesh;
         figures = loads.stream()

@@ -18,13 +18,13 @@ final class Rebalance {
     private static final int MAX_ROUNDS = 4;
     private static final double EPSILON = 1e-10;
 
-    private final Layout layout;
+    private final Allocation layout;
     private final PlannerSettings settings;
     private double bound;
     private double limit;
     private double trigger;
 
-    Rebalance(Layout layout, PlannerSettings settings) {
+    Rebalance(Allocation layout, PlannerSettings settings) {
         this.layout = layout;
         this.settings = settings;
     }

@@ -16,11 +16,11 @@ final class Saturations {
     final List<Saturation> rows = new ArrayList<>();
     final List<Plan.Oversize> oversize = new ArrayList<>();
 
-    private final Layout layout;
+    private final Allocation layout;
     private final Mesh mesh;
     private final Items items;
 
-    Saturations(Layout layout, List<Plan.Load> loads) {
+    Saturations(Allocation layout, List<Plan.Load> loads) {
         this.layout = layout;
         mesh = layout.mesh;
         items = layout.items;

@@ -15,14 +15,14 @@ final class Schedule {
     final List<Move> now = new ArrayList<>();
     final List<Move> deferred = new ArrayList<>();
 
-    private final Layout layout;
+    private final Allocation layout;
     private final Mesh mesh;
     private final PlannerSettings settings;
     private final Reasons reasons;
     private final int[] inFlightOn;
     private int inFlight;
 
-    Schedule(Layout layout, PlannerSettings settings, List<Plan.Load> loads) {
+    Schedule(Allocation layout, PlannerSettings settings, List<Plan.Load> loads) {
         this.layout = layout;
         this.settings = settings;
         mesh = layout.mesh;

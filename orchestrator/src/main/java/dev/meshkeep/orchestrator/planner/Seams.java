@@ -16,13 +16,13 @@ final class Seams {
     private static final long MAX_STEPS = 500_000;
     private static final double EPSILON = 1e-6;
 
-    private final Layout layout;
+    private final Allocation layout;
     private final double limit;
     private final IntPredicate movable;
     private final BitSet traded = new BitSet();
     private long steps;
 
-    Seams(Layout layout, double limit, IntPredicate movable) {
+    Seams(Allocation layout, double limit, IntPredicate movable) {
         this.layout = layout;
         this.limit = limit;
         this.movable = movable;

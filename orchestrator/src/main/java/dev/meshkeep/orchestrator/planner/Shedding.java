@@ -17,18 +17,18 @@ final class Shedding {
 
     private record Donor(int worker, double utilization) {}
 
-    private final Layout layout;
+    private final Allocation layout;
     private final double limit;
     private final Patch patch;
-    private final Emptiest emptiest;
+    private final LeastLoaded emptiest;
     private final int[] seedFor;
     private final double[] seedPrice;
 
-    Shedding(Layout layout, double limit) {
+    Shedding(Allocation layout, double limit) {
         this.layout = layout;
         this.limit = limit;
         patch = new Patch(layout);
-        emptiest = new Emptiest(layout);
+        emptiest = new LeastLoaded(layout);
         seedFor = Ints.filled(layout.workers, NONE);
         seedPrice = new double[layout.workers];
     }

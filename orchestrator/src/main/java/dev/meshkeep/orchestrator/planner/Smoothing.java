@@ -11,7 +11,7 @@ final class Smoothing {
     private Smoothing() {}
 
     /** Moves at most {@code allowance} containers that would otherwise stay. Ends because every move lowers the layout's price. */
-    static void run(Layout layout, double limit, IntPredicate movable, int allowance) {
+    static void run(Allocation layout, double limit, IntPredicate movable, int allowance) {
         int maxStrays = layout.strays() + allowance;
         Borders borders = layout.borders;
         Ints pending = new Ints();
@@ -27,7 +27,7 @@ final class Smoothing {
         }
     }
 
-    private static int cheapest(Layout layout, int item, double limit) {
+    private static int cheapest(Allocation layout, int item, double limit) {
         Borders borders = layout.borders;
         int best = NONE;
         double lowest = -EPSILON;

@@ -1,6 +1,6 @@
 package dev.meshkeep.orchestrator.service;
 
-import dev.meshkeep.checkpoint.request.UnavailableException;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.orchestrator.mesh.Orchestrator;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.mesh.Order;

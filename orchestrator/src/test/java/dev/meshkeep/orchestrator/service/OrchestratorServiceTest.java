@@ -4,7 +4,7 @@ import static dev.meshkeep.orchestrator.service.Stage.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.meshkeep.checkpoint.topology.CheckpointService;
+import dev.meshkeep.checkpoint.service.StoreService;
 import dev.meshkeep.embedded.ChildJvm;
 import dev.meshkeep.orchestrator.mesh.Puppet;
 import dev.meshkeep.schemas.MeshConfig;
@@ -150,7 +150,7 @@ class OrchestratorServiceTest {
     void aStandbyTakesAClearWhichFencesTheWorkersAndEmptiesTheStore() {
         stage.orchestrator("leader");
         OrchestratorService standby = stage.orchestrator("standby");
-        CheckpointService topology = stage.topology(folder);
+        StoreService topology = stage.topology(folder);
         Puppet w1 = stage.join("w1");
         Entity crate = Entity.newBuilder()
                 .setLocation(new Location("", "c0", "", ""))

@@ -3,8 +3,8 @@ package dev.meshkeep.orchestrator.service;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
-import dev.meshkeep.checkpoint.topology.CheckpointService;
-import dev.meshkeep.checkpoint.topology.CheckpointSettings;
+import dev.meshkeep.checkpoint.service.StoreService;
+import dev.meshkeep.checkpoint.service.StoreSettings;
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.mesh.Puppet;
@@ -70,8 +70,8 @@ final class Stage implements AutoCloseable {
         return service;
     }
 
-    CheckpointService topology(Path folder) {
-        CheckpointService topology = own(CheckpointService.start(config, CheckpointSettings.in(folder)));
+    StoreService topology(Path folder) {
+        StoreService topology = own(StoreService.start(config, StoreSettings.in(folder)));
         until(topology::isReady);
         return topology;
     }

@@ -1,5 +1,7 @@
 package dev.meshkeep.schemas.topics;
 
+import dev.meshkeep.schemas.kafka.KafkaFutures;
+
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.wire.PublishedSchemas;
 import java.time.Duration;
@@ -52,7 +54,7 @@ public final class Provisioning {
                 throw new KafkaException("%s (%s)%s".formatted(drift.get(0), reason, ASK));
             });
             mendHistory(admin, survey.historyDrift());
-            Layout layout = new Layout(survey.partitions(), hasRegistry);
+            MeshMetadata layout = new MeshMetadata(survey.partitions(), hasRegistry);
             if (!survey.layout().equals(Optional.of(layout))) {
                 layout.write(config);
             }
@@ -73,7 +75,7 @@ public final class Provisioning {
         List<NewTopic> possible = new ArrayList<>();
         Set<String> leftOut = new TreeSet<>();
         for (TopicSpec topic : topics) {
-            Trial trial = tryOut(admin, topic);
+            TopicDryRun trial = tryOut(admin, topic);
             if (trial.obstacle().isPresent())
                 throw new KafkaException(trial.obstacle().get());
             possible.add(topic.toNewTopic(trial.accepted()));
@@ -82,7 +84,7 @@ public final class Provisioning {
         if (!leftOut.isEmpty()) LOG.info("Kafka refuses some values of {}; those topics get its own", leftOut);
         admin.createTopics(possible).values().forEach((topic, answer) -> {
             try {
-                Answers.await(answer);
+                KafkaFutures.await(answer);
             } catch (TopicExistsException raced) {
                 LOG.debug("another process created {}", topic);
             } catch (AuthorizationException | PolicyViolationException e) {
@@ -91,9 +93,9 @@ public final class Provisioning {
         });
     }
 
-    private static Trial tryOut(Admin admin, TopicSpec topic) {
+    private static TopicDryRun tryOut(Admin admin, TopicSpec topic) {
         try {
-            return Trial.of(admin, topic);
+            return TopicDryRun.of(admin, topic);
         } catch (AuthorizationException e) {
             throw cannotCreate(topic.name(), e);
         }
@@ -139,9 +141,9 @@ public final class Provisioning {
                                 Collectors.mapping(Provisioning::correction, Collectors.toList()),
                                 Collections::unmodifiableCollection)));
         try {
-            Answers.await(admin.incrementalAlterConfigs(changes).all());
+            KafkaFutures.await(admin.incrementalAlterConfigs(changes).all());
         } catch (ApiException e) {
-            if (!(e instanceof AuthorizationException || Trial.isRefusal(e))) throw e;
+            if (!(e instanceof AuthorizationException || TopicDryRun.isRefusal(e))) throw e;
             return Optional.of(String.valueOf(e.getMessage()));
         }
         drift.forEach(setting -> LOG.info(

@@ -1,5 +1,7 @@
 package dev.meshkeep.schemas.topics;
 
+import dev.meshkeep.schemas.kafka.KafkaFutures;
+
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
 import java.util.ArrayList;
@@ -27,7 +29,7 @@ public record Survey(
         Topics names,
         int brokers,
         int partitions,
-        Optional<Layout> layout,
+        Optional<MeshMetadata> layout,
         List<TopicSpec> wanted,
         Map<String, TopicDescription> found,
         Map<String, Config> settings) {
@@ -44,7 +46,7 @@ public record Survey(
 
     public static Survey take(Admin admin, MeshConfig config, TopicOptions options) {
         Topics names = config.topics();
-        int brokers = Answers.await(admin.describeCluster().nodes()).size();
+        int brokers = KafkaFutures.await(admin.describeCluster().nodes()).size();
         Map<String, TopicDescription> found = new HashMap<>();
         Map<String, Config> settings = new HashMap<>();
         var descriptions = admin.describeTopics(names.all()).topicNameValues();
@@ -52,17 +54,17 @@ public record Survey(
                 admin.describeConfigs(names.all().stream().map(Survey::resource).toList());
         descriptions.forEach((topic, answer) -> {
             try {
-                TopicDescription description = Answers.await(answer);
+                TopicDescription description = KafkaFutures.await(answer);
                 settings.put(
                         topic,
-                        Answers.await(Objects.requireNonNull(configs.values().get(resource(topic)))));
+                        KafkaFutures.await(Objects.requireNonNull(configs.values().get(resource(topic)))));
                 found.put(topic, description);
             } catch (UnknownTopicOrPartitionException absent) {
                 // It is among the missing ones.
             }
         });
-        Optional<Layout> layout = found.containsKey(names.layout()) ? Layout.read(config) : Optional.empty();
-        int partitions = layout.map(Layout::partitions)
+        Optional<MeshMetadata> layout = found.containsKey(names.layout()) ? MeshMetadata.read(config) : Optional.empty();
+        int partitions = layout.map(MeshMetadata::partitions)
                 .or(options::partitions)
                 .or(() -> Optional.ofNullable(found.get(names.checkpoints()))
                         .map(topic -> topic.partitions().size()))
@@ -107,7 +109,7 @@ public record Survey(
                         .formatted(topic.name()));
             }
         }
-        if (!hasRegistry && layout.filter(Layout::usesRegistry).isPresent()) {
+        if (!hasRegistry && layout.filter(MeshMetadata::usesRegistry).isPresent()) {
             refusals.add("the mesh '%s' has been written with a schema registry; set schema-registry.url"
                     .formatted(names.mesh()));
         }

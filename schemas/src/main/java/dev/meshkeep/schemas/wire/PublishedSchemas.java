@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.avro.SchemaNormalization.parsingFingerprint64;
 
 import dev.meshkeep.schemas.MeshConfig;
-import dev.meshkeep.schemas.topics.Answers;
-import dev.meshkeep.schemas.topics.LayoutTopic;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
+import dev.meshkeep.schemas.kafka.LayoutTopic;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -61,7 +61,7 @@ public final class PublishedSchemas {
                             entry.getKey().getBytes(UTF_8),
                             entry.getValue().toString().getBytes(UTF_8))))
                     .toList()
-                    .forEach(Answers::await);
+                    .forEach(KafkaFutures::await);
         }
     }
 

@@ -18,7 +18,7 @@ public final class MemoryMesh {
     private final OrchestratorSettings settings;
     private final List<ContainerState> world;
     private final Broker broker;
-    private final Topology topology;
+    private final SimulatedStore topology;
     private @Nullable Leader leader;
 
     /** @param originMs the Unix time at the timeline's start */
@@ -36,7 +36,7 @@ public final class MemoryMesh {
         this.settings = settings;
         this.world = List.copyOf(world);
         broker = new Broker(timeline, observer, settings.partitions(), originMs);
-        topology = new Topology(timeline, conditions, broker, observer);
+        topology = new SimulatedStore(timeline, conditions, broker, observer);
     }
 
     public Timeline timeline() {
@@ -47,7 +47,7 @@ public final class MemoryMesh {
         return broker;
     }
 
-    public Topology topology() {
+    public SimulatedStore topology() {
         return topology;
     }
 

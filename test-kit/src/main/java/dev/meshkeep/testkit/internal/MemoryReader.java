@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads what the partitions have judged so far. It cannot wait in virtual time, so a caller sends its own barrier. */
-public record MemoryReader(Topology topology) implements WorldReader {
+public record MemoryReader(SimulatedStore topology) implements WorldReader {
     @Override
     public String backend() {
         return "memory";

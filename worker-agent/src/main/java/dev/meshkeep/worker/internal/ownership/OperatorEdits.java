@@ -1,7 +1,7 @@
 package dev.meshkeep.worker.internal.ownership;
 
-import dev.meshkeep.schemas.Entities;
-import dev.meshkeep.schemas.Patches;
+import dev.meshkeep.schemas.entity.Entities;
+import dev.meshkeep.schemas.entity.Patches;
 import dev.meshkeep.schemas.event.AnswerPatch;
 import dev.meshkeep.schemas.event.Conflicted;
 import dev.meshkeep.schemas.event.DeclineCause;

@@ -1,7 +1,7 @@
 package dev.meshkeep.worker.internal.saving;
 
-import dev.meshkeep.schemas.Entities;
-import dev.meshkeep.schemas.PoseRecords;
+import dev.meshkeep.schemas.entity.Entities;
+import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.schemas.event.Save;

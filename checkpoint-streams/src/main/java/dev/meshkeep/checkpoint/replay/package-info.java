@@ -1,5 +1,0 @@
-/** The world at a moment, which never holds half of an atomic save. */
-@NullMarked
-package dev.meshkeep.checkpoint.replay;
-
-import org.jspecify.annotations.NullMarked;

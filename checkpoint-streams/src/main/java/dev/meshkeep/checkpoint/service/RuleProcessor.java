@@ -1,0 +1,213 @@
+package dev.meshkeep.checkpoint.service;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.checkpoint.query.LocalPartitions;
+import dev.meshkeep.checkpoint.request.Quarantine;
+import dev.meshkeep.checkpoint.rule.Intake;
+import dev.meshkeep.checkpoint.rule.Rule;
+import dev.meshkeep.checkpoint.store.Changelog;
+import dev.meshkeep.checkpoint.store.CommittedView;
+import dev.meshkeep.schemas.Packer;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Delete;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.KeyedSave;
+import dev.meshkeep.schemas.event.Quarantined;
+import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.event.Release;
+import dev.meshkeep.schemas.event.Reply;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.Saves;
+import dev.meshkeep.schemas.wire.UndecodableException;
+import dev.meshkeep.schemas.wire.Wire;
+import java.util.Objects;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.TimestampExtractor;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes one partition's requests through the intake to the rule. What can never be a request goes to quarantine. */
+final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+    /** What the processors of an instance share. */
+    record Shared(
+            Topics topics,
+            Wire wire,
+            int partitions,
+            StoreSettings settings,
+            LocalPartitions local,
+            VerdictProbe probe,
+            StoreCounters total) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(RuleProcessor.class);
+    private static final String REQUESTS = "requests";
+    private static final String RULE = "rule";
+    private static final String REPLIES = "replies";
+    private static final String QUARANTINE = "quarantine";
+
+    private final Shared shared;
+    private @Nullable Task task;
+
+    private RuleProcessor(Shared shared) {
+        this.shared = shared;
+    }
+
+    static Topology topology(Shared shared, OpenStores stores) {
+        ByteArrayDeserializer in = new ByteArrayDeserializer();
+        ByteArraySerializer out = new ByteArraySerializer();
+        TimestampExtractor logTime = (record, partitionTime) -> Math.max(0, record.timestamp());
+        return new Topology()
+                .addSource(
+                        (AutoOffsetReset) null,
+                        REQUESTS,
+                        logTime,
+                        in,
+                        in,
+                        shared.topics().checkpoints())
+                .addProcessor(RULE, () -> new RuleProcessor(shared), REQUESTS)
+                .addStateStore(stores.builder(Changelog.ENTITIES), RULE)
+                .addStateStore(stores.builder(Changelog.CONTROL), RULE)
+                .addSink(REPLIES, shared.topics().replies(), out, out, RULE)
+                .addSink(QUARANTINE, shared.topics().quarantine(), out, out, RULE);
+    }
+
+    @Override
+    public void init(ProcessorContext<byte[], byte[]> context) {
+        task = new Task(context);
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        Objects.requireNonNull(task).process(record);
+    }
+
+    @Override
+    public void close() {
+        if (task != null) shared.local().deactivate(task.partition, task.view);
+    }
+
+    /** One spell of being active. The rule remembers what it read, so it must not outlive it. */
+    private final class Task {
+        private final ProcessorContext<byte[], byte[]> context;
+        private final int partition;
+        private final ChangelogStore entities;
+        private final ChangelogStore control;
+        private final CommittedView view;
+        private final Intake intake;
+        private final Rule rule;
+        private final CommitPacer pacer;
+        private final StoreCounters uncommitted = new StoreCounters();
+        private long offset = -1;
+        private long logTimeMs;
+
+        Task(ProcessorContext<byte[], byte[]> context) {
+            this.context = context;
+            partition = context.taskId().partition();
+            entities = context.getStateStore(ChangelogStore.nameOf(Changelog.ENTITIES));
+            control = context.getStateStore(ChangelogStore.nameOf(Changelog.CONTROL));
+            view = entities.store().view();
+            intake =
+                    new Intake(partition, shared.partitions(), shared.settings().maxStateBytes());
+            rule = new Rule(
+                    partition, entities.store().ledger(shared.settings().alwaysWhole(), this::append), this::reply);
+            pacer = new CommitPacer(context, shared.partitions());
+            entities.afterCommit(this::committed);
+            shared.local().activate(partition, view);
+            shared.probe().watch(partition);
+        }
+
+        void process(Record<byte[], byte[]> record) {
+            entities.joinTransaction();
+            control.joinTransaction();
+            offset = context.recordMetadata().orElseThrow().offset();
+            logTimeMs = record.timestamp();
+            Request request = decode(record);
+            if (request == null) {
+                pacer.onRequest(false);
+            } else if (request.getBody() instanceof Saves pack
+                    && !pack.getSaves().isEmpty()) {
+                entities.store()
+                        .prefetch(
+                                pack.getSaves().stream().map(KeyedSave::getKey).toArray(String[]::new));
+                int left = pack.getSaves().size();
+                for (KeyedSave one : pack.getSaves())
+                    judge(one.getKey().getBytes(UTF_8), Packer.unpack(request, one, --left == 0));
+            } else {
+                judge(record.key(), request);
+            }
+            pacer.afterRecord();
+        }
+
+        private void judge(byte @Nullable [] rawKey, Request request) {
+            uncommitted.requests().increment();
+            pacer.onRequest(isUrgent(request));
+            String key;
+            try {
+                key = intake.keyOf(rawKey, request);
+            } catch (IllegalArgumentException e) {
+                String cause = String.valueOf(e.getMessage());
+                quarantine(rawKey, shared.wire().checkpoints().encode(request), cause);
+                rule.reject(request, cause);
+                return;
+            }
+            rule.apply(key, request, logTimeMs);
+        }
+
+        /** Any other failure, such as a registry that is away, aborts the transaction, and the request is read again. */
+        private @Nullable Request decode(Record<byte[], byte[]> record) {
+            try {
+                if (record.value() == null) throw new UndecodableException("the value is null", null);
+                return shared.wire().checkpoints().decode(record.value());
+            } catch (UndecodableException e) {
+                quarantine(record.key(), record.value(), String.valueOf(e.getMessage()));
+                return null;
+            }
+        }
+
+        private void quarantine(byte @Nullable [] key, byte @Nullable [] value, String cause) {
+            LOG.debug("Quarantined offset {} of partition {}: {}", offset, partition, cause);
+            uncommitted.quarantined().increment();
+            Quarantined entry = Quarantine.entry(
+                    shared.topics().checkpoints(),
+                    partition,
+                    offset,
+                    cause,
+                    key,
+                    value,
+                    shared.settings().maxStateBytes());
+            context.forward(
+                    new Record<byte[], byte[]>(null, shared.wire().quarantine().encode(entry), logTimeMs), QUARANTINE);
+        }
+
+        private void append(Changelog changelog, String key, byte @Nullable [] value) {
+            if (changelog == Changelog.ENTITIES && value != null)
+                uncommitted.versions().increment();
+            (changelog == Changelog.ENTITIES ? entities : control).append(key, value, logTimeMs);
+        }
+
+        private void reply(long receiver, Reply reply) {
+            if (reply.getBody() instanceof Refused) uncommitted.refusals().increment();
+            byte[] value = shared.wire().replies().encode(reply);
+            context.forward(new Record<>(Topics.hex(receiver).getBytes(UTF_8), value, logTimeMs), REPLIES);
+        }
+
+        private void committed() {
+            pacer.onCommit();
+            uncommitted.moveTo(shared.total());
+            view.reached(offset);
+        }
+    }
+
+    private static boolean isUrgent(Request request) {
+        Object body = request.getBody();
+        return !(body instanceof Save || body instanceof Edit || body instanceof Delete || body instanceof Release);
+    }
+}

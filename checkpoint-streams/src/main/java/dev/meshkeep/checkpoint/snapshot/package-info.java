@@ -1,5 +1,0 @@
-/** Worlds in Avro container files, and the folder of scheduled ones. */
-@NullMarked
-package dev.meshkeep.checkpoint.snapshot;
-
-import org.jspecify.annotations.NullMarked;

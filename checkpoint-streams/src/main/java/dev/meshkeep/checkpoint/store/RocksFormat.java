@@ -1,0 +1,94 @@
+package dev.meshkeep.checkpoint.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.checkpoint.read.Filter;
+import dev.meshkeep.checkpoint.rule.Ledger;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * RocksDB's keys and values. No stored text holds NUL, so it ends a place, a scope or a type.
+ *
+ * <pre>
+ * f key          how the record is filed: whether it is owned or a tombstone, its place, scope and type
+ * p place 0 key  the record as it stands in the changelog, so that a container is one scan
+ * t type 0 key   nothing: an index. A key that starts with its type and a colon needs none
+ * c scope 0 key  the same, but for the public world
+ * o key          the same, of the owned records
+ * r name         a control row
+ * s scope        the number of records in the scope
+ * m name         a fact about the store itself
+ * </pre>
+ */
+final class RocksFormat {
+    /** The keys of the filings or of an index, from one key until before another, or with null to the end. */
+    record Stretch(String prefix, String from, @Nullable String until) {
+        boolean reaches(String key) {
+            return until == null || Ledger.KEY_ORDER.compare(key, until) < 0;
+        }
+    }
+
+    /** A store with another version is rebuilt from the changelogs. */
+    static final int VERSION = 2;
+
+    static final String FILINGS = "f";
+    static final String ROWS = "r";
+    static final String SCOPES = "s";
+
+    static final String ORIGIN = "morigin";
+    static final String COUNT = "mcount";
+    static final String ENTITIES_OFFSET = "mentities";
+    static final String CONTROL_OFFSET = "mcontrol";
+    static final String CHECKPOINTED_AT = "mtime";
+
+    private static final String OWNED = "o";
+
+    private RocksFormat() {}
+
+    static String recordsIn(String place) {
+        return "p" + place + '\0';
+    }
+
+    /** The prefixes of the indexes that list a record. Most are in the public world, so listing those would narrow little. */
+    static List<String> indexesOf(String key, @Nullable IndexEntry filing) {
+        if (filing == null || filing.deleted()) return List.of();
+        List<String> indexes = new ArrayList<>();
+        if (!key.startsWith(filing.type() + ':')) indexes.add(ofType(filing.type()));
+        if (!filing.scope().isEmpty()) indexes.add(inScope(filing.scope()));
+        if (filing.owned()) indexes.add(OWNED);
+        return indexes;
+    }
+
+    /** Stretches in the order of their keys, which have every key that a filter matches, and likely few others. */
+    static List<Stretch> stretchesFor(Filter filter) {
+        String scope = filter.scope();
+        String type = filter.typeName();
+        if (scope != null && !scope.isEmpty()) return List.of(new Stretch(inScope(scope), "", null));
+        if (Boolean.TRUE.equals(filter.owned())) return List.of(new Stretch(OWNED, "", null));
+        if (type == null) return List.of(new Stretch(FILINGS, "", null));
+        return List.of(
+                new Stretch(ofType(type), "", type + ':'),
+                new Stretch(FILINGS, type + ':', type + ';'),
+                new Stretch(ofType(type), type + ';', null));
+    }
+
+    private static String ofType(String type) {
+        return "t" + type + '\0';
+    }
+
+    private static String inScope(String scope) {
+        return "c" + scope + '\0';
+    }
+
+    static byte[] encode(IndexEntry filing) {
+        char kind = filing.deleted() ? 'd' : filing.owned() ? 'o' : 'e';
+        return (kind + filing.place() + '\0' + filing.scope() + '\0' + filing.type()).getBytes(UTF_8);
+    }
+
+    static IndexEntry decode(byte[] bytes) {
+        String[] texts = new String(bytes, 1, bytes.length - 1, UTF_8).split("\0", -1);
+        return new IndexEntry(texts[0], texts[1], texts[2], bytes[0] == 'o', bytes[0] == 'd');
+    }
+}

@@ -1,0 +1,44 @@
+package dev.meshkeep.history.versions;
+
+import dev.meshkeep.checkpoint.log.Catalogs;
+import dev.meshkeep.checkpoint.log.Tail;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.wire.Framing;
+import dev.meshkeep.schemas.wire.Wire;
+import dev.meshkeep.state.SchemaCatalog;
+
+/** The schemas that workers have declared, from the assignments topic. Safe on any thread. */
+public final class DeclaredSchemas implements AutoCloseable {
+    private final Tail tail;
+    private final Framing<Assignment> framing;
+    private final SchemaCatalog catalog = new SchemaCatalog();
+
+    public DeclaredSchemas(MeshConfig config) {
+        framing = Wire.of(config).assignments();
+        tail = new Tail(config, config.topics().assignments());
+    }
+
+    /** Takes in what was declared since the last call. */
+    public synchronized DeclaredSchemas refreshed() {
+        Catalogs.readNew(tail, framing, catalog);
+        return this;
+    }
+
+    /** A copy of what is known now. */
+    public synchronized SchemaCatalog catalog() {
+        SchemaCatalog copy = new SchemaCatalog();
+        catalog.assignments().values().forEach(copy::apply);
+        return copy;
+    }
+
+    public synchronized State stateOf(Entity entity) {
+        return State.of(entity, catalog);
+    }
+
+    @Override
+    public synchronized void close() {
+        tail.close();
+    }
+}

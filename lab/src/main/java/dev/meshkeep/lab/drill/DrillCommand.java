@@ -1,0 +1,19 @@
+package dev.meshkeep.lab.drill;
+
+import dev.meshkeep.lab.drill.cluster.ClusterDrill;
+import dev.meshkeep.lab.drill.rollback.RollbackDrill;
+import picocli.CommandLine.Command;
+
+/** The parent of {@code meshkeep drill ...}. */
+@Command(
+        name = "drill",
+        description = "Inject real faults, and check that every guarantee holds.",
+        subcommands = {
+            FailoverDrill.class,
+            ClusterDrill.class,
+            SimulateDrill.class,
+            DisasterDrill.class,
+            TradesDrill.class,
+            RollbackDrill.class,
+        })
+public final class DrillCommand {}

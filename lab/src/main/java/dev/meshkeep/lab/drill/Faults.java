@@ -1,0 +1,119 @@
+package dev.meshkeep.lab.drill;
+
+import dev.meshkeep.lab.drill.ledger.Account;
+import dev.meshkeep.lab.drill.ledger.Change;
+import dev.meshkeep.lab.drill.load.DrillWorkers;
+import dev.meshkeep.lab.rig.Child;
+import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.lab.rig.ServiceProcess;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Kills and pauses the processes of a mesh, one after another. Every kind has its turn before any comes again. */
+final class Faults {
+    enum Kind {
+        /** It stays away until its entities are back on the others. */
+        KILL_WORKER,
+        /** It is killed, and started again at once under its id. */
+        RESTART_WORKER,
+        /** For less than the timeout. */
+        STALL_WORKER,
+        /** For more than the timeout, so that it wakes up dead and goes on writing. */
+        FREEZE_WORKER,
+        /** The broker, the topology and the orchestrator at once. */
+        KILL_SERVICE,
+        FREEZE_SERVICE;
+
+        String label() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    /** One fault, until the mesh worked again. The victim is null if it was the service. */
+    record Fault(Kind kind, @Nullable Account victim, long fromMs, long untilMs) {
+        /** The longest that a change waited, of those that other workers made meanwhile. */
+        long longestWaitMs(List<Change> changes) {
+            return changes.stream()
+                    .filter(change -> change.isAcknowledged() && !change.by().equals(victim))
+                    .filter(change -> change.madeMs() >= fromMs && change.acknowledgedMs() <= untilMs)
+                    .mapToLong(Change::waitedMs)
+                    .reduce(0, Math::max);
+        }
+    }
+
+    private final Rig rig;
+    private final ServiceProcess service;
+    private final DrillWorkers crew;
+    private final Random random;
+
+    Faults(Rig rig, ServiceProcess service, DrillWorkers crew, Random random) {
+        this.rig = rig;
+        this.service = service;
+        this.crew = crew;
+        this.random = random;
+    }
+
+    List<Fault> inflict(int count, Consumer<String> progress) {
+        List<Fault> done = new ArrayList<>();
+        List<Kind> deck = new ArrayList<>();
+        while (done.size() < count) {
+            if (deck.isEmpty()) {
+                deck.addAll(List.of(Kind.values()));
+                Collections.shuffle(deck, random);
+            }
+            Kind kind = deck.remove(0);
+            rig.pass(Duration.ofMillis(200 + random.nextInt(600)));
+            // A worker that has just joined has nothing to lose.
+            List<DrillWorkers.Hand> hands = crew.running().stream()
+                    .filter(hand -> hand.account().heldCount() > 1)
+                    .toList();
+            DrillWorkers.Hand hand = hands.isEmpty() ? crew.busiest() : hands.get(random.nextInt(hands.size()));
+            boolean onService = kind == Kind.KILL_SERVICE || kind == Kind.FREEZE_SERVICE;
+            progress.accept("%d/%d %s %s"
+                    .formatted(done.size() + 1, count, kind.label(), onService ? "" : hand.id())
+                    .strip());
+
+            long fromMs = System.currentTimeMillis();
+            strike(kind, hand);
+            long struckMs = System.currentTimeMillis();
+            rig.await("trades to go on", () -> isWorkingSince(struckMs));
+            done.add(new Fault(kind, onService ? null : hand.account(), fromMs, System.currentTimeMillis()));
+        }
+        return done;
+    }
+
+    private void strike(Kind kind, DrillWorkers.Hand hand) {
+        Duration timeout = service.workerTimeout();
+        switch (kind) {
+            case KILL_WORKER -> {
+                crew.killAndRecover(hand);
+                crew.start(hand.id());
+            }
+            case RESTART_WORKER -> crew.start(hand.id());
+            case STALL_WORKER -> pause(hand.process(), timeout.dividedBy(3));
+            case FREEZE_WORKER -> pause(hand.process(), timeout.plusMillis(500 + random.nextInt(1_000)));
+            case KILL_SERVICE -> service.restart().awaitReady();
+            case FREEZE_SERVICE -> pause(service.process(), Duration.ofMillis(1_000 + random.nextInt(3_000)));
+        }
+    }
+
+    private void pause(Child process, Duration time) {
+        process.pause();
+        rig.pass(time);
+        process.resume();
+    }
+
+    /** Whether every worker is a member, and those with entities have had a later change acknowledged. */
+    private boolean isWorkingSince(long sinceMs) {
+        return crew.running().stream()
+                .map(DrillWorkers.Hand::account)
+                .allMatch(account -> account.isMember()
+                        && (account.heldCount() <= 1 || account.newestAcknowledgedMadeMs() > sinceMs));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.meshkeep.lab.drill;
+
+import dev.meshkeep.ops.cli.Output;
+import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.lab.drill.ledger.Account;
+import dev.meshkeep.lab.drill.ledger.Change;
+import dev.meshkeep.lab.drill.ledger.Findings;
+import dev.meshkeep.lab.drill.load.DrillWorkers;
+import dev.meshkeep.lab.drill.load.Workload;
+import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.lab.rig.ServiceProcess;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code meshkeep drill trades}. */
+@Command(
+        name = "trades",
+        description = "Trade and hand over items while workers and the service are killed and paused, then count them.")
+final class TradesDrill implements Callable<Integer> {
+    private static final Workload WORKLOAD = new Workload(30, 3_000, 0.05, 100, 30);
+    private static final int MAX_FAULTS = 1_000;
+
+    @Mixin
+    private Output output;
+
+    @Option(
+            names = "--faults",
+            paramLabel = "N",
+            description = "How many kills and pauses. Default: 20, or 6 with --quick.")
+    private @Nullable Integer faults;
+
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "Chooses the faults and their order. By default, a new one.")
+    private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
+
+    @Option(names = "--quick", description = "One fault of each kind.")
+    private boolean quick;
+
+    @Override
+    public Integer call() {
+        int count = faults != null ? faults : quick ? Faults.Kind.values().length : 20;
+        if (count < 1 || count > MAX_FAULTS) {
+            throw new UserError("--faults must be from 1 to %d, not %d".formatted(MAX_FAULTS, count));
+        }
+        try (Rig rig = new Rig()) {
+            output.progress("Starting the service and 3 workers, with %d traders. The seed is %d."
+                    .formatted(WORKLOAD.entities(), seed));
+            ServiceProcess service = rig.service("service", Map.of("world", WORKLOAD.writeWorld(rig)))
+                    .awaitReady();
+            DrillWorkers crew = new DrillWorkers(rig, service.folder().clientProperties(), WORKLOAD).muster(3);
+            crew.play();
+            List<Faults.Fault> done = new Faults(rig, service, crew, new Random(seed)).inflict(count, output::progress);
+
+            output.progress("Checking the store and the workers against their journals.");
+            Findings findings = crew.check(service.store());
+            report(done, crew, findings);
+            if (findings.isSound()) return 0;
+            output.progress("The logs and the data are in " + rig.keep());
+            return 1;
+        }
+    }
+
+    private void report(List<Faults.Fault> done, DrillWorkers crew, Findings findings) {
+        List<Change> changes = crew.ledger().changes();
+        Map<String, Long> stallsMs = new TreeMap<>();
+        done.forEach(fault -> stallsMs.merge(fault.kind().label(), fault.longestWaitMs(changes), Math::max));
+        long bystanderStallMs = done.stream()
+                .filter(fault -> fault.victim() != null)
+                .mapToLong(fault -> fault.longestWaitMs(changes))
+                .reduce(0, Math::max);
+        List<Account> accounts = crew.ledger().accounts();
+        long trades = accounts.stream().mapToLong(Account::trades).sum();
+        long handovers = accounts.stream().mapToLong(Account::handovers).sum();
+
+        Map<String, Object> result = new LinkedHashMap<>();
+        result.put("seed", seed);
+        result.put("faults", done.size());
+        result.put("items", WORKLOAD.entities());
+        result.put("trades", trades);
+        result.put("handovers", handovers);
+        result.put("changes", changes.size());
+        result.put("lostUnacknowledged", findings.lost().size() - findings.lostAcknowledged());
+        result.put("bystanderStallMs", bystanderStallMs);
+        result.put("stallMsByFault", stallsMs);
+        output.result(findings.addTo(result), out -> {
+            out.printf("%d trades and %d handovers, through %d faults.%n", trades, handovers, done.size());
+            out.println("The longest that a worker which was left alone waited for a verdict:");
+            stallsMs.forEach((kind, ms) -> out.printf("  %-16s %5d ms%n", kind, ms));
+            findings.print(out);
+        });
+    }
+}

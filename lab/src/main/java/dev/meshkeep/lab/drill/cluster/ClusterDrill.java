@@ -1,0 +1,127 @@
+package dev.meshkeep.lab.drill.cluster;
+
+import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.ops.cli.Output;
+import dev.meshkeep.ops.cli.Table;
+import dev.meshkeep.lab.drill.ledger.Findings;
+import dev.meshkeep.lab.drill.load.DrillWorkers;
+import dev.meshkeep.lab.drill.load.Dormant;
+import dev.meshkeep.lab.drill.load.Workload;
+import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.schemas.MeshConfig;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code meshkeep drill cluster}. */
+@Command(
+        name = "cluster",
+        description = "Run three brokers, two service instances and three workers, kill -9 and pause each kind in turn,"
+                + " and check every entity. It takes about five minutes, 8 GB of memory and 8 GB of disk.")
+public final class ClusterDrill implements Callable<Integer> {
+    private static final int WORKERS = 3;
+    private static final Workload WORKLOAD = new Workload(90, 9_000, 0.1, 2, 1);
+    private static final Duration CALM = Duration.ofSeconds(3);
+
+    @Mixin
+    private Output output;
+
+    @Option(
+            names = "--dormant",
+            paramLabel = "N",
+            description =
+                    "Stored entities of 350 bytes, besides the 9,000 in play. Default: 2000000, a million for each instance.")
+    private @Nullable Integer dormant;
+
+    @Option(
+            names = "--faults",
+            paramLabel = "FAULT",
+            split = ",",
+            description = "Some of ${COMPLETION-CANDIDATES}. Default: all.")
+    private @Nullable List<Fault> faults;
+
+    @Option(names = "--quick", description = "Store 20,000, and only kill a service instance together with a worker.")
+    private boolean quick;
+
+    @Override
+    public Integer call() {
+        Dormant stored = new Dormant(dormant != null ? dormant : quick ? 20_000 : 2_000_000);
+        output.progress("Starting three brokers and two service instances.");
+        try (Rig rig = new Rig();
+                Brokers brokers = new Brokers(rig)) {
+            Instances instances = new Instances(rig, brokers.clientProperties(), WORKLOAD.writeWorld(rig));
+            instances.awaitBalance();
+            Path clientProperties = instances.leader().folder().clientProperties();
+            MeshConfig config = MeshConfig.load(clientProperties);
+            output.progress("Storing %d entities.".formatted(stored.count()));
+            stored.store(rig, config);
+            output.progress("Starting three workers.");
+            DrillWorkers crew = new DrillWorkers(rig, clientProperties, WORKLOAD).muster(WORKERS);
+            crew.play();
+
+            List<FaultInjection.Outcome> outcomes = new ArrayList<>();
+            for (Fault fault : chosenFaults()) {
+                rig.pass(CALM);
+                output.progress("Fault: " + fault);
+                FaultInjection blow =
+                        new FaultInjection(rig, brokers, instances, crew, config.topics().telemetry(), fault);
+                FaultInjection.Outcome outcome = blow.deal(WORKLOAD.entities());
+                output.progress(String.format(Locale.ROOT, "  over after %.2f s", outcome.seconds()));
+                outcomes.add(outcome);
+            }
+
+            output.progress("Checking the store and the workers against their journals.");
+            WorldReader store = instances.leader().store();
+            Findings findings = crew.check(store).andMissing(stored.missingFrom(rig, store));
+            if (report(outcomes, findings, crew, stored.count())) return 0;
+            output.progress("The logs and the data are in " + rig.keep());
+            return 1;
+        }
+    }
+
+    private List<Fault> chosenFaults() {
+        if (faults != null) return faults;
+        return quick ? List.of(Fault.KILL_SERVICE_AND_WORKER) : List.of(Fault.values());
+    }
+
+    /** Returns whether every guarantee held. */
+    private boolean report(List<FaultInjection.Outcome> outcomes, Findings findings, DrillWorkers crew, int stored) {
+        // A paused worker is rightly declared dead, once. Counted from the ledger, no death falls between two faults.
+        long paused = outcomes.stream()
+                .filter(outcome -> outcome.fault() == Fault.PAUSE_WORKER)
+                .count();
+        long falseDeaths = Math.max(
+                outcomes.stream().mapToInt(FaultInjection.Outcome::falseDeaths).sum(),
+                crew.ledger().accounts().stream()
+                                .mapToInt(account -> account.deaths())
+                                .sum()
+                        - paused);
+        Map<String, Object> result = new LinkedHashMap<>();
+        result.put("entities", WORKLOAD.entities() + stored);
+        outcomes.stream()
+                .filter(outcome -> outcome.fault().strikesService())
+                .mapToDouble(FaultInjection.Outcome::seconds)
+                .max()
+                .ifPresent(seconds -> result.put("takeoverSeconds", seconds));
+        result.put("faults", outcomes);
+        result.put("changes", crew.ledger().changes().size());
+        result.put("falseDeaths", falseDeaths);
+        output.result(findings.addTo(result), out -> {
+            Table table = new Table("FAULT", "SECONDS", "ENTITIES ON THE INSTANCE", "RESTORED");
+            outcomes.forEach(one -> table.row(one.fault(), one.seconds(), one.entitiesOnInstance(), one.restored()));
+            table.print(out);
+            findings.print(out);
+            out.printf("%s: %d healthy workers declared dead.%n", falseDeaths == 0 ? "Passed" : "FAILED", falseDeaths);
+        });
+        return findings.isSound() && falseDeaths == 0;
+    }
+}

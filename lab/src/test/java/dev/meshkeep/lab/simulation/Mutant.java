@@ -1,0 +1,81 @@
+package dev.meshkeep.lab.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+
+/** The simulation, run on a copy of the code in which one piece of one source file is replaced. */
+record Mutant(String mechanism, String className, String piece, String replacement) {
+    private static final Map<String, String> MODULES = Map.of(
+            "checkpoint",
+            "checkpoint-streams",
+            "worker",
+            "worker-agent",
+            "orchestrator",
+            "orchestrator",
+            "testkit",
+            "test-kit");
+
+    /** The first violation among so many seeds, after its seed. */
+    Optional<String> firstViolation(Path folder, int seeds) throws IOException, ReflectiveOperationException {
+        String area = className.substring(0, className.indexOf('.'));
+        compile(folder, area);
+        try (URLClassLoader loader = loader(folder, area)) {
+            Method run = loader.loadClass(Simulation.class.getName()).getMethod("run", long.class);
+            for (long seed = 0; seed < seeds; seed++) {
+                Object outcome = run.invoke(null, seed);
+                Optional<?> violation =
+                        (Optional<?>) outcome.getClass().getMethod("violation").invoke(outcome);
+                if (violation.isPresent()) return Optional.of("seed " + seed + ", " + violation.get());
+            }
+        }
+        return Optional.empty();
+    }
+
+    private void compile(Path folder, String area) throws IOException {
+        Path original =
+                Path.of("..", MODULES.get(area), "src/main/java/dev/meshkeep", className.replace('.', '/') + ".java");
+        String source = Files.readString(original);
+        assertThat(source).as("the source of %s", className).containsOnlyOnce(piece);
+        Path changed = Files.writeString(folder.resolve(original.getFileName()), source.replace(piece, replacement));
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", "-d", folder.toString(), changed.toString());
+        assertThat(status).as("the compiler's status").isZero();
+    }
+
+    /** Loads afresh only what depends on the changed area, so that the rest stays compiled by the JIT. */
+    private static URLClassLoader loader(Path folder, String area) throws IOException {
+        ClassLoader parent = Mutant.class.getClassLoader();
+        return new URLClassLoader(new URL[] {folder.toUri().toURL()}, null) {
+            @Override
+            protected Class<?> findClass(String name) throws ClassNotFoundException {
+                if (Stream.of(area, "testkit", "simulation").noneMatch(own -> name.startsWith("dev.meshkeep." + own))) {
+                    return parent.loadClass(name);
+                }
+                String file = name.replace('.', '/') + ".class";
+                if (findResource(file) != null) return super.findClass(name);
+                try (InputStream in = parent.getResourceAsStream(file)) {
+                    byte[] bytes = in.readAllBytes();
+                    return defineClass(name, bytes, 0, bytes.length);
+                } catch (IOException e) {
+                    throw new ClassNotFoundException(name, e);
+                }
+            }
+        };
+    }
+
+    @Override
+    public String toString() {
+        return mechanism;
+    }
+}

@@ -1,0 +1,229 @@
+package dev.meshkeep.lab.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Shows that the simulation can fail: without any one safety mechanism, some seed breaks a guarantee. */
+class MutationTest {
+    static List<Mutant> mechanisms() {
+        return List.of(
+                without("refusing a fenced sender", "checkpoint.rule.Rule", "!senders.isAlive(request.getSender())"),
+                without("passing over a repeated transaction", "checkpoint.rule.Rule", "request.getTransactional()"),
+                without(
+                        "calling claimants back after a fence",
+                        "checkpoint.rule.Rule",
+                        "places.afterFence(fence.getIncarnation());"),
+                without(
+                        "dropping the waits of a fenced worker",
+                        "checkpoint.rule.Rule",
+                        "ownership.afterFence(fence.getIncarnation(), nowMs);"),
+                new Mutant(
+                        "a new epoch with each grant",
+                        "checkpoint.rule.Versions",
+                        "old.getEpoch() + 1",
+                        "old.getEpoch()"),
+                new Mutant(
+                        "the epoch of a tombstone",
+                        "checkpoint.rule.Tombstones",
+                        "tombstone == null ? 0 : tombstone.epoch()",
+                        "0"),
+                new Mutant(
+                        "leaving a held record alone",
+                        "checkpoint.rule.PlaceClaims",
+                        "senders.isAlive(header.holder())",
+                        "header.holder() == claimant"),
+                without(
+                        "refusing a lower lease epoch",
+                        "checkpoint.rule.PlaceClaims",
+                        "latest.getEpoch() > place.getEpoch()"),
+                new Mutant(
+                        "offering a record that lost its holder",
+                        "checkpoint.rule.Ownership",
+                        "nowMs)) places.announce(header);",
+                        "nowMs)) {}"),
+                new Mutant(
+                        "asking each new holder to release",
+                        "checkpoint.rule.Ownership",
+                        "header.holder())) contest(key, header, 0);",
+                        "header.holder())) {}"),
+                new Mutant(
+                        "reserving an absent key",
+                        "checkpoint.rule.Ownership",
+                        "return queues.isReserved(key);",
+                        "return false;"),
+                without(
+                        "noticing that a handover's target is fenced",
+                        "checkpoint.rule.HolderWrites",
+                        "!senders.isAlive(handOver.getTarget())"),
+                new Mutant(
+                        "taking time from the log",
+                        "checkpoint.rule.Rule",
+                        "row.getWorker(), nowMs)",
+                        "row.getWorker(), nowMs + System.nanoTime() % 999)"),
+                new Mutant(
+                        "acknowledging only on the verdict",
+                        "worker.internal.log.Outbox",
+                        "await(touched, action);",
+                        "action.run();"),
+                without(
+                        "the transaction of an atomic save",
+                        "worker.internal.ownership.AtomicWrites",
+                        "outbox.makeAtomic();"),
+                without(
+                        "the transaction of a group's handover",
+                        "worker.internal.ownership.Handovers",
+                        "outbox.makeAtomic();"),
+                without("the transaction of boarding", "worker.internal.placing.Placement", "outbox.makeAtomic();"),
+                without(
+                        "claiming a carrier's cargo",
+                        "worker.internal.placing.Residents",
+                        "restores.claim(Places.carrier(entity.key), entity.epoch, false, records -> cargoSettled(entity));"),
+                without(
+                        "claiming on every new lease epoch",
+                        "worker.internal.containers.Leases",
+                        "lease.getEpoch() != held.epoch"),
+                without("the limit on the backlog", "worker.internal.log.Backlog", "!hasRoom()"),
+                new Mutant(
+                        "waiting for every partition",
+                        "worker.internal.containers.Restores",
+                        "wanted.unfinished.clear(partition);",
+                        "wanted.unfinished.clear();"),
+                new Mutant(
+                        "remembering a release request",
+                        "worker.internal.ownership.Parcels",
+                        "wantedMeanwhile.put(wanted.getKey(), wanted);",
+                        ";"),
+                without(
+                        "keeping replies that come before admission",
+                        "worker.internal.Membership",
+                        "aheadOfAdmission.add(replied.reply());"),
+                without(
+                        "accounting for a destroyed carrier's cargo",
+                        "worker.internal.ownership.Wrecks",
+                        "records > 0"),
+                new Mutant(
+                        "telling a release from an unload",
+                        "worker.internal.placing.Releases",
+                        "captureOrLastGood(entity), 0, why)",
+                        "captureOrLastGood(entity), entity.epoch, why)"),
+                without(
+                        "returning an unused reservation",
+                        "worker.internal.ownership.KeyWaits",
+                        "outbox.add(key, new CancelClaimKey());"),
+                new Mutant(
+                        "a successor repeating unfinished fences",
+                        "orchestrator.mesh.Membership",
+                        "book.dying.forEach(",
+                        "java.util.List.<Life>of().forEach("),
+                new Mutant(
+                        "aborting a dead worker's transaction",
+                        "orchestrator.mesh.Fencing",
+                        "fenceProducer(step.incarnation())",
+                        "CompletableFuture.completedFuture(0)"),
+                without(
+                        "the holder comparing what an editor saw",
+                        "worker.internal.ownership.OperatorEdits",
+                        "!Patches.fits(patch, present, catalog)"),
+                without(
+                        "comparing what an editor saw of a stored entity",
+                        "history.editing.Editor",
+                        "!Patches.fits(patch, stored, catalog)"),
+                without(
+                        "answering an editor whose holder died",
+                        "checkpoint.rule.Rule",
+                        "patches.afterFence(fence.getIncarnation());"),
+                new Mutant(
+                        "judging a forced delete after the last save",
+                        "checkpoint.rule.Ownership",
+                        "judgeWhatWasSeen(key, header, next)",
+                        "null"),
+                new Mutant(
+                        "a tool's wreck before a carrier's delete",
+                        "history.editing.Editor",
+                        "cargo.isEmpty() ? null : wreck",
+                        "null"),
+                new Mutant(
+                        "an import keeping what is stored",
+                        "history.imports.Importer",
+                        ".setExpectedVersion(0)",
+                        ""),
+                new Mutant(
+                        "waiting for holders before a rollback",
+                        "checkpoint.rule.RollbackRule",
+                        "new Paused(!ownership.askToStop(key))",
+                        "new Paused(true)"),
+                without("keeping a paused record from its container", "checkpoint.rule.PlaceClaims", "pauses.has(key)"),
+                without(
+                        "keeping a paused record from logins",
+                        "checkpoint.rule.Ownership",
+                        "if (pauses.has(key)) return true;"),
+                new Mutant(
+                        "refusing a rollback with partners outside",
+                        "history.rollback.Plan",
+                        "policy == PartnerPolicy.IGNORE",
+                        "true"),
+                new Mutant(
+                        "following trades through what is gone",
+                        "history.rollback.Partners",
+                        "!isPartner || followsPartners",
+                        "isPartner && followsPartners"),
+                new Mutant(
+                        "the trades that an earlier rollback undid",
+                        "history.rollback.FinishedRollback",
+                        "Math.min(sinceMs, other.toMs)",
+                        "sinceMs"),
+                new Mutant(
+                        "a successor applying what was committed",
+                        "history.rollback.Rollback",
+                        "state.getDecidedBy()",
+                        "self"),
+                without("flushing plain saves before a transaction", "worker.link.SendOrder", "onTheWay.get() > 0"),
+                new Mutant(
+                        "putting a trade back whatever it throws",
+                        "worker.internal.ownership.AtomicWrites",
+                        "catch (Throwable e)",
+                        "catch (RuntimeException e)"),
+                without(
+                        "dropping a member that cannot be put back",
+                        "worker.internal.saving.Saves",
+                        "spoilt.contains(entity)"),
+                new Mutant(
+                        "catching whatever a callback throws",
+                        "worker.internal.game.Callbacks",
+                        "catch (Throwable thrown)",
+                        "catch (RuntimeException thrown)"),
+                without(
+                        "keeping an entity from a build that cannot read it",
+                        "worker.internal.ownership.Handovers",
+                        "obstacle.isPresent()"),
+                without(
+                        "showing a claimant the form that it would get",
+                        "worker.internal.ownership.Evictions",
+                        "showIfUnreadable(entity, wanted.getClaimant());"),
+                without("waiting for the schema of a state", "worker.internal.log.Inbox", "handled >= caughtUpFor"),
+                without("parking a container that ends workers", "orchestrator.mesh.Parking", "onTrial.size() == 1"));
+    }
+
+    /** Drops a statement, or makes a condition false. */
+    private static Mutant without(String mechanism, String className, String piece) {
+        return new Mutant(mechanism, className, piece, piece.endsWith(";") ? ";" : "false");
+    }
+
+    @ParameterizedTest
+    @MethodSource("mechanisms")
+    void aGuaranteeBreaksWithout(Mutant mutant, @TempDir Path folder) throws Exception {
+        Optional<String> violation = mutant.firstViolation(folder, 2_000);
+
+        assertThat(violation)
+                .hasValueSatisfying(found -> assertThat(Guarantee.values())
+                        .as(found)
+                        .anyMatch(guarantee -> found.contains(guarantee + ":")));
+        System.out.printf("Without %s: %.160s%n", mutant, violation.orElseThrow());
+    }
+}

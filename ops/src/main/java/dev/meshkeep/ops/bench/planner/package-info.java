@@ -1,5 +1,0 @@
-/** {@code meshkeep bench planner}: the planner beside the curve cut and longest-first, on generated worlds. */
-@NullMarked
-package dev.meshkeep.ops.bench.planner;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads of many containers, from RocksDB and from PostgreSQL. */
-@NullMarked
-package dev.meshkeep.ops.bench.reads;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A world far larger than memory: saves, restores and restarts. */
-@NullMarked
-package dev.meshkeep.ops.bench.scale;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Benchmarks of what a game feels: the time to a verdict, and the cost of a frame. */
-@NullMarked
-package dev.meshkeep.ops.bench.worker;
-
-import org.jspecify.annotations.NullMarked;

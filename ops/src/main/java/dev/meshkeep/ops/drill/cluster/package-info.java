@@ -1,5 +1,0 @@
-/** The drill that breaks each kind of process of a production cluster in turn. */
-@NullMarked
-package dev.meshkeep.ops.drill.cluster;
-
-import org.jspecify.annotations.NullMarked;

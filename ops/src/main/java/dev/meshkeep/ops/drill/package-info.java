@@ -1,5 +1,0 @@
-/** Fault drills: real processes are killed, and a checker judges what is left. */
-@NullMarked
-package dev.meshkeep.ops.drill;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Rollbacks during play, some of them killed half-way. */
-@NullMarked
-package dev.meshkeep.ops.drill.rollback;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The dashboard's files, and how a browser signs in. */
-@NullMarked
-package dev.meshkeep.orchestrator.dashboard;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-package dev.meshkeep.orchestrator.http;
-
-/** A part of the HTTP API. */
-@FunctionalInterface
-public interface Routes {
-    void addTo(Router router);
-}

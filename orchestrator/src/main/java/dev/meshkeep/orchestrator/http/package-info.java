@@ -1,5 +1,0 @@
-/** The HTTP server: tokens, roles, the shape of errors, probes and the audit trail. */
-@NullMarked
-package dev.meshkeep.orchestrator.http;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,111 @@
+package dev.meshkeep.orchestrator.mesh;
+
+import dev.meshkeep.schemas.event.Member;
+import dev.meshkeep.schemas.event.MemberState;
+import dev.meshkeep.schemas.event.Phase;
+import dev.meshkeep.schemas.event.Report;
+import dev.meshkeep.state.StateSchema;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One incarnation: its last committed record, and what its telemetry has said. */
+final class IncarnationState {
+    static final int UNHEARD = -1;
+
+    final long incarnation;
+    final String worker;
+    /** Its build's schemas, by the type names that they answer to. Null until they are needed. */
+    @Nullable
+    Map<String, StateSchema> types;
+
+    Member member;
+    /** When its record was last written, in Unix milliseconds. */
+    long changedAtMs;
+
+    Phase phase = Phase.RUNNING;
+    double capacity = 1;
+
+    /** What its game threw, if it has left for that. */
+    String failure = "";
+
+    /** Since when it has left, while it may still turn out that its game failed. */
+    @Nullable
+    Long doubtedSinceNanos;
+
+    /** The telemetry partition on which it was last heard. */
+    int partition = UNHEARD;
+
+    long heardNanos;
+    /** Like {@link #heardNanos}, but moved forward by the time in which the orchestrator could not have heard it. */
+    long silentSinceNanos;
+    /** Silent for half the timeout: it gets nothing new, and cannot take over from another. */
+    boolean suspect;
+
+    long secondStartNanos;
+    int heartbeatsThisSecond;
+
+    /** The newest report, until it is taken in. */
+    @Nullable
+    Report unread;
+    /** The newest report that was taken in, without its nonsense. */
+    @Nullable
+    Report report;
+
+    long reportNanos;
+    int reports;
+    /** How many containers it has lately asked for that were new. */
+    int opened;
+
+    /** A tick sample has come that the load model has not had. */
+    boolean sampled;
+
+    double lastUtilization = -1;
+    double tickMs = -1;
+    /** Its latest utilization samples, the oldest first. */
+    final Deque<Double> history = new ArrayDeque<>();
+
+    /** The containers that its newest report calls not ready. */
+    Set<String> restoring = Set.of();
+
+    final Set<LeaseState> owns = new LinkedHashSet<>();
+    final Set<LeaseState> drains = new LinkedHashSet<>();
+
+    IncarnationState(Member member, long nowNanos) {
+        this.member = member;
+        incarnation = member.getIncarnation();
+        worker = member.getWorker();
+        heardNanos = nowNanos;
+        silentSinceNanos = nowNanos;
+        secondStartNanos = nowNanos;
+    }
+
+    boolean is(MemberState state) {
+        return member.getState() == state;
+    }
+
+    /** Whether it has reported a container that it owns as ready. */
+    boolean hasRestored(LeaseState tenure) {
+        return report != null
+                && report.getLeaseEpochSeen() >= tenure.lease.getEpoch()
+                && !restoring.contains(tenure.id);
+    }
+
+    /** The newest report, taken in or not. */
+    @Nullable
+    Report lastWords() {
+        return unread == null ? report : unread;
+    }
+
+    boolean isLeaving() {
+        return phase == Phase.DRAINING || phase == Phase.LEFT;
+    }
+
+    /** Whether it could take a container now. */
+    boolean canTake() {
+        return is(MemberState.ACTIVE) && !suspect && !isLeaving();
+    }
+}

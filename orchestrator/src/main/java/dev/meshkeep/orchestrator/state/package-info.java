@@ -1,5 +1,0 @@
-/** The HTTP routes that show the mesh and take operators' orders. */
-@NullMarked
-package dev.meshkeep.orchestrator.state;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The HTTP store API, which is also Nebula's, its JSON record, and a Java client for tools. */
-@NullMarked
-package dev.meshkeep.orchestrator.store;
-
-import org.jspecify.annotations.NullMarked;

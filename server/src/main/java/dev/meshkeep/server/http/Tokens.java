@@ -1,0 +1,69 @@
+package dev.meshkeep.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The tokens that the service accepts. A role may have several, so that an old one and a new one can overlap. */
+public final class Tokens {
+    private final List<Known> known = new CopyOnWriteArrayList<>();
+
+    public Tokens(Map<Role, List<String>> byRole) {
+        byRole.forEach((role, tokens) -> {
+            for (int i = 0; i < tokens.size(); i++) {
+                add(tokens.get(i), new Caller(role + "#" + (i + 1), role));
+            }
+        });
+    }
+
+    /** Accepts one more token, until the service stops. Any thread may call. */
+    public void add(String token, Caller caller) {
+        known.add(new Known(checked("the token " + caller.name(), token), caller));
+    }
+
+    /** Refuses a token that no header can hold. An HTTP client would quote it in its own complaint. */
+    public static String checked(String what, String token) {
+        if (!token.matches("[!-~]+")) {
+            throw new IllegalArgumentException(what + " must be printable ASCII without spaces, to fit in a header");
+        }
+        return token;
+    }
+
+    /** Stops accepting a caller's token. Any thread may call. */
+    public void remove(Caller caller) {
+        known.removeIf(candidate -> candidate.caller.equals(caller));
+    }
+
+    /** Compares digests, and with every token, so that the time taken tells nothing of any token or its length. */
+    Optional<Caller> identify(String token) {
+        byte[] digest = digest(token);
+        return known.stream()
+                .filter(candidate -> MessageDigest.isEqual(candidate.digest, digest))
+                .map(candidate -> candidate.caller)
+                .max(Comparator.comparing(Caller::role));
+    }
+
+    private static byte[] digest(String token) {
+        try {
+            return MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JVM has SHA-256", e);
+        }
+    }
+
+    private static final class Known {
+        final byte[] digest;
+        final Caller caller;
+
+        Known(String token, Caller caller) {
+            this.digest = digest(token);
+            this.caller = caller;
+        }
+    }
+}

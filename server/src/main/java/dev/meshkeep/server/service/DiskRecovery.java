@@ -1,0 +1,59 @@
+package dev.meshkeep.server.service;
+
+import dev.meshkeep.embedded.EmbeddedBroker;
+import dev.meshkeep.server.data.DataFolder;
+import dev.meshkeep.server.settings.Keys;
+import dev.meshkeep.server.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+
+/** Makes room on a full disk by compacting the history, which only a running broker can do. */
+final class DiskRecovery {
+    /** With less room than this, the broker itself would fail. */
+    private static final long FLOOR_BYTES = 8 << 20;
+
+    private static final Duration LOOK_EVERY = Duration.ofMillis(50);
+    private static final Duration QUIET = Duration.ofSeconds(3);
+    private static final Map<String, String> EAGER = Map.of(
+            "log.cleaner.backoff.ms",
+            "100",
+            "log.cleaner.min.cleanable.ratio",
+            "0",
+            "log.segment.delete.delay.ms",
+            "0");
+
+    private DiskRecovery() {}
+
+    /** Whether the disk is short of its reserve, by less than the embedded broker holds. */
+    static boolean mayHelp(Settings settings) throws IOException {
+        Path kafka = new DataFolder(settings.get(Keys.DATA)).kafka();
+        long freeBytes = kafka.toFile().getUsableSpace();
+        long shortBytes = settings.get(Keys.DISK_RESERVE) - freeBytes;
+        if (shortBytes <= 0 || freeBytes < FLOOR_BYTES || !KafkaAccess.isEmbedded(settings)) return false;
+        try (Stream<Path> files = Files.walk(kafka)) {
+            return files.mapToLong(file -> file.toFile().length()).sum() > shortBytes;
+        }
+    }
+
+    /** Runs the broker alone, on a port that no worker knows, until it has compacted what the history window allows. */
+    static void run(Settings settings, DataFolder folder) {
+        LoggerFactory.getLogger(DiskRecovery.class)
+                .info("The disk is full, so the history is compacted before the start");
+        try (EmbeddedBroker broker =
+                EmbeddedBroker.on(folder.kafka()).set(EAGER).start()) {
+            KafkaAccess.provision(settings, KafkaAccess.configFor(settings, broker));
+            long busyNanos = System.nanoTime();
+            while (System.nanoTime() - busyNanos < QUIET.toNanos()
+                    && folder.kafka().toFile().getUsableSpace() >= FLOOR_BYTES) {
+                if (EmbeddedBroker.isCompacting()) busyNanos = System.nanoTime();
+                LockSupport.parkNanos(LOOK_EVERY.toNanos());
+            }
+        }
+    }
+}

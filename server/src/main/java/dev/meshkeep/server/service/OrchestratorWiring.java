@@ -1,0 +1,62 @@
+package dev.meshkeep.server.service;
+
+import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.server.settings.Keys;
+import dev.meshkeep.server.settings.Settings;
+import dev.meshkeep.server.dashboard.DashboardFiles;
+import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
+import dev.meshkeep.orchestrator.planner.ContainerState;
+import dev.meshkeep.orchestrator.planner.PlannerSettings;
+import dev.meshkeep.orchestrator.service.OrchestratorService;
+import dev.meshkeep.server.state.MapRoutes;
+import dev.meshkeep.server.state.OrderRoutes;
+import dev.meshkeep.server.state.StateRoutes;
+import dev.meshkeep.orchestrator.world.WorldFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The role orchestrator: liveness and leases, the mesh's state and operators' orders. */
+final class OrchestratorWiring {
+    private final Settings settings;
+    private final List<ContainerState> world;
+
+    OrchestratorWiring(Settings settings) throws IOException {
+        this.settings = settings;
+        Optional<Path> file = settings.find(Keys.WORLD);
+        world = file.isPresent() ? WorldFile.read(file.get()) : List.of();
+        if (settings.get(Keys.MIN_WORKERS) > settings.get(Keys.MAX_WORKERS)) {
+            throw new UserError("scale.min-workers is above scale.max-workers");
+        }
+    }
+
+    OrchestratorService start(ServiceContext site, Parts parts) throws IOException {
+        OrchestratorSettings rules = new OrchestratorSettings(
+                site.topics().partitions(),
+                Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE)),
+                settings.get(Keys.WORKER_TIMEOUT),
+                settings.get(Keys.DRAIN_TIMEOUT),
+                settings.get(Keys.IDLE_TIMEOUT),
+                settings.get(Keys.MIN_WORKERS),
+                settings.get(Keys.MAX_WORKERS),
+                PlannerSettings.DEFAULTS.withBudget(
+                        settings.get(Keys.MAX_MOVES), settings.get(Keys.MAX_MOVES_PER_WORKER)));
+        OrchestratorService service =
+                parts.own(OrchestratorService.start(site.config(), rules, world, instanceName(site)));
+        parts.await("an orchestrator to lead", service::isConnected);
+        var unused = service.failure().thenAccept(parts::fail);
+        parts.serve(new StateRoutes(service, parts.cards(), parts.actions()));
+        parts.serve(new MapRoutes(service));
+        parts.serve(new OrderRoutes(service));
+        parts.serve(new DashboardFiles());
+        MeshMetrics.add(parts.metrics(), service);
+        return service;
+    }
+
+    /** It goes with the data folder, so that a process that was killed takes its seat again without a timeout. */
+    private static String instanceName(ServiceContext site) throws IOException {
+        String random = site.folder().secret(site.folder().paths().root().resolve("instance"));
+        return "%s-%06x".formatted(site.url().getHost(), random.hashCode() >>> 8);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.meshkeep.server.state;
+
+import dev.meshkeep.server.http.AuditEntry;
+import dev.meshkeep.orchestrator.service.MeshEvent;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The latest admin actions on this instance, for the timeline. Any thread may call. */
+public final class RecentActions implements Consumer<AuditEntry> {
+    private static final int KEPT = 200;
+
+    private final Deque<MeshEvent> events = new ArrayDeque<>();
+    private long id;
+
+    @Override
+    public synchronized void accept(AuditEntry entry) {
+        boolean done = entry.status() < 400;
+        // Orders reach every instance's timeline through the assignments topic, and signing in changes nothing.
+        if (done && entry.action().matches("POST /api/(workers|containers|session).*")) return;
+        String what = entry.action().replaceFirst("^POST /api/(tools/)?", "").replace('/', ' ');
+        String text = "%s by %s%s".formatted(what, entry.caller(), done ? "" : " failed with HTTP " + entry.status());
+        events.push(new MeshEvent(--id, entry.at(), "admin", "", text, entry.detail()));
+        if (events.size() > KEPT) events.removeLast();
+    }
+
+    synchronized List<MeshEvent> events() {
+        return List.copyOf(events);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.meshkeep.server.tools;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.meshkeep.history.replay.Selection;
+import dev.meshkeep.history.rollback.Deletion;
+import dev.meshkeep.history.rollback.Plan;
+import dev.meshkeep.history.rollback.Rollbacks;
+import dev.meshkeep.history.rollback.Step;
+import dev.meshkeep.server.http.AuditEntry;
+import dev.meshkeep.server.http.Caller;
+import dev.meshkeep.client.json.RecordJson;
+import dev.meshkeep.schemas.event.PartnerPolicy;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code POST /api/tools/rollback}. */
+record RollbackRoute(Toolbox tools) {
+    record Body(
+            @Nullable String key,
+            @Nullable String container,
+            @Nullable String scope,
+            @Nullable Long at,
+            boolean undoDelete,
+            @Nullable String partners,
+            boolean confirm) {}
+
+    void handle(Context request) throws IOException {
+        Body body = Inputs.body(request, Body.class);
+        Selection selection = Selection.of(body.key(), body.container(), body.scope());
+        PartnerPolicy partners = policyOf(Objects.requireNonNullElse(body.partners(), "refuse"));
+        long atMs = body.undoDelete() ? beforeDelete(body) : Inputs.required("at", body.at());
+        AuditEntry.describe(
+                request, Rollbacks.describe(selection, atMs, partners) + (body.confirm() ? "" : ", dry run"));
+        if (body.confirm()) AuditEntry.begin(request);
+        Plan plan = body.confirm()
+                ? tools.rollbacks()
+                        .run(selection, atMs, partners, Caller.of(request).name())
+                : tools.rollbacks().dryRun(selection, atMs, partners);
+        request.json(answerOf(plan)
+                .put("applied", body.confirm())
+                .put("objection", plan.objection(partners).orElse("")));
+    }
+
+    private long beforeDelete(Body body) {
+        if (body.key() == null || body.at() != null)
+            throw new IllegalArgumentException("undoing a delete takes a key, and no time");
+        return Deletion.momentBefore(body.key(), tools.archive().pasts());
+    }
+
+    private static PartnerPolicy policyOf(String name) {
+        return Stream.of(PartnerPolicy.values())
+                .filter(policy -> lower(policy).equals(name))
+                .findFirst()
+                .orElseThrow(
+                        () -> new IllegalArgumentException("partners must be refuse, include or ignore, not " + name));
+    }
+
+    private static ObjectNode answerOf(Plan plan) {
+        ObjectNode answer = RecordJson.MAPPER
+                .createObjectNode()
+                .put("source", plan.origin().source())
+                .put("at", plan.origin().asOf());
+        ObjectNode counts = answer.putObject("counts");
+        for (Step.Action action : Step.Action.values()) {
+            counts.put(
+                    lower(action),
+                    plan.steps().stream()
+                            .filter(step -> step.action() == action)
+                            .count());
+        }
+        ArrayNode steps = answer.putArray("steps");
+        plan.steps().stream()
+                .limit(EntityViews.MAX_LISTED)
+                .forEach(step -> steps.addObject()
+                        .put("key", step.key())
+                        .put("action", lower(step.action()))
+                        .put("detail", step.detail()));
+        // Always empty, as a rollback is applied whole or not at all. Scripts may still look at it.
+        answer.putArray("refused");
+        return answer.putPOJO("partners", plan.partners())
+                .put("partnersComplete", plan.partnersComplete())
+                .putPOJO("included", plan.included());
+    }
+
+    private static String lower(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

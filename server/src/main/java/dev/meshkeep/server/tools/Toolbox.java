@@ -1,0 +1,61 @@
+package dev.meshkeep.server.tools;
+
+import dev.meshkeep.history.editing.Destinations;
+import dev.meshkeep.history.replay.Erasures;
+import dev.meshkeep.history.versions.DeclaredSchemas;
+import dev.meshkeep.checkpoint.log.QuarantineCount;
+import dev.meshkeep.checkpoint.postgres.Database;
+import dev.meshkeep.history.postgres.DatabasePast;
+import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
+import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.history.archive.Archive;
+import dev.meshkeep.history.replay.LogPast;
+import dev.meshkeep.history.replay.Past;
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.history.rollback.Rollbacks;
+import dev.meshkeep.history.snapshot.Snapshots;
+import dev.meshkeep.schemas.MeshConfig;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+
+/**
+ * What the tools work with.
+ *
+ * @param audit the last lines of the audit trail, newest first
+ */
+public record Toolbox(
+        MeshConfig config,
+        WorldReader reader,
+        Requester requester,
+        int maxStateBytes,
+        DeclaredSchemas layouts,
+        Destinations destinations,
+        Rollbacks rollbacks,
+        QuarantineCount quarantined,
+        Snapshots snapshots,
+        Optional<Postgres> postgres,
+        IntFunction<List<String>> audit) {
+
+    /** The projection, where a database is set. */
+    public record Postgres(Database database, DatabasePast past, ProjectionWatch watch) {}
+
+    LogPast log() {
+        return new LogPast(config);
+    }
+
+    /** Every store of the past, once what is in the log has been judged. */
+    Archive archive() {
+        return archiveOf(config, requester, snapshots, postgres);
+    }
+
+    public static Archive archiveOf(
+            MeshConfig config, Requester requester, Snapshots snapshots, Optional<Postgres> postgres) {
+        UnavailableException.await(requester.barrier());
+        List<Past> pasts = new ArrayList<>(List.of(new LogPast(config)));
+        postgres.ifPresent(it -> pasts.add(it.past()));
+        return new Archive(pasts, snapshots.folder(), () -> Erasures.read(config));
+    }
+}

@@ -1,0 +1,5 @@
+/** The HTTP routes behind the operator's tools. */
+@NullMarked
+package dev.meshkeep.server.tools;
+
+import org.jspecify.annotations.NullMarked;
