@@ -1,12 +1,10 @@
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /src
 COPY . .
-RUN mvn -B -q -pl ops -am package -Dmaven.test.skip -Dmaven.javadoc.skip \
- && mkdir /opt/meshkeep \
- && tar -xzf ops/target/meshkeep-*.tar.gz -C /opt/meshkeep --strip-components=1
+RUN mvn -B -q -pl ops -am package -Dmaven.test.skip -Dmaven.javadoc.skip
 
 FROM eclipse-temurin:17-jre
-COPY --from=build /opt/meshkeep /opt/meshkeep
+COPY --from=build /src/ops/target/image/image /opt/meshkeep
 RUN useradd --uid 10001 meshkeep && install -d -o meshkeep -m 700 /var/lib/meshkeep
 USER 10001
 # RocksDB's memory is outside the heap, so the heap gets only half of the container's.

@@ -13,12 +13,16 @@
     <module>schemas</module>
     <module>embedded</module>
     <module>cache-store</module>
+    <module>client</module>
     <module>worker-agent</module>
     <module>checkpoint-streams</module>
     <module>orchestrator</module>
+    <module>history</module>
+    <module>server</module>
     <module>test-kit</module>
-    <module>ops</module>
     <module>junit-extension</module>
+    <module>ops</module>
+    <module>lab</module>
     <module>bom</module>
     <module>integration-tests</module>
   </modules>
@@ -105,7 +109,27 @@
       </dependency>
       <dependency>
         <groupId>dev.meshkeep</groupId>
+        <artifactId>client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
+        <artifactId>history</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
+        <artifactId>server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
         <artifactId>ops</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
+        <artifactId>lab</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -245,6 +269,26 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.9.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+          <configuration>
+            <descriptors>
+              <descriptor>${project.basedir}/../ops/src/dist/assembly.xml</descriptor>
+            </descriptors>
+            <appendAssemblyId>false</appendAssemblyId>
+            <attach>false</attach>
+            <tarLongFileMode>posix</tarLongFileMode>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>single</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

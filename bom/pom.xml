@@ -49,6 +49,21 @@
       </dependency>
       <dependency>
         <groupId>dev.meshkeep</groupId>
+        <artifactId>client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
+        <artifactId>history</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
+        <artifactId>server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
         <artifactId>ops</artifactId>
         <version>${project.version}</version>
       </dependency>

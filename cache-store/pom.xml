@@ -10,20 +10,14 @@
   </parent>
 
   <artifactId>cache-store</artifactId>
-  <description>The shared write-once cache: its client, stores and HTTP handlers.</description>
+  <description>The shared write-once cache: its client and its stores.</description>
 
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
-    <!-- Optional, so that a worker gets none of them: Jetty serves the cache, and the rest is the Postgres store. -->
-    <dependency>
-      <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-server</artifactId>
-      <version>12.1.15</version>
-      <optional>true</optional>
-    </dependency>
+    <!-- Optional, so that a worker gets none of them: only the Postgres store needs them. -->
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
@@ -50,4 +44,27 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The server's tests use Samples. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- Maven looks for this jar even under -Dmaven.test.skip. -->
+              <skip>false</skip>
+              <excludes>
+                <exclude>logback-test.xml</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -10,12 +10,16 @@
   </parent>
 
   <artifactId>checkpoint-streams</artifactId>
-  <description>The epoch rule, its Kafka Streams topology and the projections of the world.</description>
+  <description>The store: the epoch rule on Kafka Streams and RocksDB, its reads, and the Postgres projection.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.meshkeep</groupId>
       <artifactId>schemas</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>client</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -39,4 +43,24 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The history's tests use LiveMesh and RawWorker. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- Maven looks for this jar even under -Dmaven.test.skip. -->
+              <skip>false</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -22,6 +22,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.meshkeep</groupId>
+      <artifactId>lab</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
       <artifactId>junit-extension</artifactId>
       <scope>test</scope>
     </dependency>

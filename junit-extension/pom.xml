@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.meshkeep</groupId>
-      <artifactId>ops</artifactId>
+      <artifactId>server</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -10,40 +10,20 @@
   </parent>
 
   <artifactId>ops</artifactId>
-  <description>The meshkeep command, the embedded broker, the demo game, drills and benchmarks.</description>
+  <description>The meshkeep command, the demo's game and the deployment files.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>server</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.meshkeep</groupId>
       <artifactId>worker-agent</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.meshkeep</groupId>
-      <artifactId>checkpoint-streams</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.meshkeep</groupId>
-      <artifactId>orchestrator</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.meshkeep</groupId>
-      <artifactId>test-kit</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.meshkeep</groupId>
-      <artifactId>embedded</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.flywaydb</groupId>
-      <artifactId>flyway-database-postgresql</artifactId>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>
@@ -53,12 +33,8 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <!-- The PostgreSQL driver's classes carry these annotations, and javac warns where it cannot find them. -->
     <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-    </dependency>
-    <dependency>
-      <!-- The driver's classes carry these annotations, and javac warns where it cannot find them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
       <version>3.55.1</version>
@@ -68,13 +44,10 @@
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
     </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
-    </dependency>
   </dependencies>
 
   <profiles>
+    <!-- What the image holds: the distribution without the lab. -->
     <profile>
       <id>distribution</id>
       <activation>
@@ -86,24 +59,12 @@
         <plugins>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
-            <version>3.8.0</version>
             <configuration>
-              <descriptors>
-                <descriptor>src/dist/assembly.xml</descriptor>
-              </descriptors>
-              <finalName>meshkeep-${project.version}</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <tarLongFileMode>posix</tarLongFileMode>
+              <finalName>image</finalName>
+              <formats>
+                <format>dir</format>
+              </formats>
             </configuration>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>single</goal>
-                </goals>
-              </execution>
-            </executions>
           </plugin>
         </plugins>
       </build>

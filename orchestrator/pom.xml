@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>orchestrator</artifactId>
-  <description>The planner, liveness, leases, the HTTP API and the dashboard.</description>
+  <description>Liveness, leases, the planner and the world file.</description>
 
   <dependencies>
     <dependency>
@@ -22,12 +22,8 @@
       <artifactId>checkpoint-streams</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.meshkeep</groupId>
-      <artifactId>cache-store</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.javalin</groupId>
-      <artifactId>javalin</artifactId>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -48,4 +44,27 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The server's tests use Stage and Puppet. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <!-- Maven looks for this jar even under -Dmaven.test.skip. -->
+              <skip>false</skip>
+              <excludes>
+                <exclude>logback-test.xml</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

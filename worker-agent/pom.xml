@@ -21,6 +21,11 @@
       <groupId>dev.meshkeep</groupId>
       <artifactId>cache-store</artifactId>
     </dependency>
+    <!-- Named here, so that a program that also has the client, which excludes it from schemas, still gets it. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
     <!-- Optional: only WorkerMetrics needs it, and a game that uses that has Micrometer already. -->
     <dependency>
       <groupId>io.micrometer</groupId>

@@ -1,17 +1,14 @@
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
           xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
   <id>distribution</id>
-  <formats>
-    <format>tar.gz</format>
-  </formats>
   <fileSets>
     <fileSet>
-      <directory>src/dist/bin</directory>
+      <directory>${project.basedir}/../ops/src/dist/bin</directory>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
-      <directory>deploy/monitoring</directory>
+      <directory>${project.basedir}/../ops/deploy/monitoring</directory>
       <outputDirectory>monitoring</outputDirectory>
       <excludes>
         <exclude>*-test.yaml</exclude>

@@ -5,7 +5,6 @@
       <pattern>%level %logger{0}: %message%n</pattern>
     </encoder>
   </appender>
-  <logger name="dev.meshkeep.orchestrator.store.RefusalLog" level="WARN" additivity="false"/>
   <root level="ERROR">
     <appender-ref ref="console"/>
   </root>

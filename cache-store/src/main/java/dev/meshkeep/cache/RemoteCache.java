@@ -2,7 +2,6 @@ package dev.meshkeep.cache;
 
 import dev.meshkeep.cache.http.Protocol;
 import dev.meshkeep.cache.http.ServiceCalls;
-
 import dev.meshkeep.cache.store.BadObjectException;
 import dev.meshkeep.cache.store.CacheKey;
 import dev.meshkeep.cache.store.Checksum;

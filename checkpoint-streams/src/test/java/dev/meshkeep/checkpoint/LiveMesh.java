@@ -32,7 +32,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Utils;
 
-/** A mesh of its own on the shared broker, and the topology instances that a test starts on it. */
+/** A mesh of its own on the shared broker, and the store instances that a test starts on it. */
 public final class LiveMesh implements AutoCloseable {
     public static final Duration PATIENCE = Duration.ofSeconds(90);
 

@@ -4,7 +4,7 @@ import dev.meshkeep.checkpoint.service.StoreSettings;
 import dev.meshkeep.schemas.Limits;
 import java.nio.file.Path;
 
-/** The topology's settings with one changed. */
+/** The store's settings with one changed. */
 public final class Tuned {
     private Tuned() {}
 

@@ -1,8 +1,5 @@
 package dev.meshkeep.client;
 
-import dev.meshkeep.client.json.RecordJson;
-import dev.meshkeep.server.store.StoreReads;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,9 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.ScanPage;
 import dev.meshkeep.checkpoint.read.StoredEntity;
-import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.read.UnavailableException;
-import dev.meshkeep.server.http.Tokens;
+import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
 import java.io.IOException;
@@ -37,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * service refused the request or the token. A write to a record that a worker holds is refused.
  */
 public final class StoreClient implements WorldReader {
+    /** The most containers or carriers that one HTTP request may name. A call with more makes several. */
+    public static final int MAX_IDS = 256;
+
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     private final HttpClient http;
@@ -63,7 +63,7 @@ public final class StoreClient implements WorldReader {
         return new StoreClient(
                 http,
                 url.toString().replaceFirst("/*$", "/api/store/"),
-                Tokens.checked("the token", token.strip()),
+                BearerToken.checked("the token", token.strip()),
                 false);
     }
 
@@ -156,8 +156,8 @@ public final class StoreClient implements WorldReader {
     private List<StoredEntity> inBatches(String path, String field, Collection<String> names) {
         List<String> distinct = names.stream().distinct().toList();
         Map<String, StoredEntity> found = new LinkedHashMap<>();
-        for (int from = 0; from < distinct.size(); from += StoreReads.MAX_IDS) {
-            List<String> batch = distinct.subList(from, Math.min(distinct.size(), from + StoreReads.MAX_IDS));
+        for (int from = 0; from < distinct.size(); from += MAX_IDS) {
+            List<String> batch = distinct.subList(from, Math.min(distinct.size(), from + MAX_IDS));
             records(call(path, Map.of(field, batch))).forEach(entity -> found.put(entity.key(), entity));
         }
         return List.copyOf(found.values());

@@ -72,7 +72,7 @@ final class BrokerSettings {
         settings.put("auto.create.topics.enable", "false");
         settings.put("offsets.topic.replication.factor", "1");
         settings.put("offsets.topic.num.partitions", "1");
-        // The topology's offsets say which requests are judged. They must outlast any time for which it is stopped.
+        // The store's offsets say which requests are judged. They must outlast any time for which it is stopped.
         settings.put("offsets.retention.minutes", Integer.toString(Integer.MAX_VALUE));
         settings.put("transaction.state.log.replication.factor", "1");
         settings.put("transaction.state.log.min.isr", "1");

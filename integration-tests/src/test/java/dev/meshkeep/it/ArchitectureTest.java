@@ -1,7 +1,10 @@
 package dev.meshkeep.it;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaAccess;
@@ -65,12 +68,12 @@ class ArchitectureTest {
             worker               | checkpoint orchestrator embedded ops
             checkpoint           | worker orchestrator cache embedded ops
             orchestrator         | worker embedded ops
-            checkpoint.rule      | checkpoint.store checkpoint.topology checkpoint.query checkpoint.request schemas.wire
-            orchestrator.planner | orchestrator.mesh orchestrator.service orchestrator.http checkpoint
-            orchestrator.mesh    | orchestrator.service orchestrator.http orchestrator.store checkpoint schemas.wire
+            checkpoint.rule      | checkpoint.store checkpoint.service checkpoint.query checkpoint.request schemas.wire
+            orchestrator.planner | orchestrator.mesh orchestrator.service server checkpoint
+            orchestrator.mesh    | orchestrator.service server checkpoint schemas.wire
             worker.internal      | worker.kafka schemas.wire
-            ops junit            | worker.internal
-            ops.demo             | worker.type worker.link worker.kafka
+            ops junit server     | worker.internal
+            ops.demo lab.demo    | worker.type worker.link worker.kafka
             """)
     void modulesKeepToTheirSide(String users, String used) {
         noClasses()
@@ -79,6 +82,58 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(ours(used))
+                .check(PRODUCT);
+    }
+
+    @ParameterizedTest(name = "{0} uses only {1}")
+    @CsvSource(delimiter = '|', textBlock = """
+            schemas state space    | schemas
+            embedded               | embedded
+            cache                  | cache
+            client checkpoint.read | schemas
+            worker                 | schemas state space cache
+            checkpoint             | schemas state space
+            orchestrator           | schemas state space checkpoint
+            history                | schemas state space checkpoint
+            server                 | schemas state space checkpoint orchestrator history client cache embedded
+            testkit                | schemas state space checkpoint orchestrator worker cache
+            junit                  | schemas server embedded
+            ops                    | schemas state space checkpoint orchestrator history client cache embedded server worker
+            """)
+    void aModuleUsesOnlyThoseBelowIt(String module, String below) {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours(module))
+                .should()
+                .dependOnClassesThat(
+                        resideInAPackage("dev.meshkeep..").and(resideOutsideOfPackages(ours(module + " " + below))))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("dev.meshkeep.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void aBackendNeedsNoKafka() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours("client checkpoint.read"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.kafka..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theCacheOfAGameServesNoHttp() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(ours("cache"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.eclipse.jetty..", "io.javalin..")
                 .check(PRODUCT);
     }
 

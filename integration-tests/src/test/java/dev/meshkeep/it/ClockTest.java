@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Child;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.kafka.KafkaFutures;
 import java.io.IOException;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.meshkeep.junit.RealMesh;
-import dev.meshkeep.ops.cli.Json;
-import dev.meshkeep.lab.drill.load.Piece;
 import dev.meshkeep.client.StoreClient;
+import dev.meshkeep.junit.RealMesh;
+import dev.meshkeep.lab.drill.load.Piece;
+import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.wire.Wire;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.junit.RealMesh;
-import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.server.data.DataFolder;
 import dev.meshkeep.lab.rig.Child;
 import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.ops.cli.ServiceClient;
+import dev.meshkeep.server.data.DataFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.junit.RealMesh;
-import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.lab.drill.load.Piece;
+import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.micrometer.WorkerMetrics;

@@ -3,11 +3,11 @@ package dev.meshkeep.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.it.Games.Game;
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.lab.drill.ledger.Copy;
 import dev.meshkeep.lab.drill.load.Piece;
-import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.space.Vec3;
 import dev.meshkeep.state.Codecs;

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.embedded.Secrets;
-import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.lab.drill.ledger.Findings;
 import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
-import dev.meshkeep.client.StoreClient;
+import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.kafka.KafkaFutures;
 import java.io.IOException;
@@ -65,8 +65,9 @@ class ProductionTest {
                     start(rig, certificate, "control", "orchestrator,postgres"));
             services.forEach(ServiceProcess::awaitReady);
             Map<String, String> worker = kafka.clientOf(GuardedBroker.WORKER);
-            DrillWorkers crew =
-                    new DrillWorkers(rig, GuardedBroker.write(folder.resolve("worker.properties"), worker), WORKLOAD).muster(2);
+            DrillWorkers crew = new DrillWorkers(
+                            rig, GuardedBroker.write(folder.resolve("worker.properties"), worker), WORKLOAD)
+                    .muster(2);
             crew.play();
             rig.await(
                     "saves, trades and handovers",

@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.junit.RealMesh;
-import dev.meshkeep.ops.Main;
-import dev.meshkeep.ops.cli.Json;
-import dev.meshkeep.server.data.DataFolder;
 import dev.meshkeep.lab.drill.ledger.Findings;
 import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Child;
 import dev.meshkeep.lab.rig.Rig;
-import dev.meshkeep.client.StoreClient;
+import dev.meshkeep.ops.Main;
+import dev.meshkeep.ops.cli.Json;
+import dev.meshkeep.server.data.DataFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,8 @@ class WorkerProcessesTest {
                         .with("world", workload.writeWorld(rig))
                         .with("worker-timeout", "1h")
                         .start()) {
-            DrillWorkers crew = new DrillWorkers(rig, new DataFolder(mesh.dataFolder()).clientProperties(), workload).muster(2);
+            DrillWorkers crew =
+                    new DrillWorkers(rig, new DataFolder(mesh.dataFolder()).clientProperties(), workload).muster(2);
             DrillWorkers.Hand leaving = crew.busiest();
             crew.play();
             rig.await("play", () -> leaving.account().trades() > 0);

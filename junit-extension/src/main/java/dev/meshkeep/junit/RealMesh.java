@@ -3,9 +3,9 @@ package dev.meshkeep.junit;
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.embedded.Janitor;
 import dev.meshkeep.embedded.Loopback;
+import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.server.service.Service;
 import dev.meshkeep.server.settings.Settings;
-import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -38,7 +38,7 @@ public final class RealMesh implements BeforeAllCallback, BeforeEachCallback, Au
 
     private final Supplier<Map<String, String>> kafka;
     private final Map<String, Supplier<String>> overrides = new LinkedHashMap<>();
-    private @Nullable Life life;
+    private @Nullable Installation installation;
     private @Nullable Service service;
 
     private RealMesh(Supplier<Map<String, String>> kafka) {
@@ -92,11 +92,11 @@ public final class RealMesh implements BeforeAllCallback, BeforeEachCallback, Au
 
     /** Starts the service and waits until it is ready. After {@link #stop} it has the same world, port and tokens. */
     public RealMesh start() {
-        if (life == null) {
-            life = newLife();
+        if (installation == null) {
+            installation = newInstallation();
         }
         if (service == null) {
-            service = Service.start(life.settings());
+            service = Service.start(installation.settings());
             if (!service.awaitReady(START_TIMEOUT)) {
                 throw new IllegalStateException("the mesh is still waiting for " + service.waitingFor());
             }
@@ -116,9 +116,9 @@ public final class RealMesh implements BeforeAllCallback, BeforeEachCallback, Au
     @Override
     public void close() {
         stop();
-        if (life != null) {
-            life.janitor().runNow();
-            life = null;
+        if (installation != null) {
+            installation.janitor().runNow();
+            installation = null;
         }
     }
 
@@ -129,13 +129,13 @@ public final class RealMesh implements BeforeAllCallback, BeforeEachCallback, Au
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        if (life == null) {
+        if (installation == null) {
             context.getStore(ExtensionContext.Namespace.create(RealMesh.class)).put(this, this);
         }
         start();
     }
 
-    private Life newLife() {
+    private Installation newInstallation() {
         try {
             String folder = Files.createTempDirectory("meshkeep-mesh").toString();
             Janitor janitor = Janitor.removing(Path.of(folder));
@@ -152,7 +152,7 @@ public final class RealMesh implements BeforeAllCallback, BeforeEachCallback, Au
             // A test has one login, for its workers too.
             settings.put("worker-jaas-config", settings.getOrDefault("kafka.sasl.jaas.config", ""));
             overrides.forEach((key, value) -> settings.put(key, value.get()));
-            return new Life(Settings.of(settings), janitor);
+            return new Installation(Settings.of(settings), janitor);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -166,5 +166,5 @@ public final class RealMesh implements BeforeAllCallback, BeforeEachCallback, Au
         return service;
     }
 
-    private record Life(Settings settings, Janitor janitor) {}
+    private record Installation(Settings settings, Janitor janitor) {}
 }

@@ -2,13 +2,10 @@ package dev.meshkeep.ops;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.meshkeep.lab.bench.BenchCommand;
 import dev.meshkeep.ops.cache.CacheCommand;
-import dev.meshkeep.server.errors.Failures;
-import dev.meshkeep.lab.demo.DemoCommand;
+import dev.meshkeep.ops.cli.FailureReports;
 import dev.meshkeep.ops.doctor.DoctorCommand;
 import dev.meshkeep.ops.doctor.SchemasCommand;
-import dev.meshkeep.lab.drill.DrillCommand;
 import dev.meshkeep.ops.plan.PlanCommand;
 import dev.meshkeep.ops.start.StartCommand;
 import dev.meshkeep.ops.status.DashboardCommand;
@@ -31,9 +28,10 @@ import dev.meshkeep.ops.store.RollbackCommand;
 import dev.meshkeep.ops.store.SnapshotCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -45,9 +43,9 @@ import picocli.CommandLine.ScopeType;
         description = "The state service for sharded game worlds.",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
-        scope = ScopeType.INHERIT,
-        subcommands = {
-            DemoCommand.class,
+        scope = ScopeType.INHERIT)
+public final class Main {
+    private static final List<Class<?>> OWN_COMMANDS = List.of(
             StartCommand.class,
             StatusCommand.class,
             DashboardCommand.class,
@@ -68,14 +66,10 @@ import picocli.CommandLine.ScopeType;
             SnapshotCommand.class,
             PostgresCommand.class,
             CacheCommand.class,
-            BenchCommand.class,
-            DrillCommand.class,
             DoctorCommand.class,
             SchemasCommand.class,
-            PlanCommand.class,
-            CommandLine.HelpCommand.class,
-        })
-public final class Main {
+            PlanCommand.class);
+
     private Main() {}
 
     public static void main(String[] arguments) {
@@ -98,16 +92,23 @@ public final class Main {
 
     /** The whole command, for running it inside this JVM. */
     public static CommandLine commandLine() {
-        return configured(new CommandLine(new Main()));
+        CommandLine root = new CommandLine(new Main());
+        commands().forEach(type -> root.addSubcommand(new CommandLine(type)));
+        return configured(root.addSubcommand(new CommandLine.HelpCommand()));
+    }
+
+    private static List<Class<?>> commands() {
+        List<Class<?>> commands = OWN_COMMANDS;
+        for (ExtraCommands extra : ServiceLoader.load(ExtraCommands.class)) commands = extra.addTo(commands);
+        return commands;
     }
 
     /** Sets up only the subcommand that is named, since reflecting on all of them takes longer than a short one runs. */
     private static CommandLine commandLineFor(String name) {
-        return Arrays.stream(Main.class.getAnnotation(Command.class).subcommands())
-                .filter(type -> type != CommandLine.HelpCommand.class
-                        && type.getAnnotation(Command.class).name().equals(name))
+        return commands().stream()
+                .filter(type -> type.getAnnotation(Command.class).name().equals(name))
                 .findFirst()
-                .map(type -> configured(new CommandLine(new Bare()).addSubcommand(new CommandLine(type))))
+                .map(type -> configured(new CommandLine(new Main()).addSubcommand(new CommandLine(type))))
                 .orElseGet(Main::commandLine);
     }
 
@@ -116,16 +117,10 @@ public final class Main {
                 // An entity's key may begin with '@'.
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setParameterExceptionHandler(Failures::reportUsage)
-                .setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, command.getErr()));
+                .setParameterExceptionHandler(FailureReports::reportUsage)
+                .setExecutionExceptionHandler(
+                        (failure, command, parsed) -> FailureReports.report(failure, command.getErr()));
     }
-
-    @Command(
-            name = "meshkeep",
-            mixinStandardHelpOptions = true,
-            versionProvider = Version.class,
-            scope = ScopeType.INHERIT)
-    static final class Bare {}
 
     static final class Version implements IVersionProvider {
         @Override

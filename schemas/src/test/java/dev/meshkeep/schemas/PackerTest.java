@@ -1,9 +1,8 @@
 package dev.meshkeep.schemas;
 
-import dev.meshkeep.schemas.entity.Entities;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.KeyedSave;

@@ -4,14 +4,14 @@ import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.testkit.internal.AuthoredContainers;
 import dev.meshkeep.testkit.internal.Conditions;
+import dev.meshkeep.testkit.internal.DiscardingObserver;
 import dev.meshkeep.testkit.internal.FolderStore;
 import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.testkit.internal.MemoryMesh;
-import dev.meshkeep.testkit.internal.DiscardingObserver;
 import dev.meshkeep.testkit.internal.Observer;
 import dev.meshkeep.testkit.internal.Timeline;
-import dev.meshkeep.testkit.internal.AuthoredContainers;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerBuilder;
 import dev.meshkeep.worker.link.Link;
@@ -140,9 +140,9 @@ public final class LocalMesh implements AutoCloseable {
 
         /** Nothing is kept: every call works, and an entity that leaves its worker other than by handover is gone. */
         public LocalMesh off() {
-            DiscardingObserver oblivion = new DiscardingObserver();
-            MemoryMesh mesh = mesh(oblivion);
-            oblivion.watch(mesh.topology().ledger(0));
+            DiscardingObserver discarder = new DiscardingObserver();
+            MemoryMesh mesh = mesh(discarder);
+            discarder.watch(mesh.storeService().ledger(0));
             return new LocalMesh(mesh, Map.of("cache.mode", "off"), () -> {});
         }
 

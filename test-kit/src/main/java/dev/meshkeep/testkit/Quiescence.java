@@ -46,20 +46,21 @@ final class Quiescence implements Observer {
     }
 
     /** What is not at rest, if anything. */
-    Optional<String> unrest(Broker broker, Collection<TestWorker> seats) {
+    Optional<String> unrest(Broker broker, Collection<TestWorker> testWorkers) {
         if (timeline.elapsedNanos() - disturbedNanos < STILL.toNanos())
             return Optional.of("entities or leases keep moving");
-        List<TestWorker> present = seats.stream().filter(TestWorker::isPresent).toList();
-        for (TestWorker seat : present) {
-            Health health = seat.worker.health();
-            String id = seat.worker.id();
+        List<TestWorker> present =
+                testWorkers.stream().filter(TestWorker::isPresent).toList();
+        for (TestWorker testWorker : present) {
+            Health health = testWorker.worker.health();
+            String id = testWorker.worker.id();
             if (!health.isMember()) return Optional.of(id + " is not admitted");
             if (health.verdictLag().compareTo(STILL.dividedBy(2)) > 0)
                 return Optional.of(id + " waits for the service");
-            if (!seat.worker.containers().stream().allMatch(Container::isReady))
+            if (!testWorker.worker.containers().stream().allMatch(Container::isReady))
                 return Optional.of(id + " is still restoring");
             if (broker.assigned(Lease.class)
-                    .anyMatch(lease -> lease.getSuspect() && lease.getOwner() == seat.host.incarnation())) {
+                    .anyMatch(lease -> lease.getSuspect() && lease.getOwner() == testWorker.host.incarnation())) {
                 return Optional.of(id + " has a suspect container to prove");
             }
         }
@@ -67,8 +68,8 @@ final class Quiescence implements Observer {
         if (present.isEmpty()) return Optional.empty();
         return broker.assigned(Member.class)
                 .filter(member -> member.getState() != MemberState.DEAD)
-                .filter(member ->
-                        present.stream().noneMatch(seat -> seat.host.incarnation() == member.getIncarnation()))
+                .filter(member -> present.stream()
+                        .noneMatch(testWorker -> testWorker.host.incarnation() == member.getIncarnation()))
                 .map(member -> member.getWorker() + " is away, and not yet fenced")
                 .findFirst();
     }

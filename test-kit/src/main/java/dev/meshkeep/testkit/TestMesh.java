@@ -10,11 +10,11 @@ import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Parked;
+import dev.meshkeep.testkit.internal.AuthoredContainers;
 import dev.meshkeep.testkit.internal.Conditions;
 import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.testkit.internal.MemoryMesh;
 import dev.meshkeep.testkit.internal.Timeline;
-import dev.meshkeep.testkit.internal.AuthoredContainers;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.ErrorHandler;
@@ -68,8 +68,8 @@ public final class TestMesh implements AutoCloseable {
     private final List<EntityType<?>> types;
     private final MemoryMesh mesh;
     private final Timeline timeline = new Timeline(0);
-    private final Quiescence calm = new Quiescence(timeline);
-    private final Map<String, TestWorker> seats = new LinkedHashMap<>();
+    private final Quiescence quiescence = new Quiescence(timeline);
+    private final Map<String, TestWorker> testWorkers = new LinkedHashMap<>();
     private final List<Throwable> errors = new ArrayList<>();
     private final SharedCache cache = SharedCache.open(Map.of("cache.mode", "memory"));
 
@@ -78,7 +78,7 @@ public final class TestMesh implements AutoCloseable {
         SplittableRandom random = new SplittableRandom(builder.seed);
         Conditions lan = () -> random.nextLong(200_000, 3_000_000);
         OrchestratorSettings settings = OrchestratorSettings.of(builder.partitions, Limits.DEFAULT_MAX_STATE_BYTES);
-        mesh = new MemoryMesh(timeline, ORIGIN_MS, random.split(), lan, settings, builder.world, calm);
+        mesh = new MemoryMesh(timeline, ORIGIN_MS, random.split(), lan, settings, builder.world, quiescence);
         mesh.startOrchestrator();
     }
 
@@ -103,13 +103,13 @@ public final class TestMesh implements AutoCloseable {
                 .start();
         G made = game.apply(worker);
         worker.listen(made);
-        TestWorker seat = new TestWorker(host, worker);
-        timeline.every(FRAME_NANOS, () -> seat.frame(POLL_BUDGET));
-        TestWorker replaced = seats.put(id, seat);
+        TestWorker testWorker = new TestWorker(host, worker);
+        timeline.every(FRAME_NANOS, () -> testWorker.frame(POLL_BUDGET));
+        TestWorker replaced = testWorkers.put(id, testWorker);
         try {
             runUntil("the admission of " + id, () -> worker.health().isMember());
         } catch (MeshException refused) {
-            seats.compute(id, (unused, own) -> replaced);
+            testWorkers.compute(id, (unused, own) -> replaced);
             throw refused;
         }
         return made;
@@ -117,7 +117,7 @@ public final class TestMesh implements AutoCloseable {
 
     /** The latest worker with this id. */
     public Worker worker(String id) {
-        return seat(id).worker;
+        return testWorker(id).worker;
     }
 
     /** What the games' callbacks have thrown so far. */
@@ -127,7 +127,7 @@ public final class TestMesh implements AutoCloseable {
 
     /** Runs a game's tick after each poll of its worker. */
     public void everyFrame(String id, Runnable tick) {
-        seat(id).tick = tick;
+        testWorker(id).tick = tick;
     }
 
     // Time
@@ -161,10 +161,10 @@ public final class TestMesh implements AutoCloseable {
      * every change that was marked before the call is saved. A game may go on saving meanwhile.
      */
     public void runUntilQuiet() {
-        calm.disturb();
+        quiescence.disturb();
         long endNanos = timeline.elapsedNanos() + PATIENCE.toNanos();
         while (true) {
-            Optional<String> unrest = calm.unrest(mesh.broker(), seats.values());
+            Optional<String> unrest = quiescence.unrest(mesh.broker(), testWorkers.values());
             if (unrest.isEmpty()) return;
             if (timeline.elapsedNanos() > endNanos)
                 throw new AssertionError("the mesh never came to rest: " + unrest.get());
@@ -176,34 +176,34 @@ public final class TestMesh implements AutoCloseable {
 
     /** Kills a worker. Any part of what it had sent may still land. */
     public void crash(String id) {
-        seat(id).host.crash();
+        testWorker(id).host.crash();
     }
 
     /** Stops a worker's whole process, as a long garbage collection does. */
     public void pause(String id) {
-        seat(id).host.setPaused(true);
+        testWorker(id).host.setPaused(true);
     }
 
     /** Takes a worker's network away. Its game runs on. */
     public void cutOff(String id) {
-        seat(id).host.setCutOff(true);
+        testWorker(id).host.setCutOff(true);
     }
 
     /** Ends a pause or a cut. */
     public void resume(String id) {
-        seat(id).host.setPaused(false);
-        seat(id).host.setCutOff(false);
+        testWorker(id).host.setPaused(false);
+        testWorker(id).host.setCutOff(false);
     }
 
-    /** Stops the topology and the orchestrator. Workers go on writing to the log. */
+    /** Stops the store and the orchestrator. Workers go on writing to the log. */
     public void pauseService() {
-        mesh.topology().setPaused(true);
+        mesh.storeService().setPaused(true);
         mesh.leader().setPaused(true);
     }
 
-    /** Stops the topology alone: leases still move, and no request gets a verdict. */
+    /** Stops the store alone: leases still move, and no request gets a verdict. */
     public void pauseStore() {
-        mesh.topology().setPaused(true);
+        mesh.storeService().setPaused(true);
     }
 
     /** Takes the broker away from everyone. */
@@ -214,13 +214,13 @@ public final class TestMesh implements AutoCloseable {
     /** Brings the broker back, and lets the service go on. */
     public void resumeService() {
         mesh.broker().setUp(true);
-        mesh.topology().setPaused(false);
+        mesh.storeService().setPaused(false);
         mesh.leader().setPaused(false);
     }
 
-    /** Kills the topology and the orchestrator, and starts them again. */
+    /** Kills the store and the orchestrator, and starts them again. */
     public void restartService() {
-        mesh.topology().crash();
+        mesh.storeService().crash();
         mesh.leader().crash();
         mesh.startOrchestrator();
     }
@@ -266,18 +266,18 @@ public final class TestMesh implements AutoCloseable {
 
     /** What a crash of every worker would leave of a key now. */
     public Optional<SavedEntity> stored(String key) {
-        return Optional.ofNullable(mesh.topology().record(key))
+        return Optional.ofNullable(mesh.storeService().record(key))
                 .map(record ->
                         Captures.view(key, record.getEntity(), mesh.broker().catalog()));
     }
 
     Entity record(String key) {
-        return requireNonNull(mesh.topology().record(key), key).getEntity();
+        return requireNonNull(mesh.storeService().record(key), key).getEntity();
     }
 
     /** Every record of a type, in the order of their keys. */
     public List<SavedEntity> stored(EntityType<?> type) {
-        return mesh.topology().records().entrySet().stream()
+        return mesh.storeService().records().entrySet().stream()
                 .filter(entry -> entry.getValue().getEntity().getTypeName().equals(type.name()))
                 .map(entry -> Captures.view(
                         entry.getKey(),
@@ -298,11 +298,11 @@ public final class TestMesh implements AutoCloseable {
         ErrorHandler.DEFAULT.handle(where, thrown);
     }
 
-    private TestWorker seat(String id) {
-        TestWorker seat = seats.get(id);
-        if (seat == null)
-            throw new IllegalArgumentException("there is no worker %s, only %s".formatted(id, seats.keySet()));
-        return seat;
+    private TestWorker testWorker(String id) {
+        TestWorker testWorker = testWorkers.get(id);
+        if (testWorker == null)
+            throw new IllegalArgumentException("there is no worker %s, only %s".formatted(id, testWorkers.keySet()));
+        return testWorker;
     }
 
     private void runUntil(String what, BooleanSupplier condition) {

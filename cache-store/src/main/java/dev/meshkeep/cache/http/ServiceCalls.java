@@ -20,7 +20,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests with the token, within a timeout, and again while the server says that it is busy. */
-final class ServiceCalls {
+public final class ServiceCalls {
     private static final int MAX_ERROR_BYTES = 65_536;
     private static final int QUOTED_ERROR_BYTES = 300;
 
@@ -30,7 +30,7 @@ final class ServiceCalls {
     private final Duration timeout;
     private @Nullable HttpClient http;
 
-    ServiceCalls(String url, String token, long maxObjectBytes, Duration timeout) {
+    public ServiceCalls(String url, String token, long maxObjectBytes, Duration timeout) {
         this.url = (url.contains("://") ? url : "http://" + url).replaceAll("/+$", "");
         this.token = token;
         this.maxBodyBytes = maxObjectBytes;
@@ -57,11 +57,11 @@ final class ServiceCalls {
         return http;
     }
 
-    HttpRequest.Builder to(String path) {
+    public HttpRequest.Builder to(String path) {
         return HttpRequest.newBuilder(URI.create(url + path)).header(Protocol.TOKEN_HEADER, token);
     }
 
-    HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException {
+    public HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException {
         long endNanos = System.nanoTime() + timeout.toNanos();
         try {
             while (true) {
@@ -103,13 +103,13 @@ final class ServiceCalls {
         }
     }
 
-    void expect(HttpResponse<byte[]> response, int... statuses) throws IOException {
+    public void expect(HttpResponse<byte[]> response, int... statuses) throws IOException {
         if (Arrays.stream(statuses).noneMatch(status -> status == response.statusCode())) {
             throw new IOException(describe(response));
         }
     }
 
-    String describe(HttpResponse<byte[]> response) {
+    public String describe(HttpResponse<byte[]> response) {
         byte[] body = response.body();
         String start = new String(body, 0, Math.min(body.length, QUOTED_ERROR_BYTES), UTF_8);
         String error = start.replaceFirst("^\\{\"ok\":false,\"error\":\"(.*)\"}$", "$1");

@@ -1,4 +1,4 @@
-/** The cache's HTTP protocol, from both ends. Only the serving end needs Jetty. */
+/** The cache's HTTP protocol, and the calls of its client. */
 @NullMarked
 package dev.meshkeep.cache.http;
 

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A version as a row of {@code entity} or {@code history}, and back. */
-final class Columns {
+public final class Columns {
     private record Column(
             String name, String type, IntFunction<Object[]> array, Function<Version, @Nullable Object> value) {}
 
@@ -97,7 +97,7 @@ final class Columns {
             .flatMap(List::stream)
             .toList();
 
-    static final String NAMES = joined(ALL, Column::name);
+    public static final String NAMES = joined(ALL, Column::name);
 
     /** Rows made of one array parameter for each column. */
     static final String FROM_ARRAYS = "select * from " + unnest(ALL);
@@ -113,7 +113,7 @@ final class Columns {
     private Columns() {}
 
     /** The columns, with expressions in place of some. */
-    static String namesWith(Map<String, String> expressions) {
+    public static String namesWith(Map<String, String> expressions) {
         return joined(ALL, column -> expressions.getOrDefault(column.name(), column.name()));
     }
 
@@ -138,7 +138,7 @@ final class Columns {
     }
 
     /** Reads a row that starts with {@link #NAMES}. */
-    static Version read(ResultSet r) throws SQLException {
+    public static Version read(ResultSet r) throws SQLException {
         Location location = new Location(r.getString(22), r.getString(23), r.getString(24), r.getString(25));
         Motion motion = new Motion();
         for (int field = 0; field < 10; field++) motion.put(field, r.getFloat(26 + field));

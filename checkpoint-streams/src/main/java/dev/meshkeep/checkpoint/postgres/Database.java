@@ -11,7 +11,7 @@ import org.flywaydb.core.api.FlywayException;
 
 /** Connections to the schema of one mesh's projection, which has the mesh's name. Nothing connects until it is used. */
 public final class Database implements AutoCloseable {
-    interface Work<T> {
+    public interface Work<T> {
         T run(Sql sql) throws SQLException;
     }
 
@@ -40,7 +40,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** Runs one transaction, and turns its failure into an {@link UnavailableException}. */
-    <T> T transact(Work<T> work) {
+    public <T> T transact(Work<T> work) {
         try (Sql sql = begin(Sql.PATIENCE)) {
             T result = work.run(sql);
             sql.commit();
@@ -51,7 +51,7 @@ public final class Database implements AutoCloseable {
     }
 
     /** A transaction, which closing rolls back unless it was committed. */
-    Sql begin(Duration patience) throws SQLException {
+    public Sql begin(Duration patience) throws SQLException {
         return new Sql(pool.getConnection(), schema, patience);
     }
 

@@ -1,9 +1,9 @@
 package dev.meshkeep.checkpoint.postgres;
 
 import dev.meshkeep.checkpoint.log.LogReader;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.SharedBarrier;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.MeshConfig;
 import java.time.Duration;
 import java.util.List;
@@ -37,12 +37,12 @@ public final class Freshness implements AutoCloseable {
                 () -> requester.barrier().thenApplyAsync(done -> LogReader.ends(client, partitions)));
     }
 
-    Database database() {
+    public Database database() {
         return database;
     }
 
     /** Even a read that need not be fresh is refused while the projection is only partly built. */
-    <T> T read(boolean fresh, Database.Work<T> query) {
+    public <T> T read(boolean fresh, Database.Work<T> query) {
         Map<TopicPartition, Long> ends = fresh ? barrier.await() : Map.of();
         long start = System.nanoTime();
         for (long pause = FIRST_PAUSE.toNanos(); ; pause = Math.min(pause * 3 / 2, LONGEST_PAUSE.toNanos())) {

@@ -109,7 +109,7 @@ public final class PostgresReader implements WorldReader {
     }
 
     /** PostgreSQL refuses NUL. Text that nothing stored can have becomes other text that nothing stored can have. */
-    static String comparable(String text) {
+    public static String comparable(String text) {
         boolean isStorable = text.indexOf(0) < 0 && UTF_8.newEncoder().canEncode(text);
         return isStorable ? text : "\1".repeat(Limits.MAX_TEXT_BYTES + 1);
     }

@@ -12,11 +12,11 @@ import org.apache.kafka.common.TopicPartition;
  * @param halted why it no longer follows Kafka, or empty
  * @param syncedAt it has everything that was accepted before this time, in Unix milliseconds
  */
-record ProjectionState(
+public record ProjectionState(
         String worldId, boolean complete, String halted, long syncedAt, Map<TopicPartition, Long> offsets) {
 
     /** Reading this also keeps a rebuild from emptying the tables until the transaction ends. */
-    static ProjectionState read(Sql sql) throws SQLException {
+    public static ProjectionState read(Sql sql) throws SQLException {
         Map<TopicPartition, Long> offsets = new HashMap<>();
         sql.list(
                         "select topic, partition, next_offset from progress",

@@ -32,7 +32,7 @@ public final class SchemaTable {
         });
     }
 
-    static SchemaCatalog read(Sql sql) throws SQLException {
+    public static SchemaCatalog read(Sql sql) throws SQLException {
         if (!exists(sql)) return new SchemaCatalog();
         return Catalogs.of(sql.list("select assignment from state_schema order by position", row -> row.getBytes(1)));
     }

@@ -11,12 +11,12 @@ import java.util.Collection;
 import java.util.List;
 
 /** One transaction. A parameter that is a collection of strings becomes an array. */
-final class Sql implements AutoCloseable {
-    interface RowReader<T> {
+public final class Sql implements AutoCloseable {
+    public interface RowReader<T> {
         T read(ResultSet row) throws SQLException;
     }
 
-    interface RowVisitor {
+    public interface RowVisitor {
         void visit(ResultSet row) throws SQLException;
     }
 
@@ -24,7 +24,7 @@ final class Sql implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(60);
 
     /** For statements that go through a whole table. */
-    static final Duration LONG_PATIENCE = Duration.ofHours(1);
+    public static final Duration LONG_PATIENCE = Duration.ofHours(1);
 
     private static final int FETCH_BYTES = 32 << 20;
 
@@ -43,7 +43,7 @@ final class Sql implements AutoCloseable {
         }
     }
 
-    static UnavailableException unavailable(SQLException e) {
+    public static UnavailableException unavailable(SQLException e) {
         Throwable cause = e.getCause() instanceof SQLException inner ? inner : e;
         return new UnavailableException(
                 "PostgreSQL: "
@@ -51,13 +51,13 @@ final class Sql implements AutoCloseable {
                 e);
     }
 
-    int update(String sql, Object... parameters) throws SQLException {
+    public int update(String sql, Object... parameters) throws SQLException {
         try (PreparedStatement statement = prepare(sql, parameters)) {
             return statement.executeUpdate();
         }
     }
 
-    <T> List<T> list(String sql, RowReader<T> reader, Object... parameters) throws SQLException {
+    public <T> List<T> list(String sql, RowReader<T> reader, Object... parameters) throws SQLException {
         List<T> all = new ArrayList<>();
         try (PreparedStatement statement = prepare(sql, parameters);
                 ResultSet rows = statement.executeQuery()) {
@@ -67,12 +67,12 @@ final class Sql implements AutoCloseable {
     }
 
     /** The first value of the first row, where null is 0. */
-    long number(String sql, Object... parameters) throws SQLException {
+    public long number(String sql, Object... parameters) throws SQLException {
         return list(sql, row -> row.getLong(1), parameters).get(0);
     }
 
     /** Goes through any number of rows, none of which has more bytes than given, a few at a time. */
-    void stream(String sql, long maxRowBytes, RowVisitor visitor, Object... parameters) throws SQLException {
+    public void stream(String sql, long maxRowBytes, RowVisitor visitor, Object... parameters) throws SQLException {
         try (PreparedStatement statement = prepare(sql, parameters)) {
             statement.setFetchSize((int) (1 + FETCH_BYTES / (maxRowBytes + 4_096)));
             try (ResultSet rows = statement.executeQuery()) {
@@ -81,11 +81,11 @@ final class Sql implements AutoCloseable {
         }
     }
 
-    Object array(String type, Object[] values) throws SQLException {
+    public Object array(String type, Object[] values) throws SQLException {
         return connection.createArrayOf(type, values);
     }
 
-    void commit() throws SQLException {
+    public void commit() throws SQLException {
         connection.commit();
     }
 

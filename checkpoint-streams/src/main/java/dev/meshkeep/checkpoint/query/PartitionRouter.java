@@ -1,9 +1,9 @@
 package dev.meshkeep.checkpoint.query;
 
 import dev.meshkeep.checkpoint.query.Query.Answer;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.SharedBarrier;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

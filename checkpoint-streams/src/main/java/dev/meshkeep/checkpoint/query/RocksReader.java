@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Reads the world from the topology's own stores. Every partition answers, or the read fails. */
+/** Reads the world from the store's own RocksDB. Every partition answers, or the read fails. */
 public final class RocksReader implements WorldReader {
     /** A page takes at most so many turns through the partitions to fill. */
     private static final int TURNS_PER_PAGE = 16;

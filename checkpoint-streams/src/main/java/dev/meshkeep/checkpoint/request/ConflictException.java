@@ -13,7 +13,7 @@ public final class ConflictException extends RuntimeException {
         this(message, Map.of());
     }
 
-    ConflictException(String message, Map<String, @Nullable Object> present) {
+    public ConflictException(String message, Map<String, @Nullable Object> present) {
         super(message);
         this.present = present;
     }

@@ -1,7 +1,6 @@
 package dev.meshkeep.checkpoint.request;
 
 import dev.meshkeep.checkpoint.read.UnavailableException;
-
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Reply;
 import java.util.ArrayList;

@@ -1,7 +1,6 @@
 package dev.meshkeep.checkpoint.request;
 
 import dev.meshkeep.checkpoint.read.UnavailableException;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -44,7 +44,7 @@ final class ReplyReader implements AutoCloseable {
     }
 
     private void run() {
-        String late = "the topology gave no verdict within %d ms".formatted(timeout.toMillis());
+        String late = "the store gave no verdict within %d ms".formatted(timeout.toMillis());
         boolean missedSome = false;
         while (open) {
             try {

@@ -1,9 +1,8 @@
 package dev.meshkeep.checkpoint.request;
 
-import dev.meshkeep.checkpoint.read.UnavailableException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.Outstanding.Pending;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
@@ -37,7 +36,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 
 /**
- * Sends requests and gives the topology's committed verdicts. Safe on any thread; requests are judged in the order of
+ * Sends requests and gives the store's committed verdicts. Safe on any thread; requests are judged in the order of
  * the calls. A call blocks only while the send buffer is full.
  *
  * <p>Every future ends within the timeout, at worst with an {@link UnavailableException}. Futures complete on the
@@ -81,7 +80,7 @@ public final class Requester implements AutoCloseable {
         return open(config, DEFAULT_TIMEOUT);
     }
 
-    /** Connects, which needs Kafka and the mesh's topics but not the topology. */
+    /** Connects, which needs Kafka and the mesh's topics but not the store. */
     public static Requester open(MeshConfig config, Duration timeout) {
         Consumer<byte[], byte[]> consumer = config.consumer(Map.of("max.poll.records", 10_000));
         try {

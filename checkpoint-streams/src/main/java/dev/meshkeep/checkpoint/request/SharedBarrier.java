@@ -1,7 +1,6 @@
 package dev.meshkeep.checkpoint.request;
 
 import dev.meshkeep.checkpoint.read.UnavailableException;
-
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -1,4 +1,4 @@
-/** Requests to the topology from senders that have no incarnation: the orchestrator, readers and tools. */
+/** Requests to the store from senders that have no incarnation: the orchestrator, readers and tools. */
 @NullMarked
 package dev.meshkeep.checkpoint.request;
 

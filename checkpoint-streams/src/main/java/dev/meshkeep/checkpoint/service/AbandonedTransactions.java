@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Aborts the topology's transactions that have outlived their timeout. One that a lost instance left open holds up its
+ * Aborts the store's transactions that have outlived their timeout. One that a lost instance left open holds up its
  * successor and every reader of replies, and a broker looks for such transactions only every ten seconds.
  */
 final class AbandonedTransactions {
@@ -39,7 +39,9 @@ final class AbandonedTransactions {
                 .filterOnDuration(timeoutMs)
                 .timeoutMs(PATIENCE_MS);
         try {
-            List<String> ids = KafkaFutures.await(admin.listTransactions(overdue).all()).stream()
+            List<String> ids = KafkaFutures.await(
+                            admin.listTransactions(overdue).all())
+                    .stream()
                     .map(TransactionListing::transactionalId)
                     .filter(ours.asMatchPredicate())
                     .toList();

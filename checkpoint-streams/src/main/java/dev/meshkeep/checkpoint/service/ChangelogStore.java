@@ -2,9 +2,9 @@ package dev.meshkeep.checkpoint.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.checkpoint.service.StreamTransaction.State;
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.PartitionStore;
-import dev.meshkeep.checkpoint.service.StreamTransaction.State;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import java.util.Collection;
 import java.util.Map;

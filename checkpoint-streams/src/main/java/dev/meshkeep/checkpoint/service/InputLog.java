@@ -26,7 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Watches over the checkpoints topic. The topology's committed offsets are the record of how far it has read, and their
+ * Watches over the checkpoints topic. The store's committed offsets are the record of how far it has read, and their
  * number is the record of how many partitions the mesh has.
  */
 final class InputLog implements Changelog.Origin {
@@ -87,7 +87,7 @@ final class InputLog implements Changelog.Origin {
                 .sum();
     }
 
-    /** Throws {@link LogException} if the topology must not go on, and otherwise gives its committed offsets. */
+    /** Throws {@link LogException} if the store must not go on, and otherwise gives its committed offsets. */
     private Map<TopicPartition, Long> check() {
         // The starts come first: read second, they could show another instance's trim beyond the offsets that we saw.
         Map<TopicPartition, Long> starts = offsets(OffsetSpec.earliest());
@@ -108,7 +108,7 @@ final class InputLog implements Changelog.Origin {
     }
 
     private void reportGap(TopicPartition partition, long next, long start) {
-        String gap = "offsets %d to %d of partition %d of %s were deleted before the topology committed them"
+        String gap = "offsets %d to %d of partition %d of %s were deleted before the store committed them"
                 .formatted(next, start - 1, partition.partition(), partition.topic());
         if (!skipLostInput) {
             throw new LogException(gap + ". The saves among them are lost, though none was acknowledged. To go on "

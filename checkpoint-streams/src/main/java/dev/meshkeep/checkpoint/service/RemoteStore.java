@@ -10,7 +10,7 @@ import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
 import dev.meshkeep.schemas.wire.Wire;
 
-/** The store, for a process that runs no topology: every read goes to the instance that has the partition. */
+/** The store, for a process that runs no part of it: every read goes to the instance that has the partition. */
 public final class RemoteStore implements AutoCloseable {
     private final Requester requester;
     private final StoreDirectory directory;

@@ -2,7 +2,7 @@ package dev.meshkeep.checkpoint.service;
 
 import java.util.concurrent.atomic.LongAdder;
 
-/** Counts of what the topology did. */
+/** Counts of what the store did. */
 record StoreCounters(LongAdder requests, LongAdder versions, LongAdder refusals, LongAdder quarantined) {
     StoreCounters() {
         this(new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder());

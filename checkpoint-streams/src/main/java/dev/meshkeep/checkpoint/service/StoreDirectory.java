@@ -23,7 +23,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Tells a process that runs no topology which instance has a partition. The consumer group knows each partition's
+ * Tells a process that runs no part of the store which instance has a partition. The consumer group knows each partition's
  * member, and each instance writes its address into the layout topic.
  */
 public final class StoreDirectory implements AutoCloseable {
@@ -52,7 +52,8 @@ public final class StoreDirectory implements AutoCloseable {
         String key = KEY_PREFIX + StreamsSettings.instanceId(settings.stateFolder());
         byte[] address = String.valueOf(settings.advertisedUrl()).getBytes(UTF_8);
         try (Producer<byte[], byte[]> producer = config.producer(Map.of())) {
-            KafkaFutures.await(producer.send(new ProducerRecord<>(config.topics().layout(), key.getBytes(UTF_8), address)));
+            KafkaFutures.await(
+                    producer.send(new ProducerRecord<>(config.topics().layout(), key.getBytes(UTF_8), address)));
         }
     }
 

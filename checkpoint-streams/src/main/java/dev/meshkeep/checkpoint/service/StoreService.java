@@ -34,7 +34,7 @@ import org.rocksdb.NativeLibraryLoader;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One instance of the topology, with its stores and their reads. The mesh's topics must exist. */
+/** One instance of the store, with its partitions and their reads. The mesh's topics must exist. */
 public final class StoreService implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StoreService.class);
     private static final Duration TRIM_EVERY = Duration.ofSeconds(1);
@@ -85,8 +85,7 @@ public final class StoreService implements AutoCloseable {
         streams = new KafkaStreams(RuleProcessor.topology(shared, stores), streamsSettings, clients);
         streams.setUncaughtExceptionHandler(this::onFailure);
         streams.setStateListener((now, before) -> {
-            if (now == KafkaStreams.State.ERROR)
-                failure.complete(new IllegalStateException("the topology has stopped"));
+            if (now == KafkaStreams.State.ERROR) failure.complete(new IllegalStateException("the store has stopped"));
         });
         try {
             streams.start();
@@ -109,7 +108,7 @@ public final class StoreService implements AutoCloseable {
     }
 
     /**
-     * Starts the topology, and returns before it {@linkplain #isReady is ready}.
+     * Starts the store, and returns before it {@linkplain #isReady is ready}.
      *
      * @throws LogException if the topic has another partition count than the mesh, or has lost unread requests
      */
@@ -142,7 +141,7 @@ public final class StoreService implements AutoCloseable {
         return !failure.isDone() && streams.state() == KafkaStreams.State.RUNNING && probe.isAnswered();
     }
 
-    /** Completes with the cause, in words for an operator, if the topology stops for good. */
+    /** Completes with the cause, in words for an operator, if the store stops for good. */
     public CompletableFuture<RuntimeException> failure() {
         return failure.copy();
     }
@@ -200,7 +199,7 @@ public final class StoreService implements AutoCloseable {
         }
 
         if (failure.isDone()) return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-        LOG.warn("The topology failed and starts again from its last commit", thrown);
+        LOG.warn("The store failed and starts again from its last commit", thrown);
         LockSupport.parkNanos(PAUSE_BEFORE_RETRY.toNanos());
         return StreamThreadExceptionResponse.REPLACE_THREAD;
     }

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one instance runs the topology.
+ * How one instance runs the store.
  *
  * @param stateFolder holds the stores, which can always be rebuilt from Kafka, and the instance's identity
  * @param memoryBytes the ceiling for all stores together, RocksDB's memory included
@@ -37,7 +37,7 @@ public record StoreSettings(
         }
         if (threads < 1 || standbys < 0) {
             throw new IllegalArgumentException(
-                    "the topology cannot run with %d threads and %d standbys".formatted(threads, standbys));
+                    "the store cannot run with %d threads and %d standbys".formatted(threads, standbys));
         }
     }
 
@@ -50,6 +50,6 @@ public record StoreSettings(
 
     @Override
     public String toString() {
-        return "the topology in %s, with %d threads and %d MiB".formatted(stateFolder, threads, memoryBytes >> 20);
+        return "the store in %s, with %d threads and %d MiB".formatted(stateFolder, threads, memoryBytes >> 20);
     }
 }

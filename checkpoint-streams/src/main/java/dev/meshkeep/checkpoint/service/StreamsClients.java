@@ -13,7 +13,7 @@ import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 
-/** The Kafka clients of the topology. */
+/** The Kafka clients of the store. */
 final class StreamsClients extends DefaultKafkaClientSupplier {
     private final Set<Producer<?, ?>> producers = Collections.newSetFromMap(new WeakHashMap<>());
     private final Set<Consumer<?, ?>> consumers = Collections.newSetFromMap(new WeakHashMap<>());

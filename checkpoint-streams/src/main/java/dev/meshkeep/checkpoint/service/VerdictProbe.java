@@ -23,7 +23,7 @@ final class VerdictProbe {
         this.local = local;
     }
 
-    /** A topology that fails again and again has its partitions only for moments, so each is watched until it answers. */
+    /** A store that fails again and again has its partitions only for moments, so each is watched until it answers. */
     void watch(int partition) {
         watched.add(partition);
     }

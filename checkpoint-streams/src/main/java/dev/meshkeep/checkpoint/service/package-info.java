@@ -1,4 +1,4 @@
-/** The Kafka Streams topology around the rule, and the service that runs it. */
+/** Runs the store: the rule and its partitions, on Kafka Streams. */
 @NullMarked
 package dev.meshkeep.checkpoint.service;
 

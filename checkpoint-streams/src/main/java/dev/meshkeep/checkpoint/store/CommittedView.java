@@ -43,10 +43,10 @@ public final class CommittedView {
 
     /** The encoded record of a key, unless it is absent or deleted. */
     public byte @Nullable [] get(String key) {
-        return read(() -> Optional.ofNullable(disk.get(RocksFormat.FILINGS + key))
+        return read(() -> Optional.ofNullable(disk.get(RocksFormat.INDEX_ENTRIES + key))
                         .map(RocksFormat::decode)
-                        .filter(filing -> !filing.deleted())
-                        .map(filing -> record(key, filing)))
+                        .filter(indexEntry -> !indexEntry.deleted())
+                        .map(indexEntry -> record(key, indexEntry)))
                 .orElse(null);
     }
 
@@ -78,11 +78,11 @@ public final class CommittedView {
                 String start = Collections.max(List.of(from, prefix, stretch.from()), Ledger.KEY_ORDER);
                 disk.scan(stretch.prefix(), start, (key, value) -> {
                     if (!key.startsWith(prefix) || !stretch.reaches(key)) return false;
-                    IndexEntry filing = RocksFormat.decode(
-                            stretch.prefix().equals(RocksFormat.FILINGS)
+                    IndexEntry indexEntry = RocksFormat.decode(
+                            stretch.prefix().equals(RocksFormat.INDEX_ENTRIES)
                                     ? value.get()
-                                    : Objects.requireNonNull(disk.get(RocksFormat.FILINGS + key), key));
-                    boolean goOn = (!filing.mayMatch(filter) || visitor.visit(key, () -> record(key, filing)))
+                                    : Objects.requireNonNull(disk.get(RocksFormat.INDEX_ENTRIES + key), key));
+                    boolean goOn = (!indexEntry.mayMatch(filter) || visitor.visit(key, () -> record(key, indexEntry)))
                             && --left[0] > 0;
                     if (!goOn) last[0] = key;
                     return goOn;
@@ -124,7 +124,7 @@ public final class CommittedView {
             while (inputOffset < offset) {
                 long leftNanos = deadline - System.nanoTime();
                 checkOpen();
-                if (leftNanos <= 0) throw new UnavailableException("the topology is behind the log");
+                if (leftNanos <= 0) throw new UnavailableException("the store is behind the log");
                 TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
             }
         } catch (InterruptedException e) {
@@ -138,8 +138,8 @@ public final class CommittedView {
         notifyAll();
     }
 
-    private byte[] record(String key, IndexEntry filing) {
-        return newest(key, () -> Objects.requireNonNull(disk.get(RocksFormat.recordsIn(filing.place()) + key), key))
+    private byte[] record(String key, IndexEntry indexEntry) {
+        return newest(key, () -> Objects.requireNonNull(disk.get(RocksFormat.recordsIn(indexEntry.place()) + key), key))
                 .get();
     }
 

@@ -24,7 +24,7 @@ record KeyLists(Disk disk, SlotCache cache, SlotLoader loader, OpenChanges open)
 
     List<String> keys(String after, int limit) {
         List<String> keys = new ArrayList<>();
-        disk.scan(RocksFormat.FILINGS, Disk.after(after), (key, value) -> {
+        disk.scan(RocksFormat.INDEX_ENTRIES, Disk.after(after), (key, value) -> {
             Slot slot = cache.find(key);
             if (slot == null || open.header(slot) != null) keys.add(key);
             return keys.size() < limit;

@@ -132,10 +132,10 @@ final class Records {
             behind.add(slot);
             return;
         }
-        IndexEntry old = slot.filing();
+        IndexEntry old = slot.indexEntry();
         behind.grew(slot, cache.fill(slot, header, version.whole()));
         if (version.pose() != null) grew(slot, slot.setPose(version.pose()));
-        refile(slot.key, old, slot.filing());
+        refile(slot.key, old, slot.indexEntry());
         stage(slot);
     }
 
@@ -145,7 +145,7 @@ final class Records {
             cache.listings().remove(from.place(), key);
         }
         if (to != null) cache.listings().add(to.place(), key);
-        disk.stage(RocksFormat.FILINGS + key, to == null ? null : RocksFormat.encode(to));
+        disk.stage(RocksFormat.INDEX_ENTRIES + key, to == null ? null : RocksFormat.encode(to));
         List<String> before = RocksFormat.indexesOf(key, from);
         List<String> now = RocksFormat.indexesOf(key, to);
         for (String index : before) if (!now.contains(index)) disk.stage(index + key, null);
@@ -159,8 +159,8 @@ final class Records {
 
     /** Stages a slot's committed record. */
     void stage(Slot slot) {
-        IndexEntry filing = slot.filing();
-        if (filing != null) disk.stage(RocksFormat.recordsIn(filing.place()) + slot.key, encoded(slot));
+        IndexEntry indexEntry = slot.indexEntry();
+        if (indexEntry != null) disk.stage(RocksFormat.recordsIn(indexEntry.place()) + slot.key, encoded(slot));
         slot.dirty = false;
     }
 

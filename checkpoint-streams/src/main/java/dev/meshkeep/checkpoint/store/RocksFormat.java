@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class RocksFormat {
-    /** The keys of the filings or of an index, from one key until before another, or with null to the end. */
+    /** The keys of the index entries or of an index, from one key until before another, or with null to the end. */
     record Stretch(String prefix, String from, @Nullable String until) {
         boolean reaches(String key) {
             return until == null || Ledger.KEY_ORDER.compare(key, until) < 0;
@@ -33,7 +33,7 @@ final class RocksFormat {
     /** A store with another version is rebuilt from the changelogs. */
     static final int VERSION = 2;
 
-    static final String FILINGS = "f";
+    static final String INDEX_ENTRIES = "f";
     static final String ROWS = "r";
     static final String SCOPES = "s";
 
@@ -52,12 +52,12 @@ final class RocksFormat {
     }
 
     /** The prefixes of the indexes that list a record. Most are in the public world, so listing those would narrow little. */
-    static List<String> indexesOf(String key, @Nullable IndexEntry filing) {
-        if (filing == null || filing.deleted()) return List.of();
+    static List<String> indexesOf(String key, @Nullable IndexEntry indexEntry) {
+        if (indexEntry == null || indexEntry.deleted()) return List.of();
         List<String> indexes = new ArrayList<>();
-        if (!key.startsWith(filing.type() + ':')) indexes.add(ofType(filing.type()));
-        if (!filing.scope().isEmpty()) indexes.add(inScope(filing.scope()));
-        if (filing.owned()) indexes.add(OWNED);
+        if (!key.startsWith(indexEntry.type() + ':')) indexes.add(ofType(indexEntry.type()));
+        if (!indexEntry.scope().isEmpty()) indexes.add(inScope(indexEntry.scope()));
+        if (indexEntry.owned()) indexes.add(OWNED);
         return indexes;
     }
 
@@ -67,10 +67,10 @@ final class RocksFormat {
         String type = filter.typeName();
         if (scope != null && !scope.isEmpty()) return List.of(new Stretch(inScope(scope), "", null));
         if (Boolean.TRUE.equals(filter.owned())) return List.of(new Stretch(OWNED, "", null));
-        if (type == null) return List.of(new Stretch(FILINGS, "", null));
+        if (type == null) return List.of(new Stretch(INDEX_ENTRIES, "", null));
         return List.of(
                 new Stretch(ofType(type), "", type + ':'),
-                new Stretch(FILINGS, type + ':', type + ';'),
+                new Stretch(INDEX_ENTRIES, type + ':', type + ';'),
                 new Stretch(ofType(type), type + ';', null));
     }
 
@@ -82,9 +82,9 @@ final class RocksFormat {
         return "c" + scope + '\0';
     }
 
-    static byte[] encode(IndexEntry filing) {
-        char kind = filing.deleted() ? 'd' : filing.owned() ? 'o' : 'e';
-        return (kind + filing.place() + '\0' + filing.scope() + '\0' + filing.type()).getBytes(UTF_8);
+    static byte[] encode(IndexEntry indexEntry) {
+        char kind = indexEntry.deleted() ? 'd' : indexEntry.owned() ? 'o' : 'e';
+        return (kind + indexEntry.place() + '\0' + indexEntry.scope() + '\0' + indexEntry.type()).getBytes(UTF_8);
     }
 
     static IndexEntry decode(byte[] bytes) {

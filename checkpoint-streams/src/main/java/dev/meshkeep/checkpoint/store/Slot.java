@@ -17,7 +17,7 @@ final class Slot {
     /** For the version and sequence, whose encodings grow. */
     private static final int SPARE_BYTES = 16;
 
-    /** This object, its share of the table, and the headers of its key and array, and a share of its filing. */
+    /** This object, its share of the table, and the headers of its key and array, and a share of its index entry. */
     private static final int OVERHEAD_BYTES = 236;
 
     final String key;
@@ -45,7 +45,7 @@ final class Slot {
     private long sequence;
     private long unloadedUnder;
     private boolean restorable;
-    private @Nullable IndexEntry filing;
+    private @Nullable IndexEntry indexEntry;
     private byte @Nullable [] bytes;
     private int length;
 
@@ -64,13 +64,13 @@ final class Slot {
         return keyLength > 0
                 && key.length() == keyLength
                 && (key.charAt(keyLength - 1) | version | sequence | base | length | pose.length) != -1
-                && filing != null;
+                && indexEntry != null;
     }
 
     /** Null if the key has no record. */
     @Nullable
     Header header() {
-        return filing == null
+        return indexEntry == null
                 ? null
                 : new Header(
                         epoch,
@@ -78,20 +78,20 @@ final class Slot {
                         holder,
                         sequence,
                         unloadedUnder,
-                        filing.deleted(),
+                        indexEntry.deleted(),
                         restorable,
-                        filing.owned(),
-                        filing.place(),
-                        filing.scope(),
-                        filing.type());
+                        indexEntry.owned(),
+                        indexEntry.place(),
+                        indexEntry.scope(),
+                        indexEntry.type());
     }
 
     /** Whether a version would be listed and counted as this one is. */
     boolean isFiledLike(@Nullable Header other) {
-        return other != null && filing != null && filing.fits(other);
+        return other != null && indexEntry != null && indexEntry.fits(other);
     }
 
-    /** Takes all of a header but its filing. */
+    /** Takes all of a header but its index entry. */
     void update(Header header) {
         epoch = header.epoch();
         version = header.version();
@@ -103,12 +103,12 @@ final class Slot {
 
     /** Null if the key has no record. */
     @Nullable
-    IndexEntry filing() {
-        return filing;
+    IndexEntry indexEntry() {
+        return indexEntry;
     }
 
     void refile(@Nullable IndexEntry to) {
-        filing = to;
+        indexEntry = to;
         if (to == null) bytes = null;
     }
 

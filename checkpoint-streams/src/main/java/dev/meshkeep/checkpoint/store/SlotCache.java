@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The slots of one partition, evicted by second chance. Readers may call {@link #find}; the rest is the writer's. */
 final class SlotCache {
-    private static final int MAX_FILINGS = 8_192;
+    private static final int MAX_INDEX_ENTRIES = 8_192;
 
     private final StoreMemory memory;
     private final SlotTable slots = new SlotTable();
     private final Deque<Slot> clock = new ArrayDeque<>();
     /** The slots of a place share one, which then stays in the processor's cache. */
-    private final Map<IndexEntry, IndexEntry> filings = new HashMap<>();
+    private final Map<IndexEntry, IndexEntry> indexEntries = new HashMap<>();
 
     private final Listings listings = new Listings();
     private long listedBytes;
@@ -52,8 +52,8 @@ final class SlotCache {
     /** Gives a slot a version that may be filed elsewhere, and says by how many bytes it grew. */
     int fill(Slot slot, @Nullable Header header, byte @Nullable [] record) {
         int before = slot.heapBytes();
-        if (filings.size() >= MAX_FILINGS) filings.clear();
-        slot.refile(header == null ? null : filings.computeIfAbsent(IndexEntry.of(header), same -> same));
+        if (indexEntries.size() >= MAX_INDEX_ENTRIES) indexEntries.clear();
+        slot.refile(header == null ? null : indexEntries.computeIfAbsent(IndexEntry.of(header), same -> same));
         if (header != null && record != null) {
             slot.update(header);
             slot.setRecord(record);
@@ -82,8 +82,8 @@ final class SlotCache {
                 slot.used = false;
                 clock.add(slot);
             } else {
-                IndexEntry filing = slot.filing();
-                if (filing != null) listings.drop(filing.place());
+                IndexEntry indexEntry = slot.indexEntry();
+                if (indexEntry != null) listings.drop(indexEntry.place());
                 slots.remove(slot);
                 bytes -= slot.heapBytes();
             }

@@ -28,18 +28,19 @@ record SlotLoader(Disk disk, Framing<EntityRecord> framing, SlotCache cache) {
     }
 
     private void fetch(List<String> missing) {
-        List<byte @Nullable []> filings =
-                disk.getAll(missing.stream().map(key -> RocksFormat.FILINGS + key).toList());
+        List<byte @Nullable []> indexEntries = disk.getAll(
+                missing.stream().map(key -> RocksFormat.INDEX_ENTRIES + key).toList());
         List<String> stored = new ArrayList<>();
         List<String> addresses = new ArrayList<>();
         for (int i = 0; i < missing.size(); i++) {
             String key = missing.get(i);
-            byte[] filing = filings.get(i);
-            if (filing == null) {
+            byte[] indexEntry = indexEntries.get(i);
+            if (indexEntry == null) {
                 cache.add(key);
             } else {
                 stored.add(key);
-                addresses.add(RocksFormat.recordsIn(RocksFormat.decode(filing).place()) + key);
+                addresses.add(
+                        RocksFormat.recordsIn(RocksFormat.decode(indexEntry).place()) + key);
             }
         }
         List<byte @Nullable []> records = disk.getAll(addresses);

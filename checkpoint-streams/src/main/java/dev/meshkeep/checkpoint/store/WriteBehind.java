@@ -14,7 +14,7 @@ final class WriteBehind {
     /** A point in the changelog: the last offset before it, the cost of replaying up to it, and its time. */
     record Mark(long offset, long replayBytes, long atMs) {}
 
-    /** Decoding and filing a record costs as much as reading this many bytes more. */
+    /** Decoding and index entry a record costs as much as reading this many bytes more. */
     private static final int REPLAY_BYTES_PER_RECORD = 300;
 
     private static final long MAX_WAIT_MS = 15_000;

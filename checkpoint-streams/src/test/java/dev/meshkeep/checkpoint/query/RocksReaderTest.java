@@ -6,7 +6,7 @@ import dev.meshkeep.checkpoint.service.StoreService;
 
 class RocksReaderTest extends WorldReaderContract {
     @Override
-    protected WorldReader open(LiveMesh mesh, StoreService topology) {
-        return topology.reader();
+    protected WorldReader open(LiveMesh mesh, StoreService storeService) {
+        return storeService.reader();
     }
 }

@@ -1,16 +1,15 @@
 package dev.meshkeep.checkpoint.query;
 
-import dev.meshkeep.checkpoint.read.Filter;
-import dev.meshkeep.checkpoint.read.ScanPage;
-import dev.meshkeep.checkpoint.read.StoredEntity;
-import dev.meshkeep.checkpoint.read.WorldReader;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.checkpoint.read.Filter;
+import dev.meshkeep.checkpoint.read.ScanPage;
+import dev.meshkeep.checkpoint.read.StoredEntity;
+import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.service.StoreService;
 import dev.meshkeep.schemas.Limits;
@@ -36,7 +35,7 @@ public abstract class WorldReaderContract {
     protected WorldReader reader;
 
     /** Gives the reader under test. The mesh closes what it {@linkplain LiveMesh#own owns}. */
-    protected abstract WorldReader open(LiveMesh mesh, StoreService topology) throws Exception;
+    protected abstract WorldReader open(LiveMesh mesh, StoreService storeService) throws Exception;
 
     @BeforeAll
     void startMesh() throws Exception {

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** The topology when a commit fails or never comes. These tests mostly wait, so they do it side by side. */
+/** The store when a commit fails or never comes. These tests mostly wait, so they do it side by side. */
 @Execution(ExecutionMode.CONCURRENT)
 class FailedCommitTest {
     private static final Entity CRATE = Entities.in("yard", new byte[] {1, 0, 0});

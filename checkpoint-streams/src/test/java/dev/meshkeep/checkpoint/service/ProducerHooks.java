@@ -7,7 +7,7 @@ import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
-/** Lets a test act at an exact point of the topology's transaction. */
+/** Lets a test act at an exact point of the store's transaction. */
 public final class ProducerHooks implements ProducerInterceptor<byte[], byte[]> {
     /**
      * @param onSend runs on the stream thread, in the middle of judging

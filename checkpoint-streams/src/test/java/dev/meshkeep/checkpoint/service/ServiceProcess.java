@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 
-/** The topology in a small JVM of its own, which a test can kill or pause. It prints its figures all the time. */
+/** The store in a small JVM of its own, which a test can kill or pause. It prints its figures all the time. */
 final class ServiceProcess implements AutoCloseable {
     static final int HEAP_MIB = 160;
     static final long CEILING_BYTES = 48L << 20;
@@ -48,8 +48,8 @@ final class ServiceProcess implements AutoCloseable {
     public static void main(String[] arguments) {
         Map<String, String> settings = new HashMap<>();
         for (int i = 1; i < arguments.length; i += 2) settings.put(arguments[i], arguments[i + 1]);
-        StoreService service = StoreService.start(
-                MeshConfig.of(settings), Tuned.withMemory(Path.of(arguments[0]), CEILING_BYTES));
+        StoreService service =
+                StoreService.start(MeshConfig.of(settings), Tuned.withMemory(Path.of(arguments[0]), CEILING_BYTES));
         while (!service.failure().isDone()) {
             StoreStats now = service.stats();
             System.out.println(

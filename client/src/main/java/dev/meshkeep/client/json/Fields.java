@@ -4,21 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 
 /** The fields of a JSON object. One that is missing or null has its default, and one of the wrong type is named. */
-record Fields(JsonNode json) {
-    String text(String name) {
+public record Fields(JsonNode json) {
+    public String text(String name) {
         JsonNode value = json.path(name);
         if (isAbsent(value)) return "";
         if (!value.isTextual()) throw wrong(name, "a string");
         return value.textValue();
     }
 
-    boolean flag(String name) {
+    public boolean flag(String name) {
         JsonNode value = json.path(name);
         if (!isAbsent(value) && !value.isBoolean()) throw wrong(name, "true or false");
         return value.booleanValue();
     }
 
-    long whole(String name, long most) {
+    public long whole(String name, long most) {
         JsonNode value = json.path(name);
         if (isAbsent(value)) return 0;
         if (!value.canConvertToExactIntegral()
@@ -51,7 +51,7 @@ record Fields(JsonNode json) {
         return defaults;
     }
 
-    List<String> texts(String name, int most) {
+    public List<String> texts(String name, int most) {
         JsonNode value = json.path(name);
         if (isAbsent(value)) return List.of();
         if (!value.isArray() || !value.valueStream().allMatch(JsonNode::isTextual)) {

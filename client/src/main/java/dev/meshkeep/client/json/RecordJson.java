@@ -56,7 +56,7 @@ public final class RecordJson {
             .build());
 
     /** The state is not base64. */
-    static final class BadStateException extends IllegalArgumentException {
+    public static final class BadStateException extends IllegalArgumentException {
         private static final long serialVersionUID = 1;
 
         BadStateException(IllegalArgumentException cause) {

@@ -1,11 +1,10 @@
 package dev.meshkeep.history.archive;
 
+import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.replay.World;
-
-import dev.meshkeep.history.replay.Erasures;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.history.snapshot.SnapshotFolder;
 import dev.meshkeep.history.snapshot.SnapshotReader;
 import java.time.Instant;

@@ -1,17 +1,16 @@
 package dev.meshkeep.history.editing;
 
-import dev.meshkeep.checkpoint.request.ConflictException;
-
-import dev.meshkeep.history.versions.Difference;
-import dev.meshkeep.history.versions.State;
 import dev.meshkeep.checkpoint.read.StoredEntity;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.checkpoint.request.ConflictException;
 import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.checkpoint.request.Procedure.Ask;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.rule.EpochRule;
-import dev.meshkeep.schemas.entity.Entities;
+import dev.meshkeep.history.versions.Difference;
+import dev.meshkeep.history.versions.State;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.Patches;
 import dev.meshkeep.schemas.event.Amend;
 import dev.meshkeep.schemas.event.Barrier;

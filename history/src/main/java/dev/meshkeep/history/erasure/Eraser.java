@@ -1,11 +1,10 @@
 package dev.meshkeep.history.erasure;
 
-import dev.meshkeep.history.replay.Erasures;
-
 import dev.meshkeep.checkpoint.log.LogReader;
-import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.service.ReplyRetention;
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;

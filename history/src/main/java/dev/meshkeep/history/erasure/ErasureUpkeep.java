@@ -1,8 +1,7 @@
 package dev.meshkeep.history.erasure;
 
-import dev.meshkeep.history.replay.Erasures;
-
 import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.snapshot.Snapshots;
 import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.meshkeep.history.imports;
 
-import dev.meshkeep.history.replay.World;
-import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.history.replay.World;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Refusal;

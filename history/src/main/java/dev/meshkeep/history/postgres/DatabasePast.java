@@ -1,13 +1,12 @@
 package dev.meshkeep.history.postgres;
 
+import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.checkpoint.postgres.Columns;
 import dev.meshkeep.checkpoint.postgres.Database;
 import dev.meshkeep.checkpoint.postgres.Freshness;
 import dev.meshkeep.checkpoint.postgres.PostgresReader;
 import dev.meshkeep.checkpoint.postgres.ProjectionState;
 import dev.meshkeep.checkpoint.postgres.Sql;
-
-import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.history.replay.World;
 import java.sql.SQLException;

@@ -1,18 +1,17 @@
 package dev.meshkeep.history.postgres;
 
+import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.checkpoint.postgres.Columns;
 import dev.meshkeep.checkpoint.postgres.Database;
 import dev.meshkeep.checkpoint.postgres.ProjectionState;
 import dev.meshkeep.checkpoint.postgres.SchemaTable;
 import dev.meshkeep.checkpoint.postgres.Sql;
-
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.history.replay.Erasures;
-import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.history.replay.Origin;
 import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.replay.TornSaves;
 import dev.meshkeep.history.replay.World;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.state.SchemaCatalog;
 import java.sql.SQLException;
 import java.util.HashSet;

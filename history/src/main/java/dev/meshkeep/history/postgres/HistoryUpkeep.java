@@ -3,7 +3,6 @@ package dev.meshkeep.history.postgres;
 import dev.meshkeep.checkpoint.postgres.Database;
 import dev.meshkeep.checkpoint.postgres.ProjectionState;
 import dev.meshkeep.checkpoint.postgres.Sql;
-
 import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.TornSaves;
 import java.sql.SQLException;

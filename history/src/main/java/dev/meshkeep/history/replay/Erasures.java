@@ -25,7 +25,7 @@ public record Erasures(Map<String, Long> timesByHash) {
         }
     }
 
-    static void add(MeshConfig config, String key, long atMs) {
+    public static void add(MeshConfig config, String key, long atMs) {
         Notes.write(config, PREFIX + hashOf(key), atMs);
     }
 

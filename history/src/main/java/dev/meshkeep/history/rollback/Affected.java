@@ -1,9 +1,9 @@
 package dev.meshkeep.history.rollback;
 
-import dev.meshkeep.history.editing.Carriers;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.history.editing.Carriers;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -35,13 +35,18 @@ final class Affected {
 
     private final WorldReader caughtUp;
     private final Map<String, EntityRecord> now = new TreeMap<>();
-    private final MemoryBudget allowance = new MemoryBudget();
+    private final MemoryBudget budget = new MemoryBudget();
 
     /**
      * @param named the entities that go back wherever they are, with their cargo
      * @param admits which of those that came into the selection since are taken
      */
-    Affected(Selection selection, Set<String> named, Predicate<String> admits, RestorePoint earlier, WorldReader reader) {
+    Affected(
+            Selection selection,
+            Set<String> named,
+            Predicate<String> admits,
+            RestorePoint earlier,
+            WorldReader reader) {
         Map<String, Entity> then = earlier.entities(named);
         Consumer<StoredEntity> inSelection = stored -> {
             if (admits.test(stored.key())) {
@@ -102,7 +107,7 @@ final class Affected {
     }
 
     private void addNow(StoredEntity stored) {
-        allowance.take(stored.record().getEntity());
+        budget.take(stored.record().getEntity());
         now.put(stored.key(), stored.record());
     }
 }

@@ -3,8 +3,8 @@ package dev.meshkeep.history.rollback;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.Tail;
-import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;

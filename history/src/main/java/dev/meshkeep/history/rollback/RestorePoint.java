@@ -2,9 +2,9 @@ package dev.meshkeep.history.rollback;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.history.archive.Archive;
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.KeyTable;
 import dev.meshkeep.history.replay.LogPast;
 import dev.meshkeep.history.replay.Origin;
@@ -120,10 +120,10 @@ public final class RestorePoint implements AutoCloseable {
             String key = found.pop();
             if (keys.add(key)) found.addAll(cargo.getOrDefault(key, List.of()));
         }
-        MemoryBudget allowance = new MemoryBudget();
+        MemoryBudget budget = new MemoryBudget();
         if (!loaded.keySet().containsAll(keys)) {
             world.only(row -> keys.contains(row.key()))
-                    .forEach(row -> loaded.put(row.key(), allowance.take(row.entity())));
+                    .forEach(row -> loaded.put(row.key(), budget.take(row.entity())));
         }
         Erasures erasures = since.erasures();
         boolean anyErased = erasures.latest() >= origin().asOf();

@@ -1,8 +1,8 @@
 package dev.meshkeep.history.rollback;
 
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.checkpoint.request.Procedure.Ask;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.event.ApplyRollback;
 import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.DecideRollback;

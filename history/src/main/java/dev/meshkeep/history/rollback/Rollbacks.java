@@ -1,12 +1,12 @@
 package dev.meshkeep.history.rollback;
 
-import dev.meshkeep.checkpoint.request.ConflictException;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
-import dev.meshkeep.history.archive.Archive;
-import dev.meshkeep.history.replay.Selection;
+import dev.meshkeep.checkpoint.request.ConflictException;
 import dev.meshkeep.checkpoint.request.Procedures;
 import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.history.archive.Archive;
+import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.PartnerPolicy;
 import dev.meshkeep.schemas.event.RollbackOrder;

@@ -1,10 +1,10 @@
 package dev.meshkeep.history.snapshot;
 
 import dev.meshkeep.checkpoint.log.Catalogs;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.history.replay.Origin;
 import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.replay.World;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.state.SchemaCatalog;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;

@@ -1,13 +1,13 @@
 package dev.meshkeep.history.snapshot;
 
-import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.checkpoint.log.LogReader;
+import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.LogPast;
 import dev.meshkeep.history.replay.Origin;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.replay.World;
-import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.meshkeep.history.versions;
 
-import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.checkpoint.log.Version;
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;

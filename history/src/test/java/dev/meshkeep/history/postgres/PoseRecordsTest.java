@@ -1,10 +1,5 @@
 package dev.meshkeep.history.postgres;
 
-import dev.meshkeep.checkpoint.postgres.Database;
-import dev.meshkeep.checkpoint.postgres.Freshness;
-import dev.meshkeep.checkpoint.postgres.PostgresReader;
-import dev.meshkeep.checkpoint.postgres.Projection;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,13 +7,17 @@ import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.RawWorker;
 import dev.meshkeep.checkpoint.Tuned;
-import dev.meshkeep.history.erasure.Eraser;
 import dev.meshkeep.checkpoint.log.Version;
+import dev.meshkeep.checkpoint.postgres.Database;
+import dev.meshkeep.checkpoint.postgres.Freshness;
+import dev.meshkeep.checkpoint.postgres.PostgresReader;
+import dev.meshkeep.checkpoint.postgres.Projection;
+import dev.meshkeep.checkpoint.service.StoreService;
+import dev.meshkeep.embedded.PostgresServer;
+import dev.meshkeep.history.erasure.Eraser;
 import dev.meshkeep.history.replay.LogPast;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.replay.World;
-import dev.meshkeep.checkpoint.service.StoreService;
-import dev.meshkeep.embedded.PostgresServer;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Entity;

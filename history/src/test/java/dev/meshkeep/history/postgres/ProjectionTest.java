@@ -1,11 +1,5 @@
 package dev.meshkeep.history.postgres;
 
-import dev.meshkeep.checkpoint.postgres.Database;
-import dev.meshkeep.checkpoint.postgres.DatabaseUrl;
-import dev.meshkeep.checkpoint.postgres.Freshness;
-import dev.meshkeep.checkpoint.postgres.PostgresReader;
-import dev.meshkeep.checkpoint.postgres.Projection;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -13,12 +7,17 @@ import static org.awaitility.Awaitility.await;
 import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.checkpoint.postgres.Database;
+import dev.meshkeep.checkpoint.postgres.DatabaseUrl;
+import dev.meshkeep.checkpoint.postgres.Freshness;
+import dev.meshkeep.checkpoint.postgres.PostgresReader;
+import dev.meshkeep.checkpoint.postgres.Projection;
+import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.embedded.PostgresServer;
 import dev.meshkeep.history.replay.LogPast;
 import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.replay.World;
-import dev.meshkeep.checkpoint.read.UnavailableException;
-import dev.meshkeep.embedded.PostgresServer;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Save;

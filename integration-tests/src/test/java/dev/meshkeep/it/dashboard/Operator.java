@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.it.Cli;
-import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.lab.rig.Child;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.ops.cli.ServiceClient;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

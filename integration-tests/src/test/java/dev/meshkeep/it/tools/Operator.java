@@ -5,11 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.it.Cli;
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.client.StoreClient;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.it.Cli;
 import dev.meshkeep.it.Infrastructure;
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.server.service.Service;
 import dev.meshkeep.server.settings.Settings;
-import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.testkit.LocalMesh;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.Worker;

@@ -2,13 +2,13 @@ package dev.meshkeep.lab.demo;
 
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.embedded.Loopback;
-import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.server.errors.UserError;
-import dev.meshkeep.ops.demo.game.Atlas;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
-import dev.meshkeep.client.StoreClient;
+import dev.meshkeep.ops.cli.ServiceClient;
+import dev.meshkeep.ops.demo.game.Atlas;
+import dev.meshkeep.server.errors.UserError;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;

@@ -2,9 +2,9 @@ package dev.meshkeep.lab.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.meshkeep.ops.demo.game.Game;
 import dev.meshkeep.lab.rig.Frames;
 import dev.meshkeep.lab.rig.WorkerLoop;
+import dev.meshkeep.ops.demo.game.Game;
 import dev.meshkeep.worker.Worker;
 import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;

@@ -3,9 +3,6 @@ package dev.meshkeep.lab.drill;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.embedded.PostgresServer;
-import dev.meshkeep.ops.cli.Output;
-import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.lab.drill.ledger.Account;
 import dev.meshkeep.lab.drill.ledger.Change;
 import dev.meshkeep.lab.drill.ledger.Checker;
@@ -16,6 +13,9 @@ import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Commands;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.ops.cli.Output;
+import dev.meshkeep.ops.cli.ServiceClient;
+import dev.meshkeep.ops.cli.Table;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -122,7 +122,7 @@ final class DisasterDrill implements Callable<Integer> {
         private final String database;
         private final Map<String, String> settings;
         private final Commands commands;
-        private final DrillWorkers crew;
+        private final DrillWorkers drillWorkers;
         private ServiceProcess service;
         private Set<Long> lostBefore = Set.of();
 
@@ -141,7 +141,7 @@ final class DisasterDrill implements Callable<Integer> {
                     Integer.toString(Loopback.freePort()));
             service = start("streams,orchestrator,postgres");
             commands = new Commands(rig, service.folder());
-            crew = new DrillWorkers(rig, service.folder().clientProperties(), workload).muster(WORKERS);
+            drillWorkers = new DrillWorkers(rig, service.folder().clientProperties(), workload).muster(WORKERS);
         }
 
         Restore throughSnapshot() throws IOException {
@@ -168,7 +168,7 @@ final class DisasterDrill implements Callable<Integer> {
             output.progress("Destroying Kafka's data, and restoring from %s.".formatted(from));
             long disasterMs = System.currentTimeMillis();
             service.process().kill();
-            List<DrillWorkers.Hand> survivors = crew.running();
+            List<DrillWorkers.Hand> survivors = drillWorkers.running();
             Map<Account, Integer> deaths = survivors.stream()
                     .collect(Collectors.toMap(
                             DrillWorkers.Hand::account, hand -> hand.account().deaths()));
@@ -182,7 +182,7 @@ final class DisasterDrill implements Callable<Integer> {
             JsonNode imported = commands.run("import", source);
             long restoredMs = System.currentTimeMillis();
             Set<Long> lost = lostStamps(Checker.check(
-                    workload.entities(), crew.ledger().changes(), Piece.storedIn(service.store()), List.of()));
+                    workload.entities(), drillWorkers.ledger().changes(), Piece.storedIn(service.store()), List.of()));
             service.process().stop();
             service = start("streams,orchestrator,postgres");
 
@@ -192,7 +192,7 @@ final class DisasterDrill implements Callable<Integer> {
                     .filter(before -> before.getKey().deaths() > before.getValue())
                     .count();
             rig.reaches(Rig.PATIENCE, () -> turnedAway.getAsLong() == WORKERS);
-            Findings findings = crew.check(service.store());
+            Findings findings = drillWorkers.check(service.store());
             Set<Long> stillLost = lostStamps(findings);
             long lostAcknowledged = findings.lost().stream()
                     .filter(change -> change.isAcknowledged() && !lostBefore.contains(change.stamp()))
@@ -225,7 +225,7 @@ final class DisasterDrill implements Callable<Integer> {
         }
 
         private void play() {
-            crew.play();
+            drillWorkers.play();
             rig.pass(Duration.ofSeconds(quick ? 2 : 10));
         }
     }

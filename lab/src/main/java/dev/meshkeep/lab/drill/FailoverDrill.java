@@ -1,16 +1,16 @@
 package dev.meshkeep.lab.drill;
 
-import dev.meshkeep.ops.cli.Output;
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.drill.ledger.Change;
 import dev.meshkeep.lab.drill.ledger.Findings;
-import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Dormant;
+import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.Samples;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.server.errors.UserError;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -70,25 +70,25 @@ final class FailoverDrill implements Callable<Integer> {
                 output.progress("Storing %d more.".formatted(dormant));
                 bulk.store(rig, MeshConfig.load(clientProperties));
             }
-            DrillWorkers crew = new DrillWorkers(rig, clientProperties, workload).muster(workers);
+            DrillWorkers drillWorkers = new DrillWorkers(rig, clientProperties, workload).muster(workers);
 
             output.progress("A tenth of them changes each second.");
-            crew.play();
+            drillWorkers.play();
             rig.pass(Duration.ofSeconds(quick ? 2 : 15));
             long warmMs = System.currentTimeMillis();
             // The fraction keeps the kill out of step with the heartbeats.
             rig.pass(Duration.ofSeconds(quick ? 2 : 10)
                     .plusMillis(ThreadLocalRandom.current().nextInt(250)));
 
-            DrillWorkers.Hand victim = crew.busiest();
+            DrillWorkers.Hand victim = drillWorkers.busiest();
             output.progress("Killing %s, which holds %d."
                     .formatted(victim.id(), victim.account().heldCount()));
-            DrillWorkers.Recovery recovery = crew.killAndRecover(victim);
+            DrillWorkers.Recovery recovery = drillWorkers.killAndRecover(victim);
             rig.pass(Duration.ofSeconds(1));
 
             output.progress("Checking the store and the survivors against the workers' journals.");
-            Findings findings = crew.check(service.store()).andMissing(bulk.missingFrom(rig, service.store()));
-            report(service.workerTimeout(), recovery, crew.ledger().changes(), warmMs, findings);
+            Findings findings = drillWorkers.check(service.store()).andMissing(bulk.missingFrom(rig, service.store()));
+            report(service.workerTimeout(), recovery, drillWorkers.ledger().changes(), warmMs, findings);
             if (findings.isSound()) return 0;
             output.progress("The logs and the data are in " + rig.keep());
             return 1;

@@ -26,7 +26,7 @@ final class Faults {
         STALL_WORKER,
         /** For more than the timeout, so that it wakes up dead and goes on writing. */
         FREEZE_WORKER,
-        /** The broker, the topology and the orchestrator at once. */
+        /** The broker, the store and the orchestrator at once. */
         KILL_SERVICE,
         FREEZE_SERVICE;
 
@@ -49,13 +49,13 @@ final class Faults {
 
     private final Rig rig;
     private final ServiceProcess service;
-    private final DrillWorkers crew;
+    private final DrillWorkers drillWorkers;
     private final Random random;
 
-    Faults(Rig rig, ServiceProcess service, DrillWorkers crew, Random random) {
+    Faults(Rig rig, ServiceProcess service, DrillWorkers drillWorkers, Random random) {
         this.rig = rig;
         this.service = service;
-        this.crew = crew;
+        this.drillWorkers = drillWorkers;
         this.random = random;
     }
 
@@ -70,10 +70,10 @@ final class Faults {
             Kind kind = deck.remove(0);
             rig.pass(Duration.ofMillis(200 + random.nextInt(600)));
             // A worker that has just joined has nothing to lose.
-            List<DrillWorkers.Hand> hands = crew.running().stream()
+            List<DrillWorkers.Hand> hands = drillWorkers.running().stream()
                     .filter(hand -> hand.account().heldCount() > 1)
                     .toList();
-            DrillWorkers.Hand hand = hands.isEmpty() ? crew.busiest() : hands.get(random.nextInt(hands.size()));
+            DrillWorkers.Hand hand = hands.isEmpty() ? drillWorkers.busiest() : hands.get(random.nextInt(hands.size()));
             boolean onService = kind == Kind.KILL_SERVICE || kind == Kind.FREEZE_SERVICE;
             progress.accept("%d/%d %s %s"
                     .formatted(done.size() + 1, count, kind.label(), onService ? "" : hand.id())
@@ -92,10 +92,10 @@ final class Faults {
         Duration timeout = service.workerTimeout();
         switch (kind) {
             case KILL_WORKER -> {
-                crew.killAndRecover(hand);
-                crew.start(hand.id());
+                drillWorkers.killAndRecover(hand);
+                drillWorkers.start(hand.id());
             }
-            case RESTART_WORKER -> crew.start(hand.id());
+            case RESTART_WORKER -> drillWorkers.start(hand.id());
             case STALL_WORKER -> pause(hand.process(), timeout.dividedBy(3));
             case FREEZE_WORKER -> pause(hand.process(), timeout.plusMillis(500 + random.nextInt(1_000)));
             case KILL_SERVICE -> service.restart().awaitReady();
@@ -111,7 +111,7 @@ final class Faults {
 
     /** Whether every worker is a member, and those with entities have had a later change acknowledged. */
     private boolean isWorkingSince(long sinceMs) {
-        return crew.running().stream()
+        return drillWorkers.running().stream()
                 .map(DrillWorkers.Hand::account)
                 .allMatch(account -> account.isMember()
                         && (account.heldCount() <= 1 || account.newestAcknowledgedMadeMs() > sinceMs));

@@ -2,12 +2,12 @@ package dev.meshkeep.lab.drill;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
-import dev.meshkeep.ops.cli.Output;
-import dev.meshkeep.ops.cli.Table;
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.simulation.HardCase;
 import dev.meshkeep.lab.simulation.Outcome;
 import dev.meshkeep.lab.simulation.Simulation;
+import dev.meshkeep.ops.cli.Output;
+import dev.meshkeep.ops.cli.Table;
+import dev.meshkeep.server.errors.UserError;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;

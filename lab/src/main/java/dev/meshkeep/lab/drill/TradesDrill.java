@@ -1,7 +1,5 @@
 package dev.meshkeep.lab.drill;
 
-import dev.meshkeep.ops.cli.Output;
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.drill.ledger.Account;
 import dev.meshkeep.lab.drill.ledger.Change;
 import dev.meshkeep.lab.drill.ledger.Findings;
@@ -9,6 +7,8 @@ import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.ops.cli.Output;
+import dev.meshkeep.server.errors.UserError;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,28 +58,29 @@ final class TradesDrill implements Callable<Integer> {
                     .formatted(WORKLOAD.entities(), seed));
             ServiceProcess service = rig.service("service", Map.of("world", WORKLOAD.writeWorld(rig)))
                     .awaitReady();
-            DrillWorkers crew = new DrillWorkers(rig, service.folder().clientProperties(), WORKLOAD).muster(3);
-            crew.play();
-            List<Faults.Fault> done = new Faults(rig, service, crew, new Random(seed)).inflict(count, output::progress);
+            DrillWorkers drillWorkers = new DrillWorkers(rig, service.folder().clientProperties(), WORKLOAD).muster(3);
+            drillWorkers.play();
+            List<Faults.Fault> done =
+                    new Faults(rig, service, drillWorkers, new Random(seed)).inflict(count, output::progress);
 
             output.progress("Checking the store and the workers against their journals.");
-            Findings findings = crew.check(service.store());
-            report(done, crew, findings);
+            Findings findings = drillWorkers.check(service.store());
+            report(done, drillWorkers, findings);
             if (findings.isSound()) return 0;
             output.progress("The logs and the data are in " + rig.keep());
             return 1;
         }
     }
 
-    private void report(List<Faults.Fault> done, DrillWorkers crew, Findings findings) {
-        List<Change> changes = crew.ledger().changes();
+    private void report(List<Faults.Fault> done, DrillWorkers drillWorkers, Findings findings) {
+        List<Change> changes = drillWorkers.ledger().changes();
         Map<String, Long> stallsMs = new TreeMap<>();
         done.forEach(fault -> stallsMs.merge(fault.kind().label(), fault.longestWaitMs(changes), Math::max));
         long bystanderStallMs = done.stream()
                 .filter(fault -> fault.victim() != null)
                 .mapToLong(fault -> fault.longestWaitMs(changes))
                 .reduce(0, Math::max);
-        List<Account> accounts = crew.ledger().accounts();
+        List<Account> accounts = drillWorkers.ledger().accounts();
         long trades = accounts.stream().mapToLong(Account::trades).sum();
         long handovers = accounts.stream().mapToLong(Account::handovers).sum();
 

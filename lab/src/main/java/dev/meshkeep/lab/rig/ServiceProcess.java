@@ -1,11 +1,11 @@
 package dev.meshkeep.lab.rig;
 
+import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.embedded.Loopback;
 import dev.meshkeep.ops.Main;
 import dev.meshkeep.server.data.DataFolder;
 import dev.meshkeep.server.settings.Keys;
 import dev.meshkeep.server.settings.Settings;
-import dev.meshkeep.client.StoreClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -36,7 +36,7 @@ final class Faults {
                 this::stopWorker,
                 this::pausePartition,
                 this::pausePartition,
-                this::crashTopology,
+                this::crashStore,
                 this::crashOrchestrator,
                 this::pauseOrchestrator,
                 this::stopBroker,
@@ -54,7 +54,7 @@ final class Faults {
     }
 
     void heal() {
-        world.weather.heal();
+        world.delays.heal();
         while (!repairs.isEmpty()) repairs.remove(0).run();
     }
 
@@ -107,14 +107,14 @@ final class Faults {
 
     private void pausePartition() {
         int partition = random.nextInt(mesh.broker().partitions());
-        mesh.topology().setPaused(partition, true);
-        repairLater(() -> mesh.topology().setPaused(partition, false));
+        mesh.storeService().setPaused(partition, true);
+        repairLater(() -> mesh.storeService().setPaused(partition, false));
     }
 
-    private void crashTopology() {
-        mesh.topology().crash();
-        mesh.topology().setPaused(true);
-        repairLater(() -> mesh.topology().setPaused(false));
+    private void crashStore() {
+        mesh.storeService().crash();
+        mesh.storeService().setPaused(true);
+        repairLater(() -> mesh.storeService().setPaused(false));
     }
 
     private void crashOrchestrator() {

@@ -8,13 +8,13 @@ import static dev.meshkeep.lab.simulation.Guarantee.READS_ARE_COMPLETE;
 import static dev.meshkeep.lab.simulation.Guarantee.THE_GAME_LOOP_IS_FREE;
 import static java.util.Objects.requireNonNull;
 
+import dev.meshkeep.lab.simulation.StoreChecks.Known;
+import dev.meshkeep.lab.simulation.Thing.Facts;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Delivery;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Parcel;
-import dev.meshkeep.lab.simulation.StoreChecks.Known;
-import dev.meshkeep.lab.simulation.Thing.Facts;
 import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;

@@ -1,12 +1,13 @@
 package dev.meshkeep.lab.simulation;
 
+import dev.meshkeep.checkpoint.read.StoredEntity;
+import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.history.editing.Editor;
 import dev.meshkeep.history.editing.FieldEdits;
 import dev.meshkeep.history.imports.Importer;
-import dev.meshkeep.checkpoint.read.StoredEntity;
-import dev.meshkeep.checkpoint.request.Procedure;
-import dev.meshkeep.schemas.entity.Entities;
+import dev.meshkeep.lab.simulation.Thing.Facts;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.Patches;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Edit;
@@ -15,7 +16,6 @@ import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.schemas.event.Patch;
-import dev.meshkeep.lab.simulation.Thing.Facts;
 import dev.meshkeep.testkit.internal.MemoryReader;
 import dev.meshkeep.testkit.internal.MemoryTool;
 import java.math.BigDecimal;
@@ -42,7 +42,7 @@ final class Operator {
         this.world = world;
         checks = world.store.tools;
         random = world.random;
-        reader = new MemoryReader(world.mesh.topology());
+        reader = new MemoryReader(world.mesh.storeService());
         editor = new Editor(
                 reader, world.mesh.broker()::catalog, world.mesh.broker().partitions(), Limits.DEFAULT_MAX_STATE_BYTES);
         rollbacks = new RollbackOperator(world, reader, this::newTool);

@@ -1,12 +1,12 @@
 package dev.meshkeep.lab.simulation;
 
+import dev.meshkeep.lab.simulation.StoreChecks.Known;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Parked;
-import dev.meshkeep.lab.simulation.StoreChecks.Known;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Worker;
 import java.util.ArrayList;

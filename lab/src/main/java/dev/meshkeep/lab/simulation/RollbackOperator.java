@@ -1,12 +1,12 @@
 package dev.meshkeep.lab.simulation;
 
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.replay.Selection;
-import dev.meshkeep.checkpoint.read.UnavailableException;
-import dev.meshkeep.history.rollback.RestorePoint;
 import dev.meshkeep.history.rollback.Orders;
 import dev.meshkeep.history.rollback.Planner;
+import dev.meshkeep.history.rollback.RestorePoint;
 import dev.meshkeep.history.rollback.Rollback;
 import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.schemas.event.PartnerPolicy;
@@ -24,7 +24,7 @@ final class RollbackOperator {
     private static final long LOOK_EVERY_NANOS = 300_000_000;
 
     private final World world;
-    private final VersionLog chronicle;
+    private final VersionLog versionLog;
     private final RandomGenerator random;
     private final WorldReader reader;
     private final Supplier<MemoryTool> tools;
@@ -43,15 +43,15 @@ final class RollbackOperator {
         this.world = world;
         this.reader = reader;
         this.tools = tools;
-        chronicle = world.store.tools.chronicle;
+        versionLog = world.store.tools.versionLog;
         random = world.random;
     }
 
     void start() {
         world.timeline.every(LOOK_EVERY_NANOS, () -> {
             if (world.playing && unfinished.isEmpty() && world.mesh.broker().isDrained() && random.nextInt(3) == 0)
-                chronicle.keep(world.mesh.topology().records());
-            if (world.playing && !chronicle.moments.isEmpty() && random.nextInt(unfinished.isEmpty() ? 5 : 60) == 0)
+                versionLog.keep(world.mesh.storeService().records());
+            if (world.playing && !versionLog.moments.isEmpty() && random.nextInt(unfinished.isEmpty() ? 5 : 60) == 0)
                 order();
             unfinished.forEach((order, job) -> {
                 if (job.leaders == 0 || (world.playing && random.nextInt(20) == 0)) lead(order, job);
@@ -65,7 +65,7 @@ final class RollbackOperator {
     }
 
     private void order() {
-        VersionLog.Moment moment = world.any(chronicle.moments);
+        VersionLog.Moment moment = world.any(versionLog.moments);
         List<String> things = moment.rows().stream()
                 .map(Row::key)
                 .filter(key -> !key.startsWith("seed:"))
@@ -77,7 +77,7 @@ final class RollbackOperator {
         };
         PartnerPolicy partners = random.nextInt(3) == 0 ? PartnerPolicy.REFUSE : PartnerPolicy.INCLUDE;
         RollbackOrder order =
-                Orders.of(world.newId(), selection, moment.time(), partners, "operator", chronicle.tick());
+                Orders.of(world.newId(), selection, moment.time(), partners, "operator", versionLog.tick());
         world.store.tools.ordered(order);
         world.mesh.broker().order(new Order(Orders.keyOf(order), order));
         unfinished.put(order, new Job(moment));
@@ -87,9 +87,9 @@ final class RollbackOperator {
         MemoryTool tool = tools.get();
         Selection selection = Orders.selectionOf(order);
         Planner planner = new Planner(
-                selection, order.getPartners(), new RestorePoint(job.moment, selection, chronicle, true), reader);
+                selection, order.getPartners(), new RestorePoint(job.moment, selection, versionLog, true), reader);
         Rollback rollback = new Rollback(
-                order, tool.sender(), world.mesh.broker().partitions(), () -> planner, () -> chronicle.applied(order));
+                order, tool.sender(), world.mesh.broker().partitions(), () -> planner, () -> versionLog.applied(order));
         AtomicBoolean leads = new AtomicBoolean(true);
         Runnable ends = () -> {
             if (leads.getAndSet(false)) job.leaders--;

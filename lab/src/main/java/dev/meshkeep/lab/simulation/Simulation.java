@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One seeded run of a whole mesh: three games play at random while workers, topology, orchestrator and broker crash, pause
+ * One seeded run of a whole mesh: three games play at random while workers, store, orchestrator and broker crash, pause
  * and lag. The guarantees are checked at every event that could break one. Then the faults stop, and the mesh must come
  * to rest with everything alive.
  */

@@ -11,6 +11,7 @@ import static java.util.Objects.requireNonNull;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.rule.MemoryLedger;
 import dev.meshkeep.checkpoint.rule.Rule;
+import dev.meshkeep.lab.simulation.Thing.Facts;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.Change;
@@ -26,7 +27,6 @@ import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.ReleaseWanted;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
-import dev.meshkeep.lab.simulation.Thing.Facts;
 import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.testkit.internal.Observer;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks each version and reply of the topology, against a memory of its own. */
+/** Checks each version and reply of the store, against a memory of its own. */
 final class StoreChecks implements Observer {
     /** A key's newest version, with what it says of the thing. A wreck and a tombstone keep the last such facts. */
     record Known(EntityRecord record, Facts facts, long sinceNanos) {
@@ -313,7 +313,7 @@ final class StoreChecks implements Observer {
         replayed.forEach((key, record) -> VERDICTS_FOLLOW_FROM_THE_LOG.require(
                 record.equals(requireNonNull(known.get(key)).record())
                         && (record.getChange() == Change.DELETED
-                                || record.equals(world.mesh.topology().record(key))),
+                                || record.equals(world.mesh.storeService().record(key))),
                 "a replay gives another record of %s",
                 key));
     }

@@ -4,6 +4,8 @@ import static dev.meshkeep.lab.simulation.Guarantee.ALL_OR_NOTHING;
 import static dev.meshkeep.lab.simulation.Guarantee.NOTHING_ACKNOWLEDGED_IS_LOST;
 import static java.util.Objects.requireNonNull;
 
+import dev.meshkeep.lab.simulation.StoreChecks.Known;
+import dev.meshkeep.lab.simulation.Thing.Facts;
 import dev.meshkeep.schemas.event.ApplyRollback;
 import dev.meshkeep.schemas.event.DecideRollback;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -11,8 +13,6 @@ import dev.meshkeep.schemas.event.Pause;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Resume;
 import dev.meshkeep.schemas.event.RollbackOrder;
-import dev.meshkeep.lab.simulation.StoreChecks.Known;
-import dev.meshkeep.lab.simulation.Thing.Facts;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -26,7 +26,7 @@ final class ToolChecks {
     static final String GIFT = "gift ";
     static final String KEEPS = "an import that keeps";
 
-    final VersionLog chronicle = new VersionLog();
+    final VersionLog versionLog = new VersionLog();
 
     /** The senders that are tools, whose requests may be refused. */
     final Set<Long> senders = new HashSet<>();
@@ -68,8 +68,8 @@ final class ToolChecks {
 
     /** Says whether a rollback or import wrote the version, which may then go back on what was acknowledged. */
     boolean onVersion(String key, @Nullable Known old, EntityRecord record, Facts facts) {
-        chronicle.add(key, record);
-        facts.items().forEach(item -> itemsBorn.computeIfAbsent(item, born -> chronicle.tick()));
+        versionLog.add(key, record);
+        facts.items().forEach(item -> itemsBorn.computeIfAbsent(item, born -> versionLog.tick()));
         Known live = old == null || old.isGone() ? null : old;
         boolean isImport = record.getReason().equals("import");
         if (isImport)

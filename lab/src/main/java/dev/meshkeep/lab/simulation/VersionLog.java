@@ -1,11 +1,11 @@
 package dev.meshkeep.lab.simulation;
 
-import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.checkpoint.log.Version;
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.Origin;
 import dev.meshkeep.history.replay.Row;
-import dev.meshkeep.history.rollback.RestorePoint;
 import dev.meshkeep.history.rollback.FinishedRollback;
+import dev.meshkeep.history.rollback.RestorePoint;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.RollbackOrder;
 import java.util.ArrayList;

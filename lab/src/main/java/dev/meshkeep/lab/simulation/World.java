@@ -5,9 +5,9 @@ import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.space.ChunkCoord;
 import dev.meshkeep.space.ChunkGrid;
+import dev.meshkeep.testkit.internal.AuthoredContainers;
 import dev.meshkeep.testkit.internal.MemoryMesh;
 import dev.meshkeep.testkit.internal.Timeline;
-import dev.meshkeep.testkit.internal.AuthoredContainers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -31,7 +31,7 @@ final class World {
     final Timeline timeline = new Timeline(Long.MAX_VALUE - 7_000_000_000L);
 
     final SplittableRandom random;
-    final NetworkDelays weather;
+    final NetworkDelays delays;
     final Map<HardCase, Integer> met = new EnumMap<>(HardCase.class);
     final StoreChecks store;
     final MemoryMesh mesh;
@@ -64,7 +64,7 @@ final class World {
     World(long seed, @Nullable Consumer<String> trace) {
         this.trace = trace;
         random = new SplittableRandom(seed);
-        weather = new NetworkDelays(random.split());
+        delays = new NetworkDelays(random.split());
         int flavour = random.nextInt(16);
         ballastBytes = flavour == 0 ? 540_000 : flavour < 3 ? 20_000 : 0;
         maxBacklogBytes = flavour == 0 ? 64 << 20 : 64 << 10;
@@ -82,7 +82,7 @@ final class World {
                 timeline,
                 1_900_000_000_000L,
                 random.split(),
-                weather,
+                delays,
                 settings,
                 AuthoredContainers.row(CONTAINERS.toArray(String[]::new)),
                 store);

@@ -9,9 +9,9 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** The simulation, run on a copy of the code in which one piece of one source file is replaced. */
@@ -19,6 +19,8 @@ record Mutant(String mechanism, String className, String piece, String replaceme
     private static final Map<String, String> MODULES = Map.of(
             "checkpoint",
             "checkpoint-streams",
+            "history",
+            "history",
             "worker",
             "worker-agent",
             "orchestrator",
@@ -55,11 +57,12 @@ record Mutant(String mechanism, String className, String piece, String replaceme
 
     /** Loads afresh only what depends on the changed area, so that the rest stays compiled by the JIT. */
     private static URLClassLoader loader(Path folder, String area) throws IOException {
+        List<String> changed = List.of(area, area.equals("checkpoint") ? "history" : area, "testkit", "lab");
         ClassLoader parent = Mutant.class.getClassLoader();
         return new URLClassLoader(new URL[] {folder.toUri().toURL()}, null) {
             @Override
             protected Class<?> findClass(String name) throws ClassNotFoundException {
-                if (Stream.of(area, "testkit", "simulation").noneMatch(own -> name.startsWith("dev.meshkeep." + own))) {
+                if (changed.stream().noneMatch(own -> name.startsWith("dev.meshkeep." + own))) {
                     return parent.loadClass(name);
                 }
                 String file = name.replace('.', '/') + ".class";

@@ -119,8 +119,8 @@ class MutationTest {
                 new Mutant(
                         "a successor repeating unfinished fences",
                         "orchestrator.mesh.Membership",
-                        "book.dying.forEach(",
-                        "java.util.List.<Life>of().forEach("),
+                        "table.dying.forEach(",
+                        "java.util.List.<IncarnationState>of().forEach("),
                 new Mutant(
                         "aborting a dead worker's transaction",
                         "orchestrator.mesh.Fencing",
@@ -149,10 +149,7 @@ class MutationTest {
                         "cargo.isEmpty() ? null : wreck",
                         "null"),
                 new Mutant(
-                        "an import keeping what is stored",
-                        "history.imports.Importer",
-                        ".setExpectedVersion(0)",
-                        ""),
+                        "an import keeping what is stored", "history.imports.Importer", ".setExpectedVersion(0)", ""),
                 new Mutant(
                         "waiting for holders before a rollback",
                         "checkpoint.rule.RollbackRule",

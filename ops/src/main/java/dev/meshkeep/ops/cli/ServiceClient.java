@@ -1,11 +1,10 @@
 package dev.meshkeep.ops.cli;
 
-import dev.meshkeep.server.errors.UserError;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

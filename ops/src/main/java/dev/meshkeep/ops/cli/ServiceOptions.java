@@ -1,9 +1,8 @@
 package dev.meshkeep.ops.cli;
 
-import dev.meshkeep.server.errors.UserError;
-
+import dev.meshkeep.client.BearerToken;
 import dev.meshkeep.server.data.DataFolder;
-import dev.meshkeep.server.http.Tokens;
+import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -55,7 +54,7 @@ public final class ServiceOptions {
         String given = environment("MESHKEEP_TOKEN");
         if (given != null) {
             // The service's own variable may list an old token and a new one.
-            return Tokens.checked("MESHKEEP_TOKEN", given.split(",", -1)[0].strip());
+            return BearerToken.checked("MESHKEEP_TOKEN", given.split(",", -1)[0].strip());
         }
         // The token of a folder that merely happens to be here is not for whatever address was typed.
         if (givenUrl() != null && data == null) {

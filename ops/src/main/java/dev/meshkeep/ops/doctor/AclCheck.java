@@ -1,8 +1,7 @@
 package dev.meshkeep.ops.doctor;
 
-import dev.meshkeep.server.acl.Acl;
-
 import dev.meshkeep.schemas.kafka.KafkaFutures;
+import dev.meshkeep.server.acl.Acl;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
@@ -38,7 +37,8 @@ final class AclCheck {
                     return allowed == null || allowed.containsAll(acl.operations());
                 }
                 case GROUP ->
-                    KafkaFutures.await(admin.listConsumerGroupOffsets(name.get(0)).all());
+                    KafkaFutures.await(
+                            admin.listConsumerGroupOffsets(name.get(0)).all());
                 default -> KafkaFutures.await(admin.describeTransactions(name).all());
             }
             return true;

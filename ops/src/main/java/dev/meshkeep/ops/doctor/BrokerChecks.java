@@ -108,7 +108,10 @@ final class BrokerChecks {
     /** A commit is only as safe as Kafka's own record of it. Until that topic exists, the brokers' defaults count. */
     private void checkInternal(String topic, String replicasKey, List<Config> brokers, int brokerCount) {
         try {
-            int replicas = KafkaFutures.await(admin.describeTopics(List.of(topic)).allTopicNames()).values().stream()
+            int replicas = KafkaFutures.await(
+                            admin.describeTopics(List.of(topic)).allTopicNames())
+                    .values()
+                    .stream()
                     .mapToInt(found -> found.partitions().get(0).replicas().size())
                     .sum();
             Config settings = settingsOf(ConfigResource.Type.TOPIC, topic);

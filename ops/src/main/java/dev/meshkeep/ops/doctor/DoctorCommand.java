@@ -1,18 +1,17 @@
 package dev.meshkeep.ops.doctor;
 
-import dev.meshkeep.server.acl.Acl;
-
-import dev.meshkeep.server.errors.Failures;
 import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.ops.cli.Table;
-import dev.meshkeep.server.errors.UserError;
-import dev.meshkeep.server.data.DataFolder;
-import dev.meshkeep.server.service.KafkaAccess;
-import dev.meshkeep.server.settings.Keys;
-import dev.meshkeep.server.settings.Settings;
 import dev.meshkeep.ops.start.SettingsOptions;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.wire.SchemaRegistry;
+import dev.meshkeep.server.acl.Acl;
+import dev.meshkeep.server.data.DataFolder;
+import dev.meshkeep.server.errors.Failures;
+import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.server.service.KafkaAccess;
+import dev.meshkeep.server.settings.Keys;
+import dev.meshkeep.server.settings.Settings;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;

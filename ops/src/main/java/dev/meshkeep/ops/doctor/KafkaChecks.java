@@ -1,14 +1,13 @@
 package dev.meshkeep.ops.doctor;
 
-import dev.meshkeep.server.acl.Acl;
-
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.kafka.KafkaFutures;
 import dev.meshkeep.schemas.topics.Survey;
+import dev.meshkeep.schemas.topics.TopicDryRun;
 import dev.meshkeep.schemas.topics.TopicOptions;
 import dev.meshkeep.schemas.topics.TopicSpec;
-import dev.meshkeep.schemas.topics.TopicDryRun;
 import dev.meshkeep.schemas.wire.SchemaRegistry;
+import dev.meshkeep.server.acl.Acl;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

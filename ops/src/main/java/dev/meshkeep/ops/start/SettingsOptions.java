@@ -6,7 +6,6 @@ import dev.meshkeep.server.settings.Kinds;
 import dev.meshkeep.server.settings.Setting;
 import dev.meshkeep.server.settings.Settings;
 import dev.meshkeep.server.settings.Sources;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

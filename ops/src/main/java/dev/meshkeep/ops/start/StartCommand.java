@@ -1,7 +1,6 @@
 package dev.meshkeep.ops.start;
 
 import dev.meshkeep.server.service.Service;
-
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

@@ -1,15 +1,15 @@
 package dev.meshkeep.ops.store;
 
-import dev.meshkeep.history.replay.Erasures;
+import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.history.archive.Archive;
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.LogPast;
 import dev.meshkeep.history.snapshot.SnapshotFolder;
-import dev.meshkeep.embedded.EmbeddedBroker;
-import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.server.data.DataFolder;
 import dev.meshkeep.server.data.HeldFolder;
+import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.server.service.KafkaAccess;
-import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

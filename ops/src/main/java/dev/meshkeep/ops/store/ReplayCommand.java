@@ -1,14 +1,14 @@
 package dev.meshkeep.ops.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.meshkeep.history.versions.State;
 import dev.meshkeep.history.archive.Archive;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.replay.World;
+import dev.meshkeep.history.versions.State;
 import dev.meshkeep.ops.cli.ServiceClient;
+import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.server.tools.EntityViews;
-import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.state.SchemaCatalog;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -151,7 +151,7 @@ class CacheServiceTest {
                 .forEach((key, value) ->
                         settings.put(key.equals("bootstrap.servers") ? "bootstrap-servers" : "kafka." + key, value));
         settings.putAll(Map.of("data", temp.resolve(folder).toString(), "port", "0", "name", mesh, "partitions", "1"));
-        // Most tests need no topology, which is slow to start.
+        // Most tests need no store, which is slow to start.
         if (settings.putIfAbsent("roles", "orchestrator") == null) settings.put("token", "admin-token");
         return Service.start(Settings.of(settings));
     }

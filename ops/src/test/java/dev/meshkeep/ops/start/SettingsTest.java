@@ -1,12 +1,11 @@
 package dev.meshkeep.ops.start;
 
-import dev.meshkeep.server.settings.Keys;
-import dev.meshkeep.server.settings.Settings;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.server.settings.Keys;
+import dev.meshkeep.server.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

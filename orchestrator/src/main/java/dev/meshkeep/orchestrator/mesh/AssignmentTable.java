@@ -23,17 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What the assignments topic holds. Records alone change it, whether they are replayed or newly decided, so a successor
- * rebuilds the same book.
+ * rebuilds the same table.
  */
 final class AssignmentTable {
     private static final int MOVES_KEPT = 500;
 
-    final Map<Long, IncarnationState> lives = new LinkedHashMap<>();
+    final Map<Long, IncarnationState> incarnationStates = new LinkedHashMap<>();
     /** The active incarnation of each worker id. */
     final Map<String, IncarnationState> active = new TreeMap<>();
 
     final Set<IncarnationState> dying = new LinkedHashSet<>();
-    final Map<String, LeaseState> tenures = new LinkedHashMap<>();
+    final Map<String, LeaseState> leaseStates = new LinkedHashMap<>();
     /** The latest changes of owner, the newest first. */
     final Deque<MeshView.MoveRow> moves = new ArrayDeque<>();
 
@@ -112,8 +112,8 @@ final class AssignmentTable {
     /** The incarnation, unless it has been fenced. */
     @Nullable
     IncarnationState unfenced(long incarnation) {
-        IncarnationState life = lives.get(incarnation);
-        return life == null || life.is(MemberState.DEAD) ? null : life;
+        IncarnationState incarnationState = incarnationStates.get(incarnation);
+        return incarnationState == null || incarnationState.is(MemberState.DEAD) ? null : incarnationState;
     }
 
     void apply(String key, @Nullable Assignment value) {
@@ -137,13 +137,14 @@ final class AssignmentTable {
             catalog.apply(value.getBody());
             others.put(key, value);
         } else if (key.startsWith(Topics.LEASE_PREFIX)) {
-            LeaseState gone = tenures.remove(key.substring(Topics.LEASE_PREFIX.length()));
+            LeaseState gone = leaseStates.remove(key.substring(Topics.LEASE_PREFIX.length()));
             if (gone != null) {
                 unlink(gone);
                 loads.forgetContainer(gone.id);
             }
         } else if (key.matches(Topics.MEMBER_PREFIX + "\\p{XDigit}{16}")) {
-            IncarnationState gone = lives.remove(HexFormat.fromHexDigitsToLong(key.substring(Topics.MEMBER_PREFIX.length())));
+            IncarnationState gone = incarnationStates.remove(
+                    HexFormat.fromHexDigitsToLong(key.substring(Topics.MEMBER_PREFIX.length())));
             if (gone != null) unlist(gone);
         } else {
             others.remove(key);
@@ -152,58 +153,58 @@ final class AssignmentTable {
     }
 
     private void apply(Member member, long atMs) {
-        IncarnationState life = lives.get(member.getIncarnation());
-        if (life == null) {
-            life = new IncarnationState(member, nowNanos);
-            lives.put(life.incarnation, life);
+        IncarnationState incarnationState = incarnationStates.get(member.getIncarnation());
+        if (incarnationState == null) {
+            incarnationState = new IncarnationState(member, nowNanos);
+            incarnationStates.put(incarnationState.incarnation, incarnationState);
             // Compaction can leave a lease ahead of its owner's record, which is then that of a drain or a death.
             if (member.getState() == MemberState.DYING || member.getLeaving())
-                tenures.values().forEach(this::link);
+                leaseStates.values().forEach(this::link);
         }
-        life.member = member;
+        incarnationState.member = member;
         memberChanges++;
-        life.changedAtMs = atMs;
-        unlist(life);
+        incarnationState.changedAtMs = atMs;
+        unlist(incarnationState);
         switch (member.getState()) {
-            case ACTIVE -> active.put(life.worker, life);
-            case DYING -> dying.add(life);
-            case DEAD -> life.report = null;
+            case ACTIVE -> active.put(incarnationState.worker, incarnationState);
+            case DYING -> dying.add(incarnationState);
+            case DEAD -> incarnationState.report = null;
         }
     }
 
-    private void unlist(IncarnationState life) {
-        if (active.remove(life.worker, life)) {
-            loads.forgetWorker(life.worker);
-            holds.forget(life.worker);
+    private void unlist(IncarnationState incarnationState) {
+        if (active.remove(incarnationState.worker, incarnationState)) {
+            loads.forgetWorker(incarnationState.worker);
+            holds.forget(incarnationState.worker);
         }
-        dying.remove(life);
+        dying.remove(incarnationState);
     }
 
     private void apply(Lease lease) {
-        LeaseState tenure = tenures.computeIfAbsent(lease.getContainer().getId(), id -> new LeaseState(lease));
-        if (!tenure.lease.getContainer().equals(lease.getContainer()))
-            tenure.shape = LeaseState.shapeOf(lease.getContainer());
-        if (tenure.lease.getDrainingFrom() != lease.getDrainingFrom()) {
-            tenure.drainBeganNanos = nowNanos;
-            tenure.drainSpentNanos = 0;
+        LeaseState leaseState = leaseStates.computeIfAbsent(lease.getContainer().getId(), id -> new LeaseState(lease));
+        if (!leaseState.lease.getContainer().equals(lease.getContainer()))
+            leaseState.shape = LeaseState.shapeOf(lease.getContainer());
+        if (leaseState.lease.getDrainingFrom() != lease.getDrainingFrom()) {
+            leaseState.drainBeganNanos = nowNanos;
+            leaseState.drainSpentNanos = 0;
         }
-        unlink(tenure);
-        tenure.lease = lease;
-        link(tenure);
+        unlink(leaseState);
+        leaseState.lease = lease;
+        link(leaseState);
         leaseEpoch = Math.max(leaseEpoch, lease.getEpoch());
     }
 
-    private void link(LeaseState tenure) {
-        IncarnationState owner = lives.get(tenure.lease.getOwner());
-        IncarnationState source = lives.get(tenure.lease.getDrainingFrom());
-        if (owner != null) owner.owns.add(tenure);
-        if (source != null) source.drains.add(tenure);
+    private void link(LeaseState leaseState) {
+        IncarnationState owner = incarnationStates.get(leaseState.lease.getOwner());
+        IncarnationState source = incarnationStates.get(leaseState.lease.getDrainingFrom());
+        if (owner != null) owner.owns.add(leaseState);
+        if (source != null) source.drains.add(leaseState);
     }
 
-    private void unlink(LeaseState tenure) {
-        IncarnationState owner = lives.get(tenure.lease.getOwner());
-        IncarnationState source = lives.get(tenure.lease.getDrainingFrom());
-        if (owner != null) owner.owns.remove(tenure);
-        if (source != null) source.drains.remove(tenure);
+    private void unlink(LeaseState leaseState) {
+        IncarnationState owner = incarnationStates.get(leaseState.lease.getOwner());
+        IncarnationState source = incarnationStates.get(leaseState.lease.getDrainingFrom());
+        if (owner != null) owner.owns.remove(leaseState);
+        if (source != null) source.drains.remove(leaseState);
     }
 }

@@ -22,26 +22,28 @@ final class Cohesion {
     /** One worker's members of a group. */
     record Share(IncarnationState holder, GroupReport report) {}
 
-    private final AssignmentTable book;
+    private final AssignmentTable table;
     private final Map<Long, Long> splitSinceNanos = new HashMap<>();
 
-    Cohesion(AssignmentTable book) {
-        this.book = book;
+    Cohesion(AssignmentTable table) {
+        this.table = table;
     }
 
     /** The holds by container, with the time that is left of each. A worker that is leaving holds nothing. */
     Map<String, Held> holds(long nowNanos) {
         Map<String, String> reasons = new HashMap<>();
-        for (IncarnationState life : book.active.values()) {
-            if (life.report != null)
-                life.report
+        for (IncarnationState incarnationState : table.active.values()) {
+            if (incarnationState.report != null)
+                incarnationState
+                        .report
                         .getHolds()
-                        .forEach(hold -> reasons.put(life.worker + '\n' + hold.getContainer(), hold.getReason()));
+                        .forEach(hold ->
+                                reasons.put(incarnationState.worker + '\n' + hold.getContainer(), hold.getReason()));
         }
         Map<String, Held> holds = new TreeMap<>();
-        for (Holds.Live hold : book.holds.live(nowNanos)) {
-            IncarnationState holder = book.active.get(hold.worker());
-            if (holder == null || holder.isLeaving() || !holder.owns.contains(book.tenures.get(hold.container())))
+        for (Holds.Live hold : table.holds.live(nowNanos)) {
+            IncarnationState holder = table.active.get(hold.worker());
+            if (holder == null || holder.isLeaving() || !holder.owns.contains(table.leaseStates.get(hold.container())))
                 continue;
             String reason = reasons.getOrDefault(hold.worker() + '\n' + hold.container(), "");
             holds.put(hold.container(), new Held(hold.container(), hold.worker(), hold.seconds(), reason));
@@ -51,19 +53,19 @@ final class Cohesion {
 
     Map<Long, List<Share>> groups() {
         Map<Long, List<Share>> groups = new TreeMap<>();
-        for (IncarnationState life : book.active.values()) {
-            if (life.report == null) continue;
-            for (GroupReport group : life.report.getGroups()) {
+        for (IncarnationState incarnationState : table.active.values()) {
+            if (incarnationState.report == null) continue;
+            for (GroupReport group : incarnationState.report.getGroups()) {
                 List<Share> shares = groups.computeIfAbsent(group.getGroup(), id -> new ArrayList<>());
-                if (shares.isEmpty() || !shares.get(shares.size() - 1).holder.equals(life))
-                    shares.add(new Share(life, group));
+                if (shares.isEmpty() || !shares.get(shares.size() - 1).holder.equals(incarnationState))
+                    shares.add(new Share(incarnationState, group));
             }
         }
         return groups;
     }
 
     Set<Long> split() {
-        SplitGroups published = book.find(Keys.SPLIT_GROUPS, SplitGroups.class);
+        SplitGroups published = table.find(Keys.SPLIT_GROUPS, SplitGroups.class);
         return published == null ? Set.of() : new TreeSet<>(published.getGroups());
     }
 
@@ -79,9 +81,10 @@ final class Cohesion {
                 bindings.add(new Binding(Binding.Kind.COHESION, name, share.report.getContainers()));
             }
         });
-        for (IncarnationState life : book.active.values()) {
-            if (life.report != null)
-                life.report
+        for (IncarnationState incarnationState : table.active.values()) {
+            if (incarnationState.report != null)
+                incarnationState
+                        .report
                         .getPortals()
                         .forEach(portal -> bindings.add(Binding.portal(portal.getName(), portal.getContainers())));
         }
@@ -95,23 +98,23 @@ final class Cohesion {
         splitSinceNanos.keySet().retainAll(groups.keySet());
         Set<Long> split = new TreeSet<>();
         groups.forEach((group, shares) -> {
-            long since = splitSinceNanos.computeIfAbsent(group, id -> book.nowNanos);
+            long since = splitSinceNanos.computeIfAbsent(group, id -> table.nowNanos);
             if (shares.stream().allMatch(share -> share.holder.reportNanos - since > 0)) split.add(group);
         });
-        if (!split.equals(split())) book.write(Keys.SPLIT_GROUPS, new SplitGroups(List.copyOf(split)));
+        if (!split.equals(split())) table.write(Keys.SPLIT_GROUPS, new SplitGroups(List.copyOf(split)));
     }
 
     private void publishHolds() {
-        Map<String, Assignment> published = book.under(Keys.HOLD);
-        holds(book.nowNanos).forEach((container, hold) -> {
+        Map<String, Assignment> published = table.under(Keys.HOLD);
+        holds(table.nowNanos).forEach((container, hold) -> {
             Assignment was = published.remove(Keys.HOLD + container);
             boolean same = was != null
                     && was.getBody() instanceof Held old
                     && old.getWorker().equals(hold.getWorker())
-                    && Math.abs(old.getSeconds() - (book.wallMs - was.getAt()) / 1e3 - hold.getSeconds())
+                    && Math.abs(old.getSeconds() - (table.wallMs - was.getAt()) / 1e3 - hold.getSeconds())
                             < NOTABLE_SECONDS;
-            if (!same) book.write(Keys.HOLD + container, hold);
+            if (!same) table.write(Keys.HOLD + container, hold);
         });
-        published.keySet().forEach(key -> book.write(key, null));
+        published.keySet().forEach(key -> table.write(key, null));
     }
 }

@@ -24,15 +24,15 @@ final class Demand {
 
     private static final double BUSY = 0.7;
 
-    private final AssignmentTable book;
+    private final AssignmentTable table;
     private final Leases leases;
-    private final InvalidTelemetry nonsense;
+    private final InvalidTelemetry invalid;
     private final long idleNanos;
 
-    Demand(AssignmentTable book, Leases leases, InvalidTelemetry nonsense, Duration idle) {
-        this.book = book;
+    Demand(AssignmentTable table, Leases leases, InvalidTelemetry invalid, Duration idle) {
+        this.table = table;
         this.leases = leases;
-        this.nonsense = nonsense;
+        this.invalid = invalid;
         idleNanos = idle.toNanos();
     }
 
@@ -42,86 +42,90 @@ final class Demand {
         for (ContainerState shape : world) {
             listed.add(shape.id());
             ContainerSpec spec = LeaseState.specOf(shape);
-            LeaseState tenure = book.tenures.get(shape.id());
-            if (tenure == null) {
+            LeaseState leaseState = table.leaseStates.get(shape.id());
+            if (leaseState == null) {
                 leases.open(spec, true, null, "it waits for a worker");
-            } else if (!tenure.lease.getAuthored()
-                    || !tenure.lease.getContainer().equals(spec)) {
-                leases.restate(tenure, spec, true, tenure.lease.getDrainingFrom());
+            } else if (!leaseState.lease.getAuthored()
+                    || !leaseState.lease.getContainer().equals(spec)) {
+                leases.restate(leaseState, spec, true, leaseState.lease.getDrainingFrom());
             }
         }
-        for (LeaseState tenure : List.copyOf(book.tenures.values())) {
-            if (tenure.lease.getAuthored() && !world.isEmpty() && !listed.contains(tenure.id)) {
-                leases.restate(tenure, tenure.lease.getContainer(), false, tenure.lease.getDrainingFrom());
+        for (LeaseState leaseState : List.copyOf(table.leaseStates.values())) {
+            if (leaseState.lease.getAuthored() && !world.isEmpty() && !listed.contains(leaseState.id)) {
+                leases.restate(leaseState, leaseState.lease.getContainer(), false, leaseState.lease.getDrainingFrom());
             }
-            if (tenure.lease.getOwner() != 0) tenure.wantedNanos = book.nowNanos;
+            if (leaseState.lease.getOwner() != 0) leaseState.wantedNanos = table.nowNanos;
         }
     }
 
-    void reported(IncarnationState life, Report report) {
+    void reported(IncarnationState incarnationState, Report report) {
         Map<String, Wanted> fresh = new LinkedHashMap<>();
         for (Wanted wanted : report.getWanted()) {
-            if (book.tenures.containsKey(wanted.getContainer().getId())) {
-                note(life, wanted);
-            } else if (nonsense.passes(life.worker, () -> LeaseState.shapeOf(wanted.getContainer()))) {
+            if (table.leaseStates.containsKey(wanted.getContainer().getId())) {
+                note(incarnationState, wanted);
+            } else if (invalid.passes(incarnationState.worker, () -> LeaseState.shapeOf(wanted.getContainer()))) {
                 fresh.put(wanted.getContainer().getId(), wanted);
             }
         }
-        if (fresh.isEmpty() || !hasRoom(life, fresh.size())) return;
-        IncarnationState owner = suitsTheAsker(life, fresh.values()) ? life : null;
+        if (fresh.isEmpty() || !hasRoom(incarnationState, fresh.size())) return;
+        IncarnationState owner = suitsTheAsker(incarnationState, fresh.values()) ? incarnationState : null;
         for (Wanted wanted : fresh.values()) {
             leases.open(
                     wanted.getContainer(),
                     false,
                     owner,
-                    life.worker + (owner == null ? " wants it" : " wants it, and it has no leased neighbour"));
-            note(life, wanted);
+                    incarnationState.worker
+                            + (owner == null ? " wants it" : " wants it, and it has no leased neighbour"));
+            note(incarnationState, wanted);
         }
-        book.unsettled = true;
+        table.unsettled = true;
     }
 
     /** One worker that asks for ever new containers must not use up the mesh's allowance. */
-    private boolean hasRoom(IncarnationState life, int more) {
-        boolean room = life.opened + more <= Reports.MAX_ROWS && book.tenures.size() + more <= Snapshot.MAX_CONTAINERS;
-        if (room) life.opened += more;
-        return nonsense.unless(room, life.worker, "it wants too many new containers");
+    private boolean hasRoom(IncarnationState incarnationState, int more) {
+        boolean room = incarnationState.opened + more <= Reports.MAX_ROWS
+                && table.leaseStates.size() + more <= Snapshot.MAX_CONTAINERS;
+        if (room) incarnationState.opened += more;
+        return invalid.unless(room, incarnationState.worker, "it wants too many new containers");
     }
 
-    private void note(IncarnationState life, Wanted wanted) {
-        LeaseState tenure =
-                Objects.requireNonNull(book.tenures.get(wanted.getContainer().getId()));
-        book.unsettled |= tenure.wantedNanos == null;
-        tenure.wantedNanos = book.nowNanos;
+    private void note(IncarnationState incarnationState, Wanted wanted) {
+        LeaseState leaseState = Objects.requireNonNull(
+                table.leaseStates.get(wanted.getContainer().getId()));
+        table.unsettled |= leaseState.wantedNanos == null;
+        leaseState.wantedNanos = table.nowNanos;
         String follows = wanted.getFollows();
-        if (follows.isEmpty() || follows.equals(tenure.follows) || follows.equals(tenure.id)) return;
+        if (follows.isEmpty() || follows.equals(leaseState.follows) || follows.equals(leaseState.id)) return;
         // While a carrier changes hands two workers speak of it, and only one has the container that it is in.
-        if (tenure.follows.isEmpty() || life.owns.contains(book.tenures.get(follows))) {
-            tenure.follows = follows;
-            book.unsettled = true;
+        if (leaseState.follows.isEmpty() || incarnationState.owns.contains(table.leaseStates.get(follows))) {
+            leaseState.follows = follows;
+            table.unsettled = true;
         }
     }
 
     /** With no neighbour to stand beside, a chunk is best where its players are. */
-    private boolean suitsTheAsker(IncarnationState life, Collection<Wanted> fresh) {
-        boolean open = life.canTake() && !book.has(Keys.CORDON + life.worker) && !book.has(Keys.DRAIN + life.worker);
-        if (!open || life.lastUtilization >= BUSY || fresh.size() > MAX_FOR_THE_ASKER) return false;
+    private boolean suitsTheAsker(IncarnationState incarnationState, Collection<Wanted> fresh) {
+        boolean open = incarnationState.canTake()
+                && !table.has(Keys.CORDON + incarnationState.worker)
+                && !table.has(Keys.DRAIN + incarnationState.worker);
+        if (!open || incarnationState.lastUtilization >= BUSY || fresh.size() > MAX_FOR_THE_ASKER) return false;
         List<ContainerState> shapes = new ArrayList<>();
         for (Wanted wanted : fresh) {
             ContainerState shape = LeaseState.shapeOf(wanted.getContainer());
-            Hint hint = Snapshots.hintOf(book, shape);
+            Hint hint = Snapshots.hintOf(table, shape);
             if (!wanted.getFollows().isEmpty()
                     || hint.dedicated()
                     || !hint.group().isEmpty()
-                    || book.has(Keys.PIN + shape.id())
-                    || book.has(Keys.PARKED + shape.id())) return false;
+                    || table.has(Keys.PIN + shape.id())
+                    || table.has(Keys.PARKED + shape.id())) return false;
             shapes.add(shape);
         }
-        return life.owns.stream()
-                        .noneMatch(
-                                tenure -> Snapshots.hintOf(book, tenure.shape).dedicated())
-                && book.tenures.values().stream()
-                        .noneMatch(tenure -> tenure.lease.getOwner() != 0
-                                && shapes.stream().anyMatch(shape -> touch(shape, tenure.shape)));
+        return incarnationState.owns.stream()
+                        .noneMatch(leaseState ->
+                                Snapshots.hintOf(table, leaseState.shape).dedicated())
+                && table.leaseStates.values().stream()
+                        .noneMatch(leaseState -> leaseState.lease.getOwner() != 0
+                                && shapes.stream().anyMatch(shape -> touch(shape, leaseState.shape)));
     }
 
     private static boolean touch(ContainerState one, ContainerState other) {
@@ -135,17 +139,20 @@ final class Demand {
 
     /** A worker's last report stands until its next, so an outage retires nothing. */
     void retireIdle() {
-        for (IncarnationState life : book.active.values()) {
-            life.opened = Math.max(0, life.opened - Reports.MAX_ROWS / 100);
-            if (life.report != null)
-                life.report.getWanted().stream()
-                        .map(wanted -> book.tenures.get(wanted.getContainer().getId()))
+        for (IncarnationState incarnationState : table.active.values()) {
+            incarnationState.opened = Math.max(0, incarnationState.opened - Reports.MAX_ROWS / 100);
+            if (incarnationState.report != null)
+                incarnationState.report.getWanted().stream()
+                        .map(wanted ->
+                                table.leaseStates.get(wanted.getContainer().getId()))
                         .filter(Objects::nonNull)
-                        .forEach(tenure -> tenure.wantedNanos = book.nowNanos);
+                        .forEach(leaseState -> leaseState.wantedNanos = table.nowNanos);
         }
-        for (LeaseState tenure : List.copyOf(book.tenures.values())) {
-            if (tenure.lease.getAuthored() || tenure.isDraining() || book.has(Keys.HOLD + tenure.id)) continue;
-            if (tenure.wantedNanos == null || book.nowNanos - tenure.wantedNanos > idleNanos) leases.retire(tenure);
+        for (LeaseState leaseState : List.copyOf(table.leaseStates.values())) {
+            if (leaseState.lease.getAuthored() || leaseState.isDraining() || table.has(Keys.HOLD + leaseState.id))
+                continue;
+            if (leaseState.wantedNanos == null || table.nowNanos - leaseState.wantedNanos > idleNanos)
+                leases.retire(leaseState);
         }
     }
 }

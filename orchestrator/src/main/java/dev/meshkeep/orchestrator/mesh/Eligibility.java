@@ -33,7 +33,7 @@ final class Eligibility {
 
     private record Pair(long reader, long writer) {}
 
-    private final AssignmentTable book;
+    private final AssignmentTable table;
     private final Map<Pair, Degree> fits = new HashMap<>();
     private final Map<String, String> pins = new HashMap<>();
     private final Map<String, Integer> pinsByWorker = new HashMap<>();
@@ -41,15 +41,15 @@ final class Eligibility {
     private long memberChanges;
     private long decidedNanos;
 
-    Eligibility(AssignmentTable book) {
-        this.book = book;
+    Eligibility(AssignmentTable table) {
+        this.table = table;
     }
 
     /** The mesh with what has been learnt about unfit workers, and without the containers that must wait. */
     Snapshot constrain(Snapshot mesh) {
-        if (memberChanges != book.memberChanges || book.nowNanos - decidedNanos >= RECONSIDER_NANOS) {
-            memberChanges = book.memberChanges;
-            decidedNanos = book.nowNanos;
+        if (memberChanges != table.memberChanges || table.nowNanos - decidedNanos >= RECONSIDER_NANOS) {
+            memberChanges = table.memberChanges;
+            decidedNanos = table.nowNanos;
             pins.clear();
             pinsByWorker.clear();
             held.clear();
@@ -58,17 +58,17 @@ final class Eligibility {
         List<ContainerState> containers = new ArrayList<>(mesh.containers().size());
         List<Hold> holds = new ArrayList<>(mesh.holds());
         for (ContainerState container : mesh.containers()) {
-            LeaseState tenure = requireNonNull(book.tenures.get(container.id()));
-            IncarnationState owner = book.unfenced(tenure.lease.getOwner());
-            if (owner == null && waitsForItsBuild(tenure)) continue;
-            if (owner != null) tenure.unreadSinceNanos = null;
-            if (owner != null && !tenure.unreadable.isEmpty() && !pins.containsKey(tenure.id)) {
-                best(tenure)
-                        .filter(better -> fit(better, tenure).compareTo(fit(owner, tenure)) < 0)
-                        .ifPresent(better -> pin(tenure, better));
+            LeaseState leaseState = requireNonNull(table.leaseStates.get(container.id()));
+            IncarnationState owner = table.unfenced(leaseState.lease.getOwner());
+            if (owner == null && waitsForItsBuild(leaseState)) continue;
+            if (owner != null) leaseState.unreadSinceNanos = null;
+            if (owner != null && !leaseState.unreadable.isEmpty() && !pins.containsKey(leaseState.id)) {
+                best(leaseState)
+                        .filter(better -> fit(better, leaseState).compareTo(fit(owner, leaseState)) < 0)
+                        .ifPresent(better -> pin(leaseState, better));
             }
-            if (held.contains(tenure.id)) holds.add(new Hold(tenure.id, HOLD_SECONDS));
-            containers.add(pins.containsKey(tenure.id) ? container.withPin(pins.get(tenure.id)) : container);
+            if (held.contains(leaseState.id)) holds.add(new Hold(leaseState.id, HOLD_SECONDS));
+            containers.add(pins.containsKey(leaseState.id) ? container.withPin(pins.get(leaseState.id)) : container);
         }
         return new Snapshot(mesh.workers(), containers, mesh.bindings(), holds);
     }
@@ -78,68 +78,71 @@ final class Eligibility {
         boolean any = false;
         for (Move move :
                 Stream.concat(plan.moves().stream(), plan.deferred().stream()).toList()) {
-            LeaseState tenure = requireNonNull(book.tenures.get(move.container()));
-            if (allows(requireNonNull(book.active.get(move.to())), tenure)) continue;
+            LeaseState leaseState = requireNonNull(table.leaseStates.get(move.container()));
+            if (allows(requireNonNull(table.active.get(move.to())), leaseState)) continue;
             any = true;
             boolean mustGo = move.kind() == Move.Kind.ORPHAN || move.kind() == Move.Kind.DRAIN;
-            Optional<IncarnationState> instead = best(tenure).filter(worker -> mustGo && allows(worker, tenure));
-            instead.ifPresentOrElse(worker -> pin(tenure, worker), () -> held.add(tenure.id));
+            Optional<IncarnationState> instead =
+                    best(leaseState).filter(worker -> mustGo && allows(worker, leaseState));
+            instead.ifPresentOrElse(worker -> pin(leaseState, worker), () -> held.add(leaseState.id));
         }
         return any;
     }
 
     /** No worker that could have the container reads it better. From a live owner it never goes to one that cannot read it. */
-    boolean allows(IncarnationState worker, LeaseState tenure) {
-        Degree fit = fit(worker, tenure);
+    boolean allows(IncarnationState worker, LeaseState leaseState) {
+        Degree fit = fit(worker, leaseState);
         if (fit == Degree.ALWAYS) return true;
-        IncarnationState owner = book.unfenced(tenure.lease.getOwner());
-        boolean ownerStays = owner != null && !owner.isLeaving() && !book.has(Keys.DRAIN + owner.worker);
+        IncarnationState owner = table.unfenced(leaseState.lease.getOwner());
+        boolean ownerStays = owner != null && !owner.isLeaving() && !table.has(Keys.DRAIN + owner.worker);
         if (owner != null
                 && (ownerStays || fit == Degree.NEVER)
-                && fit(owner, tenure).compareTo(fit) < 0) return false;
-        return best(tenure)
-                .filter(better -> fit(better, tenure).compareTo(fit) < 0)
+                && fit(owner, leaseState).compareTo(fit) < 0) return false;
+        return best(leaseState)
+                .filter(better -> fit(better, leaseState).compareTo(fit) < 0)
                 .isEmpty();
     }
 
     /** The worker that reads a container best and, among equals, has the least to do. */
-    Optional<IncarnationState> best(LeaseState tenure) {
-        return book.active.values().stream()
-                .filter(life -> life.canTake() && !book.has(Keys.DRAIN + life.worker))
-                .min(Comparator.comparing((IncarnationState life) -> fit(life, tenure))
-                        .thenComparing(life -> book.has(Keys.CORDON + life.worker))
-                        .thenComparingDouble(life ->
-                                (life.owns.size() + pinsByWorker.getOrDefault(life.worker, 0)) / life.capacity));
+    Optional<IncarnationState> best(LeaseState leaseState) {
+        return table.active.values().stream()
+                .filter(incarnationState ->
+                        incarnationState.canTake() && !table.has(Keys.DRAIN + incarnationState.worker))
+                .min(Comparator.comparing((IncarnationState incarnationState) -> fit(incarnationState, leaseState))
+                        .thenComparing(incarnationState -> table.has(Keys.CORDON + incarnationState.worker))
+                        .thenComparingDouble(incarnationState ->
+                                (incarnationState.owns.size() + pinsByWorker.getOrDefault(incarnationState.worker, 0))
+                                        / incarnationState.capacity));
     }
 
-    private void pin(LeaseState tenure, IncarnationState worker) {
-        pins.put(tenure.id, worker.worker);
+    private void pin(LeaseState leaseState, IncarnationState worker) {
+        pins.put(leaseState.id, worker.worker);
         pinsByWorker.merge(worker.worker, 1, Integer::sum);
     }
 
     /** If an older build has taken the worker's id, the deploy is being rolled back and nobody will come. */
-    private boolean waitsForItsBuild(LeaseState tenure) {
-        if (tenure.schemas.isEmpty()
-                || best(tenure)
-                        .filter(worker -> fit(worker, tenure.schemas, false) == Degree.NEVER)
+    private boolean waitsForItsBuild(LeaseState leaseState) {
+        if (leaseState.schemas.isEmpty()
+                || best(leaseState)
+                        .filter(worker -> fit(worker, leaseState.schemas, false) == Degree.NEVER)
                         .isEmpty()) return false;
-        if (tenure.unreadSinceNanos == null) tenure.unreadSinceNanos = book.nowNanos;
-        String last = tenure.lease.getOwner() == 0 ? tenure.lease.getFrom() : tenure.lease.getWorker();
-        return !book.active.containsKey(last) && book.nowNanos - tenure.unreadSinceNanos < WAIT_NANOS;
+        if (leaseState.unreadSinceNanos == null) leaseState.unreadSinceNanos = table.nowNanos;
+        String last = leaseState.lease.getOwner() == 0 ? leaseState.lease.getFrom() : leaseState.lease.getWorker();
+        return !table.active.containsKey(last) && table.nowNanos - leaseState.unreadSinceNanos < WAIT_NANOS;
     }
 
-    private Degree fit(IncarnationState worker, LeaseState tenure) {
-        boolean hasOwner = book.unfenced(tenure.lease.getOwner()) != null;
-        return worse(fit(worker, tenure.schemas, hasOwner), fit(worker, tenure.unreadable, false));
+    private Degree fit(IncarnationState worker, LeaseState leaseState) {
+        boolean hasOwner = table.unfenced(leaseState.lease.getOwner()) != null;
+        return worse(fit(worker, leaseState.schemas, hasOwner), fit(worker, leaseState.unreadable, false));
     }
 
     /** @param alive the entities are to be handed over, so those that a restore leaves alone count too */
     private Degree fit(IncarnationState worker, List<Long> schemas, boolean alive) {
         Degree worst = Degree.ALWAYS;
         for (long fingerprint : schemas) {
-            StateSchema writer = book.catalog.find(fingerprint);
+            StateSchema writer = table.catalog.find(fingerprint);
             if (writer == null || !(alive || isRestored(writer))) continue;
-            if (worker.types == null) worker.types = book.catalog.byTypeName(worker.member.getSchemas());
+            if (worker.types == null) worker.types = table.catalog.byTypeName(worker.member.getSchemas());
             StateSchema reader = worker.types.get(writer.name());
             // A build may have given a type up on purpose.
             worst = worse(

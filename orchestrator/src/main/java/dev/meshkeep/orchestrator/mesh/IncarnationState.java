@@ -51,7 +51,7 @@ final class IncarnationState {
     /** The newest report, until it is taken in. */
     @Nullable
     Report unread;
-    /** The newest report that was taken in, without its nonsense. */
+    /** The newest report that was taken in, without its invalid telemetry. */
     @Nullable
     Report report;
 
@@ -88,10 +88,10 @@ final class IncarnationState {
     }
 
     /** Whether it has reported a container that it owns as ready. */
-    boolean hasRestored(LeaseState tenure) {
+    boolean hasRestored(LeaseState leaseState) {
         return report != null
-                && report.getLeaseEpochSeen() >= tenure.lease.getEpoch()
-                && !restoring.contains(tenure.id);
+                && report.getLeaseEpochSeen() >= leaseState.lease.getEpoch()
+                && !restoring.contains(leaseState.id);
     }
 
     /** The newest report, taken in or not. */

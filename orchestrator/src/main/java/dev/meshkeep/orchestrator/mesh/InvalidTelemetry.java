@@ -7,7 +7,7 @@ import java.util.Map;
 final class InvalidTelemetry {
     private static final int MAX_WORKERS_NAMED = 1_000;
 
-    /** How often one worker sent nonsense, and the last of it. */
+    /** How often one worker sent invalid telemetry, and the last of it. */
     record Tally(long count, String last) {}
 
     final Map<String, Tally> byWorker = new HashMap<>();

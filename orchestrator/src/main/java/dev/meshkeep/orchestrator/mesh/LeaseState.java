@@ -54,7 +54,7 @@ final class LeaseState {
         return lease.getDrainingFrom() != 0;
     }
 
-    /** Throws an {@link IllegalArgumentException} if the spec is nonsense. */
+    /** Throws an {@link IllegalArgumentException} if the spec is invalid. */
     static ContainerState shapeOf(ContainerSpec spec) {
         List<Double> centre = spec.getCentre();
         List<Double> size = spec.getSize();

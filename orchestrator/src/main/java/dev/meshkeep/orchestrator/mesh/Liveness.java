@@ -13,15 +13,15 @@ final class Liveness {
     /** When most workers fall silent together the fault is more likely between them and Kafka. */
     private static final int PATIENCE_WITH_MOST = 3;
 
-    private final AssignmentTable book;
+    private final AssignmentTable table;
     private final Membership membership;
     private final long timeoutNanos;
     private final long[] provenNanos;
     private boolean begun;
     private boolean mostAreSilent;
 
-    Liveness(AssignmentTable book, Membership membership, Duration timeout, int telemetryPartitions) {
-        this.book = book;
+    Liveness(AssignmentTable table, Membership membership, Duration timeout, int telemetryPartitions) {
+        this.table = table;
         this.membership = membership;
         timeoutNanos = timeout.toNanos();
         provenNanos = new long[telemetryPartitions];
@@ -31,35 +31,36 @@ final class Liveness {
     void begin() {
         if (begun) return;
         begun = true;
-        Arrays.fill(provenNanos, book.nowNanos);
-        book.active.values().forEach(life -> life.silentSinceNanos = book.nowNanos);
+        Arrays.fill(provenNanos, table.nowNanos);
+        table.active.values().forEach(incarnationState -> incarnationState.silentSinceNanos = table.nowNanos);
     }
 
-    void heard(IncarnationState life, int partition) {
-        if (life.suspect) {
+    void heard(IncarnationState incarnationState, int partition) {
+        if (incarnationState.suspect) {
             // The others are probably about to return as well.
-            if (mostAreSilent) book.active.values().forEach(other -> excuseUntil(other, book.nowNanos));
+            if (mostAreSilent) table.active.values().forEach(other -> excuseUntil(other, table.nowNanos));
             mostAreSilent = false;
-            life.suspect = false;
-            book.unsettled = true;
+            incarnationState.suspect = false;
+            table.unsettled = true;
         }
-        life.partition = partition < provenNanos.length ? partition : IncarnationState.UNHEARD;
-        life.heardNanos = book.nowNanos;
-        life.silentSinceNanos = book.nowNanos;
+        incarnationState.partition = partition < provenNanos.length ? partition : IncarnationState.UNHEARD;
+        incarnationState.heardNanos = table.nowNanos;
+        incarnationState.silentSinceNanos = table.nowNanos;
     }
 
     void listened(int partition, long sentNanos) {
         begin();
-        long gapNanos = book.nowNanos - provenNanos[partition];
+        long gapNanos = table.nowNanos - provenNanos[partition];
         if (gapNanos > Math.min(timeoutNanos / 2, 1_000_000_000L)) {
-            for (IncarnationState life : book.active.values()) {
-                if (life.partition != partition && life.partition != IncarnationState.UNHEARD) continue;
+            for (IncarnationState incarnationState : table.active.values()) {
+                if (incarnationState.partition != partition && incarnationState.partition != IncarnationState.UNHEARD)
+                    continue;
                 if (gapNanos > timeoutNanos) {
                     // A broker may have been replaced, and each worker's client finds that out in its own time.
-                    excuseUntil(life, book.nowNanos + (PATIENCE_WITH_MOST - 1) * timeoutNanos);
+                    excuseUntil(incarnationState, table.nowNanos + (PATIENCE_WITH_MOST - 1) * timeoutNanos);
                 } else {
-                    long silentNanos = book.nowNanos - life.silentSinceNanos;
-                    excuseUntil(life, life.silentSinceNanos + Math.min(gapNanos, silentNanos));
+                    long silentNanos = table.nowNanos - incarnationState.silentSinceNanos;
+                    excuseUntil(incarnationState, incarnationState.silentSinceNanos + Math.min(gapNanos, silentNanos));
                 }
             }
         }
@@ -70,47 +71,51 @@ final class Liveness {
     int findSuspects() {
         if (!begun) return 0;
         int silent = 0;
-        for (IncarnationState life : book.active.values()) {
-            life.suspect |= silenceNanos(life) > timeoutNanos / 2;
-            if (life.suspect) silent++;
+        for (IncarnationState incarnationState : table.active.values()) {
+            incarnationState.suspect |= silenceNanos(incarnationState) > timeoutNanos / 2;
+            if (incarnationState.suspect) silent++;
         }
-        mostAreSilent = silent > 1 && 2 * silent > book.active.size();
+        mostAreSilent = silent > 1 && 2 * silent > table.active.size();
         return silent;
     }
 
     void judge() {
         if (findSuspects() == 0 || !anyCanTake()) return;
-        for (IncarnationState life : List.copyOf(book.active.values())) {
-            if (silenceNanos(life) >= limitNanos()) {
+        for (IncarnationState incarnationState : List.copyOf(table.active.values())) {
+            if (silenceNanos(incarnationState) >= limitNanos()) {
                 membership.condemnCrashed(
-                        life, String.format(Locale.ROOT, "silent for %.1f s", silenceNanos(life) / 1e9), false);
+                        incarnationState,
+                        String.format(Locale.ROOT, "silent for %.1f s", silenceNanos(incarnationState) / 1e9),
+                        false);
             }
         }
     }
 
     /** Whether a probe that was sent now would be the end of a worker. */
     boolean awaitsProof(long nowNanos) {
-        return book.active.values().stream()
-                        .anyMatch(life -> life.suspect && nowNanos - life.silentSinceNanos >= limitNanos())
+        return table.active.values().stream()
+                        .anyMatch(incarnationState -> incarnationState.suspect
+                                && nowNanos - incarnationState.silentSinceNanos >= limitNanos())
                 && anyCanTake();
     }
 
-    private static void excuseUntil(IncarnationState life, long nanos) {
-        if (nanos - life.silentSinceNanos > 0) life.silentSinceNanos = nanos;
+    private static void excuseUntil(IncarnationState incarnationState, long nanos) {
+        if (nanos - incarnationState.silentSinceNanos > 0) incarnationState.silentSinceNanos = nanos;
     }
 
     private boolean anyCanTake() {
-        return book.active.values().stream().anyMatch(IncarnationState::canTake);
+        return table.active.values().stream().anyMatch(IncarnationState::canTake);
     }
 
     private long limitNanos() {
         return mostAreSilent ? PATIENCE_WITH_MOST * timeoutNanos : timeoutNanos;
     }
 
-    private long silenceNanos(IncarnationState life) {
-        if (life.partition != IncarnationState.UNHEARD) return provenNanos[life.partition] - life.silentSinceNanos;
+    private long silenceNanos(IncarnationState incarnationState) {
+        if (incarnationState.partition != IncarnationState.UNHEARD)
+            return provenNanos[incarnationState.partition] - incarnationState.silentSinceNanos;
         return Arrays.stream(provenNanos)
-                .map(proven -> proven - life.silentSinceNanos)
+                .map(proven -> proven - incarnationState.silentSinceNanos)
                 .min()
                 .orElse(0);
     }

@@ -20,9 +20,9 @@ final class Membership {
     private static final long REMEMBERED_NANOS = Duration.ofDays(1).toNanos();
     private static final int MAX_REMEMBERED = 10_000;
 
-    private final AssignmentTable book;
+    private final AssignmentTable table;
     private final OrchestratorSettings settings;
-    private final InvalidTelemetry nonsense;
+    private final InvalidTelemetry invalid;
     private final Schemas schemas;
     private final Parking parking;
     private final Map<Long, Heartbeat> strangers = new LinkedHashMap<>();
@@ -33,22 +33,27 @@ final class Membership {
 
     long lastJoinNanos;
 
-    Membership(AssignmentTable book, OrchestratorSettings settings, InvalidTelemetry nonsense, Schemas schemas, Parking parking) {
+    Membership(
+            AssignmentTable table,
+            OrchestratorSettings settings,
+            InvalidTelemetry invalid,
+            Schemas schemas,
+            Parking parking) {
         this.schemas = schemas;
         this.parking = parking;
-        this.book = book;
+        this.table = table;
         this.settings = settings;
-        this.nonsense = nonsense;
+        this.invalid = invalid;
     }
 
     /** Repeats the fences that an earlier leader left unfinished. */
     void begin() {
-        firstJoinNanos = book.nowNanos;
-        lastJoinNanos = book.nowNanos - PlanExecutor.GATHERING_PAUSE_NANOS;
-        book.dying.forEach(life -> book.start(new Decisions.FenceStep(life.incarnation)));
+        firstJoinNanos = table.nowNanos;
+        lastJoinNanos = table.nowNanos - PlanExecutor.GATHERING_PAUSE_NANOS;
+        table.dying.forEach(incarnationState -> table.start(new Decisions.FenceStep(incarnationState.incarnation)));
     }
 
-    /** Notes the heartbeat of an incarnation that the book lacks. */
+    /** Notes the heartbeat of an incarnation that the table lacks. */
     void knock(Heartbeat heartbeat) {
         if (strangers.size() < Snapshot.MAX_WORKERS) strangers.put(heartbeat.getIncarnation(), heartbeat);
     }
@@ -57,37 +62,37 @@ final class Membership {
     void decide(boolean admitting) {
         if (admitting) strangers.values().forEach(this::answer);
         strangers.clear();
-        for (IncarnationState life : List.copyOf(book.active.values())) {
-            if (life.phase == Phase.LEFT && !life.failure.isEmpty()) {
-                condemnCrashed(life, "its game failed with " + life.failure, false);
-            } else if (life.phase == Phase.LEFT) {
-                if (life.doubtedSinceNanos == null
-                        || book.nowNanos - life.doubtedSinceNanos >= Farewells.DOUBT.toNanos())
-                    condemn(life, Orchestrator.LEFT, false);
-            } else if (life.isLeaving() && !life.member.getLeaving()) {
-                Member leaving = changed(life.member, MemberState.ACTIVE, false, "it is draining");
+        for (IncarnationState incarnationState : List.copyOf(table.active.values())) {
+            if (incarnationState.phase == Phase.LEFT && !incarnationState.failure.isEmpty()) {
+                condemnCrashed(incarnationState, "its game failed with " + incarnationState.failure, false);
+            } else if (incarnationState.phase == Phase.LEFT) {
+                if (incarnationState.doubtedSinceNanos == null
+                        || table.nowNanos - incarnationState.doubtedSinceNanos >= Farewells.DOUBT.toNanos())
+                    condemn(incarnationState, Orchestrator.LEFT, false);
+            } else if (incarnationState.isLeaving() && !incarnationState.member.getLeaving()) {
+                Member leaving = changed(incarnationState.member, MemberState.ACTIVE, false, "it is draining");
                 leaving.setLeaving(true);
-                book.write(leaving);
+                table.write(leaving);
             }
         }
     }
 
     private void answer(Heartbeat heartbeat) {
         String worker = heartbeat.getWorker();
-        IncarnationState rival = book.active.get(worker);
+        IncarnationState rival = table.active.get(worker);
         Long lastAdmitted = admittedNanos.get(worker);
         if (heartbeat.getPhase() == Phase.LEFT) return;
         if (heartbeat.getPhase() != Phase.JOINING) {
-            book.write(member(heartbeat, MemberState.DYING, rival != null, "the mesh does not know this incarnation"));
-            book.start(new Decisions.FenceStep(heartbeat.getIncarnation()));
+            table.write(member(heartbeat, MemberState.DYING, rival != null, "the mesh does not know this incarnation"));
+            table.start(new Decisions.FenceStep(heartbeat.getIncarnation()));
         } else if (rival != null
                 && heartbeat.getPredecessor() != 0
                 && heartbeat.getPredecessor() != rival.incarnation) {
-            book.write(member(heartbeat, MemberState.DEAD, true, "another process has its worker id"));
-        } else if (rival == null && book.active.size() >= Snapshot.MAX_WORKERS) {
-            nonsense.count(worker, "the mesh has as many workers as it may");
-        } else if (lastAdmitted != null && lastAdmitted == book.nowNanos) {
-            nonsense.count(worker, "several incarnations of one worker joined at once");
+            table.write(member(heartbeat, MemberState.DEAD, true, "another process has its worker id"));
+        } else if (rival == null && table.active.size() >= Snapshot.MAX_WORKERS) {
+            invalid.count(worker, "the mesh has as many workers as it may");
+        } else if (lastAdmitted != null && lastAdmitted == table.nowNanos) {
+            invalid.count(worker, "several incarnations of one worker joined at once");
         } else {
             admit(heartbeat, rival);
         }
@@ -100,21 +105,21 @@ final class Membership {
         if (objection.isPresent()) {
             Member refused = member(heartbeat, MemberState.DEAD, true, objection.get());
             refused.setIncompatible(true);
-            book.write(refused);
+            table.write(refused);
             return;
         }
         if (rival != null) replace(rival, newProcess);
         parking.joining(heartbeat);
         String drain = Keys.DRAIN + heartbeat.getWorker();
-        if (newProcess && book.has(drain)) book.write(drain, null);
+        if (newProcess && table.has(drain)) table.write(drain, null);
         schemas.publish(build);
         Member member = member(heartbeat, MemberState.ACTIVE, false, newProcess ? "it joined" : "it joined again");
         member.setSchemas(build.stream().map(StateSchema::fingerprint).toList());
-        book.write(member);
-        admittedNanos.put(heartbeat.getWorker(), book.nowNanos);
-        if (book.nowNanos - lastJoinNanos >= PlanExecutor.GATHERING_PAUSE_NANOS) firstJoinNanos = book.nowNanos;
-        lastJoinNanos = book.nowNanos;
-        book.unsettled = true;
+        table.write(member);
+        admittedNanos.put(heartbeat.getWorker(), table.nowNanos);
+        if (table.nowNanos - lastJoinNanos >= PlanExecutor.GATHERING_PAUSE_NANOS) firstJoinNanos = table.nowNanos;
+        lastJoinNanos = table.nowNanos;
+        table.unsettled = true;
     }
 
     private void replace(IncarnationState rival, boolean byNewProcess) {
@@ -144,26 +149,30 @@ final class Membership {
                 false);
     }
 
-    void condemnCrashed(IncarnationState life, String reason, boolean replaced) {
-        parking.died(life, reason);
-        condemn(life, reason, replaced);
+    void condemnCrashed(IncarnationState incarnationState, String reason, boolean replaced) {
+        parking.died(incarnationState, reason);
+        condemn(incarnationState, reason, replaced);
     }
 
-    void condemn(IncarnationState life, String reason, boolean replaced) {
-        if (life.phase != Phase.LEFT || !life.failure.isEmpty()) {
-            book.totals.deaths++;
-            book.recoveries.begin(life);
+    void condemn(IncarnationState incarnationState, String reason, boolean replaced) {
+        if (incarnationState.phase != Phase.LEFT || !incarnationState.failure.isEmpty()) {
+            table.totals.deaths++;
+            table.recoveries.begin(incarnationState);
         }
-        book.write(changed(life.member, MemberState.DYING, replaced, reason));
-        book.start(new Decisions.FenceStep(life.incarnation));
+        table.write(changed(incarnationState.member, MemberState.DYING, replaced, reason));
+        table.start(new Decisions.FenceStep(incarnationState.incarnation));
     }
 
     /** Says whether the incarnation was dying. */
     boolean bury(long incarnation) {
-        IncarnationState life = book.lives.get(incarnation);
-        if (life == null || !life.is(MemberState.DYING)) return false;
-        book.totals.fences++;
-        book.write(changed(life.member, MemberState.DEAD, life.member.getReplaced(), life.member.getReason()));
+        IncarnationState incarnationState = table.incarnationStates.get(incarnation);
+        if (incarnationState == null || !incarnationState.is(MemberState.DYING)) return false;
+        table.totals.fences++;
+        table.write(changed(
+                incarnationState.member,
+                MemberState.DEAD,
+                incarnationState.member.getReplaced(),
+                incarnationState.member.getReason()));
         return true;
     }
 
@@ -187,14 +196,14 @@ final class Membership {
     /** Forgets the long dead, but none that is still heard. */
     void tidy() {
         admittedNanos.clear();
-        int excess = book.lives.size() - book.active.size() - MAX_REMEMBERED;
-        for (IncarnationState life : List.copyOf(book.lives.values())) {
-            boolean quiet = book.nowNanos - life.heardNanos
+        int excess = table.incarnationStates.size() - table.active.size() - MAX_REMEMBERED;
+        for (IncarnationState incarnationState : List.copyOf(table.incarnationStates.values())) {
+            boolean quiet = table.nowNanos - incarnationState.heardNanos
                     > 10 * settings.workerTimeout().toNanos();
-            if (life.is(MemberState.DEAD)
+            if (incarnationState.is(MemberState.DEAD)
                     && quiet
-                    && (excess > 0 || book.nowNanos - life.heardNanos > REMEMBERED_NANOS)) {
-                book.write(Keys.member(life.incarnation), null);
+                    && (excess > 0 || table.nowNanos - incarnationState.heardNanos > REMEMBERED_NANOS)) {
+                table.write(Keys.member(incarnationState.incarnation), null);
                 excess--;
             }
         }

@@ -35,18 +35,18 @@ public final class Orchestrator {
 
     private static final long CHORES_NANOS = 1_000_000_000L;
 
-    final AssignmentTable book = new AssignmentTable();
-    final InvalidTelemetry nonsense = new InvalidTelemetry();
-    final Cohesion cohesion = new Cohesion(book);
-    final Parking parking = new Parking(book);
-    final PlanExecutor dealer;
+    final AssignmentTable table = new AssignmentTable();
+    final InvalidTelemetry invalid = new InvalidTelemetry();
+    final Cohesion cohesion = new Cohesion(table);
+    final Parking parking = new Parking(table);
+    final PlanExecutor planExecutor;
     final Clearing clearing;
 
     private final List<ContainerState> world;
     private final Membership membership;
     private final Liveness liveness;
-    private final Reports reports = new Reports(book, nonsense);
-    private final Schemas schemas = new Schemas(book, nonsense);
+    private final Reports reports = new Reports(table, invalid);
+    private final Schemas schemas = new Schemas(table, invalid);
     private final Leases leases;
     private final Demand demand;
     private final List<Long> fences = new ArrayList<>();
@@ -61,28 +61,28 @@ public final class Orchestrator {
     public Orchestrator(OrchestratorSettings settings, List<ContainerState> world, int telemetryPartitions) {
         this.world = List.copyOf(world);
         timeoutNanos = settings.workerTimeout().toNanos();
-        membership = new Membership(book, settings, nonsense, schemas, parking);
-        liveness = new Liveness(book, membership, settings.workerTimeout(), telemetryPartitions);
-        leases = new Leases(book, membership, settings);
-        demand = new Demand(book, leases, nonsense, settings.idleTimeout());
-        dealer = new PlanExecutor(book, membership, leases, cohesion, settings);
-        clearing = new Clearing(book, membership);
+        membership = new Membership(table, settings, invalid, schemas, parking);
+        liveness = new Liveness(table, membership, settings.workerTimeout(), telemetryPartitions);
+        leases = new Leases(table, membership, settings);
+        demand = new Demand(table, leases, invalid, settings.idleTimeout());
+        planExecutor = new PlanExecutor(table, membership, leases, cohesion, settings);
+        clearing = new Clearing(table, membership);
     }
 
     /** Takes the next committed record of the assignments topic. A leader skips all but operators' orders. */
     public void replay(String key, @Nullable Assignment value, long nowNanos) {
-        book.nowNanos = nowNanos;
+        table.nowNanos = nowNanos;
         Object body = value == null ? null : value.getBody();
-        boolean ownWork = !Keys.isOrder(key) || (body instanceof ClearOrder && book.has(key));
+        boolean ownWork = !Keys.isOrder(key) || (body instanceof ClearOrder && table.has(key));
         // An import brings the schemas of its records.
         boolean imported = SchemaCatalog.isKey(key)
-                && (!book.has(key) || (body instanceof PublishedSchema schema && schema.getInUse()));
+                && (!table.has(key) || (body instanceof PublishedSchema schema && schema.getInUse()));
         if (isLeading() && ownWork && !imported) return;
-        if (body instanceof HintOrder order && !nonsense.passes("", () -> Hint.parse(order.getHint()))) return;
-        book.apply(key, value);
+        if (body instanceof HintOrder order && !invalid.passes("", () -> Hint.parse(order.getHint()))) return;
+        table.apply(key, value);
     }
 
-    /** Takes the lead. The term is the sender number under which its steps reach the topology: random, and never 0. */
+    /** Takes the lead. The term is the sender number under which its steps reach the store: random, and never 0. */
     public void lead(long term) {
         this.term = term;
     }
@@ -93,30 +93,30 @@ public final class Orchestrator {
 
     /** Takes a heartbeat that was read from a partition of the telemetry topic. */
     public void heard(Heartbeat heartbeat, int partition, long nowNanos) {
-        book.nowNanos = nowNanos;
+        table.nowNanos = nowNanos;
         if (!reports.isSound(heartbeat)) return;
-        IncarnationState life = book.lives.get(heartbeat.getIncarnation());
-        if (life == null) {
+        IncarnationState incarnationState = table.incarnationStates.get(heartbeat.getIncarnation());
+        if (incarnationState == null) {
             if (isLeading()) membership.knock(heartbeat);
-        } else if (!life.worker.equals(heartbeat.getWorker())) {
-            nonsense.count(heartbeat.getWorker(), "it uses the incarnation of another worker");
-        } else if (life.is(MemberState.ACTIVE)) {
-            leases.heard(life);
-            liveness.heard(life, partition);
-            reports.heard(life, heartbeat);
+        } else if (!incarnationState.worker.equals(heartbeat.getWorker())) {
+            invalid.count(heartbeat.getWorker(), "it uses the incarnation of another worker");
+        } else if (incarnationState.is(MemberState.ACTIVE)) {
+            leases.heard(incarnationState);
+            liveness.heard(incarnationState, partition);
+            reports.heard(incarnationState, heartbeat);
         } else {
-            life.heardNanos = nowNanos;
+            incarnationState.heardNanos = nowNanos;
         }
     }
 
     /** Counts a telemetry record that is no heartbeat. */
     public void undecodable(String cause) {
-        nonsense.count("", cause);
+        invalid.count("", cause);
     }
 
     /** A probe that the caller wrote to a telemetry partition has come back, after everything written before it. */
     public void listened(int partition, long sentNanos, long nowNanos) {
-        book.nowNanos = nowNanos;
+        table.nowNanos = nowNanos;
         liveness.listened(partition, sentNanos);
     }
 
@@ -137,20 +137,20 @@ public final class Orchestrator {
 
     /** A standby's decisions are empty. */
     public Decisions decide(long nowNanos, long wallMs) {
-        book.nowNanos = nowNanos;
-        book.wallMs = wallMs;
+        table.nowNanos = nowNanos;
+        table.wallMs = wallMs;
         if (!isLeading()) {
-            book.active.values().forEach(reports::read);
+            table.active.values().forEach(reports::read);
             liveness.findSuspects();
-            dealer.observe();
-            return book.take();
+            planExecutor.observe();
+            return table.take();
         }
         boolean afterDeath = !begun;
         if (!begun) begin();
         for (long incarnation : fences) {
             clearing.fenced(incarnation);
             if (!membership.bury(incarnation)) continue;
-            leases.fenced(Objects.requireNonNull(book.lives.get(incarnation)));
+            leases.fenced(Objects.requireNonNull(table.incarnationStates.get(incarnation)));
             afterDeath = true;
         }
         fences.clear();
@@ -158,39 +158,41 @@ public final class Orchestrator {
         if (!sweeps.isEmpty()) schemas.cleared();
         sweeps.clear();
         // First, since a worker that has left is condemned before its report is taken in.
-        book.active.values().stream()
-                .map(life -> life.unread)
+        table.active.values().stream()
+                .map(incarnationState -> incarnationState.unread)
                 .filter(Objects::nonNull)
                 .forEach(schemas::reported);
         membership.decide(clearing.pending() == null);
         clearing.decide(term);
         boolean news = false;
-        for (IncarnationState life : book.active.values()) {
-            Report report = reports.read(life);
+        for (IncarnationState incarnationState : table.active.values()) {
+            Report report = reports.read(incarnationState);
             if (report == null) continue;
-            demand.reported(life, report);
-            leases.reported(life, report);
-            parking.reported(life, report);
+            demand.reported(incarnationState, report);
+            leases.reported(incarnationState, report);
+            parking.reported(incarnationState, report);
             news = true;
         }
-        if (news) book.recoveries.check();
+        if (news) table.recoveries.check();
         liveness.judge();
         leases.fenceStuckDrains();
         boolean informed = nowNanos - begunNanos >= timeoutNanos
-                || book.active.values().stream().allMatch(life -> life.report != null || life.owns.isEmpty());
+                || table.active.values().stream()
+                        .allMatch(
+                                incarnationState -> incarnationState.report != null || incarnationState.owns.isEmpty());
         if (informed && nowNanos - choresNanos >= CHORES_NANOS) chores();
-        dealer.deal(afterDeath, informed);
-        return book.take();
+        planExecutor.deal(afterDeath, informed);
+        return table.take();
     }
 
     private void begin() {
         begun = true;
-        begunNanos = book.nowNanos;
-        choresNanos = book.nowNanos;
-        for (LeaseState tenure : List.copyOf(book.tenures.values())) {
+        begunNanos = table.nowNanos;
+        choresNanos = table.nowNanos;
+        for (LeaseState leaseState : List.copyOf(table.leaseStates.values())) {
 
-            if (tenure.isDraining() && book.unfenced(tenure.lease.getDrainingFrom()) == null)
-                leases.restate(tenure, tenure.lease.getContainer(), tenure.lease.getAuthored(), 0);
+            if (leaseState.isDraining() && table.unfenced(leaseState.lease.getDrainingFrom()) == null)
+                leases.restate(leaseState, leaseState.lease.getContainer(), leaseState.lease.getAuthored(), 0);
         }
         membership.begin();
         liveness.begin();
@@ -198,7 +200,7 @@ public final class Orchestrator {
     }
 
     private void chores() {
-        choresNanos = book.nowNanos;
+        choresNanos = table.nowNanos;
         cohesion.publish();
         demand.retireIdle();
         membership.tidy();
@@ -207,7 +209,7 @@ public final class Orchestrator {
 
     /** How many records a clear deleted, or null while it is not done. */
     public @Nullable Long clearedBy(long id) {
-        ClearOrder order = book.find(Keys.clear(id), ClearOrder.class);
+        ClearOrder order = table.find(Keys.clear(id), ClearOrder.class);
         return order != null && order.getDone() ? order.getDeleted() : null;
     }
 
@@ -222,29 +224,29 @@ public final class Orchestrator {
     }
 
     public MeshView.@Nullable ContainerRow container(String id, long nowNanos) {
-        LeaseState tenure = book.tenures.get(id);
-        return tenure == null ? null : new Views(this, scope -> true, nowNanos).container(tenure);
+        LeaseState leaseState = table.leaseStates.get(id);
+        return leaseState == null ? null : new Views(this, scope -> true, nowNanos).container(leaseState);
     }
 
     public boolean hasContainer(String id) {
-        return book.tenures.containsKey(id);
+        return table.leaseStates.containsKey(id);
     }
 
     public boolean hasWorker(String id) {
-        return book.active.containsKey(id);
+        return table.active.containsKey(id);
     }
 
     /** What the planner would be asked now. */
     public Snapshot snapshot(long nowNanos) {
-        return Snapshots.of(book, cohesion, nowNanos);
+        return Snapshots.of(table, cohesion, nowNanos);
     }
 
     public boolean isParked(String container) {
-        return book.has(Keys.PARKED + container);
+        return table.has(Keys.PARKED + container);
     }
 
     /** The schemas that workers have declared for a type. */
     public List<StateSchema> schemasOf(String typeName) {
-        return List.copyOf(book.catalog.of(typeName));
+        return List.copyOf(table.catalog.of(typeName));
     }
 }

@@ -10,7 +10,7 @@ import java.time.Duration;
  * @param partitions the mesh's partition count, which workers are told
  * @param maxStateBytes the largest state that its topics take, which workers are told
  * @param workerTimeout the silence after which a worker is declared dead
- * @param drainTimeout how long a worker may fail to empty a container while the topology keeps up
+ * @param drainTimeout how long a worker may fail to empty a container while the store keeps up
  * @param idleTimeout how long a container that nobody wants stays leased
  * @param minWorkers the fewest workers that the autoscaler asks for
  * @param maxWorkers the most

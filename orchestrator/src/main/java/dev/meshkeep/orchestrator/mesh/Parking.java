@@ -14,36 +14,40 @@ import java.util.stream.Stream;
  * the next owner restores by itself. If that worker dies then too, the container is parked.
  */
 final class Parking {
-    private final AssignmentTable book;
+    private final AssignmentTable table;
 
-    Parking(AssignmentTable book) {
-        this.book = book;
+    Parking(AssignmentTable table) {
+        this.table = table;
     }
 
     List<Parked> parked() {
-        return book.under(Keys.PARKED, Parked.class);
+        return table.under(Keys.PARKED, Parked.class);
     }
 
     /** A worker's process is gone, and not by its own wish. */
-    void died(IncarnationState life, String reason) {
-        Report report = life.lastWords();
+    void died(IncarnationState incarnationState, String reason) {
+        Report report = incarnationState.lastWords();
         if (report == null) return;
         List<LeaseState> unproven = report.getUnproven().stream()
                 .distinct()
-                .map(book.tenures::get)
-                .filter(tenure -> life.owns.contains(tenure) && tenure.lease.getEpoch() <= report.getLeaseEpochSeen())
+                .map(table.leaseStates::get)
+                .filter(leaseState -> incarnationState.owns.contains(leaseState)
+                        && leaseState.lease.getEpoch() <= report.getLeaseEpochSeen())
                 .toList();
-        List<LeaseState> onTrial =
-                unproven.stream().filter(tenure -> tenure.lease.getSuspect()).toList();
-        if (onTrial.size() == 1) park(onTrial.get(0), life, reason);
-        unproven.forEach(tenure -> setSuspect(tenure, true));
+        List<LeaseState> onTrial = unproven.stream()
+                .filter(leaseState -> leaseState.lease.getSuspect())
+                .toList();
+        if (onTrial.size() == 1) park(onTrial.get(0), incarnationState, reason);
+        unproven.forEach(leaseState -> setSuspect(leaseState, true));
     }
 
-    void reported(IncarnationState life, Report report) {
+    void reported(IncarnationState incarnationState, Report report) {
         Set<String> unproven = new HashSet<>(report.getUnproven());
-        for (LeaseState tenure :
-                life.owns.stream().filter(owned -> owned.lease.getSuspect()).toList()) {
-            if (life.hasRestored(tenure) && !unproven.contains(tenure.id)) setSuspect(tenure, false);
+        for (LeaseState leaseState : incarnationState.owns.stream()
+                .filter(owned -> owned.lease.getSuspect())
+                .toList()) {
+            if (incarnationState.hasRestored(leaseState) && !unproven.contains(leaseState.id))
+                setSuspect(leaseState, false);
         }
     }
 
@@ -52,25 +56,25 @@ final class Parking {
         for (Parked parked : parked()) {
             if (!parked.getBuilds().contains(heartbeat.getBuild())
                     || parked.getIncarnation() == heartbeat.getPredecessor()) {
-                book.write(Keys.PARKED + parked.getContainer(), null);
+                table.write(Keys.PARKED + parked.getContainer(), null);
             }
         }
     }
 
-    private void park(LeaseState tenure, IncarnationState life, String reason) {
-        List<String> builds = Stream.concat(book.active.values().stream(), book.dying.stream())
+    private void park(LeaseState leaseState, IncarnationState incarnationState, String reason) {
+        List<String> builds = Stream.concat(table.active.values().stream(), table.dying.stream())
                 .map(member -> member.member.getBuild())
                 .distinct()
                 .toList();
         String why = "two workers died while they restored it, or just after; the second was %s (%s)"
-                .formatted(life.worker, reason);
-        book.write(Keys.PARKED + tenure.id, new Parked(tenure.id, why, life.incarnation, builds));
+                .formatted(incarnationState.worker, reason);
+        table.write(Keys.PARKED + leaseState.id, new Parked(leaseState.id, why, incarnationState.incarnation, builds));
     }
 
-    private void setSuspect(LeaseState tenure, boolean suspect) {
-        Lease was = tenure.lease;
+    private void setSuspect(LeaseState leaseState, boolean suspect) {
+        Lease was = leaseState.lease;
         if (was.getSuspect() == suspect) return;
-        book.write(new Lease(
+        table.write(new Lease(
                 was.getContainer(),
                 was.getEpoch(),
                 was.getOwner(),

@@ -25,7 +25,7 @@ final class PlanExecutor {
 
     private static final Plan NO_PLAN = new Plan(List.of(), List.of(), List.of(), List.of(), List.of());
 
-    private final AssignmentTable book;
+    private final AssignmentTable table;
     private final Membership membership;
     private final Leases leases;
     private final Cohesion cohesion;
@@ -40,12 +40,17 @@ final class PlanExecutor {
     @Nullable
     ScaleDecision scale;
 
-    PlanExecutor(AssignmentTable book, Membership membership, Leases leases, Cohesion cohesion, OrchestratorSettings settings) {
-        this.book = book;
+    PlanExecutor(
+            AssignmentTable table,
+            Membership membership,
+            Leases leases,
+            Cohesion cohesion,
+            OrchestratorSettings settings) {
+        this.table = table;
         this.membership = membership;
         this.leases = leases;
         this.cohesion = cohesion;
-        eligibility = new Eligibility(book);
+        eligibility = new Eligibility(table);
         planner = new Planner(settings.planner());
         autoscaler = new Autoscaler(planner, settings.minWorkers(), settings.maxWorkers());
     }
@@ -60,14 +65,14 @@ final class PlanExecutor {
      * @param informed every worker's holds and groups are known
      */
     void deal(boolean afterDeath, boolean informed) {
-        if (!afterDeath && !isDue(book.unsettled ? SOON_NANOS : ROUTINE_NANOS)) return;
+        if (!afterDeath && !isDue(table.unsettled ? SOON_NANOS : ROUTINE_NANOS)) return;
         boolean gathering = isGathering();
         if (gathering && !afterDeath) return;
-        book.unsettled = gathering;
+        table.unsettled = gathering;
         if (!gathering) {
             think();
             // Until the dying are dealt again, the planner sees only part of the load.
-            boolean calm = informed && book.dying.isEmpty();
+            boolean calm = informed && table.dying.isEmpty();
             plan.moves().forEach(move -> start(move, calm));
             publishScale();
         }
@@ -76,18 +81,19 @@ final class PlanExecutor {
 
     private boolean isDue(long intervalNanos) {
         return scale == null
-                || book.nowNanos - plannedNanos
-                        >= Math.max(intervalNanos, REST_NANOS_PER_CONTAINER * book.tenures.size());
+                || table.nowNanos - plannedNanos
+                        >= Math.max(intervalNanos, REST_NANOS_PER_CONTAINER * table.leaseStates.size());
     }
 
     private boolean isGathering() {
-        return book.nowNanos - membership.lastJoinNanos < GATHERING_PAUSE_NANOS
-                && book.nowNanos - membership.firstJoinNanos < MAX_GATHERING_NANOS
-                && book.active.values().stream().allMatch(life -> life.owns.isEmpty() && life.reports < 5);
+        return table.nowNanos - membership.lastJoinNanos < GATHERING_PAUSE_NANOS
+                && table.nowNanos - membership.firstJoinNanos < MAX_GATHERING_NANOS
+                && table.active.values().stream()
+                        .allMatch(incarnationState -> incarnationState.owns.isEmpty() && incarnationState.reports < 5);
     }
 
     private void think() {
-        Snapshot mesh = Snapshots.of(book, cohesion, book.nowNanos);
+        Snapshot mesh = Snapshots.of(table, cohesion, table.nowNanos);
         Snapshot snapshot = eligibility.constrain(mesh);
         Plan previous = plan;
         plan = planner.plan(snapshot, previous);
@@ -95,45 +101,49 @@ final class PlanExecutor {
             snapshot = eligibility.constrain(mesh);
             plan = planner.plan(snapshot, previous);
         }
-        plannedNanos = book.nowNanos;
+        plannedNanos = table.nowNanos;
         boolean placing = plan.moves().stream().anyMatch(move -> move.kind() == Move.Kind.ORPHAN);
-        if (scale == null || (!placing && book.nowNanos - scaledNanos >= ROUTINE_NANOS)) {
+        if (scale == null || (!placing && table.nowNanos - scaledNanos >= ROUTINE_NANOS)) {
             scale = autoscaler.decide(
-                    snapshot, plan, scale == null ? ScaleDecision.Trend.NONE : scale.trend(), book.nowNanos);
-            scaledNanos = book.nowNanos;
+                    snapshot, plan, scale == null ? ScaleDecision.Trend.NONE : scale.trend(), table.nowNanos);
+            scaledNanos = table.nowNanos;
         }
     }
 
     private void start(Move move, boolean calm) {
-        LeaseState tenure = Objects.requireNonNull(book.tenures.get(move.container()));
-        IncarnationState to = Objects.requireNonNull(book.active.get(move.to()));
+        LeaseState leaseState = Objects.requireNonNull(table.leaseStates.get(move.container()));
+        IncarnationState to = Objects.requireNonNull(table.active.get(move.to()));
         if (move.kind() == Move.Kind.ORPHAN) {
             if (!to.canTake()) to = standIn();
-            if (to != null && !eligibility.allows(to, tenure))
-                to = eligibility.best(tenure).orElse(null);
+            if (to != null && !eligibility.allows(to, leaseState))
+                to = eligibility.best(leaseState).orElse(null);
             if (to != null)
-                leases.pass(tenure, to, to.worker.equals(move.to()) ? move.reason() : "no other worker can take it");
-        } else if (calm && to.canTake() && !tenure.isDraining() && eligibility.allows(to, tenure)) {
-            leases.pass(tenure, to, move.reason());
+                leases.pass(
+                        leaseState, to, to.worker.equals(move.to()) ? move.reason() : "no other worker can take it");
+        } else if (calm && to.canTake() && !leaseState.isDraining() && eligibility.allows(to, leaseState)) {
+            leases.pass(leaseState, to, move.reason());
         }
     }
 
     /** With no open worker the planner falls back on any, even one that is silent or leaving. */
     private @Nullable IncarnationState standIn() {
-        return book.active.values().stream().filter(IncarnationState::canTake).findFirst().orElse(null);
+        return table.active.values().stream()
+                .filter(IncarnationState::canTake)
+                .findFirst()
+                .orElse(null);
     }
 
     /** No lease goes on naming a fenced owner. */
     private void disownOrphans() {
-        for (LeaseState tenure : List.copyOf(book.tenures.values())) {
-            if (tenure.lease.getOwner() != 0 && book.unfenced(tenure.lease.getOwner()) == null)
-                leases.pass(tenure, null, whyUnowned(tenure));
+        for (LeaseState leaseState : List.copyOf(table.leaseStates.values())) {
+            if (leaseState.lease.getOwner() != 0 && table.unfenced(leaseState.lease.getOwner()) == null)
+                leases.pass(leaseState, null, whyUnowned(leaseState));
         }
     }
 
-    private String whyUnowned(LeaseState tenure) {
-        if (book.has(Keys.PARKED + tenure.id)) return "it is parked";
-        return tenure.unreadSinceNanos == null
+    private String whyUnowned(LeaseState leaseState) {
+        if (table.has(Keys.PARKED + leaseState.id)) return "it is parked";
+        return leaseState.unreadSinceNanos == null
                 ? "it waits for a worker"
                 : "it waits for a worker whose build can read it";
     }
@@ -150,12 +160,12 @@ final class PlanExecutor {
                 Objects.requireNonNullElse(now.retire(), ""),
                 blocked == null ? "" : blocked.container(),
                 blocked == null ? "" : blocked.cause().label());
-        Scaling was = book.find(Keys.SCALE, Scaling.class);
+        Scaling was = table.find(Keys.SCALE, Scaling.class);
         boolean same = was != null
                 && was.getAction().equals(event.getAction())
                 && was.getDesiredWorkers() == event.getDesiredWorkers()
                 && was.getBlockedBy().equals(event.getBlockedBy())
                 && was.getBlockedCause().equals(event.getBlockedCause());
-        if (!same) book.write(Keys.SCALE, event);
+        if (!same) table.write(Keys.SCALE, event);
     }
 }

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes in what workers say of themselves, and keeps nonsense from everything behind it. */
+/** Takes in what workers say of themselves, and keeps invalid telemetry from everything behind it. */
 final class Reports {
     /** The longest list in a report. The rest is ignored. */
     static final int MAX_ROWS = 100_000;
@@ -31,177 +31,202 @@ final class Reports {
     private static final double MAX_FIGURE = 1e12;
     private static final long SECOND_NANOS = 1_000_000_000L;
 
-    private final AssignmentTable book;
-    private final InvalidTelemetry nonsense;
+    private final AssignmentTable table;
+    private final InvalidTelemetry invalid;
 
-    Reports(AssignmentTable book, InvalidTelemetry nonsense) {
-        this.book = book;
-        this.nonsense = nonsense;
+    Reports(AssignmentTable table, InvalidTelemetry invalid) {
+        this.table = table;
+        this.invalid = invalid;
     }
 
     /** Whether a heartbeat names a worker and an incarnation that could be. */
     boolean isSound(Heartbeat heartbeat) {
-        return nonsense.passes("", () -> Limits.checkKey("worker id", heartbeat.getWorker()))
-                && nonsense.passes(heartbeat.getWorker(), () -> Limits.checkText("address", heartbeat.getAddress()))
-                && nonsense.passes(heartbeat.getWorker(), () -> Limits.checkText("build", heartbeat.getBuild()))
-                && nonsense.unless(
+        return invalid.passes("", () -> Limits.checkKey("worker id", heartbeat.getWorker()))
+                && invalid.passes(heartbeat.getWorker(), () -> Limits.checkText("address", heartbeat.getAddress()))
+                && invalid.passes(heartbeat.getWorker(), () -> Limits.checkText("build", heartbeat.getBuild()))
+                && invalid.unless(
                         heartbeat.getFailure().length() <= Limits.MAX_TEXT_BYTES,
                         heartbeat.getWorker(),
                         "the failure is too long")
-                && nonsense.unless(
+                && invalid.unless(
                         heartbeat.getIncarnation() > 0, heartbeat.getWorker(), "the incarnation is not positive");
     }
 
     /** Cheap, since a flood comes this far: only the newest report is kept. */
-    void heard(IncarnationState life, Heartbeat heartbeat) {
-        if (book.nowNanos - life.secondStartNanos >= SECOND_NANOS) {
-            life.secondStartNanos = book.nowNanos;
-            life.heartbeatsThisSecond = 0;
+    void heard(IncarnationState incarnationState, Heartbeat heartbeat) {
+        if (table.nowNanos - incarnationState.secondStartNanos >= SECOND_NANOS) {
+            incarnationState.secondStartNanos = table.nowNanos;
+            incarnationState.heartbeatsThisSecond = 0;
         }
-        nonsense.unless(++life.heartbeatsThisSecond <= MAX_HEARTBEATS_A_SECOND, life.worker, "a flood of heartbeats");
-        if (life.phase != Phase.LEFT) {
-            book.unsettled |= life.isLeaving() != (heartbeat.getPhase() == Phase.DRAINING);
-            life.phase = heartbeat.getPhase();
-            if (Farewells.isDoubtful(heartbeat)) life.doubtedSinceNanos = book.nowNanos;
+        invalid.unless(
+                ++incarnationState.heartbeatsThisSecond <= MAX_HEARTBEATS_A_SECOND,
+                incarnationState.worker,
+                "a flood of heartbeats");
+        if (incarnationState.phase != Phase.LEFT) {
+            table.unsettled |= incarnationState.isLeaving() != (heartbeat.getPhase() == Phase.DRAINING);
+            incarnationState.phase = heartbeat.getPhase();
+            if (Farewells.isDoubtful(heartbeat)) incarnationState.doubtedSinceNanos = table.nowNanos;
         }
-        if (!heartbeat.getFailure().isEmpty()) life.failure = heartbeat.getFailure();
+        if (!heartbeat.getFailure().isEmpty()) incarnationState.failure = heartbeat.getFailure();
         double capacity = heartbeat.getCapacity();
-        if (nonsense.unless(
+        if (invalid.unless(
                 capacity >= WorkerState.MIN_CAPACITY && capacity <= WorkerState.MAX_CAPACITY,
-                life.worker,
+                incarnationState.worker,
                 "the capacity is out of range")) {
-            life.capacity = capacity;
+            incarnationState.capacity = capacity;
         }
         Report report = heartbeat.getReport();
         if (report == null) return;
-        life.unread = report;
-        double utilization = figure(life, "utilization", report.getUtilization(), MAX_UTILIZATION, -1);
+        incarnationState.unread = report;
+        double utilization = figure(incarnationState, "utilization", report.getUtilization(), MAX_UTILIZATION, -1);
         if (utilization >= 0) {
-            life.lastUtilization = utilization;
-            life.tickMs = figure(life, "tick time", report.getTickMs(), MAX_FIGURE, -1);
-            life.sampled = true;
+            incarnationState.lastUtilization = utilization;
+            incarnationState.tickMs = figure(incarnationState, "tick time", report.getTickMs(), MAX_FIGURE, -1);
+            incarnationState.sampled = true;
         }
     }
 
     /** Takes in the worker's unread report and returns it, or null if there is none or the worker floods. */
     @Nullable
-    Report read(IncarnationState life) {
-        Report raw = life.unread;
-        boolean flooding = life.heartbeatsThisSecond > MAX_HEARTBEATS_A_SECOND;
-        if (raw == null || (flooding && book.nowNanos - life.reportNanos < SECOND_NANOS / 2)) return null;
+    Report read(IncarnationState incarnationState) {
+        Report raw = incarnationState.unread;
+        boolean flooding = incarnationState.heartbeatsThisSecond > MAX_HEARTBEATS_A_SECOND;
+        if (raw == null || (flooding && table.nowNanos - incarnationState.reportNanos < SECOND_NANOS / 2)) return null;
         Report report = new Report(
                 raw.getLeaseEpochSeen(),
                 raw.getDraining(),
-                life.tickMs,
-                life.lastUtilization,
-                figure(life, "age of the oldest unsaved change", raw.getOldestUnsavedSeconds(), MAX_FIGURE, 0),
-                figure(life, "verdict lag", raw.getVerdictLagSeconds(), MAX_FIGURE, 0),
-                (int) figure(life, "entity count", raw.getEntities(), MAX_FIGURE, 0),
-                sound(life, raw.getLoads(), load -> isSound(life, load)),
-                sound(life, raw.getGroups(), group -> isSound(life, group)).stream()
-                        .map(group -> withinOwn(life, group))
+                incarnationState.tickMs,
+                incarnationState.lastUtilization,
+                figure(
+                        incarnationState,
+                        "age of the oldest unsaved change",
+                        raw.getOldestUnsavedSeconds(),
+                        MAX_FIGURE,
+                        0),
+                figure(incarnationState, "verdict lag", raw.getVerdictLagSeconds(), MAX_FIGURE, 0),
+                (int) figure(incarnationState, "entity count", raw.getEntities(), MAX_FIGURE, 0),
+                sound(incarnationState, raw.getLoads(), load -> isSound(incarnationState, load)),
+                sound(incarnationState, raw.getGroups(), group -> isSound(incarnationState, group)).stream()
+                        .map(group -> withinOwn(incarnationState, group))
                         .toList(),
-                sound(life, raw.getHolds(), hold -> isSound(life, hold)),
-                sound(life, raw.getPortals(), portal -> isSound(life, portal)),
-                sound(life, raw.getWanted(), wanted -> true),
-                sound(life, raw.getRestoring(), id -> true),
-                sound(life, raw.getUnproven(), id -> true),
-                sound(life, raw.getSchemasUsed(), schema -> true));
-        life.restoring = new HashSet<>(report.getRestoring());
-        life.unread = null;
-        life.report = report;
-        life.reportNanos = book.nowNanos;
-        life.reports++;
-        measure(life, report);
+                sound(incarnationState, raw.getHolds(), hold -> isSound(incarnationState, hold)),
+                sound(incarnationState, raw.getPortals(), portal -> isSound(incarnationState, portal)),
+                sound(incarnationState, raw.getWanted(), wanted -> true),
+                sound(incarnationState, raw.getRestoring(), id -> true),
+                sound(incarnationState, raw.getUnproven(), id -> true),
+                sound(incarnationState, raw.getSchemasUsed(), schema -> true));
+        incarnationState.restoring = new HashSet<>(report.getRestoring());
+        incarnationState.unread = null;
+        incarnationState.report = report;
+        incarnationState.reportNanos = table.nowNanos;
+        incarnationState.reports++;
+        measure(incarnationState, report);
         Map<String, Double> holds = new HashMap<>();
         report.getHolds().forEach(hold -> holds.merge(hold.getContainer(), hold.getSeconds(), Math::max));
-        book.holds.report(life.worker, holds, id -> life.owns.contains(book.tenures.get(id)), book.nowNanos);
+        table.holds.report(
+                incarnationState.worker,
+                holds,
+                id -> incarnationState.owns.contains(table.leaseStates.get(id)),
+                table.nowNanos);
         return report;
     }
 
-    private void measure(IncarnationState life, Report report) {
+    private void measure(IncarnationState incarnationState, Report report) {
         Set<String> atRest = new HashSet<>();
-        for (LeaseState tenure : life.owns) {
-            if (tenure.isDraining() || tenure.lease.getEpoch() > report.getLeaseEpochSeen()) continue;
-            atRest.add(tenure.id);
-            tenure.entities = 0;
+        for (LeaseState leaseState : incarnationState.owns) {
+            if (leaseState.isDraining() || leaseState.lease.getEpoch() > report.getLeaseEpochSeen()) continue;
+            atRest.add(leaseState.id);
+            leaseState.entities = 0;
         }
         Map<String, Double> costs = new HashMap<>();
         for (ContainerLoad load : report.getLoads()) {
-            LeaseState tenure = book.tenures.get(load.getContainer());
-            if (tenure == null || !atRest.contains(tenure.id)) continue;
-            tenure.entities = (long) load.getPlayers() + load.getBots() + load.getServerDriven() + load.getOthers();
+            LeaseState leaseState = table.leaseStates.get(load.getContainer());
+            if (leaseState == null || !atRest.contains(leaseState.id)) continue;
+            leaseState.entities = (long) load.getPlayers() + load.getBots() + load.getServerDriven() + load.getOthers();
             // Until it is restored, what its last owner said is the better guess.
-            if (!life.restoring.contains(tenure.id)) {
-                tenure.schemas = load.getSchemas();
-                tenure.unreadable = load.getUnreadable();
+            if (!incarnationState.restoring.contains(leaseState.id)) {
+                leaseState.schemas = load.getSchemas();
+                leaseState.unreadable = load.getUnreadable();
             }
             costs.put(
-                    tenure.id,
+                    leaseState.id,
                     load.getCost() >= 0
                             ? load.getCost()
                             : LoadModel.cost(
                                     load.getPlayers(), load.getBots(), load.getServerDriven(), load.getOthers()));
         }
         // The work of a container that is on its way out would be charged to those that stay.
-        if (life.sampled && life.drains.stream().allMatch(tenure -> tenure.lease.getOwner() == 0)) {
-            book.loads.record(life.worker, life.capacity, life.lastUtilization, atRest, costs, book.nowNanos);
+        if (incarnationState.sampled
+                && incarnationState.drains.stream().allMatch(leaseState -> leaseState.lease.getOwner() == 0)) {
+            table.loads.record(
+                    incarnationState.worker,
+                    incarnationState.capacity,
+                    incarnationState.lastUtilization,
+                    atRest,
+                    costs,
+                    table.nowNanos);
         }
-        if (life.sampled) life.history.add(life.lastUtilization);
-        if (life.history.size() > HISTORY) life.history.remove();
-        life.sampled = false;
+        if (incarnationState.sampled) incarnationState.history.add(incarnationState.lastUtilization);
+        if (incarnationState.history.size() > HISTORY) incarnationState.history.remove();
+        incarnationState.sampled = false;
     }
 
-    private boolean isSound(IncarnationState life, ContainerLoad load) {
+    private boolean isSound(IncarnationState incarnationState, ContainerLoad load) {
         boolean counts = (load.getPlayers() | load.getBots() | load.getServerDriven() | load.getOthers()) >= 0;
         boolean cost = load.getCost() == -1 || (load.getCost() >= 0 && load.getCost() <= MAX_FIGURE);
-        return isKnown(life, load.getContainer())
-                && nonsense.unless(counts && cost, life.worker, "a container's load is out of range");
+        return isKnown(incarnationState, load.getContainer())
+                && invalid.unless(counts && cost, incarnationState.worker, "a container's load is out of range");
     }
 
-    private boolean isSound(IncarnationState life, GroupReport group) {
-        return nonsense.unless(
+    private boolean isSound(IncarnationState incarnationState, GroupReport group) {
+        return invalid.unless(
                 group.getGroup() > 0 && group.getGroup() <= Limits.MAX_UINT32 && group.getMembers() >= 0,
-                life.worker,
+                incarnationState.worker,
                 "a cohesion group's number or size is out of range");
     }
 
-    private boolean isSound(IncarnationState life, HoldReport hold) {
-        return isKnown(life, hold.getContainer())
-                && nonsense.unless(hold.getSeconds() >= 0, life.worker, "a hold's time is negative or NaN")
-                && nonsense.passes(life.worker, () -> Limits.checkText("hold's reason", hold.getReason()));
+    private boolean isSound(IncarnationState incarnationState, HoldReport hold) {
+        return isKnown(incarnationState, hold.getContainer())
+                && invalid.unless(hold.getSeconds() >= 0, incarnationState.worker, "a hold's time is negative or NaN")
+                && invalid.passes(incarnationState.worker, () -> Limits.checkText("hold's reason", hold.getReason()));
     }
 
-    private boolean isSound(IncarnationState life, PortalReport portal) {
-        return nonsense.unless(
-                        portal.getContainers().size() <= MAX_ROWS, life.worker, "a portal links too many containers")
-                && nonsense.passes(
-                        life.worker,
+    private boolean isSound(IncarnationState incarnationState, PortalReport portal) {
+        return invalid.unless(
+                        portal.getContainers().size() <= MAX_ROWS,
+                        incarnationState.worker,
+                        "a portal links too many containers")
+                && invalid.passes(
+                        incarnationState.worker,
                         () -> Stream.of(portal.getName(), portal.getState(), portal.getWaitingFor())
                                 .forEach(text -> Limits.checkText("portal's name or state", text)));
     }
 
     /** A worker has members only in containers that it simulates, so it cannot bind those of others. */
-    private GroupReport withinOwn(IncarnationState life, GroupReport group) {
-        List<String> own = sound(life, group.getContainers(), id -> {
-            LeaseState tenure = book.tenures.get(id);
-            return isKnown(life, id) && (life.owns.contains(tenure) || life.drains.contains(tenure));
+    private GroupReport withinOwn(IncarnationState incarnationState, GroupReport group) {
+        List<String> own = sound(incarnationState, group.getContainers(), id -> {
+            LeaseState leaseState = table.leaseStates.get(id);
+            return isKnown(incarnationState, id)
+                    && (incarnationState.owns.contains(leaseState) || incarnationState.drains.contains(leaseState));
         });
         return new GroupReport(group.getGroup(), group.getMembers(), own);
     }
 
-    private boolean isKnown(IncarnationState life, String container) {
-        return nonsense.unless(book.tenures.containsKey(container), life.worker, "a report names an unknown container");
+    private boolean isKnown(IncarnationState incarnationState, String container) {
+        return invalid.unless(
+                table.leaseStates.containsKey(container),
+                incarnationState.worker,
+                "a report names an unknown container");
     }
 
-    private <T> List<T> sound(IncarnationState life, List<T> rows, Predicate<T> check) {
-        nonsense.unless(rows.size() <= MAX_ROWS, life.worker, "a list in a report has over 100000 rows");
+    private <T> List<T> sound(IncarnationState incarnationState, List<T> rows, Predicate<T> check) {
+        invalid.unless(rows.size() <= MAX_ROWS, incarnationState.worker, "a list in a report has over 100000 rows");
         return rows.stream().limit(MAX_ROWS).filter(check).toList();
     }
 
-    private double figure(IncarnationState life, String what, double value, double most, double otherwise) {
+    private double figure(IncarnationState incarnationState, String what, double value, double most, double otherwise) {
         if (value >= 0 && value <= most) return value;
-        if (value != otherwise) nonsense.count(life.worker, "the %s is %s".formatted(what, value));
+        if (value != otherwise) invalid.count(incarnationState.worker, "the %s is %s".formatted(what, value));
         return otherwise;
     }
 }

@@ -17,12 +17,12 @@ import java.util.Optional;
 final class Schemas {
     private static final int MAX_TYPES = 65_536;
 
-    private final AssignmentTable book;
-    private final InvalidTelemetry nonsense;
+    private final AssignmentTable table;
+    private final InvalidTelemetry invalid;
 
-    Schemas(AssignmentTable book, InvalidTelemetry nonsense) {
-        this.book = book;
-        this.nonsense = nonsense;
+    Schemas(AssignmentTable table, InvalidTelemetry invalid) {
+        this.table = table;
+        this.invalid = invalid;
     }
 
     /** The sound ones among those of a heartbeat. */
@@ -30,7 +30,7 @@ final class Schemas {
         List<StateSchema> schemas = new ArrayList<>();
         heartbeat.getTypes().stream()
                 .limit(MAX_TYPES)
-                .forEach(type -> nonsense.passes(heartbeat.getWorker(), () -> {
+                .forEach(type -> invalid.passes(heartbeat.getWorker(), () -> {
                     Limits.checkKey("type name", type.getName());
                     schemas.add(new StateSchema(type));
                 }));
@@ -43,8 +43,8 @@ final class Schemas {
      */
     Optional<String> objection(List<StateSchema> build) {
         return build.stream()
-                .filter(schema -> book.catalog.find(schema.fingerprint()) == null && isStored(schema))
-                .flatMap(schema -> book.catalog.inUseFor(schema).stream()
+                .filter(schema -> table.catalog.find(schema.fingerprint()) == null && isStored(schema))
+                .flatMap(schema -> table.catalog.inUseFor(schema).stream()
                         .filter(writer -> writer.version() == schema.version())
                         .map(schema::reading))
                 .filter(fit -> !fit.isAlways())
@@ -54,26 +54,26 @@ final class Schemas {
 
     void publish(List<StateSchema> build) {
         build.stream()
-                .filter(schema -> book.catalog.find(schema.fingerprint()) == null)
+                .filter(schema -> table.catalog.find(schema.fingerprint()) == null)
                 .forEach(schema -> write(schema, false));
     }
 
     void reported(Report report) {
         for (long fingerprint : report.getSchemasUsed()) {
-            StateSchema schema = book.catalog.find(fingerprint);
-            if (schema != null && !book.catalog.isInUse(fingerprint)) write(schema, true);
+            StateSchema schema = table.catalog.find(fingerprint);
+            if (schema != null && !table.catalog.isInUse(fingerprint)) write(schema, true);
         }
     }
 
     /** The world has no records any more. */
     void cleared() {
-        book.under(Topics.SCHEMA_PREFIX, PublishedSchema.class).stream()
+        table.under(Topics.SCHEMA_PREFIX, PublishedSchema.class).stream()
                 .filter(PublishedSchema::getInUse)
                 .forEach(published -> write(new StateSchema(published.getType()), false));
     }
 
     private void write(StateSchema schema, boolean inUse) {
-        book.write(SchemaCatalog.keyOf(schema), new PublishedSchema(schema.info(), inUse));
+        table.write(SchemaCatalog.keyOf(schema), new PublishedSchema(schema.info(), inUse));
     }
 
     private static boolean isStored(StateSchema schema) {

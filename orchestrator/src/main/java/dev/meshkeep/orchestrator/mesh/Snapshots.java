@@ -13,22 +13,26 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the book into the planner's terms. */
+/** Puts the assignments into the planner's terms. */
 final class Snapshots {
     private Snapshots() {}
 
-    static Snapshot of(AssignmentTable book, Cohesion cohesion, long nowNanos) {
-        List<ContainerState> containers = new ArrayList<>(book.tenures.size());
-        for (LeaseState tenure : book.tenures.values()) {
-            IncarnationState owner = book.unfenced(tenure.lease.getOwner());
+    static Snapshot of(AssignmentTable table, Cohesion cohesion, long nowNanos) {
+        List<ContainerState> containers = new ArrayList<>(table.leaseStates.size());
+        for (LeaseState leaseState : table.leaseStates.values()) {
+            IncarnationState owner = table.unfenced(leaseState.lease.getOwner());
             // A dying worker's containers wait for its fence, and a retiring one needs no owner.
-            if (owner == null ? tenure.isNeeded() && !book.has(Keys.PARKED + tenure.id) : owner.is(MemberState.ACTIVE))
-                containers.add(container(book, tenure, owner));
+            if (owner == null
+                    ? leaseState.isNeeded() && !table.has(Keys.PARKED + leaseState.id)
+                    : owner.is(MemberState.ACTIVE)) containers.add(container(table, leaseState, owner));
         }
         return new Snapshot(
-                book.active.values().stream()
-                        .map(life -> new WorkerState(
-                                life.worker, life.capacity, modeOf(book, life), isMeasured(book, life, nowNanos)))
+                table.active.values().stream()
+                        .map(incarnationState -> new WorkerState(
+                                incarnationState.worker,
+                                incarnationState.capacity,
+                                modeOf(table, incarnationState),
+                                isMeasured(table, incarnationState, nowNanos)))
                         .toList(),
                 containers,
                 cohesion.bindings(),
@@ -37,48 +41,50 @@ final class Snapshots {
                         .toList());
     }
 
-    private static ContainerState container(AssignmentTable book, LeaseState tenure, @Nullable IncarnationState owner) {
+    private static ContainerState container(
+            AssignmentTable table, LeaseState leaseState, @Nullable IncarnationState owner) {
         String at;
         String movingTo = null;
         if (owner == null) {
             // The planner knows workers by id, and must not take a dead owner's successor for the owner.
-            String last = tenure.lease.getWorker();
-            at = last.isEmpty() || book.active.containsKey(last) ? null : last;
+            String last = leaseState.lease.getWorker();
+            at = last.isEmpty() || table.active.containsKey(last) ? null : last;
         } else {
-            IncarnationState source = book.unfenced(tenure.lease.getDrainingFrom());
+            IncarnationState source = table.unfenced(leaseState.lease.getDrainingFrom());
             at = source != null && source.is(MemberState.ACTIVE) ? source.worker : owner.worker;
             if (!at.equals(owner.worker)) movingTo = owner.worker;
         }
-        PinOrder pin = book.find(Keys.PIN + tenure.id, PinOrder.class);
+        PinOrder pin = table.find(Keys.PIN + leaseState.id, PinOrder.class);
         return new ContainerState(
-                tenure.id,
-                tenure.shape.scope(),
-                tenure.shape.box(),
-                hintOf(book, tenure.shape),
+                leaseState.id,
+                leaseState.shape.scope(),
+                leaseState.shape.box(),
+                hintOf(table, leaseState.shape),
                 at,
-                book.loads.containerUtilization(tenure.id),
+                table.loads.containerUtilization(leaseState.id),
                 movingTo,
                 pin == null ? null : pin.getWorker(),
-                tenure.follows.isEmpty() ? null : tenure.follows);
+                leaseState.follows.isEmpty() ? null : leaseState.follows);
     }
 
-    static Hint hintOf(AssignmentTable book, ContainerState shape) {
-        HintOrder order = book.find(Keys.HINT + shape.id(), HintOrder.class);
+    static Hint hintOf(AssignmentTable table, ContainerState shape) {
+        HintOrder order = table.find(Keys.HINT + shape.id(), HintOrder.class);
         return order == null ? shape.hint() : Hint.parse(order.getHint());
     }
 
     /** A game that reports no tick time is balanced by the number of its containers. */
-    private static boolean isMeasured(AssignmentTable book, IncarnationState life, long nowNanos) {
-        if (Spares.isSpare(book, life, nowNanos)) return false;
-        return book.loads.utilization(life.worker, nowNanos).isPresent()
-                || (life.lastUtilization < 0 && life.reports >= 5);
+    private static boolean isMeasured(AssignmentTable table, IncarnationState incarnationState, long nowNanos) {
+        if (Spares.isSpare(table, incarnationState, nowNanos)) return false;
+        return table.loads.utilization(incarnationState.worker, nowNanos).isPresent()
+                || (incarnationState.lastUtilization < 0 && incarnationState.reports >= 5);
     }
 
-    private static WorkerState.Mode modeOf(AssignmentTable book, IncarnationState life) {
+    private static WorkerState.Mode modeOf(AssignmentTable table, IncarnationState incarnationState) {
         // One that has left drains nothing: its containers wait for its fence.
-        if (life.phase == Phase.LEFT) return WorkerState.Mode.CORDONED;
-        if (life.isLeaving() || book.has(Keys.DRAIN + life.worker)) return WorkerState.Mode.DRAINING;
-        return life.suspect || book.has(Keys.CORDON + life.worker)
+        if (incarnationState.phase == Phase.LEFT) return WorkerState.Mode.CORDONED;
+        if (incarnationState.isLeaving() || table.has(Keys.DRAIN + incarnationState.worker))
+            return WorkerState.Mode.DRAINING;
+        return incarnationState.suspect || table.has(Keys.CORDON + incarnationState.worker)
                 ? WorkerState.Mode.CORDONED
                 : WorkerState.Mode.ACTIVE;
     }

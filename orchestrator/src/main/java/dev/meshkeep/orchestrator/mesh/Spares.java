@@ -14,13 +14,14 @@ final class Spares {
     private Spares() {}
 
     /** Orphans and drained containers go to a spare at once. */
-    static boolean isSpare(AssignmentTable book, IncarnationState life, long nowNanos) {
-        if (!life.owns.isEmpty() || Math.abs(book.wallMs - life.changedAtMs) >= WAIT_MS) return false;
+    static boolean isSpare(AssignmentTable table, IncarnationState incarnationState, long nowNanos) {
+        if (!incarnationState.owns.isEmpty() || Math.abs(table.wallMs - incarnationState.changedAtMs) >= WAIT_MS)
+            return false;
         boolean established = false;
-        for (IncarnationState other : book.lives.values()) {
-            long earlierMs = life.changedAtMs - other.changedAtMs;
+        for (IncarnationState other : table.incarnationStates.values()) {
+            long earlierMs = incarnationState.changedAtMs - other.changedAtMs;
             if (other.is(MemberState.ACTIVE)) {
-                if (book.loads.utilization(other.worker, nowNanos).orElse(0) > BUSY) return false;
+                if (table.loads.utilization(other.worker, nowNanos).orElse(0) > BUSY) return false;
                 established |= earlierMs >= WAIT_MS && !other.owns.isEmpty();
             } else if (earlierMs < 10 * WAIT_MS && !other.member.getReason().equals(Orchestrator.LEFT)) {
                 // It stands in for one that died, whose load the others carry.

@@ -36,7 +36,7 @@ final class Views {
     private static final long RECENT_MS = Duration.ofMinutes(10).toMillis();
 
     private final Orchestrator orchestrator;
-    private final AssignmentTable book;
+    private final AssignmentTable table;
     private final Predicate<String> inScope;
     private final long nowNanos;
 
@@ -44,20 +44,21 @@ final class Views {
         this.orchestrator = orchestrator;
         this.inScope = inScope;
         this.nowNanos = nowNanos;
-        book = orchestrator.book;
+        table = orchestrator.table;
     }
 
     MeshView build() {
         Map<String, IncarnationState> newest = new TreeMap<>();
-        for (IncarnationState life : book.lives.values()) {
-            if (!life.is(MemberState.DEAD) || book.wallMs - life.changedAtMs < RECENT_MS)
-                newest.merge(life.worker, life, (a, b) -> a.changedAtMs > b.changedAtMs ? a : b);
+        for (IncarnationState incarnationState : table.incarnationStates.values()) {
+            if (!incarnationState.is(MemberState.DEAD) || table.wallMs - incarnationState.changedAtMs < RECENT_MS)
+                newest.merge(
+                        incarnationState.worker, incarnationState, (a, b) -> a.changedAtMs > b.changedAtMs ? a : b);
         }
-        newest.putAll(book.active);
+        newest.putAll(table.active);
         Map<String, Integer> scopes = new TreeMap<>();
-        book.tenures.values().forEach(tenure -> scopes.merge(tenure.shape.scope(), 1, Integer::sum));
+        table.leaseStates.values().forEach(leaseState -> scopes.merge(leaseState.shape.scope(), 1, Integer::sum));
         Map<String, Integer> states = new TreeMap<>();
-        book.tenures.values().forEach(tenure -> states.merge(stateOf(tenure), 1, Integer::sum));
+        table.leaseStates.values().forEach(leaseState -> states.merge(stateOf(leaseState), 1, Integer::sum));
         return new MeshView(
                 newest.values().stream().map(this::worker).toList(),
                 containers(),
@@ -69,103 +70,106 @@ final class Views {
                 orchestrator.parking.parked().stream()
                         .map(parked -> new MeshView.ParkedRow(parked.getContainer(), parked.getReason()))
                         .toList(),
-                scale(orchestrator.dealer.scale),
+                scale(orchestrator.planExecutor.scale),
                 states,
-                book.totals.card(),
+                table.totals.card(),
                 orchestrator.clearing.pending() != null,
-                orchestrator.nonsense.total);
+                orchestrator.invalid.total);
     }
 
     List<ContainerRow> containers() {
-        return book.tenures.values().stream()
+        return table.leaseStates.values().stream()
                 .filter(this::isShown)
                 .map(this::container)
                 .toList();
     }
 
-    private boolean isShown(LeaseState tenure) {
-        return inScope.test(tenure.shape.scope());
+    private boolean isShown(LeaseState leaseState) {
+        return inScope.test(leaseState.shape.scope());
     }
 
-    private WorkerRow worker(IncarnationState life) {
-        boolean alive = life.is(MemberState.ACTIVE);
-        Report report = life.report;
-        OptionalDouble utilization = book.loads.utilization(life.worker, nowNanos);
-        InvalidTelemetry.Tally nonsense = orchestrator.nonsense.byWorker.getOrDefault(life.worker, new InvalidTelemetry.Tally(0, ""));
+    private WorkerRow worker(IncarnationState incarnationState) {
+        boolean alive = incarnationState.is(MemberState.ACTIVE);
+        Report report = incarnationState.report;
+        OptionalDouble utilization = table.loads.utilization(incarnationState.worker, nowNanos);
+        InvalidTelemetry.Tally invalid =
+                orchestrator.invalid.byWorker.getOrDefault(incarnationState.worker, new InvalidTelemetry.Tally(0, ""));
         return new WorkerRow(
-                life.worker,
-                stateOf(life),
+                incarnationState.worker,
+                stateOf(incarnationState),
                 alive,
-                rounded((nowNanos - life.heardNanos) / 1e9),
-                alive && life.tickMs >= 0 ? rounded(life.tickMs) : null,
+                rounded((nowNanos - incarnationState.heardNanos) / 1e9),
+                alive && incarnationState.tickMs >= 0 ? rounded(incarnationState.tickMs) : null,
                 alive && utilization.isPresent() ? rounded(utilization.getAsDouble()) : null,
                 report == null ? 0 : rounded(report.getOldestUnsavedSeconds()),
                 report == null ? 0 : report.getEntities(),
-                life.owns.stream()
+                incarnationState.owns.stream()
                         .filter(this::isShown)
-                        .map(tenure -> tenure.id)
+                        .map(leaseState -> leaseState.id)
                         .toList(),
-                life.owns.size(),
-                Topics.hex(life.incarnation),
-                life.member.getAddress(),
-                life.capacity,
-                book.has(Keys.CORDON + life.worker),
-                book.has(Keys.DRAIN + life.worker),
-                life.member.getReason(),
-                life.history.stream().map(Views::rounded).toList(),
-                nonsense.count(),
-                nonsense.last());
+                incarnationState.owns.size(),
+                Topics.hex(incarnationState.incarnation),
+                incarnationState.member.getAddress(),
+                incarnationState.capacity,
+                table.has(Keys.CORDON + incarnationState.worker),
+                table.has(Keys.DRAIN + incarnationState.worker),
+                incarnationState.member.getReason(),
+                incarnationState.history.stream().map(Views::rounded).toList(),
+                invalid.count(),
+                invalid.last());
     }
 
-    private String stateOf(IncarnationState life) {
-        if (life.member.getReason().equals(Orchestrator.LEFT)) return "left";
-        if (life.member.getIncompatible()) return "refused";
-        if (!life.is(MemberState.ACTIVE)) return life.is(MemberState.DYING) ? "dying" : "dead";
-        if (life.suspect || nowNanos - life.heardNanos > life.member.getTimeoutMs() * 1_000_000 / 3) return "silent";
-        if (life.isLeaving() || book.has(Keys.DRAIN + life.worker))
-            return life.owns.isEmpty() && life.drains.isEmpty() ? "drained" : "draining";
-        if (book.has(Keys.CORDON + life.worker)) return "cordoned";
-        return Spares.isSpare(book, life, nowNanos) ? "spare" : "active";
+    private String stateOf(IncarnationState incarnationState) {
+        if (incarnationState.member.getReason().equals(Orchestrator.LEFT)) return "left";
+        if (incarnationState.member.getIncompatible()) return "refused";
+        if (!incarnationState.is(MemberState.ACTIVE)) return incarnationState.is(MemberState.DYING) ? "dying" : "dead";
+        if (incarnationState.suspect
+                || nowNanos - incarnationState.heardNanos > incarnationState.member.getTimeoutMs() * 1_000_000 / 3)
+            return "silent";
+        if (incarnationState.isLeaving() || table.has(Keys.DRAIN + incarnationState.worker))
+            return incarnationState.owns.isEmpty() && incarnationState.drains.isEmpty() ? "drained" : "draining";
+        if (table.has(Keys.CORDON + incarnationState.worker)) return "cordoned";
+        return Spares.isSpare(table, incarnationState, nowNanos) ? "spare" : "active";
     }
 
-    private String stateOf(LeaseState tenure) {
-        IncarnationState owner = book.unfenced(tenure.lease.getOwner());
-        boolean draining = book.unfenced(tenure.lease.getDrainingFrom()) != null;
-        if (owner == null && book.has(Keys.PARKED + tenure.id)) return "parked";
-        if (owner == null) return draining && !tenure.lease.getAuthored() ? "retiring" : "unowned";
+    private String stateOf(LeaseState leaseState) {
+        IncarnationState owner = table.unfenced(leaseState.lease.getOwner());
+        boolean draining = table.unfenced(leaseState.lease.getDrainingFrom()) != null;
+        if (owner == null && table.has(Keys.PARKED + leaseState.id)) return "parked";
+        if (owner == null) return draining && !leaseState.lease.getAuthored() ? "retiring" : "unowned";
         if (owner.is(MemberState.DYING)) return "recovering";
         if (draining) return "moving";
         // An orchestrator that has just started has no report yet, and no cause to think anything amiss.
-        return owner.report == null || owner.hasRestored(tenure) ? "active" : "restoring";
+        return owner.report == null || owner.hasRestored(leaseState) ? "active" : "restoring";
     }
 
-    ContainerRow container(LeaseState tenure) {
-        Lease lease = tenure.lease;
-        IncarnationState source = book.unfenced(lease.getDrainingFrom());
-        PinOrder pin = book.find(Keys.PIN + tenure.id, PinOrder.class);
-        Double utilization = book.loads.containerUtilization(tenure.id);
-        Box box = tenure.shape.box();
+    ContainerRow container(LeaseState leaseState) {
+        Lease lease = leaseState.lease;
+        IncarnationState source = table.unfenced(lease.getDrainingFrom());
+        PinOrder pin = table.find(Keys.PIN + leaseState.id, PinOrder.class);
+        Double utilization = table.loads.containerUtilization(leaseState.id);
+        Box box = leaseState.shape.box();
         return new ContainerRow(
-                tenure.id,
+                leaseState.id,
                 lease.getWorker(),
                 lease.getEpoch(),
-                stateOf(tenure),
-                Snapshots.hintOf(book, tenure.shape).toString(),
-                tenure.shape.scope(),
+                stateOf(leaseState),
+                Snapshots.hintOf(table, leaseState.shape).toString(),
+                leaseState.shape.scope(),
                 List.of(box.x(), box.y(), box.z()),
                 List.of(box.sizeX(), box.sizeY(), box.sizeZ()),
                 utilization == null ? null : Math.round(utilization * 1e6) / 1e6,
-                tenure.entities,
+                leaseState.entities,
                 source == null ? "" : source.worker,
                 pin == null ? "" : pin.getWorker(),
-                tenure.follows);
+                leaseState.follows);
     }
 
     private AssignmentCard assignment() {
-        Plan plan = orchestrator.dealer.plan;
+        Plan plan = orchestrator.planExecutor.plan;
         return new AssignmentCard(
-                book.moves.stream()
-                        .filter(move -> book.wallMs - move.at() < RECENT_MS)
+                table.moves.stream()
+                        .filter(move -> table.wallMs - move.at() < RECENT_MS)
                         .toList(),
                 plan.deferred().size(),
                 plan.saturated().stream()
@@ -197,9 +201,12 @@ final class Views {
                         shares.stream().map(share -> share.holder().worker).toList(),
                         split.contains(group))));
         Map<String, PortalRow> portals = new TreeMap<>();
-        for (IncarnationState life : book.active.values()) {
-            if (life.report != null)
-                life.report.getPortals().forEach(portal -> portals.putIfAbsent(portal.getName(), portal(portal)));
+        for (IncarnationState incarnationState : table.active.values()) {
+            if (incarnationState.report != null)
+                incarnationState
+                        .report
+                        .getPortals()
+                        .forEach(portal -> portals.putIfAbsent(portal.getName(), portal(portal)));
         }
         return new CohesionCard(
                 cohesion.holds(nowNanos).values().stream()
@@ -208,14 +215,14 @@ final class Views {
                         .toList(),
                 groups,
                 List.copyOf(portals.values()),
-                orchestrator.dealer.plan.oversize());
+                orchestrator.planExecutor.plan.oversize());
     }
 
     private PortalRow portal(PortalReport portal) {
         List<String> workers = portal.getContainers().stream()
-                .map(book.tenures::get)
+                .map(table.leaseStates::get)
                 .filter(Objects::nonNull)
-                .map(tenure -> tenure.lease.getWorker())
+                .map(leaseState -> leaseState.lease.getWorker())
                 .filter(worker -> !worker.isEmpty())
                 .distinct()
                 .toList();

@@ -12,70 +12,73 @@ import java.util.stream.IntStream;
 final class Dedication {
     private Dedication() {}
 
-    static boolean isWanted(Allocation layout, int item) {
-        return Arrays.stream(layout.items.members(item)).anyMatch(c -> layout.mesh.hint[c].dedicated());
+    static boolean isWanted(Allocation allocation, int item) {
+        return Arrays.stream(allocation.items.members(item)).anyMatch(c -> allocation.mesh.hint[c].dedicated());
     }
 
     /** Closes each chosen worker, and leaves the items that had to make way waiting to be placed. */
-    static void apply(Allocation layout) {
-        Mesh mesh = layout.mesh;
+    static void apply(Allocation allocation) {
+        Mesh mesh = allocation.mesh;
         // Those that have a worker already come first, so that a shortage of workers does not make them take turns.
         int[] wanted = IntStream.range(0, mesh.containers.length)
                 .filter(c -> mesh.hint[c].dedicated())
-                .mapToObj(c -> layout.items.itemOf[c])
+                .mapToObj(c -> allocation.items.itemOf[c])
                 .distinct()
-                .sorted(Comparator.comparing(item -> !isAlone(layout, item)))
+                .sorted(Comparator.comparing(item -> !isAlone(allocation, item)))
                 .mapToInt(Integer::intValue)
                 .toArray();
         if (wanted.length == 0) return;
-        int[] fixedOn = new int[layout.workers];
-        for (int item = 0; item < layout.items.count; item++) {
-            if (layout.fixed[item]) fixedOn[layout.at(item)]++;
+        int[] fixedOn = new int[allocation.workers];
+        for (int item = 0; item < allocation.items.count; item++) {
+            if (allocation.fixed[item]) fixedOn[allocation.at(item)]++;
         }
-        long spare = IntStream.range(0, layout.workers)
-                        .filter(w -> layout.open[w] && mesh.is(w, Mode.ACTIVE))
+        long spare = IntStream.range(0, allocation.workers)
+                        .filter(w -> allocation.open[w] && mesh.is(w, Mode.ACTIVE))
                         .count()
                 - 1;
         for (int item : wanted) {
-            if (isAlone(layout, item) && mesh.is(layout.at(item), Mode.CORDONED)) {
-                layout.fixed[item] = true;
+            if (isAlone(allocation, item) && mesh.is(allocation.at(item), Mode.CORDONED)) {
+                allocation.fixed[item] = true;
                 continue;
             }
             if (spare <= 0) continue;
-            int host = layout.fixed[item] ? layout.at(item) : cheapestHost(layout, item, fixedOn);
-            if (host == NONE || !layout.open[host]) continue;
+            int host = allocation.fixed[item] ? allocation.at(item) : cheapestHost(allocation, item, fixedOn);
+            if (host == NONE || !allocation.open[host]) continue;
             spare--;
-            reserve(layout, item, host);
+            reserve(allocation, item, host);
         }
     }
 
-    private static boolean isAlone(Allocation layout, int item) {
-        return layout.at(item) != NONE && layout.containersOn(layout.at(item)) == layout.items.size(item);
+    private static boolean isAlone(Allocation allocation, int item) {
+        return allocation.at(item) != NONE
+                && allocation.containersOn(allocation.at(item)) == allocation.items.size(item);
     }
 
     /** Of the workers that the item overloads least, the one that takes the fewest moves to clear. */
-    private static int cheapestHost(Allocation layout, int item, int[] fixedOn) {
-        int own = layout.at(item);
-        int size = layout.items.size(item);
-        if (isAlone(layout, item) && layout.open[own] && layout.items.load[item] <= layout.capacity[own]) return own;
-        return IntStream.range(0, layout.workers)
-                .filter(w -> layout.open[w])
+    private static int cheapestHost(Allocation allocation, int item, int[] fixedOn) {
+        int own = allocation.at(item);
+        int size = allocation.items.size(item);
+        if (isAlone(allocation, item)
+                && allocation.open[own]
+                && allocation.items.load[item] <= allocation.capacity[own]) return own;
+        return IntStream.range(0, allocation.workers)
+                .filter(w -> allocation.open[w])
                 .boxed()
                 .min(Comparator.<Integer, Boolean>comparing(w -> fixedOn[w] > 0)
-                        .thenComparingDouble(w -> Math.max(1, layout.items.load[item] / layout.capacity[w]))
-                        .thenComparingInt(w -> layout.containersOn(w) + (w == own ? -size : size))
-                        .thenComparingDouble(w -> layout.capacity[w]))
+                        .thenComparingDouble(w -> Math.max(1, allocation.items.load[item] / allocation.capacity[w]))
+                        .thenComparingInt(w -> allocation.containersOn(w) + (w == own ? -size : size))
+                        .thenComparingDouble(w -> allocation.capacity[w]))
                 .orElse(NONE);
     }
 
-    private static void reserve(Allocation layout, int item, int host) {
-        if (layout.at(item) != host) layout.why[item] = Kind.DEDICATED;
-        layout.move(item, host);
-        layout.fixed[item] = true;
-        layout.open[host] = false;
-        for (int other : layout.movableOn(host)) {
-            layout.why[other] = Kind.DEDICATED;
-            layout.rehome(other, NONE);
+    private static void reserve(Allocation allocation, int item, int host) {
+        if (allocation.at(item) != host) allocation.why[item] = Kind.DEDICATED;
+        allocation.move(item, host);
+        allocation.fixed[item] = true;
+        allocation.open[host] = false;
+        for (int other : allocation.movableOn(host)) {
+            allocation.why[other] = Kind.DEDICATED;
+            allocation.rehome(other, NONE);
         }
     }
 }

@@ -12,7 +12,7 @@ final class Exchange {
 
     private static final double EPSILON = 1e-9;
 
-    private final Allocation layout;
+    private final Allocation allocation;
     private final double limit;
     private final double trigger;
     private long steps;
@@ -24,63 +24,63 @@ final class Exchange {
     private int partner;
 
     /** Works on workers over {@code trigger}. Any result within {@code limit} is good enough, and the cheapest wins. */
-    Exchange(Allocation layout, double limit, double trigger) {
-        this.layout = layout;
+    Exchange(Allocation allocation, double limit, double trigger) {
+        this.allocation = allocation;
         this.limit = limit;
         this.trigger = trigger;
     }
 
     /** Returns whether anything moved. */
     boolean run() {
-        int start = layout.mark();
+        int start = allocation.mark();
         int mark;
         do {
-            mark = layout.mark();
+            mark = allocation.mark();
             for (int worker : overloaded()) relieve(worker);
-        } while (layout.mark() > mark);
-        return layout.mark() > start;
+        } while (allocation.mark() > mark);
+        return allocation.mark() > start;
     }
 
     private int[] overloaded() {
-        return IntStream.range(0, layout.workers)
-                .filter(w -> layout.open[w] && layout.utilization(w) > trigger)
+        return IntStream.range(0, allocation.workers)
+                .filter(w -> allocation.open[w] && allocation.utilization(w) > trigger)
                 .boxed()
-                .sorted(Comparator.comparingDouble(w -> -layout.utilization(w)))
+                .sorted(Comparator.comparingDouble(w -> -allocation.utilization(w)))
                 .mapToInt(Integer::intValue)
                 .toArray();
     }
 
     private void relieve(int worker) {
-        int[] own = layout.movableOn(worker);
-        if (own.length == 0 || layout.utilization(worker) <= trigger) return;
-        boolean alone = layout.containersOn(worker) == layout.items.size(own[0]);
+        int[] own = allocation.movableOn(worker);
+        if (own.length == 0 || allocation.utilization(worker) <= trigger) return;
+        boolean alone = allocation.containersOn(worker) == allocation.items.size(own[0]);
         bestPeak = Double.POSITIVE_INFINITY;
         given = NONE;
-        for (int other = 0; other < layout.workers && steps++ < MAX_STEPS; other++) {
-            if (!layout.open[other] || layout.utilization(other) >= layout.utilization(worker)) continue;
-            if (alone && layout.capacity[other] <= layout.capacity[worker]) continue;
+        for (int other = 0; other < allocation.workers && steps++ < MAX_STEPS; other++) {
+            if (!allocation.open[other] || allocation.utilization(other) >= allocation.utilization(worker)) continue;
+            if (alone && allocation.capacity[other] <= allocation.capacity[worker]) continue;
             for (int i = 0; i < own.length && steps < MAX_STEPS; i++) {
                 consider(worker, other, own[i], NONE);
-                for (int back = layout.firstOn(other); back != NONE; back = layout.after(back)) {
-                    if (!layout.fixed[back]) consider(worker, other, own[i], back);
+                for (int back = allocation.firstOn(other); back != NONE; back = allocation.after(back)) {
+                    if (!allocation.fixed[back]) consider(worker, other, own[i], back);
                 }
             }
         }
         if (given == NONE) return;
-        layout.move(given, partner);
-        if (taken != NONE) layout.move(taken, worker);
+        allocation.move(given, partner);
+        if (taken != NONE) allocation.move(taken, worker);
     }
 
     private void consider(int worker, int other, int item, int back) {
         steps++;
-        double shift = layout.weight(item) - (back == NONE ? 0 : layout.weight(back));
+        double shift = allocation.weight(item) - (back == NONE ? 0 : allocation.weight(back));
         double peak = Math.max(
-                (layout.weightOn(worker) - shift) / layout.capacity[worker],
-                (layout.weightOn(other) + shift) / layout.capacity[other]);
-        if (peak > layout.utilization(worker) - EPSILON) return;
+                (allocation.weightOn(worker) - shift) / allocation.capacity[worker],
+                (allocation.weightOn(other) + shift) / allocation.capacity[other]);
+        if (peak > allocation.utilization(worker) - EPSILON) return;
         peak = Math.max(peak, limit);
         if (peak > bestPeak + EPSILON) return;
-        double price = layout.price(item, other) + (back == NONE ? 0 : layout.price(back, worker));
+        double price = allocation.price(item, other) + (back == NONE ? 0 : allocation.price(back, worker));
         if (peak < bestPeak - EPSILON || price < bestPrice) {
             bestPeak = peak;
             bestPrice = price;

@@ -7,24 +7,24 @@ import static dev.meshkeep.orchestrator.planner.Mesh.NONE;
  * moves. Without it, a crowd that wanders about would leave the map ever more ragged.
  */
 final class Islands {
-    private final Allocation layout;
+    private final Allocation allocation;
     private final boolean[] seen;
     private final double[] contact;
     private final Ints island = new Ints();
     private final Ints around = new Ints();
 
-    private Islands(Allocation layout) {
-        this.layout = layout;
-        seen = new boolean[layout.items.count];
-        contact = new double[layout.workers];
+    private Islands(Allocation allocation) {
+        this.allocation = allocation;
+        seen = new boolean[allocation.items.count];
+        contact = new double[allocation.workers];
     }
 
     /** Moves at most {@code allowance} containers that would otherwise stay. */
-    static void dissolve(Allocation layout, double limit, int allowance) {
-        int maxStrays = layout.strays() + allowance;
-        Islands islands = new Islands(layout);
-        for (int item = 0; item < layout.items.count; item++) {
-            if (islands.seen[item] || !Level.isInPlay(layout, item)) continue;
+    static void dissolve(Allocation allocation, double limit, int allowance) {
+        int maxStrays = allocation.strays() + allowance;
+        Islands islands = new Islands(allocation);
+        for (int item = 0; item < allocation.items.count; item++) {
+            if (islands.seen[item] || !Level.isInPlay(allocation, item)) continue;
             islands.survey(item);
             islands.giveAway(limit, maxStrays);
         }
@@ -32,18 +32,18 @@ final class Islands {
 
     /** Collects the movable items of one worker that are connected to {@code seed}, and their borders with others. */
     private void survey(int seed) {
-        Borders borders = layout.borders;
+        Borders borders = allocation.borders;
         island.clear();
         island.add(seed);
         seen[seed] = true;
         for (int i = 0; i < island.size(); i++) {
             for (int edge = borders.first(island.get(i)); edge < borders.end(island.get(i)); edge++) {
                 int item = borders.across[edge];
-                int worker = layout.at(item);
-                if (worker != layout.at(seed)) {
+                int worker = allocation.at(item);
+                if (worker != allocation.at(seed)) {
                     if (contact[worker] == 0) around.add(worker);
                     contact[worker] += borders.price[edge];
-                } else if (!seen[item] && !layout.fixed[item]) {
+                } else if (!seen[item] && !allocation.fixed[item]) {
                     seen[item] = true;
                     island.add(item);
                 }
@@ -53,12 +53,13 @@ final class Islands {
 
     private void giveAway(double limit, int maxStrays) {
         double weight = 0;
-        for (int i = 0; i < island.size(); i++) weight += layout.weight(island.get(i));
+        for (int i = 0; i < island.size(); i++) weight += allocation.weight(island.get(i));
         int best = NONE;
         double most = 0;
         while (around.size() > 0) {
             int worker = around.removeLast();
-            boolean fits = layout.open[worker] && (layout.weightOn(worker) + weight) / layout.capacity[worker] <= limit;
+            boolean fits = allocation.open[worker]
+                    && (allocation.weightOn(worker) + weight) / allocation.capacity[worker] <= limit;
             if (fits && contact[worker] > most) {
                 most = contact[worker];
                 best = worker;
@@ -66,12 +67,12 @@ final class Islands {
             contact[worker] = 0;
         }
         if (best == NONE) return;
-        int mark = layout.mark();
+        int mark = allocation.mark();
         double price = 0;
         for (int i = 0; i < island.size(); i++) {
-            price += layout.price(island.get(i), best);
-            layout.move(island.get(i), best);
+            price += allocation.price(island.get(i), best);
+            allocation.move(island.get(i), best);
         }
-        if (price >= 0 || layout.strays() > maxStrays) layout.undoTo(mark);
+        if (price >= 0 || allocation.strays() > maxStrays) allocation.undoTo(mark);
     }
 }

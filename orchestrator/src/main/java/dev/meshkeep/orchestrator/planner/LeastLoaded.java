@@ -12,19 +12,21 @@ import java.util.TreeMap;
  * tree, so a look-up costs one step per distinct capacity. Call {@link #update} for a worker whose load has changed.
  */
 final class LeastLoaded {
-    private final Allocation layout;
+    private final Allocation allocation;
     private final List<int[]> trees = new ArrayList<>();
     private final int[] treeOf;
     private final int[] leafOf;
 
-    LeastLoaded(Allocation layout) {
-        this.layout = layout;
-        treeOf = Ints.filled(layout.workers, NONE);
-        leafOf = new int[layout.workers];
+    LeastLoaded(Allocation allocation) {
+        this.allocation = allocation;
+        treeOf = Ints.filled(allocation.workers, NONE);
+        leafOf = new int[allocation.workers];
         Map<Double, Ints> byCapacity = new TreeMap<>();
-        for (int w = 0; w < layout.workers; w++) {
-            if (layout.open[w])
-                byCapacity.computeIfAbsent(layout.capacity[w], c -> new Ints()).add(w);
+        for (int w = 0; w < allocation.workers; w++) {
+            if (allocation.open[w])
+                byCapacity
+                        .computeIfAbsent(allocation.capacity[w], c -> new Ints())
+                        .add(w);
         }
         for (Ints workers : byCapacity.values()) {
             int[] tree = new int[2 * workers.size()];
@@ -42,7 +44,7 @@ final class LeastLoaded {
         int best = NONE;
         double least = Double.POSITIVE_INFINITY;
         for (int[] tree : trees) {
-            double utilization = (layout.weightOn(tree[1]) + weight) / layout.capacity[tree[1]];
+            double utilization = (allocation.weightOn(tree[1]) + weight) / allocation.capacity[tree[1]];
             if (utilization < least) {
                 least = utilization;
                 best = tree[1];
@@ -58,8 +60,8 @@ final class LeastLoaded {
     }
 
     void move(int item, int worker) {
-        int from = layout.at(item);
-        layout.move(item, worker);
+        int from = allocation.at(item);
+        allocation.move(item, worker);
         update(from);
         update(worker);
     }
@@ -67,7 +69,7 @@ final class LeastLoaded {
     private void play(int[] tree, int node) {
         int a = tree[2 * node];
         int b = tree[2 * node + 1];
-        int order = Double.compare(layout.weightOn(a), layout.weightOn(b));
+        int order = Double.compare(allocation.weightOn(a), allocation.weightOn(b));
         tree[node] = order < 0 || (order == 0 && a < b) ? a : b;
     }
 }

@@ -10,25 +10,26 @@ import java.util.stream.IntStream;
  * whose fixed items are, is set aside with one worker: a single hot spot must not excuse imbalance everywhere else.
  *
  * @param fair the utilization of the remaining workers
- * @param bound no layout has a lower peak: the larger of the mean and the heaviest item
+ * @param bound no allocation has a lower peak: the larger of the mean and the heaviest item
  */
 record Level(double fair, double bound) {
-    static Level of(Allocation layout) {
-        double[] fixedOn = new double[layout.workers];
+    static Level of(Allocation allocation) {
+        double[] fixedOn = new double[allocation.workers];
         double movable = 0;
-        for (int item = 0; item < layout.items.count; item++) {
-            if (layout.fixed[item]) fixedOn[layout.at(item)] += layout.weight(item);
-            else if (isInPlay(layout, item)) movable += layout.weight(item);
+        for (int item = 0; item < allocation.items.count; item++) {
+            if (allocation.fixed[item]) fixedOn[allocation.at(item)] += allocation.weight(item);
+            else if (isInPlay(allocation, item)) movable += allocation.weight(item);
         }
-        int[] open =
-                IntStream.range(0, layout.workers).filter(w -> layout.open[w]).toArray();
-        double fair = pour(layout, open, fixedOn, movable, 0);
+        int[] open = IntStream.range(0, allocation.workers)
+                .filter(w -> allocation.open[w])
+                .toArray();
+        double fair = pour(allocation, open, fixedOn, movable, 0);
         double bound = fair;
         double[] capacities = Arrays.stream(open)
-                .mapToDouble(w -> layout.capacity[w])
+                .mapToDouble(w -> allocation.capacity[w])
                 .sorted()
                 .toArray();
-        double[] heavy = heavierThan(layout, fair * capacities[0] / 2);
+        double[] heavy = heavierThan(allocation, fair * capacities[0] / 2);
         if (heavy.length > 0) bound = Math.max(bound, heavy[heavy.length - 1] / capacities[open.length - 1]);
         double setAside = 0;
         for (int rank = 1; rank <= heavy.length && rank < open.length; rank++) {
@@ -37,32 +38,33 @@ record Level(double fair, double bound) {
             if (weight <= fair * capacity) break;
             movable -= weight;
             setAside += capacity;
-            fair = Math.min(fair, pour(layout, open, fixedOn, movable, setAside));
+            fair = Math.min(fair, pour(allocation, open, fixedOn, movable, setAside));
         }
         return new Level(fair, bound);
     }
 
-    static boolean isInPlay(Allocation layout, int item) {
-        return !layout.fixed[item] && (layout.at(item) == NONE || layout.open[layout.at(item)]);
+    static boolean isInPlay(Allocation allocation, int item) {
+        return !allocation.fixed[item] && (allocation.at(item) == NONE || allocation.open[allocation.at(item)]);
     }
 
-    private static double[] heavierThan(Allocation layout, double weight) {
-        return IntStream.range(0, layout.items.count)
-                .filter(item -> layout.weight(item) > weight && isInPlay(layout, item))
-                .mapToDouble(layout::weight)
+    private static double[] heavierThan(Allocation allocation, double weight) {
+        return IntStream.range(0, allocation.items.count)
+                .filter(item -> allocation.weight(item) > weight && isInPlay(allocation, item))
+                .mapToDouble(allocation::weight)
                 .sorted()
                 .toArray();
     }
 
-    private static double pour(Allocation layout, int[] open, double[] fixedOn, double movable, double capacitySetAside) {
+    private static double pour(
+            Allocation allocation, int[] open, double[] fixedOn, double movable, double capacitySetAside) {
         double level = Double.MAX_VALUE;
         while (true) {
             double weight = Math.max(0, movable);
             double capacity = -capacitySetAside;
             for (int w : open) {
-                if (fixedOn[w] / layout.capacity[w] <= level) {
+                if (fixedOn[w] / allocation.capacity[w] <= level) {
                     weight += fixedOn[w];
-                    capacity += layout.capacity[w];
+                    capacity += allocation.capacity[w];
                 }
             }
             if (capacity < WorkerState.MIN_CAPACITY / 2 || weight / capacity >= level) return level;

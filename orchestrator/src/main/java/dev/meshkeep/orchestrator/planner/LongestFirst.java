@@ -8,38 +8,38 @@ import java.util.stream.IntStream;
 
 /** Deals everything afresh, the heaviest item first: the last resort where items are too large for local changes. */
 final class LongestFirst {
-    private final Allocation layout;
+    private final Allocation allocation;
     private final int[] items;
     private final int[] was;
 
-    LongestFirst(Allocation layout) {
-        this.layout = layout;
+    LongestFirst(Allocation allocation) {
+        this.allocation = allocation;
         items = order(
-                layout,
-                IntStream.range(0, layout.items.count)
-                        .filter(item -> Level.isInPlay(layout, item))
+                allocation,
+                IntStream.range(0, allocation.items.count)
+                        .filter(item -> Level.isInPlay(allocation, item))
                         .toArray());
-        was = Arrays.stream(items).map(layout::at).toArray();
+        was = Arrays.stream(items).map(allocation::at).toArray();
     }
 
-    static int[] order(Allocation layout, int[] items) {
+    static int[] order(Allocation allocation, int[] items) {
         return Arrays.stream(items)
                 .boxed()
-                .sorted(Comparator.comparingDouble(item -> -layout.weight(item)))
+                .sorted(Comparator.comparingDouble(item -> -allocation.weight(item)))
                 .mapToInt(Integer::intValue)
                 .toArray();
     }
 
     /** Each item goes to the emptiest worker, unless it can stay where it was within {@code keepWithin}. */
     void deal(double keepWithin) {
-        for (int item : items) layout.move(item, NONE);
-        LeastLoaded emptiest = new LeastLoaded(layout);
+        for (int item : items) allocation.move(item, NONE);
+        LeastLoaded emptiest = new LeastLoaded(allocation);
         for (int i = 0; i < items.length; i++) {
             int item = items[i];
-            int best = emptiest.with(layout.weight(item));
-            boolean stays = layout.utilizationWith(was[i], item) <= keepWithin
-                    || (layout.capacity[was[i]] == layout.capacity[best]
-                            && layout.weightOn(was[i]) == layout.weightOn(best));
+            int best = emptiest.with(allocation.weight(item));
+            boolean stays = allocation.utilizationWith(was[i], item) <= keepWithin
+                    || (allocation.capacity[was[i]] == allocation.capacity[best]
+                            && allocation.weightOn(was[i]) == allocation.weightOn(best));
             emptiest.move(item, stays ? was[i] : best);
         }
     }

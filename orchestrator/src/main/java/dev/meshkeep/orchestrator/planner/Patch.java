@@ -21,39 +21,41 @@ final class Patch {
     /** The weight that a patch took, and what that added in cuts and moves. */
     record Result(double weight, double price) {}
 
-    private final Allocation layout;
+    private final Allocation allocation;
     private final PriorityQueue<Candidate> frontier = new PriorityQueue<>();
 
-    Patch(Allocation layout) {
-        this.layout = layout;
+    Patch(Allocation allocation) {
+        this.allocation = allocation;
     }
 
     /** Gives {@code worker} the items that are {@code available}, keeping its utilization within {@code limit}. */
     Result grow(int seed, int worker, double limit, IntPredicate available) {
-        Borders borders = layout.borders;
-        double before = layout.weightOn(worker);
+        Borders borders = allocation.borders;
+        double before = allocation.weightOn(worker);
         double price = 0;
         int order = 0;
         frontier.add(new Candidate(0, order++, seed, 0));
         while (!frontier.isEmpty()) {
             Candidate next = frontier.remove();
             if (!fits(next.item, worker, limit, available)) continue;
-            price += layout.price(next.item, worker);
-            layout.move(next.item, worker);
+            price += allocation.price(next.item, worker);
+            allocation.move(next.item, worker);
             for (int edge = borders.first(next.item); edge < borders.end(next.item); edge++) {
                 int item = borders.across[edge];
                 if (fits(item, worker, limit, available)) {
                     int steps = next.steps + 1;
-                    double loose = layout.at(item) == NONE ? layout.contact(item, NONE) : 0;
+                    double loose = allocation.at(item) == NONE ? allocation.contact(item, NONE) : 0;
                     frontier.add(new Candidate(
-                            layout.price(item, worker) + loose + STEP_PRICE * steps, order++, item, steps));
+                            allocation.price(item, worker) + loose + STEP_PRICE * steps, order++, item, steps));
                 }
             }
         }
-        return new Result(layout.weightOn(worker) - before, price);
+        return new Result(allocation.weightOn(worker) - before, price);
     }
 
     private boolean fits(int item, int worker, double limit, IntPredicate available) {
-        return layout.at(item) != worker && layout.utilizationWith(worker, item) <= limit && available.test(item);
+        return allocation.at(item) != worker
+                && allocation.utilizationWith(worker, item) <= limit
+                && available.test(item);
     }
 }

@@ -12,19 +12,19 @@ final class Placement {
     /** An item over this part of a worker's share is placed before the small ones, which can fill any gap. */
     private static final double LARGE = 0.25;
 
-    private final Allocation layout;
+    private final Allocation allocation;
     private final PlannerSettings settings;
 
-    Placement(Allocation layout, PlannerSettings settings) {
-        this.layout = layout;
+    Placement(Allocation allocation, PlannerSettings settings) {
+        this.allocation = allocation;
         this.settings = settings;
     }
 
     void run() {
         int[][] lots = emptyDrainingWorkers();
         if (waiting().length == 0) return;
-        Level level = Level.of(layout);
-        LeastLoaded emptiest = new LeastLoaded(layout);
+        Level level = Level.of(allocation);
+        LeastLoaded emptiest = new LeastLoaded(allocation);
         for (int w = 0; w < lots.length; w++) handToSuccessor(w, lots[w], level, emptiest);
         double limit = level.fair() * settings.target();
         placeLarge(level, limit, emptiest);
@@ -33,19 +33,19 @@ final class Placement {
     }
 
     private int[] waiting() {
-        return IntStream.range(0, layout.items.count)
-                .filter(item -> layout.at(item) == NONE)
+        return IntStream.range(0, allocation.items.count)
+                .filter(item -> allocation.at(item) == NONE)
                 .toArray();
     }
 
     private int[][] emptyDrainingWorkers() {
-        boolean anyActive = IntStream.range(0, layout.workers).anyMatch(w -> layout.mesh.is(w, Mode.ACTIVE));
-        int[][] lots = new int[layout.workers][];
-        for (int w = 0; w < layout.workers; w++) {
-            lots[w] = anyActive && layout.mesh.is(w, Mode.DRAINING) ? layout.movableOn(w) : new int[0];
+        boolean anyActive = IntStream.range(0, allocation.workers).anyMatch(w -> allocation.mesh.is(w, Mode.ACTIVE));
+        int[][] lots = new int[allocation.workers][];
+        for (int w = 0; w < allocation.workers; w++) {
+            lots[w] = anyActive && allocation.mesh.is(w, Mode.DRAINING) ? allocation.movableOn(w) : new int[0];
             for (int item : lots[w]) {
-                layout.why[item] = Kind.DRAIN;
-                layout.rehome(item, NONE);
+                allocation.why[item] = Kind.DRAIN;
+                allocation.rehome(item, NONE);
             }
         }
         return lots;
@@ -57,31 +57,31 @@ final class Placement {
      */
     private void handToSuccessor(int leaving, int[] lot, Level level, LeastLoaded emptiest) {
         if (lot.length == 0) return;
-        double weight = Arrays.stream(lot).mapToDouble(layout::weight).sum();
+        double weight = Arrays.stream(lot).mapToDouble(allocation::weight).sum();
         int heir = emptiest.with(weight);
-        double after = (layout.weightOn(heir) + weight) / layout.capacity[heir];
-        if (after > Math.max(level.fair() * settings.tolerance(), weight / layout.capacity[leaving])) return;
-        for (int item : lot) layout.rehome(item, heir);
+        double after = (allocation.weightOn(heir) + weight) / allocation.capacity[heir];
+        if (after > Math.max(level.fair() * settings.tolerance(), weight / allocation.capacity[leaving])) return;
+        for (int item : lot) allocation.rehome(item, heir);
         emptiest.update(heir);
     }
 
     private void placeLarge(Level level, double limit, LeastLoaded emptiest) {
-        double large = LARGE * level.fair() * layout.capacity[emptiest.with(0)];
+        double large = LARGE * level.fair() * allocation.capacity[emptiest.with(0)];
         int[] items = Arrays.stream(waiting())
-                .filter(item -> layout.weight(item) > large)
+                .filter(item -> allocation.weight(item) > large)
                 .toArray();
-        for (int item : LongestFirst.order(layout, items)) {
+        for (int item : LongestFirst.order(allocation, items)) {
             int neighbour = closestWithRoom(item, limit);
-            emptiest.move(item, neighbour != NONE ? neighbour : emptiest.with(layout.weight(item)));
+            emptiest.move(item, neighbour != NONE ? neighbour : emptiest.with(allocation.weight(item)));
         }
     }
 
     private void placeBesideNeighbours(double limit, LeastLoaded emptiest) {
-        Patch patch = new Patch(layout);
+        Patch patch = new Patch(allocation);
         for (int item : waiting()) {
-            int worker = layout.at(item) == NONE ? closestWithRoom(item, limit) : NONE;
+            int worker = allocation.at(item) == NONE ? closestWithRoom(item, limit) : NONE;
             if (worker == NONE) continue;
-            patch.grow(item, worker, limit, other -> layout.at(other) == NONE);
+            patch.grow(item, worker, limit, other -> allocation.at(other) == NONE);
             emptiest.update(worker);
         }
     }
@@ -91,24 +91,24 @@ final class Placement {
         int worker = NONE;
         for (int item : waiting()) {
             boolean full = worker == NONE
-                    || layout.utilizationWith(worker, item) > limit
-                    || layout.utilizationWith(worker, item) + layout.utilization(worker) > 2 * fair;
+                    || allocation.utilizationWith(worker, item) > limit
+                    || allocation.utilizationWith(worker, item) + allocation.utilization(worker) > 2 * fair;
             if (full) {
                 emptiest.update(worker);
-                worker = emptiest.with(layout.weight(item));
+                worker = emptiest.with(allocation.weight(item));
             }
-            layout.move(item, worker);
+            allocation.move(item, worker);
         }
     }
 
     private int closestWithRoom(int item, double limit) {
         int best = NONE;
         double most = 0;
-        for (int edge = layout.borders.first(item); edge < layout.borders.end(item); edge++) {
-            int worker = layout.at(layout.borders.across[edge]);
-            if (worker == NONE || worker == best || !layout.open[worker]) continue;
-            if (layout.utilizationWith(worker, item) > limit) continue;
-            double contact = layout.contact(item, worker);
+        for (int edge = allocation.borders.first(item); edge < allocation.borders.end(item); edge++) {
+            int worker = allocation.at(allocation.borders.across[edge]);
+            if (worker == NONE || worker == best || !allocation.open[worker]) continue;
+            if (allocation.utilizationWith(worker, item) > limit) continue;
+            double contact = allocation.contact(item, worker);
             if (contact > most) {
                 most = contact;
                 best = worker;

@@ -35,21 +35,22 @@ public final class Planner {
         return plan(snapshot, previous.deferred(), settings.minGain());
     }
 
-    /** The layout that the planner settles on while the load stays as it is, with all the moves that lead there. */
+    /** The allocation that the planner settles on while the load stays as it is, with all the moves that lead there. */
     public Plan settle(Snapshot snapshot) {
         if (snapshot.workers().isEmpty()) return NO_WORKERS;
         PlannerSettings unbudgeted = settings.withBudget(Integer.MAX_VALUE, Integer.MAX_VALUE);
-        Allocation layout = draft(snapshot, List.of(), 0);
-        Plan plan = report(layout, unbudgeted);
+        Allocation allocation = draft(snapshot, List.of(), 0);
+        Plan plan = report(allocation, unbudgeted);
         for (int pass = 1; pass < MAX_PASSES && !plan.moves().isEmpty(); pass++) {
             List<Move> more = report(draft(snapshot.after(plan.moves()), List.of(), 0), unbudgeted)
                     .moves();
             if (more.isEmpty()) break;
             for (Move move : more) {
-                layout.move(
-                        layout.items.itemOf[layout.mesh.container(move.container())], layout.mesh.worker(move.to()));
+                allocation.move(
+                        allocation.items.itemOf[allocation.mesh.container(move.container())],
+                        allocation.mesh.worker(move.to()));
             }
-            plan = report(layout, unbudgeted);
+            plan = report(allocation, unbudgeted);
         }
         return plan;
     }
@@ -60,18 +61,18 @@ public final class Planner {
 
     private Allocation draft(Snapshot snapshot, List<Move> deferred, double minGain) {
         Mesh mesh = new Mesh(snapshot);
-        Allocation layout = Constraints.apply(mesh, new Items(mesh, snapshot.bindings()));
-        Dedication.apply(layout);
-        Constraints.resume(layout, deferred);
-        new Placement(layout, settings).run();
-        new Rebalance(layout, settings).run(minGain);
-        return layout;
+        Allocation allocation = Constraints.apply(mesh, new Items(mesh, snapshot.bindings()));
+        Dedication.apply(allocation);
+        Constraints.resume(allocation, deferred);
+        new Placement(allocation, settings).run();
+        new Rebalance(allocation, settings).run(minGain);
+        return allocation;
     }
 
-    private static Plan report(Allocation layout, PlannerSettings settings) {
-        List<Plan.Load> loads = loads(layout);
-        Schedule schedule = new Schedule(layout, settings, loads);
-        Saturations saturations = new Saturations(layout, loads);
+    private static Plan report(Allocation allocation, PlannerSettings settings) {
+        List<Plan.Load> loads = loads(allocation);
+        Schedule schedule = new Schedule(allocation, settings, loads);
+        Saturations saturations = new Saturations(allocation, loads);
         return new Plan(
                 List.copyOf(schedule.now),
                 List.copyOf(schedule.deferred),
@@ -80,17 +81,17 @@ public final class Planner {
                 loads);
     }
 
-    private static List<Plan.Load> loads(Allocation layout) {
-        Mesh mesh = layout.mesh;
-        double[] before = new double[layout.workers];
-        double[] after = new double[layout.workers];
+    private static List<Plan.Load> loads(Allocation allocation) {
+        Mesh mesh = allocation.mesh;
+        double[] before = new double[allocation.workers];
+        double[] after = new double[allocation.workers];
         for (int c = 0; c < mesh.containers.length; c++) {
             if (mesh.owner[c] != NONE) before[mesh.owner[c]] += mesh.load[c];
-            after[mesh.stays(c) ? mesh.place[c] : layout.at(layout.items.itemOf[c])] += mesh.load[c];
+            after[mesh.stays(c) ? mesh.place[c] : allocation.at(allocation.items.itemOf[c])] += mesh.load[c];
         }
-        return IntStream.range(0, layout.workers)
+        return IntStream.range(0, allocation.workers)
                 .mapToObj(w -> new Plan.Load(
-                        mesh.workers[w].id(), before[w] / layout.capacity[w], after[w] / layout.capacity[w]))
+                        mesh.workers[w].id(), before[w] / allocation.capacity[w], after[w] / allocation.capacity[w]))
                 .toList();
     }
 }

@@ -7,13 +7,13 @@ import java.util.List;
 
 /** Says why a container moves: the cause, the boundary that is cut, and the loads of both workers. */
 final class Reasons {
-    private final Allocation layout;
+    private final Allocation allocation;
     private final Mesh mesh;
     private final String[] figures;
 
-    Reasons(Allocation layout, List<Plan.Load> loads) {
-        this.layout = layout;
-        mesh = layout.mesh;
+    Reasons(Allocation allocation, List<Plan.Load> loads) {
+        this.allocation = allocation;
+        mesh = allocation.mesh;
         figures = loads.stream()
                 .map(load -> load.worker() + " " + figure(load.before()) + " -> " + figure(load.after()))
                 .toArray(String[]::new);
@@ -28,12 +28,12 @@ final class Reasons {
 
     /** The part of the reason that all of an item's containers share. */
     String evidence(int item) {
-        String subject = layout.items.size(item) == 1 ? "it" : layout.items.label(item);
-        return subject + " carries " + figure(layout.items.load[item]) + "; " + boundary(item);
+        String subject = allocation.items.size(item) == 1 ? "it" : allocation.items.label(item);
+        return subject + " carries " + figure(allocation.items.load[item]) + "; " + boundary(item);
     }
 
     String of(int container, Kind kind, String evidence) {
-        int item = layout.items.itemOf[container];
+        int item = allocation.items.itemOf[container];
         int from = mesh.owner[container];
         String owner = mesh.containers[container].owner();
         String cause = switch (kind) {
@@ -42,20 +42,22 @@ final class Reasons {
             case COHESION -> "cohesion: it joins the containers that it is bound to";
             case PIN -> "pin: it is pinned there";
             case DEDICATED ->
-                layout.fixed[item] ? "dedicated: it gets a worker to itself" : "dedicated: " + owner + " is reserved";
+                allocation.fixed[item]
+                        ? "dedicated: it gets a worker to itself"
+                        : "dedicated: " + owner + " is reserved";
             case BALANCE -> "balance: evens out the load";
         };
         return cause + "; " + evidence + "; load " + (from == NONE ? "" : figures[from] + ", ")
-                + figures[layout.at(item)];
+                + figures[allocation.at(item)];
     }
 
     /** The dearest border that the item's move leaves cut, or else one that was cut already. */
     private String boundary(int item) {
-        Borders borders = layout.borders;
+        Borders borders = allocation.borders;
         int best = NONE;
         double highest = 0;
         for (int edge = borders.first(item); edge < borders.end(item); edge++) {
-            if (layout.at(borders.across[edge]) == layout.at(item)) continue;
+            if (allocation.at(borders.across[edge]) == allocation.at(item)) continue;
             boolean fresh = mesh.place[borders.near[edge]] == mesh.place[borders.far[edge]];
             double rank = borders.price[edge] + (fresh ? 100 : 0);
             if (rank > highest) {

@@ -18,124 +18,126 @@ final class Rebalance {
     private static final int MAX_ROUNDS = 4;
     private static final double EPSILON = 1e-10;
 
-    private final Allocation layout;
+    private final Allocation allocation;
     private final PlannerSettings settings;
     private double bound;
     private double limit;
     private double trigger;
 
-    Rebalance(Allocation layout, PlannerSettings settings) {
-        this.layout = layout;
+    Rebalance(Allocation allocation, PlannerSettings settings) {
+        this.allocation = allocation;
         this.settings = settings;
     }
 
     void run(double minGain) {
         closeBystanders();
-        if (IntStream.range(0, layout.workers).noneMatch(w -> layout.open[w])) return;
-        Level level = Level.of(layout);
+        if (IntStream.range(0, allocation.workers).noneMatch(w -> allocation.open[w])) return;
+        Level level = Level.of(allocation);
         bound = level.bound();
         double fair = Math.max(level.fair(), meanOfCordoned());
         limit = fair * settings.target();
         trigger = fair * settings.tolerance();
-        tidy(item -> !layout.fixed[item] && layout.home[item] == NONE, 0);
+        tidy(item -> !allocation.fixed[item] && allocation.home[item] == NONE, 0);
         for (int round = 0; round < MAX_ROUNDS && isUneven(); round++) {
             double[] before = utilizations();
-            int start = layout.mark();
+            int start = allocation.mark();
             evenOut();
             if (!isWorthIt(before, minGain)) {
-                layout.undoTo(start);
+                allocation.undoTo(start);
                 return;
             }
         }
     }
 
     private boolean isUneven() {
-        return IntStream.range(0, layout.workers)
-                .anyMatch(w -> layout.utilization(w) > trigger && layout.movableOn(w).length > 0);
+        return IntStream.range(0, allocation.workers)
+                .anyMatch(w -> allocation.utilization(w) > trigger && allocation.movableOn(w).length > 0);
     }
 
     private void evenOut() {
         int allowance = tidyingAllowance();
-        Islands.dissolve(layout, limit, allowance);
-        Exchange exchange = new Exchange(layout, limit, trigger);
+        Islands.dissolve(allocation, limit, allowance);
+        Exchange exchange = new Exchange(allocation, limit, trigger);
         for (int round = 0; round < MAX_ROUNDS; round++) {
-            new Shedding(layout, limit).run();
+            new Shedding(allocation, limit).run();
             if (!exchange.run()) break;
         }
         double goal = Math.max(trigger, bound * settings.tolerance());
-        if (layout.peak() > goal) redeal(goal);
-        Islands.dissolve(layout, limit, allowance);
-        tidy(item -> !layout.fixed[item], allowance);
+        if (allocation.peak() > goal) redeal(goal);
+        Islands.dissolve(allocation, limit, allowance);
+        tidy(item -> !allocation.fixed[item], allowance);
     }
 
     /** Each step that tidies the map may move half as many containers as it would take to carry off the surplus. */
     private int tidyingAllowance() {
         double surplus = 0;
         double total = 0;
-        for (int w = 0; w < layout.workers; w++) {
-            surplus += Math.max(0, layout.weightOn(w) - limit * layout.capacity[w]);
-            total += layout.weightOn(w);
+        for (int w = 0; w < allocation.workers; w++) {
+            surplus += Math.max(0, allocation.weightOn(w) - limit * allocation.capacity[w]);
+            total += allocation.weightOn(w);
         }
-        return (int) (layout.mesh.containers.length * surplus / total / 2);
+        return (int) (allocation.mesh.containers.length * surplus / total / 2);
     }
 
     /** Sparing a seam is worth half of the gap between the target and the tolerance. */
     private void tidy(IntPredicate movable, int allowance) {
-        Smoothing.run(layout, limit, movable, allowance);
-        new Seams(layout, (limit + trigger) / 2, movable).avoid();
+        Smoothing.run(allocation, limit, movable, allowance);
+        new Seams(allocation, (limit + trigger) / 2, movable).avoid();
     }
 
     /** Unmeasured workers sit the pass out, and an empty worker is kept as the successor of each cordoned one. */
     private void closeBystanders() {
-        Mesh mesh = layout.mesh;
-        long successors = layout.peak() > OVERLOADED ? 0 : cordoned().count();
-        for (int w = 0; w < layout.workers; w++) {
-            layout.open[w] &= mesh.is(w, Mode.ACTIVE);
-            if (layout.open[w] && layout.containersOn(w) == 0 && successors-- > 0) layout.open[w] = false;
+        Mesh mesh = allocation.mesh;
+        long successors = allocation.peak() > OVERLOADED ? 0 : cordoned().count();
+        for (int w = 0; w < allocation.workers; w++) {
+            allocation.open[w] &= mesh.is(w, Mode.ACTIVE);
+            if (allocation.open[w] && allocation.containersOn(w) == 0 && successors-- > 0) allocation.open[w] = false;
             if (!mesh.workers[w].measured()) {
-                layout.open[w] = false;
-                for (int item : layout.movableOn(w)) layout.fixed[item] = true;
+                allocation.open[w] = false;
+                for (int item : allocation.movableOn(w)) allocation.fixed[item] = true;
             }
         }
     }
 
     private IntStream cordoned() {
-        return IntStream.range(0, layout.workers)
-                .filter(w -> layout.mesh.is(w, Mode.CORDONED) && layout.containersOn(w) > 0);
+        return IntStream.range(0, allocation.workers)
+                .filter(w -> allocation.mesh.is(w, Mode.CORDONED) && allocation.containersOn(w) > 0);
     }
 
     /** A deploy that is half done is judged by the whole mesh, not by the few successors that have started. */
     private double meanOfCordoned() {
         if (cordoned().findAny().isEmpty()) return 0;
         int[] counted = IntStream.concat(
-                        cordoned(), IntStream.range(0, layout.workers).filter(w -> layout.open[w]))
+                        cordoned(), IntStream.range(0, allocation.workers).filter(w -> allocation.open[w]))
                 .toArray();
-        return Arrays.stream(counted).mapToDouble(layout::weightOn).sum()
-                / Arrays.stream(counted).mapToDouble(w -> layout.capacity[w]).sum();
+        return Arrays.stream(counted).mapToDouble(allocation::weightOn).sum()
+                / Arrays.stream(counted)
+                        .mapToDouble(w -> allocation.capacity[w])
+                        .sum();
     }
 
     /** If longest-first would do better, matches it with as many items left in place as possible. */
     private void redeal(double wanted) {
-        double peak = layout.peak();
-        int mark = layout.mark();
-        LongestFirst deal = new LongestFirst(layout);
+        double peak = allocation.peak();
+        int mark = allocation.mark();
+        LongestFirst deal = new LongestFirst(allocation);
         deal.deal(0);
-        double goal = Math.max(wanted, layout.peak() + EPSILON);
-        layout.undoTo(mark);
+        double goal = Math.max(wanted, allocation.peak() + EPSILON);
+        allocation.undoTo(mark);
         if (peak <= goal) return;
         for (double keep : new double[] {1, 0.9, 0.7, 0.4}) {
             deal.deal(keep * goal);
-            new Exchange(layout, limit, trigger).run();
-            if (layout.peak() <= goal) return;
-            layout.undoTo(mark);
+            new Exchange(allocation, limit, trigger).run();
+            if (allocation.peak() <= goal) return;
+            allocation.undoTo(mark);
         }
         deal.deal(0);
-        new Exchange(layout, limit, trigger).run();
+        new Exchange(allocation, limit, trigger).run();
     }
 
     private double[] utilizations() {
-        return IntStream.range(0, layout.workers)
-                .mapToDouble(layout::utilization)
+        return IntStream.range(0, allocation.workers)
+                .mapToDouble(allocation::utilization)
                 .toArray();
     }
 
@@ -148,13 +150,13 @@ final class Rebalance {
             if (is[rank] > was[rank] + EPSILON) break;
         }
         // However little it gains, an item that is too heavy for its share should have its worker to itself.
-        return IntStream.range(0, layout.workers).anyMatch(w -> {
-            int item = layout.firstOn(w);
+        return IntStream.range(0, allocation.workers).anyMatch(w -> {
+            int item = allocation.firstOn(w);
             return item != NONE
-                    && layout.after(item) == NONE
-                    && layout.home[item] == w
-                    && layout.utilization(w) > trigger
-                    && layout.utilization(w) < before[w] - EPSILON;
+                    && allocation.after(item) == NONE
+                    && allocation.home[item] == w
+                    && allocation.utilization(w) > trigger
+                    && allocation.utilization(w) < before[w] - EPSILON;
         });
     }
 }

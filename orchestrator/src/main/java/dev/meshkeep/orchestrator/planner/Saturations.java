@@ -9,23 +9,23 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
-/** Finds the load in a finished layout that no move can spread, and the constraint that is to blame. */
+/** Finds the load in a finished allocation that no move can spread, and the constraint that is to blame. */
 final class Saturations {
     private static final double HOT = 0.7 - 1e-9;
 
     final List<Saturation> rows = new ArrayList<>();
     final List<Plan.Oversize> oversize = new ArrayList<>();
 
-    private final Allocation layout;
+    private final Allocation allocation;
     private final Mesh mesh;
     private final Items items;
 
-    Saturations(Allocation layout, List<Plan.Load> loads) {
-        this.layout = layout;
-        mesh = layout.mesh;
-        items = layout.items;
+    Saturations(Allocation allocation, List<Plan.Load> loads) {
+        this.allocation = allocation;
+        mesh = allocation.mesh;
+        items = allocation.items;
         double peak = loads.stream().mapToDouble(Plan.Load::after).max().orElse(0);
-        for (int w = 0; w < layout.workers; w++) {
+        for (int w = 0; w < allocation.workers; w++) {
             if (loads.get(w).after() >= HOT) inspect(w, loads.get(w).after() >= peak - 1e-9);
         }
         rows.sort(Comparator.comparingDouble(row -> -row.utilization()));
@@ -33,11 +33,11 @@ final class Saturations {
     }
 
     private void inspect(int worker, boolean busiest) {
-        double capacity = layout.capacity[worker];
+        double capacity = allocation.capacity[worker];
         boolean reported = false;
         double held = 0;
         int heaviestHeld = NONE;
-        for (int item = layout.firstOn(worker); item != NONE; item = layout.after(item)) {
+        for (int item = allocation.firstOn(worker); item != NONE; item = allocation.after(item)) {
             double utilization = items.load[item] / capacity;
             boolean tooBig = utilization > 1 + 1e-9;
             if (tooBig || (busiest && utilization >= HOT)) {
@@ -61,7 +61,7 @@ final class Saturations {
 
     private Cause cause(int item) {
         if (items.size(item) > 1) return items.isAffinityGroup(item) ? Cause.AFFINITY_GROUP : Cause.COHESION_GROUP;
-        if (Dedication.isWanted(layout, item)) return Cause.DEDICATED;
+        if (Dedication.isWanted(allocation, item)) return Cause.DEDICATED;
         return holdSeconds(item) > 0 ? Cause.HELD : Cause.NO_BOUNDARY;
     }
 
@@ -76,7 +76,7 @@ final class Saturations {
         int heaviest = members[0];
         for (int c : members) heaviest = mesh.load[c] > mesh.load[heaviest] ? c : heaviest;
         ContainerState container = mesh.containers[heaviest];
-        String worker = mesh.workers[layout.at(item)].id();
+        String worker = mesh.workers[allocation.at(item)].id();
         String share = figure(utilization) + " of a tick on " + worker;
         String reason = switch (cause) {
             case AFFINITY_GROUP, COHESION_GROUP ->

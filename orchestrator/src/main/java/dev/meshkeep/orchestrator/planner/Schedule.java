@@ -8,36 +8,36 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Turns a layout into moves, and starts as many as the budget allows. An item's containers always start together. */
+/** Turns an allocation into moves, and starts as many as the budget allows. An item's containers always start together. */
 final class Schedule {
     private record Step(int item, Kind kind, double relief) {}
 
     final List<Move> now = new ArrayList<>();
     final List<Move> deferred = new ArrayList<>();
 
-    private final Allocation layout;
+    private final Allocation allocation;
     private final Mesh mesh;
     private final PlannerSettings settings;
     private final Reasons reasons;
     private final int[] inFlightOn;
     private int inFlight;
 
-    Schedule(Allocation layout, PlannerSettings settings, List<Plan.Load> loads) {
-        this.layout = layout;
+    Schedule(Allocation allocation, PlannerSettings settings, List<Plan.Load> loads) {
+        this.allocation = allocation;
         this.settings = settings;
-        mesh = layout.mesh;
-        reasons = new Reasons(layout, loads);
-        inFlightOn = new int[layout.workers];
-        Kind[] urgency = new Kind[layout.items.count];
-        double[] relief = new double[layout.items.count];
+        mesh = allocation.mesh;
+        reasons = new Reasons(allocation, loads);
+        inFlightOn = new int[allocation.workers];
+        Kind[] urgency = new Kind[allocation.items.count];
+        double[] relief = new double[allocation.items.count];
         for (int c = 0; c < mesh.containers.length; c++) {
             if (mesh.inFlight(c)) count(mesh.owner[c], mesh.place[c]);
             if (!moves(c)) continue;
-            int item = layout.items.itemOf[c];
+            int item = allocation.items.itemOf[c];
             if (urgency[item] == null || kind(c).compareTo(urgency[item]) < 0) urgency[item] = kind(c);
             if (mesh.owner[c] != NONE) {
                 relief[item] = loads.get(mesh.owner[c]).before()
-                        - loads.get(layout.at(item)).before();
+                        - loads.get(allocation.at(item)).before();
             }
         }
         List<Step> steps = new ArrayList<>();
@@ -49,17 +49,19 @@ final class Schedule {
     }
 
     private boolean moves(int container) {
-        return !mesh.stays(container) && mesh.owner[container] != layout.at(layout.items.itemOf[container]);
+        return !mesh.stays(container) && mesh.owner[container] != allocation.at(allocation.items.itemOf[container]);
     }
 
     private Kind kind(int container) {
         if (mesh.owner[container] == NONE) return Kind.ORPHAN;
-        return mesh.is(mesh.owner[container], Mode.DRAINING) ? Kind.DRAIN : layout.why[layout.items.itemOf[container]];
+        return mesh.is(mesh.owner[container], Mode.DRAINING)
+                ? Kind.DRAIN
+                : allocation.why[allocation.items.itemOf[container]];
     }
 
     private void add(Step step) {
-        int to = layout.at(step.item);
-        int[] members = layout.items.members(step.item);
+        int to = allocation.at(step.item);
+        int[] members = allocation.items.members(step.item);
         // A split group is a broken promise, and a drain runs against a deadline: neither waits for the budget.
         boolean start = step.kind.compareTo(Kind.DRAIN) <= 0 || isSplit(members) || hasRoom(members, to);
         String evidence = reasons.evidence(step.item);

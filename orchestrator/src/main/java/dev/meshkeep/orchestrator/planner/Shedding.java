@@ -17,37 +17,37 @@ final class Shedding {
 
     private record Donor(int worker, double utilization) {}
 
-    private final Allocation layout;
+    private final Allocation allocation;
     private final double limit;
     private final Patch patch;
     private final LeastLoaded emptiest;
     private final int[] seedFor;
     private final double[] seedPrice;
 
-    Shedding(Allocation layout, double limit) {
-        this.layout = layout;
+    Shedding(Allocation allocation, double limit) {
+        this.allocation = allocation;
         this.limit = limit;
-        patch = new Patch(layout);
-        emptiest = new LeastLoaded(layout);
-        seedFor = Ints.filled(layout.workers, NONE);
-        seedPrice = new double[layout.workers];
+        patch = new Patch(allocation);
+        emptiest = new LeastLoaded(allocation);
+        seedFor = Ints.filled(allocation.workers, NONE);
+        seedPrice = new double[allocation.workers];
     }
 
     void run() {
         PriorityQueue<Donor> donors = new PriorityQueue<>(
                 Comparator.comparingDouble(Donor::utilization).reversed().thenComparingInt(Donor::worker));
-        for (int w = 0; w < layout.workers; w++) donors.add(new Donor(w, layout.utilization(w)));
+        for (int w = 0; w < allocation.workers; w++) donors.add(new Donor(w, allocation.utilization(w)));
         while (!donors.isEmpty()) {
             Donor donor = donors.remove();
             int w = donor.worker;
-            if (layout.utilization(w) <= limit) continue;
-            boolean stale = layout.utilization(w) < donor.utilization * (1 - 1e-9);
-            if (stale || shed(w)) donors.add(new Donor(w, layout.utilization(w)));
+            if (allocation.utilization(w) <= limit) continue;
+            boolean stale = allocation.utilization(w) < donor.utilization * (1 - 1e-9);
+            if (stale || shed(w)) donors.add(new Donor(w, allocation.utilization(w)));
         }
     }
 
     private boolean isSurplus(int item) {
-        return !layout.fixed[item] && layout.utilization(layout.at(item)) > limit;
+        return !allocation.fixed[item] && allocation.utilization(allocation.at(item)) > limit;
     }
 
     private boolean shed(int donor) {
@@ -55,9 +55,9 @@ final class Shedding {
         int best = NONE;
         double lowest = Double.POSITIVE_INFINITY;
         for (int t = 0; t < trials.size(); t += 2) {
-            int mark = layout.mark();
+            int mark = allocation.mark();
             Patch.Result result = patch.grow(trials.get(t), trials.get(t + 1), limit, this::isSurplus);
-            layout.undoTo(mark);
+            allocation.undoTo(mark);
             if (result.weight() > 0 && result.price() / result.weight() < lowest) {
                 lowest = result.price() / result.weight();
                 best = t;
@@ -72,19 +72,19 @@ final class Shedding {
     /** Pairs of an item and a worker to grow a patch from. */
     private Ints seeds(int donor) {
         emptiest.update(donor);
-        int far = emptiest.with(limit * layout.capacity[donor] / 4);
+        int far = emptiest.with(limit * allocation.capacity[donor] / 4);
         Ints neighbours = new Ints();
         int heaviest = NONE;
         int loosest = NONE;
         double loosestPrice = Double.POSITIVE_INFINITY;
         int looks = 0;
-        for (int item = layout.firstOn(donor); item != NONE && looks < MAX_LOOKS; item = layout.after(item)) {
-            if (layout.fixed[item]) continue;
+        for (int item = allocation.firstOn(donor); item != NONE && looks < MAX_LOOKS; item = allocation.after(item)) {
+            if (allocation.fixed[item]) continue;
             looks++;
             noteNeighbours(item, donor, neighbours);
-            if (layout.utilizationWith(far, item) > limit) continue;
-            if (heaviest == NONE || layout.weight(item) > layout.weight(heaviest)) heaviest = item;
-            double price = layout.price(item, far) / layout.weight(item);
+            if (allocation.utilizationWith(far, item) > limit) continue;
+            if (heaviest == NONE || allocation.weight(item) > allocation.weight(heaviest)) heaviest = item;
+            double price = allocation.price(item, far) / allocation.weight(item);
             if (price < loosestPrice) {
                 loosestPrice = price;
                 loosest = item;
@@ -101,11 +101,12 @@ final class Shedding {
     }
 
     private void noteNeighbours(int item, int donor, Ints neighbours) {
-        for (int edge = layout.borders.first(item); edge < layout.borders.end(item); edge++) {
-            int worker = layout.at(layout.borders.across[edge]);
-            if (worker == donor || !layout.open[worker] || layout.utilizationWith(worker, item) > limit) continue;
+        for (int edge = allocation.borders.first(item); edge < allocation.borders.end(item); edge++) {
+            int worker = allocation.at(allocation.borders.across[edge]);
+            if (worker == donor || !allocation.open[worker] || allocation.utilizationWith(worker, item) > limit)
+                continue;
             if (seedFor[worker] == NONE && neighbours.size() == MAX_NEIGHBOURS) continue;
-            double price = layout.price(item, worker) / layout.weight(item);
+            double price = allocation.price(item, worker) / allocation.weight(item);
             if (seedFor[worker] == NONE) neighbours.add(worker);
             else if (price >= seedPrice[worker]) continue;
             seedFor[worker] = item;

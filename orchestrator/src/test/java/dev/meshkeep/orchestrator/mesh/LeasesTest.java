@@ -52,7 +52,7 @@ class LeasesTest {
     }
 
     @Test
-    void aStuckDrainEndsInAFenceButNotWhileTheTopologyLags() {
+    void aStuckDrainEndsInAFenceButNotWhileTheStoreLags() {
         VirtualMesh mesh = VirtualMesh.settled(4, "w1", "w2");
         Puppet w1 = mesh.puppet("w1");
         w1.stuck = true;
@@ -242,7 +242,7 @@ class LeasesTest {
                     case 2 -> puppet.phase = random.nextBoolean() ? Phase.DRAINING : Phase.LEFT;
                     case 3, 4 -> mesh.join(puppet.id);
                     case 5 -> mesh.restart(List.of());
-                    case 6 -> mesh.topologyUp = !mesh.topologyUp;
+                    case 6 -> mesh.storeUp = !mesh.storeUp;
                     case 7 -> mesh.order(Order.drain(puppet.id, random.nextBoolean()));
                     default ->
                         puppet.wanted =
@@ -250,7 +250,7 @@ class LeasesTest {
                 }
                 mesh.run(50L * random.nextInt(100));
             }
-            mesh.topologyUp = true;
+            mesh.storeUp = true;
             mesh.puppets.forEach(puppet -> puppet.silent = true);
             Puppet last = mesh.join("last");
             mesh.run(45_000);

@@ -20,7 +20,7 @@ class LivenessTest {
     void aSilentWorkerIsFencedAtTheTimeoutAndOnlyThenLosesItsContainers() {
         List<String> had = mesh.ownedBy(w1);
         w1.silent = true;
-        mesh.topologyUp = false;
+        mesh.storeUp = false;
         assertThat(mesh.runUntil(() -> mesh.state(w1) == MemberState.DYING)).isEqualTo(3_000);
         mesh.run(20_000);
         assertThat(mesh.ownedBy(w1)).isEqualTo(had).hasSize(4);
@@ -28,7 +28,7 @@ class LivenessTest {
                 .filteredOn(row -> row.state().equals("recovering"))
                 .hasSize(4);
 
-        mesh.topologyUp = true;
+        mesh.storeUp = true;
         mesh.run(VirtualMesh.STEP_MS);
         assertThat(mesh.state(w1)).isEqualTo(MemberState.DEAD);
         assertThat(mesh.ownedBy(w2).size() + mesh.ownedBy(w3).size()).isEqualTo(12);
@@ -213,10 +213,10 @@ class LivenessTest {
     void aSuccessorRepeatsAnUnfinishedFenceAndDisturbsNobodyElse() {
         List<String> kept = mesh.ownedBy(w2);
         w1.silent = true;
-        mesh.topologyUp = false;
+        mesh.storeUp = false;
         mesh.runUntil(() -> mesh.state(w1) == MemberState.DYING);
         mesh.restart(VirtualMesh.row(12));
-        mesh.topologyUp = true;
+        mesh.storeUp = true;
         mesh.run(10_000);
         assertThat(mesh.done).containsExactly(new Decisions.FenceStep(w1.incarnation));
         assertThat(mesh.ownedBy(w2)).containsAll(kept);
@@ -229,14 +229,14 @@ class LivenessTest {
         mesh.runUntil(() -> mesh.waiting.contains(new Decisions.ClearStep(7, "admin#1")));
         assertThat(mesh.puppets).allMatch(puppet -> mesh.state(puppet) == MemberState.DEAD);
         long deposed = mesh.term;
-        mesh.topologyUp = false;
+        mesh.storeUp = false;
         mesh.restart(List.of());
         Puppet eager = mesh.join("w4");
         mesh.run(5_000);
         assertThat(mesh.state(eager)).isNull();
         assertThat(mesh.waiting).containsExactly(new Decisions.FenceStep(deposed));
 
-        mesh.topologyUp = true;
+        mesh.storeUp = true;
         mesh.run(2_000);
         assertThat(mesh.orchestrator.clearedBy(7)).isEqualTo(42);
         assertThat(mesh.ownedBy(eager)).hasSize(12);

@@ -42,7 +42,7 @@ final class VirtualMesh {
     long nowMs;
     long clockErrorMs;
     boolean brokerUp = true;
-    boolean topologyUp = true;
+    boolean storeUp = true;
 
     private long highestEpoch;
 
@@ -133,7 +133,7 @@ final class VirtualMesh {
                 if (!deaf.contains(partition)) orchestrator.listened(partition, nanos(), nanos());
             }
         }
-        if (brokerUp && topologyUp) {
+        if (brokerUp && storeUp) {
             for (Decisions.Step step : waiting) {
                 if (step instanceof Decisions.FenceStep fence) orchestrator.fenced(fence.incarnation());
                 if (step instanceof Decisions.ClearStep clear) orchestrator.cleared(clear.id(), 42);

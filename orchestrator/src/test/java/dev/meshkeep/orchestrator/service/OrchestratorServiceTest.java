@@ -73,14 +73,14 @@ class OrchestratorServiceTest {
                 Map.of("transactional.id", stage.config.topics().transactionalId(w1.incarnation))));
         zombie.initTransactions();
 
-        // With no topology yet, the fence cannot be acknowledged.
+        // With no store yet, the fence cannot be acknowledged.
         w1.silent = true;
         until(() -> stage.state(w1) == MemberState.DYING);
         first.pause();
         until(second::isLeading);
         assertThat(stage.owned(w1)).isEqualTo(3);
 
-        stage.topology(folder.resolve("state"));
+        stage.storeService(folder.resolve("state"));
         until(() -> stage.owned(w2) == 6);
         assertThat(stage.state(w1)).isEqualTo(MemberState.DEAD);
         zombie.beginTransaction();
@@ -117,7 +117,7 @@ class OrchestratorServiceTest {
         int before = stage.log.size();
 
         first.kill();
-        stage.topology(folder.resolve("state"));
+        stage.storeService(folder.resolve("state"));
         until(() -> second.isLeading() && stage.owned(w2) == 6);
         assertThat(stage.state(w1)).isEqualTo(MemberState.DEAD);
         assertThat(stage.state(w2)).isEqualTo(MemberState.ACTIVE);
@@ -150,14 +150,15 @@ class OrchestratorServiceTest {
     void aStandbyTakesAClearWhichFencesTheWorkersAndEmptiesTheStore() {
         stage.orchestrator("leader");
         OrchestratorService standby = stage.orchestrator("standby");
-        StoreService topology = stage.topology(folder);
+        StoreService storeService = stage.storeService(folder);
         Puppet w1 = stage.join("w1");
         Entity crate = Entity.newBuilder()
                 .setLocation(new Location("", "c0", "", ""))
                 .setMotion(Motion.newBuilder().build())
                 .setState(ByteBuffer.allocate(0))
                 .build();
-        assertThat(topology.requester()
+        assertThat(storeService
+                        .requester()
                         .edit(IntStream.range(0, 50)
                                 .mapToObj(i -> Map.entry(
                                         "crate-" + i,
@@ -168,7 +169,7 @@ class OrchestratorServiceTest {
         until(() -> stage.owned(w1) == 6);
 
         assertThat(standby.clear("tester", Stage.PATIENCE)).isEqualTo(50);
-        assertThat(topology.reader().count()).isZero();
+        assertThat(storeService.reader().count()).isZero();
         until(() -> stage.state(w1) == MemberState.DEAD);
         assertThat(standby.events())
                 .extracting(MeshEvent::text)

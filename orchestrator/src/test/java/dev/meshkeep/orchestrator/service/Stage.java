@@ -39,7 +39,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** A mesh of its own on the shared broker, whose workers are puppets that heartbeat through Kafka. */
-final class Stage implements AutoCloseable {
+public final class Stage implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(90);
     static final List<ContainerState> WORLD = IntStream.range(0, 6)
             .mapToObj(i -> ContainerState.of("c" + i, "", new Box(64 * i, 0, 0, 64, 64, 64), Hint.NONE))
@@ -55,7 +55,7 @@ final class Stage implements AutoCloseable {
     private final Thread thread = new Thread(this::perform, "puppets");
     private volatile boolean over;
 
-    Stage() {
+    public Stage() {
         Provisioning.ensure(config, TopicOptions.withPartitions(2));
         thread.start();
     }
@@ -64,30 +64,30 @@ final class Stage implements AutoCloseable {
         return OrchestratorService.start(config, OrchestratorSettings.of(2, 1 << 20), WORLD, instance);
     }
 
-    OrchestratorService orchestrator(String instance) {
+    public OrchestratorService orchestrator(String instance) {
         OrchestratorService service = own(start(config, instance));
         until(service::isConnected);
         return service;
     }
 
-    StoreService topology(Path folder) {
-        StoreService topology = own(StoreService.start(config, StoreSettings.in(folder)));
-        until(topology::isReady);
-        return topology;
+    StoreService storeService(Path folder) {
+        StoreService storeService = own(StoreService.start(config, StoreSettings.in(folder)));
+        until(storeService::isReady);
+        return storeService;
     }
 
-    <T extends AutoCloseable> T own(T part) {
+    public <T extends AutoCloseable> T own(T part) {
         owned.push(part);
         return part;
     }
 
-    Puppet join(String id) {
+    public Puppet join(String id) {
         Puppet puppet = new Puppet(id, puppets.size() + 1);
         puppets.add(puppet);
         return puppet;
     }
 
-    static void until(BooleanSupplier condition) {
+    public static void until(BooleanSupplier condition) {
         await().atMost(PATIENCE).pollInterval(Duration.ofMillis(20)).until(condition::getAsBoolean);
     }
 
@@ -96,7 +96,7 @@ final class Stage implements AutoCloseable {
         return member == null ? null : ((Member) member.getBody()).getState();
     }
 
-    long owned(Puppet puppet) {
+    public long owned(Puppet puppet) {
         return topic.values().stream()
                 .filter(value -> value.getBody() instanceof Lease lease
                         && lease.getOwner() == puppet.incarnation

@@ -1,13 +1,12 @@
 package dev.meshkeep.schemas.topics;
 
-import dev.meshkeep.schemas.kafka.KafkaFutures;
-import dev.meshkeep.schemas.kafka.LayoutTopic;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
+import dev.meshkeep.schemas.kafka.LayoutTopic;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

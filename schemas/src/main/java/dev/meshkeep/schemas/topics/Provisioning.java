@@ -1,8 +1,7 @@
 package dev.meshkeep.schemas.topics;
 
-import dev.meshkeep.schemas.kafka.KafkaFutures;
-
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
 import dev.meshkeep.schemas.wire.PublishedSchemas;
 import java.time.Duration;
 import java.util.ArrayList;

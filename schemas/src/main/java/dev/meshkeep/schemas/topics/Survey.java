@@ -1,9 +1,8 @@
 package dev.meshkeep.schemas.topics;
 
-import dev.meshkeep.schemas.kafka.KafkaFutures;
-
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.kafka.KafkaFutures;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -57,13 +56,15 @@ public record Survey(
                 TopicDescription description = KafkaFutures.await(answer);
                 settings.put(
                         topic,
-                        KafkaFutures.await(Objects.requireNonNull(configs.values().get(resource(topic)))));
+                        KafkaFutures.await(
+                                Objects.requireNonNull(configs.values().get(resource(topic)))));
                 found.put(topic, description);
             } catch (UnknownTopicOrPartitionException absent) {
                 // It is among the missing ones.
             }
         });
-        Optional<MeshMetadata> layout = found.containsKey(names.layout()) ? MeshMetadata.read(config) : Optional.empty();
+        Optional<MeshMetadata> layout =
+                found.containsKey(names.layout()) ? MeshMetadata.read(config) : Optional.empty();
         int partitions = layout.map(MeshMetadata::partitions)
                 .or(options::partitions)
                 .or(() -> Optional.ofNullable(found.get(names.checkpoints()))

@@ -1,7 +1,6 @@
 package dev.meshkeep.schemas.topics;
 
 import dev.meshkeep.schemas.kafka.KafkaFutures;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,7 +76,8 @@ public record TopicDryRun(
             if (!refused.containsKey(key)) continue;
             Optional<String> actual;
             try {
-                Config would = KafkaFutures.await(validate(admin, topic, accepted).config(topic.name()));
+                Config would =
+                        KafkaFutures.await(validate(admin, topic, accepted).config(topic.name()));
                 actual = Optional.ofNullable(would.get(key)).map(ConfigEntry::value);
             } catch (TopicExistsException raced) {
                 break;

@@ -1,7 +1,5 @@
 package dev.meshkeep.server.acl;
 
-import dev.meshkeep.ops.doctor.AdminScript;
-
 import static org.apache.kafka.common.acl.AclOperation.DELETE;
 import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
 import static org.apache.kafka.common.acl.AclOperation.READ;
@@ -14,10 +12,7 @@ import static org.apache.kafka.common.resource.ResourceType.TRANSACTIONAL_ID;
 
 import dev.meshkeep.schemas.Topics;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
@@ -30,7 +25,7 @@ import org.apache.kafka.common.resource.ResourceType;
 /** What one principal must be allowed on one resource. Reading or writing implies describing. */
 public record Acl(
         String principal, ResourceType resource, String name, PatternType pattern, List<AclOperation> operations) {
-    static List<Acl> ofService(String principal, Topics topics) {
+    public static List<Acl> ofService(String principal, Topics topics) {
         List<Acl> acls = new ArrayList<>();
         for (String topic : topics.all()) {
             acls.add(new Acl(
@@ -66,24 +61,5 @@ public record Acl(
                 .map(operation -> new AclBinding(
                         new ResourcePattern(resource, name, pattern),
                         new AccessControlEntry(principal, "*", operation, AclPermissionType.ALLOW)));
-    }
-
-    /** The arguments with which kafka-acls.sh grants it. */
-    String arguments() {
-        return "--add --allow-principal %s --%s %s%s %s"
-                .formatted(
-                        AdminScript.quote(principal),
-                        resource.name().toLowerCase(Locale.ROOT).replace('_', '-'),
-                        name,
-                        pattern == PREFIXED ? " --resource-pattern-type prefixed" : "",
-                        operations.stream()
-                                .map(operation -> "--operation " + spelling(operation))
-                                .collect(Collectors.joining(" ")));
-    }
-
-    private static String spelling(AclOperation operation) {
-        return Arrays.stream(operation.name().split("_"))
-                .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
-                .collect(Collectors.joining());
     }
 }

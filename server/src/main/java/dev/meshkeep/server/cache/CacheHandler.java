@@ -1,9 +1,8 @@
 package dev.meshkeep.server.cache;
 
-import dev.meshkeep.cache.http.Protocol;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.cache.http.Protocol;
 import dev.meshkeep.cache.store.CacheHost;
 import dev.meshkeep.cache.store.CacheKey;
 import java.net.URLDecoder;

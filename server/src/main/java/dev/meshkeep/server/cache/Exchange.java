@@ -1,9 +1,8 @@
 package dev.meshkeep.server.cache;
 
-import dev.meshkeep.cache.http.Protocol;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.meshkeep.cache.http.Protocol;
 import dev.meshkeep.cache.store.CacheLimits;
 import dev.meshkeep.cache.store.Checksum;
 import java.io.IOException;

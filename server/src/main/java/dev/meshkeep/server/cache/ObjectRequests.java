@@ -1,7 +1,6 @@
 package dev.meshkeep.server.cache;
 
 import dev.meshkeep.cache.http.Protocol;
-
 import dev.meshkeep.cache.store.BadObjectException;
 import dev.meshkeep.cache.store.CacheHost;
 import dev.meshkeep.cache.store.CacheKey;

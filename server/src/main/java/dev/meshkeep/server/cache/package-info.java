@@ -1,4 +1,4 @@
-/** The shared cache's place in the HTTP API. */
+/** Serves the shared cache over HTTP. */
 @NullMarked
 package dev.meshkeep.server.cache;
 

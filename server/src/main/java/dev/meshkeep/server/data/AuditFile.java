@@ -3,9 +3,11 @@ package dev.meshkeep.server.data;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.SYNC;
 
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.read.UnavailableException;
-import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.server.http.AuditEntry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,6 +25,10 @@ import org.slf4j.LoggerFactory;
 
 /** The audit trail, as JSON Lines in the data folder and in the log. A full file is kept once, with ".1" added. */
 public final class AuditFile implements Consumer<AuditEntry> {
+    /** Writes ASCII only, so that a line means the same whatever the log's encoding. */
+    private static final ObjectMapper JSON =
+            JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+
     private static final Logger LOG = LoggerFactory.getLogger(AuditFile.class);
     private static final long MAX_BYTES = 64 << 20;
 
@@ -61,8 +67,8 @@ public final class AuditFile implements Consumer<AuditEntry> {
 
     /** Returns once the entry is on the disk, or throws {@link UnavailableException}. */
     public void append(AuditEntry entry) {
-        ObjectNode line = Json.MAPPER.createObjectNode().put("format", 1);
-        line.setAll(Json.MAPPER.<ObjectNode>valueToTree(entry));
+        ObjectNode line = JSON.createObjectNode().put("format", 1);
+        line.setAll(JSON.<ObjectNode>valueToTree(entry));
         line.put("at", Instant.ofEpochMilli(entry.at()).toString());
         LOG.info("{}", line);
         write(folder, line + "\n");

@@ -2,6 +2,7 @@ package dev.meshkeep.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.client.BearerToken;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Comparator;
@@ -24,15 +25,7 @@ public final class Tokens {
 
     /** Accepts one more token, until the service stops. Any thread may call. */
     public void add(String token, Caller caller) {
-        known.add(new Known(checked("the token " + caller.name(), token), caller));
-    }
-
-    /** Refuses a token that no header can hold. An HTTP client would quote it in its own complaint. */
-    public static String checked(String what, String token) {
-        if (!token.matches("[!-~]+")) {
-            throw new IllegalArgumentException(what + " must be printable ASCII without spaces, to fit in a header");
-        }
-        return token;
+        known.add(new Known(BearerToken.checked("the token " + caller.name(), token), caller));
     }
 
     /** Stops accepting a caller's token. Any thread may call. */

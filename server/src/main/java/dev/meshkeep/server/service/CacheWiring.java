@@ -1,15 +1,15 @@
 package dev.meshkeep.server.service;
 
-import dev.meshkeep.server.cache.ServingLimits;
 import dev.meshkeep.cache.store.CacheHost;
 import dev.meshkeep.cache.store.CacheLimits;
 import dev.meshkeep.cache.store.ObjectStore;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.server.cache.CacheReport;
+import dev.meshkeep.server.cache.CacheRoutes;
+import dev.meshkeep.server.cache.ServingLimits;
 import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.server.settings.Keys;
 import dev.meshkeep.server.settings.Settings;
-import dev.meshkeep.server.cache.CacheReport;
-import dev.meshkeep.server.cache.CacheRoutes;
-import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,11 +44,11 @@ final class CacheWiring {
                                 Long.toString(settings.get(Keys.CACHE_TIMEOUT).toMillis()));
     }
 
-    void start(ServiceContext site, Parts parts) throws IOException {
+    void start(ServiceContext context, Parts parts) throws IOException {
         if (store.equals("off")) {
             return;
         }
-        CacheHost host = parts.own(CacheHost.start(open(site), limits));
+        CacheHost host = parts.own(CacheHost.start(open(context), limits));
         if (settings.get(Keys.RESET_SHARED_CACHE) && !wasReset) {
             host.clear();
             wasReset = true;
@@ -67,11 +67,11 @@ final class CacheWiring {
                 host, new ServingLimits(settings.get(Keys.CACHE_SLOTS), settings.get(Keys.CACHE_TIMEOUT))));
     }
 
-    private ObjectStore open(ServiceContext site) throws IOException {
+    private ObjectStore open(ServiceContext context) throws IOException {
         return switch (store) {
             case "postgres" -> ObjectStore.postgres(settings.get(Keys.DATABASE), settings.get(Keys.CACHE_SLOTS));
             case "memory" -> ObjectStore.memory();
-            default -> ObjectStore.files(folder(site), reserveBytes());
+            default -> ObjectStore.files(folder(context), reserveBytes());
         };
     }
 
@@ -80,10 +80,10 @@ final class CacheWiring {
         return settings.get(Keys.DISK_RESERVE) + (settings.get(Keys.CACHE_SLOTS) + 1) * limits.maxObjectBytes();
     }
 
-    private Path folder(ServiceContext site) throws IOException {
+    private Path folder(ServiceContext context) throws IOException {
         Optional<Path> chosen = settings.find(Keys.CACHE_FOLDER);
         if (chosen.isEmpty()) {
-            return site.folder().subfolder(site.folder().paths().cache());
+            return context.folder().subfolder(context.folder().paths().cache());
         }
         return Files.isDirectory(chosen.get()) ? chosen.get() : Files.createDirectories(chosen.get());
     }

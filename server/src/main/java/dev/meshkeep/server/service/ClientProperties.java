@@ -1,7 +1,7 @@
 package dev.meshkeep.server.service;
 
-import dev.meshkeep.server.data.HeldFolder;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.server.data.HeldFolder;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

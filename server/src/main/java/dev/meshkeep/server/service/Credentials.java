@@ -1,10 +1,10 @@
 package dev.meshkeep.server.service;
 
 import dev.meshkeep.server.data.HeldFolder;
-import dev.meshkeep.server.settings.Keys;
-import dev.meshkeep.server.settings.Settings;
 import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Tokens;
+import dev.meshkeep.server.settings.Keys;
+import dev.meshkeep.server.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,17 +1,17 @@
 package dev.meshkeep.server.service;
 
-import dev.meshkeep.server.errors.UserError;
-import dev.meshkeep.server.settings.Keys;
-import dev.meshkeep.server.settings.Settings;
-import dev.meshkeep.server.dashboard.DashboardFiles;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.PlannerSettings;
 import dev.meshkeep.orchestrator.service.OrchestratorService;
+import dev.meshkeep.orchestrator.world.WorldFile;
+import dev.meshkeep.server.dashboard.DashboardFiles;
+import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.server.settings.Keys;
+import dev.meshkeep.server.settings.Settings;
 import dev.meshkeep.server.state.MapRoutes;
 import dev.meshkeep.server.state.OrderRoutes;
 import dev.meshkeep.server.state.StateRoutes;
-import dev.meshkeep.orchestrator.world.WorldFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,9 +31,9 @@ final class OrchestratorWiring {
         }
     }
 
-    OrchestratorService start(ServiceContext site, Parts parts) throws IOException {
+    OrchestratorService start(ServiceContext context, Parts parts) throws IOException {
         OrchestratorSettings rules = new OrchestratorSettings(
-                site.topics().partitions(),
+                context.topics().partitions(),
                 Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE)),
                 settings.get(Keys.WORKER_TIMEOUT),
                 settings.get(Keys.DRAIN_TIMEOUT),
@@ -43,7 +43,7 @@ final class OrchestratorWiring {
                 PlannerSettings.DEFAULTS.withBudget(
                         settings.get(Keys.MAX_MOVES), settings.get(Keys.MAX_MOVES_PER_WORKER)));
         OrchestratorService service =
-                parts.own(OrchestratorService.start(site.config(), rules, world, instanceName(site)));
+                parts.own(OrchestratorService.start(context.config(), rules, world, instanceName(context)));
         parts.await("an orchestrator to lead", service::isConnected);
         var unused = service.failure().thenAccept(parts::fail);
         parts.serve(new StateRoutes(service, parts.cards(), parts.actions()));
@@ -55,8 +55,8 @@ final class OrchestratorWiring {
     }
 
     /** It goes with the data folder, so that a process that was killed takes its seat again without a timeout. */
-    private static String instanceName(ServiceContext site) throws IOException {
-        String random = site.folder().secret(site.folder().paths().root().resolve("instance"));
-        return "%s-%06x".formatted(site.url().getHost(), random.hashCode() >>> 8);
+    private static String instanceName(ServiceContext context) throws IOException {
+        String random = context.folder().secret(context.folder().paths().root().resolve("instance"));
+        return "%s-%06x".formatted(context.url().getHost(), random.hashCode() >>> 8);
     }
 }

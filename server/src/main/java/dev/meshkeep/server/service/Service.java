@@ -1,15 +1,15 @@
 package dev.meshkeep.server.service;
 
+import dev.meshkeep.schemas.ClockSteps;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.server.dashboard.SignIn;
 import dev.meshkeep.server.data.AuditFile;
 import dev.meshkeep.server.data.DataFolder;
 import dev.meshkeep.server.data.DiskWatch;
 import dev.meshkeep.server.data.HeldFolder;
+import dev.meshkeep.server.http.HttpServer;
 import dev.meshkeep.server.settings.Keys;
 import dev.meshkeep.server.settings.Settings;
-import dev.meshkeep.server.dashboard.SignIn;
-import dev.meshkeep.server.http.HttpServer;
-import dev.meshkeep.schemas.ClockSteps;
-import dev.meshkeep.schemas.MeshConfig;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -33,7 +33,7 @@ public final class Service implements AutoCloseable {
     private final Endpoint endpoint;
     private final Credentials credentials;
     private final SignIn signIn;
-    private final ServiceContext site;
+    private final ServiceContext context;
     private final MeshConfig clientConfig;
 
     /** All the rest, which has the Kafka clients. */
@@ -60,7 +60,7 @@ public final class Service implements AutoCloseable {
 
         Clocks clocks = new Clocks(folder);
         KafkaAccess.Opened kafka = KafkaAccess.open(settings, held, clocks, base);
-        site = new ServiceContext(held, kafka.config(), kafka.topics(), endpoint.advertised(), credentials, clocks);
+        context = new ServiceContext(held, kafka.config(), kafka.topics(), endpoint.advertised(), credentials, clocks);
         clientConfig = wiring.forWorkers(kafka.config())
                 .with("meshkeep.url", endpoint.advertised().toString())
                 .with("meshkeep.token", credentials.worker());
@@ -69,9 +69,9 @@ public final class Service implements AutoCloseable {
         ClockSteps steps = new ClockSteps();
         base.own(() -> parts.close());
         serve();
-        PeriodicTasks chores = base.own(new PeriodicTasks());
-        chores.every(Clocks.NOTE_EVERY, "note the time in the data folder", clocks::noteRunning);
-        chores.every(CLOCK_POLL, "watch the clock", () -> {
+        PeriodicTasks periodicTasks = base.own(new PeriodicTasks());
+        periodicTasks.every(Clocks.NOTE_EVERY, "note the time in the data folder", clocks::noteRunning);
+        periodicTasks.every(CLOCK_POLL, "watch the clock", () -> {
             if (steps.wentBack()) serveAgain();
         });
     }
@@ -82,21 +82,21 @@ public final class Service implements AutoCloseable {
             if (failure != null) base.fail(Objects.requireNonNullElse(failure.getCause(), failure));
         });
         starting.serve(signIn);
-        wiring.start(site, starting);
-        site.folder().write(folder.url(), endpoint.local() + "\n");
+        wiring.start(context, starting);
+        context.folder().write(folder.url(), endpoint.local() + "\n");
         starting.metrics()
                 .of(this::waitingFor)
                 .gauge("ready", "Whether this instance is ready", awaited -> awaited.isEmpty() ? 1 : 0)
                 .gauge(
                         "partitions",
                         "The partitions of the mesh",
-                        awaited -> site.topics().partitions())
+                        awaited -> context.topics().partitions())
                 .gauge("disk.free.bytes", "Room on the data folder's disk", awaited ->
                         (double) folder.root().toFile().getUsableSpace());
         serving = true;
         HttpServer.Builder http = endpoint.server(credentials.tokens());
         starting.routes().forEach(http::routes);
-        starting.own(http.audit(new AuditFile(site.folder()).andThen(starting.actions()))
+        starting.own(http.audit(new AuditFile(context.folder()).andThen(starting.actions()))
                 .readiness(this::waitingFor)
                 .start());
     }

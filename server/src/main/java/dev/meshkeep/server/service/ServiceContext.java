@@ -1,8 +1,8 @@
 package dev.meshkeep.server.service;
 
-import dev.meshkeep.server.data.HeldFolder;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.topics.Survey;
+import dev.meshkeep.server.data.HeldFolder;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -13,7 +13,8 @@ import java.util.Objects;
  *
  * @param url where other instances reach this one
  */
-record ServiceContext(HeldFolder folder, MeshConfig config, Survey topics, URI url, Credentials credentials, Clocks clocks) {
+record ServiceContext(
+        HeldFolder folder, MeshConfig config, Survey topics, URI url, Credentials credentials, Clocks clocks) {
     /**
      * The folder for RocksDB. It is named for the id of the entities topic, so that state from another cluster, or from
      * before Kafka's data was lost, is never taken for this world's.

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The store as any instance has it, whatever its roles.
  *
- * @param stats this instance's share of the topology, or null if it runs none
+ * @param stats this instance's share of the store, or null if it runs none
  */
 record StoreAccess(
         WorldReader reader, Requester requester, BooleanSupplier isReady, Supplier<@Nullable StoreStats> stats) {}

@@ -1,33 +1,33 @@
 package dev.meshkeep.server.service;
 
-import dev.meshkeep.history.editing.Destinations;
-import dev.meshkeep.history.erasure.ErasureUpkeep;
-import dev.meshkeep.history.replay.Erasures;
-import dev.meshkeep.history.versions.DeclaredSchemas;
 import dev.meshkeep.checkpoint.log.QuarantineCount;
 import dev.meshkeep.checkpoint.postgres.Database;
-import dev.meshkeep.history.postgres.DatabasePast;
 import dev.meshkeep.checkpoint.postgres.Freshness;
-import dev.meshkeep.history.postgres.HistoryUpkeep;
 import dev.meshkeep.checkpoint.postgres.PostgresReader;
 import dev.meshkeep.checkpoint.postgres.Projection;
 import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
 import dev.meshkeep.checkpoint.postgres.SchemaTable;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.history.editing.Destinations;
+import dev.meshkeep.history.erasure.ErasureUpkeep;
+import dev.meshkeep.history.postgres.DatabasePast;
+import dev.meshkeep.history.postgres.HistoryUpkeep;
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.rollback.Orders;
 import dev.meshkeep.history.rollback.Rollbacks;
 import dev.meshkeep.history.snapshot.SnapshotFolder;
 import dev.meshkeep.history.snapshot.Snapshots;
-import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.history.versions.DeclaredSchemas;
+import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.server.data.AuditFile;
+import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.settings.Keys;
 import dev.meshkeep.server.settings.Settings;
-import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.store.StoreRoutes;
 import dev.meshkeep.server.tools.ToolRoutes;
 import dev.meshkeep.server.tools.Toolbox;
-import dev.meshkeep.schemas.MeshConfig;
 import io.javalin.http.HttpStatus;
 import java.time.Duration;
 import java.util.Collections;
@@ -55,28 +55,29 @@ final class ToolsWiring {
     }
 
     /** Returns what answers this instance's reads. */
-    WorldReader start(ServiceContext site, Parts parts, StoreAccess store, boolean projects, StoreRoutes.Clearing clearing) {
-        MeshConfig config = site.config();
+    WorldReader start(
+            ServiceContext context, Parts parts, StoreAccess store, boolean projects, StoreRoutes.Clearing clearing) {
+        MeshConfig config = context.config();
         Optional<Database> database =
                 settings.find(Keys.DATABASE).map(url -> parts.own(new Database(url, config.topics())));
-        if (projects) project(database.orElseThrow(), site, parts);
-        Optional<ProjectionWatch> watch = database.map(it -> watch(it, site, parts));
+        if (projects) project(database.orElseThrow(), context, parts);
+        Optional<ProjectionWatch> watch = database.map(it -> watch(it, context, parts));
 
         Requester requester = store.requester();
         Optional<Freshness> freshness = database.map(it -> parts.own(new Freshness(it, config, requester)));
         WorldReader reader = readsFromPostgres ? new PostgresReader(freshness.orElseThrow()) : store.reader();
         int maxStateBytes = Math.toIntExact(settings.get(Keys.MAX_STATE_SIZE));
-        AuditFile audit = new AuditFile(site.folder());
+        AuditFile audit = new AuditFile(context.folder());
         parts.serve(router -> router.auditAhead(audit::append));
-        DeclaredSchemas layouts = parts.own(new DeclaredSchemas(config));
+        DeclaredSchemas declaredSchemas = parts.own(new DeclaredSchemas(config));
         parts.serve(new StoreRoutes(
                 reader,
                 store.isReady(),
                 requester,
                 maxStateBytes,
-                () -> layouts.refreshed().catalog(),
+                () -> declaredSchemas.refreshed().catalog(),
                 clearing));
-        Snapshots snapshots = snapshots(site, requester, parts);
+        Snapshots snapshots = snapshots(context, requester, parts);
         Optional<Toolbox.Postgres> postgres = database.map(
                 it -> new Toolbox.Postgres(it, new DatabasePast(freshness.orElseThrow()), watch.orElseThrow()));
         Rollbacks rollbacks = parts.own(new Rollbacks(
@@ -87,20 +88,20 @@ final class ToolsWiring {
                 reader,
                 requester,
                 maxStateBytes,
-                layouts,
+                declaredSchemas,
                 parts.own(new Destinations(config, reader)),
                 rollbacks,
                 parts.own(new QuarantineCount(config)),
                 snapshots,
                 postgres,
-                limit -> AuditFile.newest(site.folder().paths(), limit))));
+                limit -> AuditFile.newest(context.folder().paths(), limit))));
         return reader;
     }
 
     private static void finishRollbacks(Rollbacks rollbacks, Consumer<AuditEntry> audit, Parts parts) {
-        PeriodicTasks chores = parts.own(new PeriodicTasks());
-        chores.every(Rollbacks.LOOK_EVERY, "keep the lead of a rollback", rollbacks::beat);
-        chores.every(
+        PeriodicTasks periodicTasks = parts.own(new PeriodicTasks());
+        periodicTasks.every(Rollbacks.LOOK_EVERY, "keep the lead of a rollback", rollbacks::beat);
+        periodicTasks.every(
                 Rollbacks.LOOK_EVERY,
                 "finish a rollback",
                 () -> rollbacks.finishAbandoned((order, outcome) -> audit.accept(new AuditEntry(
@@ -114,27 +115,27 @@ final class ToolsWiring {
                         (outcome.applied() ? HttpStatus.OK : HttpStatus.CONFLICT).getCode()))));
     }
 
-    private void project(Database database, ServiceContext site, Parts parts) {
-        MeshConfig config = site.config();
+    private void project(Database database, ServiceContext context, Parts parts) {
+        MeshConfig config = context.config();
         parts.own(Projection.start(database, config));
         Duration kept = settings.get(Keys.DATABASE_HISTORY);
-        LongSupplier clock = site.clocks().forExpiryAfter(kept);
-        DeclaredSchemas layouts = parts.own(new DeclaredSchemas(config));
+        LongSupplier clock = context.clocks().forExpiryAfter(kept);
+        DeclaredSchemas declaredSchemas = parts.own(new DeclaredSchemas(config));
         SchemaTable schemas = new SchemaTable(database);
         parts.own(new PeriodicTasks())
                 .every(
                         WATCH_EVERY,
                         "copy the schemas to PostgreSQL",
-                        () -> schemas.update(layouts.refreshed().catalog()));
+                        () -> schemas.update(declaredSchemas.refreshed().catalog()));
         parts.own(new PeriodicTasks()).every(UPKEEP_EVERY, "tidy the history in PostgreSQL", () -> {
             HistoryUpkeep.erase(database, Erasures.read(config));
             HistoryUpkeep.prune(database, clock.getAsLong(), kept);
         });
     }
 
-    private static ProjectionWatch watch(Database database, ServiceContext site, Parts parts) {
+    private static ProjectionWatch watch(Database database, ServiceContext context, Parts parts) {
         ProjectionWatch watch = parts.own(
-                new ProjectionWatch(database, site.config(), site.topics().partitions()));
+                new ProjectionWatch(database, context.config(), context.topics().partitions()));
         parts.own(new PeriodicTasks()).every(WATCH_EVERY, "tell how far PostgreSQL is behind", watch::look);
         parts.metrics()
                 .of(watch::last)
@@ -151,11 +152,11 @@ final class ToolsWiring {
         return watch;
     }
 
-    private Snapshots snapshots(ServiceContext site, Requester requester, Parts parts) {
-        MeshConfig config = site.config();
+    private Snapshots snapshots(ServiceContext context, Requester requester, Parts parts) {
+        MeshConfig config = context.config();
         SnapshotFolder folder = new SnapshotFolder(
                 settings.find(Keys.SNAPSHOT_FOLDER)
-                        .orElse(site.folder().paths().snapshots())
+                        .orElse(context.folder().paths().snapshots())
                         .toAbsolutePath(),
                 config.topics().mesh());
         Snapshots snapshots = new Snapshots(
@@ -164,13 +165,13 @@ final class ToolsWiring {
                 folder,
                 settings.get(Keys.SNAPSHOT_KEEP),
                 settings.get(Keys.DISK_RESERVE) + SNAPSHOT_HEADROOM_BYTES);
-        PeriodicTasks chores = parts.own(new PeriodicTasks());
-        chores.every(UPKEEP_EVERY, "finish an erasure", new ErasureUpkeep(config, requester, snapshots)::run);
+        PeriodicTasks periodicTasks = parts.own(new PeriodicTasks());
+        periodicTasks.every(UPKEEP_EVERY, "finish an erasure", new ErasureUpkeep(config, requester, snapshots)::run);
         Duration period = settings.get(Keys.SNAPSHOT_EVERY);
         if (period.isZero()) return snapshots;
 
         AtomicLong lastAt = new AtomicLong();
-        chores.every(Collections.min(List.of(period, UPKEEP_EVERY)), "take a snapshot", () -> {
+        periodicTasks.every(Collections.min(List.of(period, UPKEEP_EVERY)), "take a snapshot", () -> {
             lastAt.set(snapshots.lastTakenAt().orElse(0));
             if (lastAt.get() != 0 && Math.abs(System.currentTimeMillis() - lastAt.get()) >= period.toMillis())
                 lastAt.set(snapshots.take().origin().asOf());

@@ -1,14 +1,14 @@
 package dev.meshkeep.server.service;
 
 import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.orchestrator.service.OrchestratorService;
+import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.server.http.HttpError;
 import dev.meshkeep.server.settings.Keys;
 import dev.meshkeep.server.settings.Settings;
-import dev.meshkeep.server.http.HttpError;
-import dev.meshkeep.orchestrator.service.OrchestratorService;
 import dev.meshkeep.server.state.PersistenceCard;
 import dev.meshkeep.server.store.StoreRoutes;
-import dev.meshkeep.schemas.MeshConfig;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.time.Duration;
@@ -51,19 +51,20 @@ final class Wiring {
         return cache.forWorkers(config);
     }
 
-    void start(ServiceContext site, Parts parts) throws IOException {
-        cache.start(site, parts);
-        OrchestratorService mesh = roles.contains("orchestrator") ? orchestrator.start(site, parts) : null;
-        StoreAccess store =
-                roles.contains("streams") ? StoreWiring.start(settings, site, parts) : StoreWiring.reach(site, parts);
-        WorldReader reader = tools.start(site, parts, store, roles.contains("postgres"), clearing(mesh));
+    void start(ServiceContext context, Parts parts) throws IOException {
+        cache.start(context, parts);
+        OrchestratorService mesh = roles.contains("orchestrator") ? orchestrator.start(context, parts) : null;
+        StoreAccess store = roles.contains("streams")
+                ? StoreWiring.start(settings, context, parts)
+                : StoreWiring.reach(context, parts);
+        WorldReader reader = tools.start(context, parts, store, roles.contains("postgres"), clearing(mesh));
         if (settings.get(Keys.RESET_PERSISTENCE)) {
-            ResetOnce.start(site.config(), mesh, clearing(mesh), parts);
+            ResetOnce.start(context.config(), mesh, clearing(mesh), parts);
         } else if (!hasCluster()) {
-            ResetOnce.allowAgain(site.config());
+            ResetOnce.allowAgain(context.config());
         }
         if (mesh != null) {
-            parts.cards().put("persistence", persistenceCard(store, reader, site));
+            parts.cards().put("persistence", persistenceCard(store, reader, context));
         }
     }
 
@@ -75,9 +76,9 @@ final class Wiring {
         };
     }
 
-    private PersistenceCard persistenceCard(StoreAccess store, WorldReader reader, ServiceContext site) {
+    private PersistenceCard persistenceCard(StoreAccess store, WorldReader reader, ServiceContext context) {
         String mode = hasCluster() ? "cluster" : "embedded";
-        return new PersistenceCard(mode, reader.backend(), site.topics().partitions(), reader::count, store.stats());
+        return new PersistenceCard(mode, reader.backend(), context.topics().partitions(), reader::count, store.stats());
     }
 
     private boolean hasCluster() {

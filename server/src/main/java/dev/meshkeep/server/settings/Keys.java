@@ -102,8 +102,8 @@ public final class Keys {
             Kinds.size("32MiB", "1TiB"),
             "1GiB",
             "The ceiling for the stores of this instance, RocksDB's memory included.");
-    public static final Setting<Integer> STORE_THREADS = key(
-            "store.threads", Kinds.integer(1, 256), "", "The threads of the topology. By default, half of the cores.");
+    public static final Setting<Integer> STORE_THREADS =
+            key("store.threads", Kinds.integer(1, 256), "", "The threads of the store. By default, half of the cores.");
     public static final Setting<Integer> STORE_STANDBYS = key(
             "store.standbys", Kinds.integer(0, 8), "1", "How many other instances keep a warm copy of each partition.");
     public static final Setting<Boolean> STORE_ALWAYS_WHOLE = key(

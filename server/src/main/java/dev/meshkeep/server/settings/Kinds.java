@@ -49,7 +49,7 @@ public final class Kinds {
     static final Kind<Integer> PORT = integer(0, 65_535);
     public static final Kind<Duration> DURATION = duration("0", "3650d");
     static final Kind<Long> SIZE = size("0", "1024TiB");
-    static final Kind<Boolean> SWITCH = new Kind<>("true|false", text -> switch (text.toLowerCase(Locale.ROOT)) {
+    public static final Kind<Boolean> SWITCH = new Kind<>("true|false", text -> switch (text.toLowerCase(Locale.ROOT)) {
         case "true", "yes", "on", "1" -> true;
         case "false", "no", "off", "0" -> false;
         default -> throw new IllegalArgumentException("true or false");

@@ -1,8 +1,8 @@
 package dev.meshkeep.server.settings;
 
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.settings.Spelling;
+import dev.meshkeep.server.errors.UserError;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ public final class Settings {
     private final Map<String, String> values = new HashMap<>();
 
     /** A later entry overrides an earlier one, and an empty value brings back the default. */
-    Settings(List<GivenSetting> given) {
+    public Settings(List<GivenSetting> given) {
         Map<String, GivenSetting> strongest = new TreeMap<>();
         given.forEach(entry -> strongest.put(entry.key(), entry));
         for (GivenSetting entry : strongest.values()) {

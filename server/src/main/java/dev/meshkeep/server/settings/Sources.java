@@ -1,9 +1,9 @@
 package dev.meshkeep.server.settings;
 
-import dev.meshkeep.server.errors.Failures;
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.schemas.settings.PropertiesFile;
 import dev.meshkeep.schemas.settings.Spelling;
+import dev.meshkeep.server.errors.Failures;
+import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads settings from the places where users put them. */
-final class Sources {
-    static final String FILE_VARIABLE = "MESHKEEP_CONFIG";
+public final class Sources {
+    public static final String FILE_VARIABLE = "MESHKEEP_CONFIG";
 
     private static final Set<String> OTHER_VARIABLES = Set.of(FILE_VARIABLE, "MESHKEEP_URL", "MESHKEEP_LOG");
     /** Kubernetes makes these variables up for every Service whose name begins with meshkeep. */
@@ -25,13 +25,13 @@ final class Sources {
 
     private Sources() {}
 
-    static List<GivenSetting> of(Map<String, String> values, String origin) {
+    public static List<GivenSetting> of(Map<String, String> values, String origin) {
         return values.entrySet().stream()
                 .map(entry -> new GivenSetting(entry.getKey(), entry.getValue(), origin))
                 .toList();
     }
 
-    static List<GivenSetting> file(Path file) {
+    public static List<GivenSetting> file(Path file) {
         try {
             return of(PropertiesFile.read(file), file.toString());
         } catch (IllegalArgumentException e) {
@@ -41,7 +41,7 @@ final class Sources {
         }
     }
 
-    static List<GivenSetting> environment(Map<String, String> variables) {
+    public static List<GivenSetting> environment(Map<String, String> variables) {
         Map<String, String> keys = Keys.all().stream().collect(Collectors.toMap(Setting::variable, Setting::name));
         List<GivenSetting> given = new ArrayList<>();
         variables.forEach((variable, value) -> {

@@ -1,13 +1,13 @@
 package dev.meshkeep.server.state;
 
-import dev.meshkeep.server.http.Role;
-import dev.meshkeep.server.http.Router;
-import dev.meshkeep.server.http.Routes;
 import dev.meshkeep.orchestrator.mesh.MeshView;
 import dev.meshkeep.orchestrator.mesh.MeshView.ContainerRow;
 import dev.meshkeep.orchestrator.mesh.MeshView.ScopeRow;
 import dev.meshkeep.orchestrator.mesh.Orchestrator;
 import dev.meshkeep.orchestrator.service.OrchestratorService;
+import dev.meshkeep.server.http.Role;
+import dev.meshkeep.server.http.Router;
+import dev.meshkeep.server.http.Routes;
 import io.javalin.http.Context;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

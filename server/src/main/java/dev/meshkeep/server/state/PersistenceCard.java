@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code persistence} member of the state. The store counts as connected while a fresh read comes back, which takes
- * the log and every partition of the topology. Such a read is made only while someone asks, once a second at most.
+ * the log and every partition of the store. Such a read is made only while someone asks, once a second at most.
  */
 public final class PersistenceCard implements Supplier<PersistenceCard.Facts> {
     private static final long FRESH_NANOS = 1_000_000_000L;
@@ -20,7 +20,7 @@ public final class PersistenceCard implements Supplier<PersistenceCard.Facts> {
      *
      * @param entities in the whole mesh, or null if that cannot be told
      * @param reason why it is not connected, or empty
-     * @param here this instance's share of the topology, or null if it runs none
+     * @param here this instance's share of the store, or null if it runs none
      */
     public record Facts(
             String mode,

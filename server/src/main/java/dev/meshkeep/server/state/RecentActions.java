@@ -1,7 +1,7 @@
 package dev.meshkeep.server.state;
 
-import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.orchestrator.service.MeshEvent;
+import dev.meshkeep.server.http.AuditEntry;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

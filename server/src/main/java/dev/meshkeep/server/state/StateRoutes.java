@@ -1,15 +1,15 @@
 package dev.meshkeep.server.state;
 
 import dev.meshkeep.checkpoint.read.UnavailableException;
-import dev.meshkeep.server.http.HttpError;
-import dev.meshkeep.server.http.Role;
-import dev.meshkeep.server.http.Router;
-import dev.meshkeep.server.http.Routes;
 import dev.meshkeep.orchestrator.mesh.MeshView;
 import dev.meshkeep.orchestrator.planner.Snapshot;
 import dev.meshkeep.orchestrator.service.MeshEvent;
 import dev.meshkeep.orchestrator.service.OrchestratorService;
 import dev.meshkeep.orchestrator.world.SnapshotWriter;
+import dev.meshkeep.server.http.HttpError;
+import dev.meshkeep.server.http.Role;
+import dev.meshkeep.server.http.Router;
+import dev.meshkeep.server.http.Routes;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import java.util.Comparator;

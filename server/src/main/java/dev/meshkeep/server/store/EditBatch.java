@@ -3,9 +3,9 @@ package dev.meshkeep.server.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.Quarantine;
 import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Refusal;

@@ -1,11 +1,10 @@
 package dev.meshkeep.server.store;
 
-import dev.meshkeep.client.json.RecordJson;
-
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.server.http.HttpError;
 import dev.meshkeep.server.http.HttpServer;
 import io.javalin.http.HttpStatus;

@@ -1,14 +1,14 @@
 package dev.meshkeep.server.store;
 
-import dev.meshkeep.client.json.RecordJson;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.ScanPage;
 import dev.meshkeep.checkpoint.read.StoredEntity;
-import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.client.StoreClient;
+import dev.meshkeep.client.json.RecordJson;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import java.io.IOException;
@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The reads of the store API. */
 record StoreReads(WorldReader world, BooleanSupplier isReady) {
-    static final int MAX_IDS = 256;
 
     /** Nebula's client starts no restore until this says that it is connected. */
     void status(Context request) {
@@ -41,12 +40,12 @@ record StoreReads(WorldReader world, BooleanSupplier isReady) {
     }
 
     void containers(Context request) throws IOException {
-        List<String> ids = StoreRoutes.bodyOf(request).texts("ids", MAX_IDS);
+        List<String> ids = StoreRoutes.bodyOf(request).texts("ids", StoreClient.MAX_IDS);
         send(request, reader(request).inContainers(ids), null);
     }
 
     void carried(Context request) throws IOException {
-        List<String> keys = StoreRoutes.bodyOf(request).texts("keys", MAX_IDS);
+        List<String> keys = StoreRoutes.bodyOf(request).texts("keys", StoreClient.MAX_IDS);
         send(request, reader(request).carriedBy(keys), null);
     }
 

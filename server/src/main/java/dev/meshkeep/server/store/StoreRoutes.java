@@ -1,25 +1,24 @@
 package dev.meshkeep.server.store;
 
-import dev.meshkeep.client.json.Fields;
-import dev.meshkeep.client.json.RecordJson;
-
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.checkpoint.query.Peers;
 import dev.meshkeep.checkpoint.read.Filter;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.service.StoreService;
+import dev.meshkeep.client.json.Fields;
+import dev.meshkeep.client.json.RecordJson;
+import dev.meshkeep.schemas.event.Refusal;
+import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.wire.RegistryUnavailableException;
 import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.http.Caller;
 import dev.meshkeep.server.http.HttpError;
 import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Router;
 import dev.meshkeep.server.http.Routes;
-import dev.meshkeep.schemas.event.Refusal;
-import dev.meshkeep.schemas.event.Refused;
-import dev.meshkeep.schemas.wire.RegistryUnavailableException;
 import dev.meshkeep.state.SchemaCatalog;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
@@ -60,12 +59,12 @@ public final class StoreRoutes implements Routes {
     }
 
     /** The route through which other instances read this one's partitions. */
-    public static Routes forPeers(StoreService topology) {
+    public static Routes forPeers(StoreService storeService) {
         return router -> router.post(
                 Peers.PATH,
                 Role.READ,
                 checked(request -> request.contentType(ContentType.APPLICATION_OCTET_STREAM)
-                        .result(topology.answerPeer(request.bodyAsBytes()))));
+                        .result(storeService.answerPeer(request.bodyAsBytes()))));
     }
 
     @Override

@@ -1,26 +1,25 @@
 package dev.meshkeep.server.store;
 
-import dev.meshkeep.client.json.Fields;
-import dev.meshkeep.client.json.RecordJson;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.meshkeep.history.editing.Loadable;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.rule.EpochRule;
+import dev.meshkeep.client.json.Fields;
+import dev.meshkeep.client.json.RecordJson;
+import dev.meshkeep.history.editing.Loadable;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.http.Caller;
 import dev.meshkeep.server.http.HttpError;
 import dev.meshkeep.server.http.HttpServer;
 import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Router;
-import dev.meshkeep.schemas.Limits;
-import dev.meshkeep.schemas.event.Edit;
-import dev.meshkeep.schemas.event.EntityRecord;
-import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.state.SchemaCatalog;
 import io.javalin.http.Context;
 import java.io.IOException;

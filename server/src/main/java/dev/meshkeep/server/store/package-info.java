@@ -1,4 +1,4 @@
-/** The HTTP store API, which is also Nebula's, its JSON record, and a Java client for tools. */
+/** The HTTP store API, which is also Nebula's. */
 @NullMarked
 package dev.meshkeep.server.store;
 

@@ -4,17 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.meshkeep.history.replay.Erasures;
-import dev.meshkeep.history.versions.History;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.ScanPage;
 import dev.meshkeep.checkpoint.read.StoredEntity;
-import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.checkpoint.read.UnavailableException;
-import dev.meshkeep.server.http.HttpError;
 import dev.meshkeep.client.json.RecordJson;
-import dev.meshkeep.server.store.StoreRoutes;
+import dev.meshkeep.history.replay.Erasures;
+import dev.meshkeep.history.replay.Past;
+import dev.meshkeep.history.versions.History;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.server.http.HttpError;
+import dev.meshkeep.server.store.StoreRoutes;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -98,7 +98,7 @@ record Browsing(Toolbox tools) {
     }
 
     private EntityViews views() {
-        return new EntityViews(tools.layouts().refreshed()::stateOf);
+        return new EntityViews(tools.declaredSchemas().refreshed()::stateOf);
     }
 
     private static String keyOf(Context request) {

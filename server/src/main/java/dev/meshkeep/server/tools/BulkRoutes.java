@@ -1,18 +1,18 @@
 package dev.meshkeep.server.tools;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.meshkeep.history.imports.Importer;
 import dev.meshkeep.checkpoint.log.Catalogs;
 import dev.meshkeep.checkpoint.postgres.Projection;
+import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.client.json.RecordJson;
+import dev.meshkeep.history.imports.Importer;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.replay.World;
-import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.history.snapshot.RowStream;
 import dev.meshkeep.history.snapshot.SnapshotFolder;
-import dev.meshkeep.server.http.AuditEntry;
-import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.schemas.wire.UndecodableException;
+import dev.meshkeep.server.http.AuditEntry;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
 import java.io.IOException;
@@ -28,7 +28,7 @@ record BulkRoutes(Toolbox tools) {
 
     void replay(Context request) {
         int limit = Inputs.limit(request, 100, EntityViews.MAX_LISTED);
-        EntityViews views = new EntityViews(tools.layouts().refreshed()::stateOf);
+        EntityViews views = new EntityViews(tools.declaredSchemas().refreshed()::stateOf);
         withWorld(request, world -> request.json(views.listOf(world, limit)));
     }
 

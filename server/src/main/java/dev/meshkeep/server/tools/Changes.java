@@ -1,22 +1,22 @@
 package dev.meshkeep.server.tools;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.request.ConflictException;
+import dev.meshkeep.checkpoint.request.Procedure;
+import dev.meshkeep.checkpoint.request.Procedures;
+import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.history.editing.Editor;
 import dev.meshkeep.history.editing.FieldEdits;
 import dev.meshkeep.history.editing.Loadable;
 import dev.meshkeep.history.erasure.Eraser;
 import dev.meshkeep.history.replay.Erasures;
-import dev.meshkeep.checkpoint.read.StoredEntity;
-import dev.meshkeep.checkpoint.request.Procedure;
-import dev.meshkeep.checkpoint.request.Procedures;
-import dev.meshkeep.server.http.AuditEntry;
-import dev.meshkeep.server.http.Caller;
-import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Edited;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.server.http.AuditEntry;
+import dev.meshkeep.server.http.Caller;
 import dev.meshkeep.state.SchemaCatalog;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -110,7 +110,7 @@ final class Changes {
     }
 
     private SchemaCatalog catalog() {
-        return tools.layouts().refreshed().catalog();
+        return tools.declaredSchemas().refreshed().catalog();
     }
 
     private static <V> Map<String, V> orNone(@Nullable Map<String, V> values) {

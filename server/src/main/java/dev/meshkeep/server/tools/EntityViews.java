@@ -2,12 +2,12 @@ package dev.meshkeep.server.tools;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.meshkeep.history.versions.State;
 import dev.meshkeep.checkpoint.read.StoredEntity;
-import dev.meshkeep.history.replay.Row;
-import dev.meshkeep.history.replay.World;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.client.json.RecordJson;
+import dev.meshkeep.history.replay.Row;
+import dev.meshkeep.history.replay.World;
+import dev.meshkeep.history.versions.State;
 import dev.meshkeep.schemas.event.Entity;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;

@@ -2,15 +2,15 @@ package dev.meshkeep.server.tools;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.rollback.Deletion;
 import dev.meshkeep.history.rollback.Plan;
 import dev.meshkeep.history.rollback.Rollbacks;
 import dev.meshkeep.history.rollback.Step;
+import dev.meshkeep.schemas.event.PartnerPolicy;
 import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.http.Caller;
-import dev.meshkeep.client.json.RecordJson;
-import dev.meshkeep.schemas.event.PartnerPolicy;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.util.Locale;

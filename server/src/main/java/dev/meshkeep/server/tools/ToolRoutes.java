@@ -1,7 +1,7 @@
 package dev.meshkeep.server.tools;
 
-import dev.meshkeep.checkpoint.request.ConflictException;
 import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.checkpoint.request.ConflictException;
 import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Router;
 import dev.meshkeep.server.http.Routes;

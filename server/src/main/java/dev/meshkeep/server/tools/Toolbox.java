@@ -1,20 +1,20 @@
 package dev.meshkeep.server.tools;
 
-import dev.meshkeep.history.editing.Destinations;
-import dev.meshkeep.history.replay.Erasures;
-import dev.meshkeep.history.versions.DeclaredSchemas;
 import dev.meshkeep.checkpoint.log.QuarantineCount;
 import dev.meshkeep.checkpoint.postgres.Database;
-import dev.meshkeep.history.postgres.DatabasePast;
 import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.history.archive.Archive;
+import dev.meshkeep.history.editing.Destinations;
+import dev.meshkeep.history.postgres.DatabasePast;
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.LogPast;
 import dev.meshkeep.history.replay.Past;
-import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.history.rollback.Rollbacks;
 import dev.meshkeep.history.snapshot.Snapshots;
+import dev.meshkeep.history.versions.DeclaredSchemas;
 import dev.meshkeep.schemas.MeshConfig;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ public record Toolbox(
         WorldReader reader,
         Requester requester,
         int maxStateBytes,
-        DeclaredSchemas layouts,
+        DeclaredSchemas declaredSchemas,
         Destinations destinations,
         Rollbacks rollbacks,
         QuarantineCount quarantined,

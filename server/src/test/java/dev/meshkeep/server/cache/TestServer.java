@@ -1,8 +1,7 @@
 package dev.meshkeep.server.cache;
 
-import dev.meshkeep.cache.http.Protocol;
-
 import dev.meshkeep.cache.SharedCache;
+import dev.meshkeep.cache.http.Protocol;
 import dev.meshkeep.cache.store.CacheHost;
 import dev.meshkeep.cache.store.CacheLimits;
 import dev.meshkeep.cache.store.HostCounters.Counter;

@@ -2,8 +2,8 @@ package dev.meshkeep.server.service;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.meshkeep.server.data.HeldFolder;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.server.data.HeldFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,17 +1,16 @@
 package dev.meshkeep.server.state;
 
-import dev.meshkeep.orchestrator.service.OrchestratorService;
-import dev.meshkeep.orchestrator.service.Stage;
-
 import static dev.meshkeep.orchestrator.service.Stage.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.meshkeep.orchestrator.mesh.Puppet;
+import dev.meshkeep.orchestrator.service.OrchestratorService;
+import dev.meshkeep.orchestrator.service.Stage;
 import dev.meshkeep.server.http.HttpServer;
 import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Tokens;
-import dev.meshkeep.orchestrator.mesh.Puppet;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

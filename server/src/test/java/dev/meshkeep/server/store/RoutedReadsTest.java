@@ -1,13 +1,12 @@
 package dev.meshkeep.server.store;
 
-import dev.meshkeep.client.json.RecordJson;
-import dev.meshkeep.client.StoreClient;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.client.StoreClient;
+import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.schemas.MeshConfig;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,8 +1,5 @@
 package dev.meshkeep.server.store;
 
-import dev.meshkeep.client.json.RecordJson;
-import dev.meshkeep.client.StoreClient;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,6 +10,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.client.StoreClient;
+import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
@@ -174,7 +173,7 @@ class StoreApiTest {
 
     @Test
     void aBadRecordIsQuarantinedAndItsBatchIsStored() {
-        long before = store.topology.stats().quarantined();
+        long before = store.storeService.stats().quarantined();
 
         JsonNode answer = save("""
                 {'key':'good1'},{'key':'b64','state':'not base64!'},{'key':'nul\\u0000'},{'key':'lone','name':'\\ud800'},7,
@@ -184,7 +183,7 @@ class StoreApiTest {
         assertThat(answer.findValuesAsText("key")).containsExactly("b64", "nul\0", "lone", "", "far", "type", "huge");
         assertThat(List.of(record("good1"), record("good2"))).noneMatch(JsonNode::isNull);
         assertThat(quarantinedValues()).anyMatch(value -> value.contains("not base64!"));
-        assertThat(store.topology.stats().quarantined()).isEqualTo(before + 7);
+        assertThat(store.storeService.stats().quarantined()).isEqualTo(before + 7);
     }
 
     @Test
@@ -291,9 +290,9 @@ class StoreApiTest {
     }
 
     @Test
-    void withoutATopologyEverythingIsTemporaryAndNothingIsEmpty(@TempDir Path folder) {
+    void withoutAStoreEverythingIsTemporaryAndNothingIsEmpty(@TempDir Path folder) {
         try (StoreInstance stopped = new StoreInstance(StoreInstance.newMesh(1), folder)) {
-            stopped.topology.close();
+            stopped.storeService.close();
             URI url = stopped.server.url();
 
             assertThat(call(url, "new", "store/status", null)

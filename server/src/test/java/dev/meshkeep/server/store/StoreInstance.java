@@ -1,22 +1,21 @@
 package dev.meshkeep.server.store;
 
-import dev.meshkeep.client.StoreClient;
-
 import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.service.StoreService;
 import dev.meshkeep.checkpoint.service.StoreSettings;
+import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.embedded.Loopback;
-import dev.meshkeep.server.http.AuditEntry;
-import dev.meshkeep.server.http.HttpServer;
-import dev.meshkeep.server.http.Role;
-import dev.meshkeep.server.http.Tokens;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.topics.Provisioning;
 import dev.meshkeep.schemas.topics.TopicOptions;
+import dev.meshkeep.server.http.AuditEntry;
+import dev.meshkeep.server.http.HttpServer;
+import dev.meshkeep.server.http.Role;
+import dev.meshkeep.server.http.Tokens;
 import dev.meshkeep.state.SchemaCatalog;
 import java.net.URI;
 import java.nio.file.Path;
@@ -26,18 +25,18 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A topology and its HTTP server, on the shared broker. */
+/** A store and its HTTP server, on the shared broker. */
 final class StoreInstance implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(90);
 
-    final StoreService topology;
+    final StoreService storeService;
     final HttpServer server;
     final List<AuditEntry> audited = new CopyOnWriteArrayList<>();
 
     StoreInstance(MeshConfig config, Path folder) {
         int port = Loopback.freePort();
         URI url = URI.create("http://127.0.0.1:" + port);
-        topology = StoreService.start(
+        storeService = StoreService.start(
                 config,
                 new StoreSettings(
                         folder,
@@ -49,7 +48,7 @@ final class StoreInstance implements AutoCloseable {
                         "reader",
                         false,
                         false));
-        Requester requester = topology.requester();
+        Requester requester = storeService.requester();
         server = HttpServer.builder(new Tokens(Map.of(
                         Role.READ,
                         List.of("reader"),
@@ -59,10 +58,10 @@ final class StoreInstance implements AutoCloseable {
                         List.of("admin"))))
                 .listen(Loopback.HOST, port)
                 .audit(audited::add)
-                .routes(StoreRoutes.forPeers(topology))
+                .routes(StoreRoutes.forPeers(storeService))
                 .routes(new StoreRoutes(
-                        topology.reader(),
-                        topology::isReady,
+                        storeService.reader(),
+                        storeService::isReady,
                         requester,
                         Limits.DEFAULT_MAX_STATE_BYTES,
                         SchemaCatalog::new,
@@ -79,7 +78,7 @@ final class StoreInstance implements AutoCloseable {
 
     StoreInstance awaitPartitions(int count) {
         await().atMost(PATIENCE)
-                .until(() -> topology.isReady() && topology.stats().partitions() == count);
+                .until(() -> storeService.isReady() && storeService.stats().partitions() == count);
         return this;
     }
 
@@ -89,7 +88,7 @@ final class StoreInstance implements AutoCloseable {
 
     @Override
     public void close() {
-        topology.close();
+        storeService.close();
         server.close();
     }
 }

@@ -76,7 +76,7 @@ public final class FolderStore implements Observer, AutoCloseable {
 
     /** Fills a mesh. The holders and leases of the last run are gone. */
     public void load(MemoryMesh mesh) {
-        Ledger ledger = mesh.topology().ledger(0);
+        Ledger ledger = mesh.storeService().ledger(0);
         List<Order> schemas = new ArrayList<>();
         try (RocksIterator stored = database.newIterator()) {
             for (stored.seek(new byte[] {0}); stored.isValid(); stored.next()) {

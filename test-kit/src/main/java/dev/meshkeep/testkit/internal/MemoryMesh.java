@@ -10,7 +10,7 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** A broker, a topology and an orchestrator on one timeline. The same seed and calls give the same run. */
+/** A broker, a store and an orchestrator on one timeline. The same seed and calls give the same run. */
 public final class MemoryMesh {
     private final Timeline timeline;
     private final Conditions conditions;
@@ -18,7 +18,7 @@ public final class MemoryMesh {
     private final OrchestratorSettings settings;
     private final List<ContainerState> world;
     private final Broker broker;
-    private final SimulatedStore topology;
+    private final SimulatedStore storeService;
     private @Nullable Leader leader;
 
     /** @param originMs the Unix time at the timeline's start */
@@ -36,7 +36,7 @@ public final class MemoryMesh {
         this.settings = settings;
         this.world = List.copyOf(world);
         broker = new Broker(timeline, observer, settings.partitions(), originMs);
-        topology = new SimulatedStore(timeline, conditions, broker, observer);
+        storeService = new SimulatedStore(timeline, conditions, broker, observer);
     }
 
     public Timeline timeline() {
@@ -47,8 +47,8 @@ public final class MemoryMesh {
         return broker;
     }
 
-    public SimulatedStore topology() {
-        return topology;
+    public SimulatedStore storeService() {
+        return storeService;
     }
 
     public Leader leader() {

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads what the partitions have judged so far. It cannot wait in virtual time, so a caller sends its own barrier. */
-public record MemoryReader(SimulatedStore topology) implements WorldReader {
+public record MemoryReader(SimulatedStore storeService) implements WorldReader {
     @Override
     public String backend() {
         return "memory";
@@ -19,7 +19,7 @@ public record MemoryReader(SimulatedStore topology) implements WorldReader {
 
     @Override
     public Optional<StoredEntity> get(String key) {
-        return Optional.ofNullable(topology.record(key)).map(record -> stored(key, record));
+        return Optional.ofNullable(storeService.record(key)).map(record -> stored(key, record));
     }
 
     @Override
@@ -40,7 +40,7 @@ public record MemoryReader(SimulatedStore topology) implements WorldReader {
 
     @Override
     public long count() {
-        return topology.records().size();
+        return storeService.records().size();
     }
 
     @Override
@@ -64,13 +64,13 @@ public record MemoryReader(SimulatedStore topology) implements WorldReader {
     }
 
     private Stream<StoredEntity> matching(Filter filter) {
-        return topology.records().entrySet().stream()
+        return storeService.records().entrySet().stream()
                 .filter(one -> filter.matches(one.getKey(), one.getValue().getEntity()))
                 .map(one -> stored(one.getKey(), one.getValue()));
     }
 
     private StoredEntity stored(String key, EntityRecord record) {
-        if (topology.isAlive(key, record.getHolder())) return new StoredEntity(key, record);
+        if (storeService.isAlive(key, record.getHolder())) return new StoredEntity(key, record);
         EntityRecord unheld = new EntityRecord();
         record.getSchema().getFields().forEach(field -> unheld.put(field.pos(), record.get(field.pos())));
         unheld.setHolder(0);

@@ -1,6 +1,5 @@
 package dev.meshkeep.testkit.internal;
 
-import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.SendOrder;
 import java.util.List;

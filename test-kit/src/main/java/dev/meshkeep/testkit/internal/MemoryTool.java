@@ -1,9 +1,9 @@
 package dev.meshkeep.testkit.internal;
 
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.ConflictException;
 import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Reply;

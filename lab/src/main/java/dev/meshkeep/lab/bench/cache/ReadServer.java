@@ -1,10 +1,10 @@
 package dev.meshkeep.lab.bench.cache;
 
-import dev.meshkeep.server.cache.ServingLimits;
 import dev.meshkeep.cache.store.CacheHost;
 import dev.meshkeep.cache.store.CacheLimits;
 import dev.meshkeep.cache.store.ObjectStore;
 import dev.meshkeep.server.cache.CacheRoutes;
+import dev.meshkeep.server.cache.ServingLimits;
 import dev.meshkeep.server.http.HttpServer;
 import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Tokens;

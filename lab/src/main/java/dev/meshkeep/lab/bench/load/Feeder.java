@@ -2,15 +2,14 @@ package dev.meshkeep.lab.bench.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.read.UnavailableException;
-import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.lab.rig.Rig;
-import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Packer;
-import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.entity.Entities;
+import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Hello;
 import dev.meshkeep.schemas.event.Location;
@@ -18,6 +17,7 @@ import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.wire.Wire;
+import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
 import java.nio.ByteBuffer;
@@ -104,14 +104,14 @@ public final class Feeder implements AutoCloseable {
         if (failure != null) throw new UserError("Kafka did not take a save: " + failure.getMessage(), failure);
     }
 
-    /** Flushes, and waits while the topology is many flushes behind. The action runs once it has judged this one. */
+    /** Flushes, and waits while the store is many flushes behind. The action runs once it has judged this one. */
     public void pace(Requester requester, Runnable whenJudged) {
         flush();
         unjudged.add(requester.barrier().thenRun(whenJudged));
         if (unjudged.size() > MAX_UNJUDGED) UnavailableException.await(unjudged.remove());
     }
 
-    /** Returns once the topology has judged everything. */
+    /** Returns once the store has judged everything. */
     public void drain(Requester requester) {
         pace(requester, () -> {});
         UnavailableException.await(unjudged.getLast());

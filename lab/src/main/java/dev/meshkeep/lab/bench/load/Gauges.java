@@ -1,8 +1,8 @@
 package dev.meshkeep.lab.bench.load;
 
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.server.errors.UserError;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;

@@ -1,9 +1,9 @@
 package dev.meshkeep.lab.bench.load;
 
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.Samples;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.server.errors.UserError;
 import java.time.Duration;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

@@ -1,9 +1,9 @@
 package dev.meshkeep.lab.bench.load;
 
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Pending;
@@ -89,7 +89,7 @@ public final class SavingWorker implements WorkerListener, AutoCloseable {
         return this;
     }
 
-    /** Saves as fast as the verdicts come. Fails unless the topology counts as many versions as the game did. */
+    /** Saves as fast as the verdicts come. Fails unless the store counts as many versions as the game did. */
     public Meter.Result flood(Duration warmUp, Duration spell, ServiceProcess service) {
         double before = Gauges.read(service, "store_versions_total");
         Meter meter = new Meter();
@@ -103,7 +103,7 @@ public final class SavingWorker implements WorkerListener, AutoCloseable {
         pollUntil("verdicts", () -> inFlight == 0);
         long stored = Math.round(Gauges.read(service, "store_versions_total") - before);
         if (stored != meter.saves()) {
-            throw new UserError("counted %d saves, but the topology committed %d".formatted(meter.saves(), stored));
+            throw new UserError("counted %d saves, but the store committed %d".formatted(meter.saves(), stored));
         }
         return result;
     }

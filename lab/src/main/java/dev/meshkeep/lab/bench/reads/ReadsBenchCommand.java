@@ -12,14 +12,14 @@ import dev.meshkeep.embedded.PostgresServer;
 import dev.meshkeep.lab.bench.load.Feeder;
 import dev.meshkeep.lab.bench.load.Meter;
 import dev.meshkeep.lab.bench.load.Traffic;
-import dev.meshkeep.ops.cli.Output;
-import dev.meshkeep.ops.cli.Table;
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.Samples;
+import dev.meshkeep.ops.cli.Output;
+import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.topics.Provisioning;
 import dev.meshkeep.schemas.topics.TopicOptions;
+import dev.meshkeep.server.errors.UserError;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -69,15 +69,15 @@ public final class ReadsBenchCommand implements Callable<Integer> {
                 PostgresServer server = PostgresServer.start(Map.of("shared_buffers", "1GB", "jit", "off"))) {
             MeshConfig config = MeshConfig.of(broker.clientProperties());
             Provisioning.ensure(config, TopicOptions.withPartitions(4));
-            try (StoreService topology = StoreService.start(config, StoreSettings.in(rig.folder()));
+            try (StoreService storeService = StoreService.start(config, StoreSettings.in(rig.folder()));
                     Database database = new Database(server.createDatabase(), config.topics());
                     Projection unused = Projection.start(database, config);
-                    Freshness freshness = new Freshness(database, config, topology.requester())) {
+                    Freshness freshness = new Freshness(database, config, storeService.requester())) {
                 Feeder.store(config, traffic);
                 WorldReader postgres = new PostgresReader(freshness);
                 rig.await("Postgres to catch up", () -> rig.read(postgres::count) == traffic.entities());
                 output.progress("Reading...");
-                Report report = measure(traffic, topology.reader(), postgres);
+                Report report = measure(traffic, storeService.reader(), postgres);
                 output.result(report, out -> print(report, out));
             }
         }

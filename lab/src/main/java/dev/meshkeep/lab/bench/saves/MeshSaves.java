@@ -1,9 +1,9 @@
 package dev.meshkeep.lab.bench.saves;
 
 import dev.meshkeep.lab.bench.load.Feeder;
-import dev.meshkeep.lab.bench.load.SavingWorker;
 import dev.meshkeep.lab.bench.load.Meter;
 import dev.meshkeep.lab.bench.load.Picks;
+import dev.meshkeep.lab.bench.load.SavingWorker;
 import dev.meshkeep.lab.bench.load.Traffic;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
@@ -27,8 +27,8 @@ final class MeshSaves implements AutoCloseable {
 
     /** From the worker's API to the committed verdict. */
     Meter.Result throughWorker(Duration warmUp, Duration spell) {
-        try (SavingWorker herd = new SavingWorker(config(), traffic)) {
-            return herd.populate().flood(warmUp, spell, service);
+        try (SavingWorker savingWorker = new SavingWorker(config(), traffic)) {
+            return savingWorker.populate().flood(warmUp, spell, service);
         }
     }
 

@@ -3,14 +3,14 @@ package dev.meshkeep.lab.bench.scale;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.lab.bench.load.Feeder;
 import dev.meshkeep.lab.bench.load.Gauges;
-import dev.meshkeep.lab.bench.load.SavingWorker;
 import dev.meshkeep.lab.bench.load.Meter;
+import dev.meshkeep.lab.bench.load.SavingWorker;
 import dev.meshkeep.lab.bench.load.Traffic;
 import dev.meshkeep.lab.bench.load.Usage;
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -57,8 +57,8 @@ final class LargeWorld implements AutoCloseable {
 
     Live play(Duration warmUp, int heirs) {
         Meter.Result saves;
-        try (SavingWorker herd = new SavingWorker(config(), live)) {
-            saves = herd.populate().flood(warmUp, spell, service);
+        try (SavingWorker savingWorker = new SavingWorker(config(), live)) {
+            saves = savingWorker.populate().flood(warmUp, spell, service);
         }
         List<Long> restores = Stream.generate(this::restore).limit(heirs).toList();
         return new Live(stored(), saves, restores, peak());

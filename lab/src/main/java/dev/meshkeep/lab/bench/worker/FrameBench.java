@@ -1,11 +1,11 @@
 package dev.meshkeep.lab.bench.worker;
 
-import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.lab.drill.ledger.Copy;
 import dev.meshkeep.lab.drill.load.Piece;
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Saved;
 import java.lang.management.ManagementFactory;

@@ -1,6 +1,5 @@
 package dev.meshkeep.lab.bench.worker;
 
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.drill.ledger.Copy;
 import dev.meshkeep.lab.drill.load.Piece;
 import dev.meshkeep.lab.drill.load.Workload;
@@ -8,6 +7,7 @@ import dev.meshkeep.lab.rig.Frames;
 import dev.meshkeep.lab.rig.Rate;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.Samples;
+import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Health;
 import dev.meshkeep.worker.Worker;

@@ -1,10 +1,10 @@
 package dev.meshkeep.lab.bench.worker;
 
-import dev.meshkeep.ops.cli.Output;
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.ops.cli.Output;
+import dev.meshkeep.server.errors.UserError;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

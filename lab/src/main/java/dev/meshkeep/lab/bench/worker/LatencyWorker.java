@@ -1,11 +1,11 @@
 package dev.meshkeep.lab.bench.worker;
 
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.drill.load.Piece;
 import dev.meshkeep.lab.drill.load.Pieces;
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Frames;
 import dev.meshkeep.lab.rig.Rate;
+import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Departure;

@@ -1,13 +1,13 @@
 package dev.meshkeep.lab.drill.cluster;
 
 import dev.meshkeep.checkpoint.read.WorldReader;
-import dev.meshkeep.ops.cli.Output;
-import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.lab.drill.ledger.Findings;
-import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Dormant;
+import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.ops.cli.Output;
+import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.schemas.MeshConfig;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -65,24 +65,24 @@ public final class ClusterDrill implements Callable<Integer> {
             output.progress("Storing %d entities.".formatted(stored.count()));
             stored.store(rig, config);
             output.progress("Starting three workers.");
-            DrillWorkers crew = new DrillWorkers(rig, clientProperties, WORKLOAD).muster(WORKERS);
-            crew.play();
+            DrillWorkers drillWorkers = new DrillWorkers(rig, clientProperties, WORKLOAD).muster(WORKERS);
+            drillWorkers.play();
 
             List<FaultInjection.Outcome> outcomes = new ArrayList<>();
             for (Fault fault : chosenFaults()) {
                 rig.pass(CALM);
                 output.progress("Fault: " + fault);
-                FaultInjection blow =
-                        new FaultInjection(rig, brokers, instances, crew, config.topics().telemetry(), fault);
-                FaultInjection.Outcome outcome = blow.deal(WORKLOAD.entities());
+                FaultInjection injection = new FaultInjection(
+                        rig, brokers, instances, drillWorkers, config.topics().telemetry(), fault);
+                FaultInjection.Outcome outcome = injection.deal(WORKLOAD.entities());
                 output.progress(String.format(Locale.ROOT, "  over after %.2f s", outcome.seconds()));
                 outcomes.add(outcome);
             }
 
             output.progress("Checking the store and the workers against their journals.");
             WorldReader store = instances.leader().store();
-            Findings findings = crew.check(store).andMissing(stored.missingFrom(rig, store));
-            if (report(outcomes, findings, crew, stored.count())) return 0;
+            Findings findings = drillWorkers.check(store).andMissing(stored.missingFrom(rig, store));
+            if (report(outcomes, findings, drillWorkers, stored.count())) return 0;
             output.progress("The logs and the data are in " + rig.keep());
             return 1;
         }
@@ -94,14 +94,15 @@ public final class ClusterDrill implements Callable<Integer> {
     }
 
     /** Returns whether every guarantee held. */
-    private boolean report(List<FaultInjection.Outcome> outcomes, Findings findings, DrillWorkers crew, int stored) {
+    private boolean report(
+            List<FaultInjection.Outcome> outcomes, Findings findings, DrillWorkers drillWorkers, int stored) {
         // A paused worker is rightly declared dead, once. Counted from the ledger, no death falls between two faults.
         long paused = outcomes.stream()
                 .filter(outcome -> outcome.fault() == Fault.PAUSE_WORKER)
                 .count();
         long falseDeaths = Math.max(
                 outcomes.stream().mapToInt(FaultInjection.Outcome::falseDeaths).sum(),
-                crew.ledger().accounts().stream()
+                drillWorkers.ledger().accounts().stream()
                                 .mapToInt(account -> account.deaths())
                                 .sum()
                         - paused);
@@ -113,7 +114,7 @@ public final class ClusterDrill implements Callable<Integer> {
                 .max()
                 .ifPresent(seconds -> result.put("takeoverSeconds", seconds));
         result.put("faults", outcomes);
-        result.put("changes", crew.ledger().changes().size());
+        result.put("changes", drillWorkers.ledger().changes().size());
         result.put("falseDeaths", falseDeaths);
         output.result(findings.addTo(result), out -> {
             Table table = new Table("FAULT", "SECONDS", "ENTITIES ON THE INSTANCE", "RESTORED");

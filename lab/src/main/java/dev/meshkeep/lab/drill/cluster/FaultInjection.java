@@ -1,7 +1,7 @@
 package dev.meshkeep.lab.drill.cluster;
 
-import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.lab.drill.ledger.Account;
 import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Workload;
@@ -31,26 +31,27 @@ final class FaultInjection {
     private final Rig rig;
     private final Brokers brokers;
     private final Instances instances;
-    private final DrillWorkers crew;
+    private final DrillWorkers drillWorkers;
     private final Fault fault;
     private final int broker;
     private final ServiceProcess leader;
     private final DrillWorkers.Hand worker;
 
     /** @param telemetry the topic of the heartbeats, whose broker is the one to strike */
-    FaultInjection(Rig rig, Brokers brokers, Instances instances, DrillWorkers crew, String telemetry, Fault fault) {
+    FaultInjection(
+            Rig rig, Brokers brokers, Instances instances, DrillWorkers drillWorkers, String telemetry, Fault fault) {
         this.rig = rig;
         this.brokers = brokers;
         this.instances = instances;
-        this.crew = crew;
+        this.drillWorkers = drillWorkers;
         this.fault = fault;
         broker = brokers.leaderOf(telemetry);
         leader = instances.leader();
-        worker = crew.busiest();
+        worker = drillWorkers.busiest();
     }
 
     Outcome deal(int entities) {
-        List<Account> healthy = crew.running().stream()
+        List<Account> healthy = drillWorkers.running().stream()
                 .filter(hand -> !fault.strikesWorker() || !hand.equals(worker))
                 .map(DrillWorkers.Hand::account)
                 .toList();
@@ -88,14 +89,15 @@ final class FaultInjection {
         } else {
             if (fault.strikesBroker()) brokers.start(broker);
             if (fault.strikesService()) leader.restart().awaitReady();
-            if (fault.strikesWorker()) crew.start(worker.id());
+            if (fault.strikesWorker()) drillWorkers.start(worker.id());
         }
         if (fault.strikesBroker()) brokers.awaitWhole();
         instances.awaitConnected();
         long healedMs = System.currentTimeMillis();
         rig.await(
                 "every worker to save again after " + fault,
-                () -> crew.running().stream().allMatch(hand -> hand.account().newestAcknowledgedMadeMs() > healedMs));
+                () -> drillWorkers.running().stream()
+                        .allMatch(hand -> hand.account().newestAcknowledgedMadeMs() > healedMs));
     }
 
     private static boolean answers(WorldReader store) {

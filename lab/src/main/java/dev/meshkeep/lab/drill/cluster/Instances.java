@@ -2,10 +2,10 @@ package dev.meshkeep.lab.drill.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.embedded.Secrets;
-import dev.meshkeep.ops.cli.ServiceClient;
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.ops.cli.ServiceClient;
+import dev.meshkeep.server.errors.UserError;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -2,8 +2,6 @@ package dev.meshkeep.lab.drill.load;
 
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
-import dev.meshkeep.server.errors.Failures;
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Edit;
@@ -11,6 +9,8 @@ import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.server.errors.Failures;
+import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.state.StateBlob;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;

@@ -1,7 +1,7 @@
 package dev.meshkeep.lab.drill.load;
 
-import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.space.Vec3;
 import dev.meshkeep.worker.Container;

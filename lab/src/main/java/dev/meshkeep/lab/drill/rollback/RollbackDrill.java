@@ -1,8 +1,8 @@
 package dev.meshkeep.lab.drill.rollback;
 
+import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.server.errors.UserError;
-import dev.meshkeep.lab.rig.Rig;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
