@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.log;
 
+import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 
@@ -10,9 +11,8 @@ import dev.meshkeep.schemas.event.EntityRecord;
  * @param loggedAt when it was accepted, in Unix milliseconds
  */
 public record Version(String key, long offset, long loggedAt, EntityRecord record) {
-    /** Whether it is a pose record as it stands in the topic, without the rest of its entity. */
     public boolean isPose() {
-        return record.getBase() != 0;
+        return PoseRecords.isPose(record);
     }
 
     public boolean isDeleted() {

@@ -26,13 +26,8 @@ public record Header(
     public static Header of(EntityRecord record) {
         Entity entity = record.getEntity();
         boolean deleted = record.getChange() == Change.DELETED;
-        return new Header(
-                record.getEpoch(),
-                record.getVersion(),
-                record.getHolder(),
-                record.getSequence(),
-                record.getUnloadedUnder(),
-                deleted,
+        return of(
+                record,
                 !deleted && Places.isRestorable(entity),
                 entity.getOwned(),
                 deleted ? Tombstones.placeAt(record.getSavedAt()) : Places.of(entity.getLocation()),
@@ -42,13 +37,19 @@ public record Header(
 
     /** The header after a version that changes only the motion. */
     public Header movedBy(EntityRecord pose) {
+        return of(pose, restorable, owned, place, scope, type);
+    }
+
+    /** The rest comes from the entity, which a pose record leaves out. */
+    private static Header of(
+            EntityRecord record, boolean restorable, boolean owned, String place, String scope, String type) {
         return new Header(
-                epoch,
-                pose.getVersion(),
-                pose.getHolder(),
-                pose.getSequence(),
-                pose.getUnloadedUnder(),
-                deleted,
+                record.getEpoch(),
+                record.getVersion(),
+                record.getHolder(),
+                record.getSequence(),
+                record.getUnloadedUnder(),
+                record.getChange() == Change.DELETED,
                 restorable,
                 owned,
                 place,

@@ -36,8 +36,7 @@ record LoggedLedger(Records records, ControlRows rows, Wire wire, boolean always
             Ledger.super.putPose(key, pose, header);
             return;
         }
-        pose.setBase(base);
-        pose.setEntity(PoseRecords.blank(pose.getEntity().getMotion()));
+        PoseRecords.strip(pose, base);
         byte[] bytes = wire.entities().encode(pose);
         records.putPose(key, header, bytes);
         changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(key), bytes);

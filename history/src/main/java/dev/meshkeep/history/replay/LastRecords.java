@@ -65,7 +65,8 @@ final class LastRecords {
             pick(byWhole.keySet().stream().mapToLong(Long::longValue).sorted().toArray(), logged -> {
                 Version whole = values.versionOf(logged);
                 EntityRecord pose = values.decode(Objects.requireNonNull(byWhole.get(logged.offset())));
-                action.accept(new Row(whole.key(), PoseRecords.last(whole.record(), pose)));
+                action.accept(new Row(
+                        whole.key(), PoseRecords.merge(whole.record(), pose).orElse(whole.record())));
             });
         }
         long[] unmoved = IntStream.range(0, wanted.length)

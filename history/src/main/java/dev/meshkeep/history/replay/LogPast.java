@@ -115,9 +115,8 @@ public final class LogPast implements Past {
 
     private static List<Version> madeWhole(List<Version> poses, EntityRecord base) {
         return poses.stream()
-                .filter(pose -> PoseRecords.continues(pose.record(), base.getEpoch(), base.getVersion()))
-                .map(pose ->
-                        new Version(pose.key(), pose.offset(), pose.loggedAt(), PoseRecords.onto(base, pose.record())))
+                .flatMap(pose -> PoseRecords.merge(base, pose.record()).stream()
+                        .map(merged -> new Version(pose.key(), pose.offset(), pose.loggedAt(), merged)))
                 .toList();
     }
 

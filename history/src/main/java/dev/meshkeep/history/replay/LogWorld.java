@@ -122,7 +122,10 @@ final class LogWorld implements World {
                         key,
                         (same, old) -> values.kindOf(logged.value()).exists() ? values.decode(logged.value()) : null);
             } else if (logged.value() != null) {
-                before.computeIfPresent(key, (same, old) -> PoseRecords.last(old, values.decode(logged.value())));
+                before.computeIfPresent(
+                        key,
+                        (same, old) -> PoseRecords.merge(old, values.decode(logged.value()))
+                                .orElse(old));
             }
         });
         hidden.requireEarlier(found);

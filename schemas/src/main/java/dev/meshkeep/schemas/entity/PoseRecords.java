@@ -5,6 +5,7 @@ import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /**
  * Versions in the entities topic that have only a new motion. They have a Kafka key of their own, on the entity's
@@ -44,12 +45,23 @@ public final class PoseRecords {
         return new Entity("", 0, 0L, "", false, false, false, false, NOWHERE, motion, NO_STATE);
     }
 
+    /** Whether it is a pose record as it stands in the topic, without the rest of its entity. */
+    public static boolean isPose(EntityRecord record) {
+        return record.getBase() != 0;
+    }
+
+    /** Turns a version into a pose record that continues the given whole one. {@link #onto} is the way back. */
+    public static void strip(EntityRecord version, long base) {
+        version.setBase(base);
+        version.setEntity(blank(version.getEntity().getMotion()));
+    }
+
     /** Whether a pose record continues a version. If not, skip it: a later whole record has replaced both. */
     public static boolean continues(EntityRecord pose, long epoch, long version) {
         return pose.getEpoch() == epoch && pose.getBase() <= version && version < pose.getVersion();
     }
 
-    /** The whole version that a pose record stands for. */
+    /** The whole version that a pose record stands for: all is its own but the entity, of which only the motion is. */
     public static EntityRecord onto(EntityRecord whole, EntityRecord pose) {
         Entity entity = Entities.copy(whole.getEntity());
         entity.setMotion(pose.getEntity().getMotion());
@@ -68,8 +80,10 @@ public final class PoseRecords {
                 entity);
     }
 
-    /** The last version, given the last whole record and the last pose record after it. */
-    public static EntityRecord last(EntityRecord whole, EntityRecord pose) {
-        return continues(pose, whole.getEpoch(), whole.getVersion()) ? onto(whole, pose) : whole;
+    /** The same for a pose record from the topic, which stands for nothing unless it continues the whole one. */
+    public static Optional<EntityRecord> merge(EntityRecord whole, EntityRecord pose) {
+        return continues(pose, whole.getEpoch(), whole.getVersion())
+                ? Optional.of(onto(whole, pose))
+                : Optional.empty();
     }
 }
