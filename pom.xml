@@ -10,6 +10,7 @@
   <description>The state service for sharded game worlds and simulations.</description>
 
   <modules>
+    <module>transport</module>
     <module>schemas</module>
     <module>embedded</module>
     <module>cache-store</module>
@@ -66,6 +67,11 @@
         <version>1.18.0</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
+        <artifactId>transport</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.meshkeep</groupId>

@@ -14,6 +14,11 @@
     <dependencies>
       <dependency>
         <groupId>dev.meshkeep</groupId>
+        <artifactId>transport</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
         <artifactId>schemas</artifactId>
         <version>${project.version}</version>
       </dependency>

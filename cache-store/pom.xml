@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>transport</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

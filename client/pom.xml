@@ -13,6 +13,10 @@
   <description>What a backend embeds: the store's reads and writes over HTTP.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>transport</artifactId>
+    </dependency>
     <!-- The client uses only the records. It talks to no broker, and opens no Avro file. -->
     <dependency>
       <groupId>dev.meshkeep</groupId>

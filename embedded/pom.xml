@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>transport</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
     </dependency>

@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>transport</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
     </dependency>

@@ -12,6 +12,8 @@ import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.transport.HttpCallException;
+import dev.meshkeep.transport.HttpCaller;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -24,7 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,12 +40,12 @@ public final class StoreClient implements WorldReader {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
-    private final HttpClient http;
+    private final HttpCaller http;
     private final String base;
     private final String token;
     private final boolean stale;
 
-    private StoreClient(HttpClient http, String base, String token, boolean stale) {
+    private StoreClient(HttpCaller http, String base, String token, boolean stale) {
         this.http = http;
         this.base = base;
         this.token = token;
@@ -52,14 +53,15 @@ public final class StoreClient implements WorldReader {
     }
 
     public static StoreClient of(URI url, String token) {
-        return of(
-                url,
-                token,
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build());
+        return of(url, token, HttpCaller.create());
     }
 
     /** With an HTTP client of the caller's, for its own trust store or proxy. */
     public static StoreClient of(URI url, String token, HttpClient http) {
+        return of(url, token, HttpCaller.over(http));
+    }
+
+    private static StoreClient of(URI url, String token, HttpCaller http) {
         return new StoreClient(
                 http,
                 url.toString().replaceFirst("/*$", "/api/store/"),
@@ -178,12 +180,15 @@ public final class StoreClient implements WorldReader {
             if (body != null)
                 request.POST(HttpRequest.BodyPublishers.ofByteArray(RecordJson.MAPPER.writeValueAsBytes(body)));
             HttpResponse<byte[]> response =
-                    UnavailableException.await(http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray())
-                            .orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS));
+                    http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray(), TIMEOUT);
             if (response.statusCode() == 200) return RecordJson.MAPPER.readTree(response.body());
             String said = "%s%s answered %d: %s"
                     .formatted(base, path, response.statusCode(), new String(response.body(), UTF_8));
             throw response.statusCode() >= 500 ? new UnavailableException(said) : new IllegalArgumentException(said);
+        } catch (HttpCallException e) {
+            // Such as a port out of range, which no second call would mend.
+            if (e.getCause() instanceof RuntimeException mistake) throw mistake;
+            throw new UnavailableException("cannot reach %s%s: %s".formatted(base, path, e.getMessage()), e.getCause());
         } catch (IOException e) {
             throw new UnavailableException("the answer of %s%s is not JSON".formatted(base, path), e);
         }

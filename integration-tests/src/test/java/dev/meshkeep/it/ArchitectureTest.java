@@ -34,6 +34,7 @@ class ArchitectureTest {
             "|",
             "java\\.io\\.(File|RandomAccess|Console).*",
             "(java\\.(net|sql|nio\\.file|nio\\.channels)|org\\.(apache\\.kafka|rocksdb|eclipse\\.jetty)|io\\.javalin)\\..*",
+            "dev\\.meshkeep\\.transport\\..*",
             "java\\.lang\\.(Runtime|ProcessBuilder)\\..*",
             "java\\.lang\\.System\\.(?!arraycopy|lineSeparator|identityHashCode).*",
             "java\\.time\\.(Clock\\..*|\\w+\\.now)",
@@ -87,6 +88,7 @@ class ArchitectureTest {
 
     @ParameterizedTest(name = "{0} uses only {1}")
     @CsvSource(delimiter = '|', textBlock = """
+            transport              | transport
             schemas state space    | schemas
             embedded               | embedded
             cache                  | cache
@@ -105,14 +107,28 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(ours(module))
                 .should()
-                .dependOnClassesThat(
-                        resideInAPackage("dev.meshkeep..").and(resideOutsideOfPackages(ours(module + " " + below))))
+                .dependOnClassesThat(resideInAPackage("dev.meshkeep..")
+                        .and(resideOutsideOfPackages(ours(module + " transport " + below))))
                 .check(PRODUCT);
     }
 
     @Test
     void noPackagesFormACycle() {
         slices().matching("dev.meshkeep.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void onlyTransportSendsWithAnHttpClientOrUsesFailsafe() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(ours("transport"))
+                .should()
+                .accessTargetWhere(describe(
+                        "it belongs to HttpClient or Failsafe",
+                        access -> access.getTargetOwner()
+                                .getName()
+                                .matches("java\\.net\\.http\\.HttpClient|dev\\.failsafe\\..*")))
+                .check(PRODUCT);
     }
 
     @Test

@@ -3,32 +3,29 @@ package dev.meshkeep.cache.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.cache.store.BadObjectException;
+import dev.meshkeep.transport.HttpCallException;
+import dev.meshkeep.transport.HttpCaller;
+import dev.meshkeep.transport.Retry;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.net.ConnectException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 
 /** Sends requests with the token, within a timeout, and again while the server says that it is busy. */
 public final class ServiceCalls {
     private static final int MAX_ERROR_BYTES = 65_536;
     private static final int QUOTED_ERROR_BYTES = 300;
+    private static final Retry WHILE_BUSY = Retry.atRandom(Duration.ofMillis(250), Duration.ofSeconds(1));
 
     private final String url;
     private final String token;
     private final long maxBodyBytes;
     private final Duration timeout;
-    private @Nullable HttpClient http;
+    private final HttpCaller http = HttpCaller.connectingWithin(Duration.ofSeconds(5));
 
     public ServiceCalls(String url, String token, long maxObjectBytes, Duration timeout) {
         this.url = (url.contains("://") ? url : "http://" + url).replaceAll("/+$", "");
@@ -46,17 +43,6 @@ public final class ServiceCalls {
         }
     }
 
-    /** Built by the first request, since loading the trust store would cost the thread that opens the cache a frame. */
-    private synchronized HttpClient http() {
-        if (http == null) {
-            http = HttpClient.newBuilder()
-                    .version(HttpClient.Version.HTTP_1_1)
-                    .connectTimeout(Duration.ofSeconds(5))
-                    .build();
-        }
-        return http;
-    }
-
     public HttpRequest.Builder to(String path) {
         return HttpRequest.newBuilder(URI.create(url + path)).header(Protocol.TOKEN_HEADER, token);
     }
@@ -64,43 +50,38 @@ public final class ServiceCalls {
     public HttpResponse<byte[]> send(HttpRequest.Builder request) throws IOException {
         long endNanos = System.nanoTime() + timeout.toNanos();
         try {
-            while (true) {
-                HttpResponse<byte[]> response = sendOnce(request.build(), endNanos);
-                // Only a server whose slots are all taken says when to come back. One whose store is down does not.
-                if (response.statusCode() != 503
-                        || response.headers().firstValue("Retry-After").isEmpty()) {
-                    return response;
-                }
-                Thread.sleep(ThreadLocalRandom.current().nextLong(250, 1_000));
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("interrupted while waiting for " + url);
+            HttpResponse<byte[]> response =
+                    WHILE_BUSY.until(() -> sendOnce(request.build(), endNanos), answer -> !isBusy(answer));
+            // The retries have no limit of their own: only an interrupt leaves a busy answer standing.
+            if (isBusy(response)) throw interrupted();
+            return response;
+        } catch (HttpCallException e) {
+            if (e.getCause() instanceof BadObjectException tooLarge) throw tooLarge;
+            if (e.getCause() instanceof InterruptedException) throw interrupted();
+            throw new IOException(
+                    e.getCause() instanceof TimeoutException
+                            ? "%s did not answer in %d ms".formatted(url, timeout.toMillis())
+                            : "cannot reach %s: %s".formatted(url, e.getMessage()),
+                    e);
         }
     }
 
-    private HttpResponse<byte[]> sendOnce(HttpRequest request, long endNanos) throws IOException, InterruptedException {
-        // HttpRequest's own timeout would stop counting at the end of the headers.
-        CompletableFuture<HttpResponse<byte[]>> response = http().sendAsync(
-                        request,
-                        info -> new BoundedBody(
-                                info,
-                                info.statusCode() == 200 && request.method().equals("GET")
-                                        ? maxBodyBytes
-                                        : MAX_ERROR_BYTES));
-        try {
-            return response.get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-        } catch (TimeoutException e) {
-            throw new IOException("%s did not answer in %d ms".formatted(url, timeout.toMillis()), e);
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof BadObjectException tooLarge) {
-                throw tooLarge;
-            }
-            Object cause = e.getCause() instanceof ConnectException ? "no connection" : e.getCause();
-            throw new IOException("cannot reach %s: %s".formatted(url, cause), e);
-        } finally {
-            response.cancel(true);
-        }
+    /** Only a server whose slots are all taken says when to come back. One whose store is down does not. */
+    private static boolean isBusy(HttpResponse<?> response) {
+        return response.statusCode() == 503
+                && response.headers().firstValue("Retry-After").isPresent();
+    }
+
+    private HttpResponse<byte[]> sendOnce(HttpRequest request, long endNanos) {
+        boolean isGet = request.method().equals("GET");
+        return http.send(
+                request,
+                info -> new BoundedBody(info, isGet && info.statusCode() == 200 ? maxBodyBytes : MAX_ERROR_BYTES),
+                Duration.ofNanos(endNanos - System.nanoTime()));
+    }
+
+    private InterruptedIOException interrupted() {
+        return new InterruptedIOException("interrupted while waiting for " + url);
     }
 
     public void expect(HttpResponse<byte[]> response, int... statuses) throws IOException {

@@ -4,11 +4,15 @@ import dev.meshkeep.checkpoint.query.Query.Answer;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.request.SharedBarrier;
+import dev.meshkeep.transport.Retry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Gets a query to whoever has its partition, behind a barrier, and tries again while partitions move. */
@@ -60,17 +64,21 @@ final class PartitionRouter {
 
     Answer ask(int partition, long barrierOffset, Query query, long deadlineNanos) {
         Query.Addressed addressed = new Query.Addressed(partition, barrierOffset, query);
-        while (true) {
+        AtomicReference<UnavailableException> failure = new AtomicReference<>();
+        Supplier<Optional<Answer>> attempt = () -> {
+            // The partition's last owner may have taken the barrier with it. Any later one serves as well.
+            if (failure.get() != null && barrierOffset != NO_BARRIER) barrier(partition);
             try {
-                return local.has(partition) ? local.answer(addressed) : peers.ask(addressed);
+                return Optional.of(local.has(partition) ? local.answer(addressed) : peers.ask(addressed));
             } catch (UnavailableException e) {
-                if (System.nanoTime() - deadlineNanos > 0
-                        || Thread.currentThread().isInterrupted()) throw e;
-                LockSupport.parkNanos(PAUSE.toNanos());
-                // The partition's last owner may have taken the barrier with it. Any later one serves as well.
-                if (barrierOffset != NO_BARRIER) barrier(partition);
+                failure.set(e);
+                return Optional.empty();
             }
-        }
+        };
+        return Retry.every(PAUSE)
+                .within(Duration.ofNanos(deadlineNanos - System.nanoTime()))
+                .until(attempt, Optional::isPresent)
+                .orElseThrow(() -> Objects.requireNonNull(failure.get()));
     }
 
     private CompletableFuture<Long> append(int partition) {

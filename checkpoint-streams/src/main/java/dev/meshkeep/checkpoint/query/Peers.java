@@ -6,16 +6,15 @@ import dev.meshkeep.checkpoint.query.Query.Answer;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
+import dev.meshkeep.transport.HttpCallException;
+import dev.meshkeep.transport.HttpCaller;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /** Asks the instance that has a partition, through its authenticated HTTP server. */
 public final class Peers {
@@ -27,7 +26,7 @@ public final class Peers {
     private final IntFunction<Optional<URI>> owners;
     private final String token;
     private final Framing<EntityRecord> framing;
-    private @Nullable HttpClient http;
+    private final HttpCaller http = HttpCaller.connectingWithin(Duration.ofSeconds(2));
 
     /** @param owners the address of the other instance that has a partition, if there is one */
     public Peers(IntFunction<Optional<URI>> owners, String token, Framing<EntityRecord> framing) {
@@ -46,27 +45,16 @@ public final class Peers {
                 .POST(HttpRequest.BodyPublishers.ofByteArray(QueryCodec.encode(query)))
                 .build();
         try {
-            // The request's own timeout ends with the headers, and a paused peer may stop within the body.
             HttpResponse<byte[]> response =
-                    UnavailableException.await(http().sendAsync(request, HttpResponse.BodyHandlers.ofByteArray())
-                            .orTimeout(2 * TIMEOUT.toSeconds(), TimeUnit.SECONDS));
+                    http.send(request, HttpResponse.BodyHandlers.ofByteArray(), TIMEOUT.multipliedBy(2));
             if (response.statusCode() == 200) return QueryCodec.decodeAnswer(response.body(), framing);
             String said =
                     "%s answered %d: %s".formatted(owner, response.statusCode(), new String(response.body(), UTF_8));
             throw response.statusCode() == 400 ? new IllegalArgumentException(said) : new UnavailableException(said);
+        } catch (HttpCallException e) {
+            throw new UnavailableException("cannot reach %s: %s".formatted(owner, e.getMessage()), e.getCause());
         } catch (IOException e) {
             throw new UnavailableException("the answer of %s was cut short".formatted(owner), e);
         }
-    }
-
-    /** Made on first use: it takes a while, and a lone instance never needs it. */
-    private synchronized HttpClient http() {
-        if (http == null) {
-            http = HttpClient.newBuilder()
-                    .version(HttpClient.Version.HTTP_1_1)
-                    .connectTimeout(Duration.ofSeconds(2))
-                    .build();
-        }
-        return http;
     }
 }

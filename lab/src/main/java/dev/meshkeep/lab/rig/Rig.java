@@ -6,6 +6,7 @@ import dev.meshkeep.embedded.Janitor;
 import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.space.Vec3;
+import dev.meshkeep.transport.Retry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ public final class Rig implements AutoCloseable {
     /** For processes that share a few cores with the service, and end before the optimising compiler would pay. */
     public static final List<String> SMALL_JVM = List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g");
 
-    private static final long LOOK_EVERY_NANOS = 10_000_000;
+    private static final Retry LOOK = Retry.every(Duration.ofMillis(10));
 
     private final Path folder;
     private final Janitor janitor;
@@ -154,15 +155,13 @@ public final class Rig implements AutoCloseable {
 
     /** Whether a condition comes true in time. Throws if a process ends unasked. */
     public boolean reaches(Duration limit, BooleanSupplier condition) {
-        long startNanos = System.nanoTime();
-        while (!condition.getAsBoolean()) {
+        return LOOK.within(limit).until(() -> {
+            if (condition.getAsBoolean()) return true;
             haltIfExiting();
             children.forEach(Child::requireWell);
             threads.forEach(thread -> thread.getNow(null));
-            if (System.nanoTime() - startNanos >= limit.toNanos()) return false;
-            LockSupport.parkNanos(LOOK_EVERY_NANOS);
-        }
-        return true;
+            return false;
+        });
     }
 
     /** Leaves the folder behind, as evidence. */

@@ -6,10 +6,10 @@ import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.cli.ServiceOptions;
 import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.transport.Retry;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,19 +54,20 @@ public final class WorkerCommand implements Runnable {
             throw new UserError("--wait goes with drain, and takes a positive number of seconds");
         ServiceClient client = service.client();
         client.post("/api/workers/" + action.name().toLowerCase(Locale.ROOT), Map.of("workerId", worker));
-        long deadlineNanos = System.nanoTime() + Duration.ofSeconds(waitSeconds).toNanos();
-        String state = stateOf(client);
-        while (waitSeconds > 0 && !state.matches("drained|left|dead|gone")) {
-            if (System.nanoTime() - deadlineNanos > 0) {
-                throw new UserError(
-                        "%s is still %s after %d s; the order stands, and needs another worker that can take its containers"
-                                .formatted(worker, state, waitSeconds));
-            }
-            LockSupport.parkNanos(POLL.toNanos());
-            state = stateOf(client);
+        String state = Retry.every(POLL)
+                .within(Duration.ofSeconds(waitSeconds))
+                .until(() -> stateOf(client), WorkerCommand::holdsNothing);
+        if (waitSeconds > 0 && !holdsNothing(state)) {
+            throw new UserError(
+                    "%s is still %s after %d s; the order stands, and needs another worker that can take its containers"
+                            .formatted(worker, state, waitSeconds));
         }
         String line = Table.printable(worker + " is " + state + ".");
         output.result(Map.of("worker", worker, "state", state), out -> out.println(line));
+    }
+
+    private static boolean holdsNothing(String state) {
+        return state.matches("drained|left|dead|gone");
     }
 
     private String stateOf(ServiceClient client) {

@@ -3,6 +3,7 @@ package dev.meshkeep.schemas.topics;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.kafka.KafkaFutures;
 import dev.meshkeep.schemas.wire.PublishedSchemas;
+import dev.meshkeep.transport.Retry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
@@ -22,6 +22,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -106,14 +107,14 @@ public final class Provisioning {
 
     /** Brokers learn of a new topic a moment after the controller has answered. */
     private static Survey awaitCreated(Admin admin, MeshConfig config, TopicOptions options) {
-        long start = System.nanoTime();
-        while (System.nanoTime() - start < TIMEOUT.toNanos()) {
-            Survey survey = Survey.take(admin, config, options);
-            if (survey.missing().isEmpty()) {
-                return survey;
-            }
-            LockSupport.parkNanos(RETRY_INTERVAL.toNanos());
-        }
+        Survey survey = Retry.every(RETRY_INTERVAL)
+                .within(TIMEOUT)
+                .until(
+                        () -> Survey.take(admin, config, options),
+                        taken -> taken.missing().isEmpty());
+        if (survey.missing().isEmpty()) return survey;
+        if (Thread.currentThread().isInterrupted())
+            throw new InterruptException("the wait for the topics was interrupted");
         throw new TimeoutException("the topics of %s were created, but do not appear".formatted(config));
     }
 

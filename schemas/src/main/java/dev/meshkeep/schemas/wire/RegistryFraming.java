@@ -1,13 +1,14 @@
 package dev.meshkeep.schemas.wire;
 
+import dev.meshkeep.transport.Retry;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
+import org.apache.kafka.common.errors.InterruptException;
 
 /**
  * Confluent's framing: a zero, the schema's id in four bytes, then the datum. Our own id is settled at the start, so
@@ -67,12 +68,13 @@ final class RegistryFraming<T> implements Framing<T> {
     }
 
     private Schema fetch(int written) {
-        Optional<Schema> found = written < 0 ? Optional.empty() : registry.schema(written);
-        if (found.isEmpty() && written >= 0 && written != lastUnknownId) {
-            // One node of a registry may not yet have heard of a schema that another has just given an id.
-            LockSupport.parkNanos(REPLICATION_DELAY.toNanos());
-            found = registry.schema(written);
-        }
+        // One node of a registry may not yet have heard of a schema that another has just given an id.
+        Retry retry = Retry.every(REPLICATION_DELAY).atMost(written == lastUnknownId ? 1 : 2);
+        Optional<Schema> found =
+                written < 0 ? Optional.empty() : retry.until(() -> registry.schema(written), Optional::isPresent);
+        // Only a second look may call a record undecodable, which has it passed over for good.
+        if (found.isEmpty() && Thread.currentThread().isInterrupted())
+            throw new InterruptException("the wait for a schema was interrupted");
         if (found.isEmpty()) {
             lastUnknownId = written;
             throw new UndecodableException("the registry has no schema with the id " + written, null);

@@ -6,21 +6,19 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.transport.HttpCallException;
+import dev.meshkeep.transport.HttpCaller;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.kafka.common.KafkaException;
@@ -39,8 +37,7 @@ public final class SchemaRegistry {
     private static final Set<Integer> NOT_FOUND = Set.of(40401, 40402, 40403);
 
     private final ObjectMapper json = new ObjectMapper();
-    private final HttpClient http =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpCaller http = HttpCaller.create();
     private final String url;
     private final Optional<String> authorization;
     private final boolean registers;
@@ -173,17 +170,11 @@ public final class SchemaRegistry {
 
     private HttpResponse<String> send(HttpRequest request) {
         try {
-            // The request's own timeout ends with the headers.
-            return http.sendAsync(request, HttpResponse.BodyHandlers.ofString())
-                    .orTimeout(2 * TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
-                    .get();
-        } catch (ExecutionException e) {
-            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            String reason = Objects.requireNonNullElse(cause.getMessage(), "no connection");
+            return http.send(request, HttpResponse.BodyHandlers.ofString(), TIMEOUT.multipliedBy(2));
+        } catch (HttpCallException e) {
+            if (e.getCause() instanceof InterruptedException interrupt) throw new InterruptException(interrupt);
             throw new RegistryUnavailableException(
-                    "cannot reach the schema registry at %s: %s".formatted(url, reason), cause);
-        } catch (InterruptedException e) {
-            throw new InterruptException(e);
+                    "cannot reach the schema registry at %s: %s".formatted(url, e.getMessage()), e.getCause());
         }
     }
 

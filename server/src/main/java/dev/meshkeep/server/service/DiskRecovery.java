@@ -4,12 +4,13 @@ import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.server.data.DataFolder;
 import dev.meshkeep.server.settings.Keys;
 import dev.meshkeep.server.settings.Settings;
+import dev.meshkeep.transport.Retry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -48,12 +49,12 @@ final class DiskRecovery {
         try (EmbeddedBroker broker =
                 EmbeddedBroker.on(folder.kafka()).set(EAGER).start()) {
             KafkaAccess.provision(settings, KafkaAccess.configFor(settings, broker));
-            long busyNanos = System.nanoTime();
-            while (System.nanoTime() - busyNanos < QUIET.toNanos()
-                    && folder.kafka().toFile().getUsableSpace() >= FLOOR_BYTES) {
-                if (EmbeddedBroker.isCompacting()) busyNanos = System.nanoTime();
-                LockSupport.parkNanos(LOOK_EVERY.toNanos());
-            }
+            AtomicLong busyNanos = new AtomicLong(System.nanoTime());
+            Retry.every(LOOK_EVERY).until(() -> {
+                if (EmbeddedBroker.isCompacting()) busyNanos.set(System.nanoTime());
+                return System.nanoTime() - busyNanos.get() >= QUIET.toNanos()
+                        || folder.kafka().toFile().getUsableSpace() < FLOOR_BYTES;
+            });
         }
     }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.meshkeep.schemas.ClockSteps;
 import dev.meshkeep.schemas.Farewells;
 import dev.meshkeep.schemas.event.Heartbeat;
+import dev.meshkeep.transport.Retry;
 import dev.meshkeep.worker.link.Link;
 import java.time.Duration;
 import java.util.Map;
@@ -120,8 +121,7 @@ final class Heartbeats {
     private void sayFarewell(Producer<byte[], byte[]> producer, Heartbeat farewell) throws InterruptedException {
         send(producer, farewell);
         if (!Farewells.isDoubtful(farewell)) return;
-        long deadlineNanos = System.nanoTime() + LAST_WORDS.toNanos();
-        while (inFlight.get() > 0 && System.nanoTime() - deadlineNanos < 0) Thread.sleep(1);
+        Retry.every(Duration.ofMillis(1)).within(LAST_WORDS).await(() -> inFlight.get() <= 0);
         lastSent.countDown();
         Heartbeat amended = postscript.poll(Farewells.DOUBT.toMillis(), TimeUnit.MILLISECONDS);
         if (amended != null) send(producer, amended);

@@ -75,6 +75,7 @@ final class KafkaLink implements Link {
     @Override
     public void leave(Heartbeat last, Duration patience) {
         long deadlineNanos = System.nanoTime() + patience.toNanos();
+        // Not a Retry, which ends on an interrupt: the last saves of an interrupted game must still go out.
         while (sender.unsentBytes() > 0 && !session.isOver() && System.nanoTime() - deadlineNanos < 0) {
             LockSupport.parkNanos(1_000_000);
         }

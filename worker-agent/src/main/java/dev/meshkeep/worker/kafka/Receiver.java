@@ -7,6 +7,7 @@ import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.wire.RegistryUnavailableException;
+import dev.meshkeep.transport.Retry;
 import dev.meshkeep.worker.link.Incoming;
 import java.time.Duration;
 import java.util.Arrays;
@@ -33,7 +34,7 @@ import org.slf4j.LoggerFactory;
 /** Reads the assignments from their start, and this incarnation's replies from before its first write. */
 final class Receiver {
     private static final Logger LOG = LoggerFactory.getLogger(Session.LOGGER);
-    private static final Duration REGISTRY_RETRY = Duration.ofMillis(250);
+    private static final Retry REGISTRY_RETRY = Retry.every(Duration.ofMillis(250));
     private static final int MAX_QUEUED = 16_384;
     private static final Duration POLL = Duration.ofMillis(100);
 
@@ -80,7 +81,7 @@ final class Receiver {
                     consumer.assign(next.keySet());
                     next.forEach(consumer::seek);
                 } else {
-                    position(consumer, next);
+                    Retry.every(POLL).await(() -> session.isOver() || position(consumer, next));
                 }
                 reading = consumer;
                 read(consumer, next);
@@ -174,48 +175,54 @@ final class Receiver {
 
     /** Whether the assignments before an offset declare this incarnation dead. Waits until it has read them. */
     boolean isDeclaredDeadBefore(long offset) throws InterruptedException {
-        while (assignmentsRead < offset && !declaredDead) Thread.sleep(1);
+        Retry.every(Duration.ofMillis(1)).await(() -> assignmentsRead >= offset || declaredDead);
         return declaredDead;
     }
 
-    private void position(Consumer<byte[], byte[]> consumer, Map<TopicPartition, Long> next)
+    /** Says whether it could. */
+    private boolean position(Consumer<byte[], byte[]> consumer, Map<TopicPartition, Long> next)
             throws InterruptedException {
-        while (!session.isOver() && !isPositioned()) {
-            try {
-                List<PartitionInfo> partitions = consumer.partitionsFor(session.topics.replies());
-                brokerAnswered = true;
-                if (partitions.isEmpty()) {
-                    Thread.sleep(POLL.toMillis());
-                    continue;
-                }
-                withRegistry(session::wire);
-                TopicPartition replies =
-                        new TopicPartition(session.topics.replies(), Topics.partitionOf(replyKey, partitions.size()));
-                consumer.assign(List.of(assignments, replies));
-                consumer.seekToBeginning(List.of(assignments));
-                consumer.seekToEnd(List.of(replies));
-                next.put(replies, consumer.position(replies));
-                next.put(assignments, consumer.position(assignments));
-                partitionCount = partitions.size();
-                positioned.countDown();
-            } catch (TimeoutException brokerAway) {
-                // The join has its own limit, and a worker that joins again waits for as long as it takes.
-            }
+        try {
+            List<PartitionInfo> partitions = consumer.partitionsFor(session.topics.replies());
+            brokerAnswered = true;
+            if (partitions.isEmpty()) return false;
+            withRegistry(session::wire);
+            TopicPartition replies =
+                    new TopicPartition(session.topics.replies(), Topics.partitionOf(replyKey, partitions.size()));
+            consumer.assign(List.of(assignments, replies));
+            consumer.seekToBeginning(List.of(assignments));
+            consumer.seekToEnd(List.of(replies));
+            next.put(replies, consumer.position(replies));
+            next.put(assignments, consumer.position(assignments));
+            partitionCount = partitions.size();
+            positioned.countDown();
+            return true;
+        } catch (TimeoutException brokerAway) {
+            // The join has its own limit, and a worker that joins again waits for as long as it takes.
+            return false;
         }
     }
 
     /** A registry that is away says nothing about a record, and passing one over would be a gap. */
     private <T> T withRegistry(Supplier<T> call) throws InterruptedException {
-        while (true) {
-            try {
-                T result = call.get();
-                registryTrouble = null;
-                return result;
-            } catch (RegistryUnavailableException e) {
-                if (registryTrouble == null) LOG.warn("Waiting for a schema: {}", e.getMessage());
-                registryTrouble = e.getMessage();
-                Thread.sleep(REGISTRY_RETRY.toMillis());
-            }
+        try {
+            return REGISTRY_RETRY.despite(RegistryUnavailableException.class, () -> notingTrouble(call));
+        } catch (RegistryUnavailableException e) {
+            // These retries have no limit, so an interrupt has ended them.
+            Thread.interrupted();
+            throw new InterruptedException(e.getMessage());
+        }
+    }
+
+    private <T> T notingTrouble(Supplier<T> call) {
+        try {
+            T result = call.get();
+            registryTrouble = null;
+            return result;
+        } catch (RegistryUnavailableException e) {
+            if (registryTrouble == null) LOG.warn("Waiting for a schema: {}", e.getMessage());
+            registryTrouble = e.getMessage();
+            throw e;
         }
     }
 

@@ -1,8 +1,10 @@
 package dev.meshkeep.worker.kafka;
 
 import dev.meshkeep.schemas.ClockSteps;
+import dev.meshkeep.transport.Retry;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
@@ -36,7 +38,7 @@ final class Transactions implements AutoCloseable {
     private static final int BYTES_PER_MS = 1_000;
 
     private static final long LARGE_BYTES = 16 << 20;
-    private static final long RETRY_MS = 100;
+    private static final Retry RETRY = Retry.every(Duration.ofMillis(100));
 
     private final Session session;
     private final Receiver receiver;
@@ -54,7 +56,7 @@ final class Transactions implements AutoCloseable {
         int neededMs = bytes < LARGE_BYTES ? TIMEOUT_MS : TIMEOUT_MS + (int) (bytes / BYTES_PER_MS);
         if (neededMs != timeoutMs) close();
         timeoutMs = neededMs;
-        while (true) {
+        RETRY.await(() -> {
             Producer<byte[], byte[]> current = open();
             try {
                 current.beginTransaction();
@@ -62,42 +64,50 @@ final class Transactions implements AutoCloseable {
                     var unused = current.send(record);
                 });
                 current.commitTransaction();
-                return;
+                return true;
             } catch (KafkaException | IllegalStateException e) {
                 discard(e);
+                return false;
             }
-        }
+        });
     }
 
     Producer<byte[], byte[]> open() throws InterruptedException {
-        while (true) {
-            if (clock.wentBack()) close();
-            if (producer != null) return producer;
-            if (session.isOver()) throw new InterruptedException();
-            try {
-                producer = session.config.producer(Map.of(
-                        "client.id",
-                        session.clientId("transactions"),
-                        "transactional.id",
-                        session.topics.transactionalId(session.incarnation),
-                        "transaction.timeout.ms",
-                        timeoutMs,
-                        "max.block.ms",
-                        timeoutMs,
-                        "retry.backoff.ms",
-                        5,
-                        "batch.size",
-                        64 << 10));
-                producer.initTransactions();
-                producer.partitionsFor(session.topics.checkpoints());
-                if (receiver.isDeclaredDeadBefore(endOfAssignments())) {
-                    // The receiver has the record, from which the agent learns whether to join again.
-                    new CountDownLatch(1).await();
-                }
-            } catch (KafkaException | ExecutionException e) {
-                discard(e);
+        RETRY.await(() -> isOpen() || tryToOpen());
+        return Objects.requireNonNull(producer);
+    }
+
+    private boolean isOpen() {
+        if (clock.wentBack()) close();
+        return producer != null;
+    }
+
+    private boolean tryToOpen() throws InterruptedException {
+        if (session.isOver()) throw new InterruptedException();
+        try {
+            producer = session.config.producer(Map.of(
+                    "client.id",
+                    session.clientId("transactions"),
+                    "transactional.id",
+                    session.topics.transactionalId(session.incarnation),
+                    "transaction.timeout.ms",
+                    timeoutMs,
+                    "max.block.ms",
+                    timeoutMs,
+                    "retry.backoff.ms",
+                    5,
+                    "batch.size",
+                    64 << 10));
+            producer.initTransactions();
+            producer.partitionsFor(session.topics.checkpoints());
+            if (receiver.isDeclaredDeadBefore(endOfAssignments())) {
+                // The receiver has the record, from which the agent learns whether to join again.
+                new CountDownLatch(1).await();
             }
+        } catch (KafkaException | ExecutionException e) {
+            discard(e);
         }
+        return isOpen();
     }
 
     @Override
@@ -122,7 +132,7 @@ final class Transactions implements AutoCloseable {
         }
     }
 
-    private void discard(Exception failure) throws InterruptedException {
+    private void discard(Exception failure) {
         close();
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof InterruptException
@@ -133,6 +143,5 @@ final class Transactions implements AutoCloseable {
             }
         }
         LOG.info("a transaction has to be tried again: {}", failure.toString());
-        Thread.sleep(RETRY_MS);
     }
 }

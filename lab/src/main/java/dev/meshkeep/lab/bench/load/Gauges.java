@@ -3,14 +3,13 @@ package dev.meshkeep.lab.bench.load;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.server.errors.UserError;
-import java.net.http.HttpClient;
+import dev.meshkeep.transport.HttpCaller;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 
 /** Reads a service's metrics, as Prometheus would. */
 public final class Gauges {
-    private static final HttpClient HTTP =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpCaller HTTP = HttpCaller.create();
 
     private Gauges() {}
 
@@ -19,11 +18,9 @@ public final class Gauges {
         service.store().count();
         HttpRequest request = HttpRequest.newBuilder(service.url().resolve("/metrics"))
                 .header("Authorization", "Bearer " + service.adminToken())
-                .timeout(Rig.PATIENCE)
                 .build();
         String prefix = "meshkeep_" + name + " ";
-        return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString())
-                .join()
+        return HTTP.send(request, HttpResponse.BodyHandlers.ofString(), Rig.PATIENCE)
                 .body()
                 .lines()
                 .filter(line -> line.startsWith(prefix))
