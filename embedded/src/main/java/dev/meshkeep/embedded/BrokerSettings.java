@@ -85,7 +85,7 @@ final class BrokerSettings {
         settings.put("log.flush.offset.checkpoint.interval.ms", "2000");
         settings.put("offsets.topic.segment.bytes", Integer.toString(4 << 20));
         settings.put("transaction.state.log.segment.bytes", Integer.toString(4 << 20));
-        // Nobody could take its partitions over, and it must not lose them while it runs: see EarlierLife.
+        // Nobody could take its partitions over, and it must not lose them while it runs: see StaleRegistration.
         settings.put("broker.session.timeout.ms", Integer.toString(Integer.MAX_VALUE));
         settings.put("controlled.shutdown.enable", "false");
         settings.put("broker.heartbeat.interval.ms", "200");

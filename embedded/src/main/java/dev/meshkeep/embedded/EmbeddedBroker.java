@@ -120,7 +120,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         }
         server = new KafkaRaftServer(config, time);
         try {
-            if (!overrides.containsKey(BrokerSettings.VOTERS)) EarlierLife.end(server, config.nodeId());
+            if (!overrides.containsKey(BrokerSettings.VOTERS)) StaleRegistration.remove(server, config.nodeId());
             server.startup();
         } catch (RuntimeException e) {
             stop();

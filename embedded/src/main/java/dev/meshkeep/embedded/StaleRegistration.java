@@ -1,9 +1,9 @@
 package dev.meshkeep.embedded;
 
+import dev.meshkeep.transport.Retry;
 import java.lang.reflect.Method;
+import java.time.Duration;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import kafka.server.ControllerServer;
 import kafka.server.KafkaRaftServer;
@@ -15,20 +15,22 @@ import org.apache.kafka.metadata.KRaftMetadataCache;
 import scala.Option;
 
 /**
- * Ends the registration that a lone broker had before, while only its controller runs.
+ * Removes the registration that a lone broker had before, while only its controller runs.
  *
  * <p>Kafka 4.3 and 4.4 take a partition without a leader for a deleted one, and finish a transaction without writing its
  * marker there (KAFKA-20734). The transaction then stays open for good, and nothing after it can be read. A broker that
  * starts on its old registration leads everything, resumes the commits that a crash cut short, and loses its partitions in
  * the midst of that. This way it has none until it gets them all at once.
+ *
+ * <p>Kafka 4.2 has no such fault, but cannot read the metadata log of a folder that 4.4 has written.
  */
-final class EarlierLife {
-    private static final long PATIENCE_NANOS = TimeUnit.MINUTES.toNanos(1);
+final class StaleRegistration {
+    private static final Retry PATIENTLY = Retry.every(Duration.ofMillis(1)).within(Duration.ofMinutes(1));
 
-    private EarlierLife() {}
+    private StaleRegistration() {}
 
     /** Starts the controller, which the server's own start then leaves as it is. */
-    static void end(KafkaRaftServer server, int nodeId) {
+    static void remove(KafkaRaftServer server, int nodeId) {
         ControllerServer controller = controllerOf(server);
         controller.startup();
         KRaftMetadataCache metadata = controller.metadataCache();
@@ -53,9 +55,6 @@ final class EarlierLife {
     }
 
     private static void await(BooleanSupplier condition) {
-        for (long startNanos = System.nanoTime(); !condition.getAsBoolean(); LockSupport.parkNanos(1_000_000)) {
-            if (System.nanoTime() - startNanos > PATIENCE_NANOS)
-                throw new KafkaException("its controller did not get ready");
-        }
+        if (!PATIENTLY.until(condition)) throw new KafkaException("its controller did not get ready");
     }
 }
