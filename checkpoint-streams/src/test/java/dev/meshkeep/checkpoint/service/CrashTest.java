@@ -71,7 +71,7 @@ class CrashTest {
     }
 
     @Test
-    void aTopologyThatIsStarvedPastItsTransactionsTimeoutMakesProgress() {
+    void aStoreThatIsStarvedPastItsTransactionsTimeoutMakesProgress() {
         ServiceProcess service = new ServiceProcess(mesh, "only").awaitPartitions(2);
         for (int i = 0; i < 2; i++) {
             interruptWork(service, service.jvm::pause);

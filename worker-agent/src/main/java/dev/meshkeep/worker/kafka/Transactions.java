@@ -51,7 +51,7 @@ final class Transactions implements AutoCloseable {
         this.receiver = receiver;
     }
 
-    /** The topology passes over what a repeat has already brought, so an unknown outcome is simply tried again. */
+    /** The store passes over what a repeat has already brought, so an unknown outcome is simply tried again. */
     void commit(Supplier<Stream<ProducerRecord<byte[], byte[]>>> records, long bytes) throws InterruptedException {
         int neededMs = bytes < LARGE_BYTES ? TIMEOUT_MS : TIMEOUT_MS + (int) (bytes / BYTES_PER_MS);
         if (neededMs != timeoutMs) close();

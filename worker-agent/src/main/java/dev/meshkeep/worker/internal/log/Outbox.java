@@ -20,7 +20,7 @@ public final class Outbox {
     private static final int REQUEST_BYTES = 256;
     private static final int BOOKKEEPING_BYTES = 256;
 
-    /** While the topology is away, later batches share one mark, so following them takes no more memory. */
+    /** While the store is away, later batches share one mark, so following them takes no more memory. */
     private static final int MAX_MARKS = 1_024;
 
     /** The requests to one partition that one ack will cover. */
