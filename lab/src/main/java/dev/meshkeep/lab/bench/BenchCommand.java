@@ -25,5 +25,6 @@ import picocli.CommandLine.Command;
             CacheBenchCommand.class,
             ReplayBenchCommand.class,
             PlannerBench.class,
+            CodecBench.class,
         })
 public final class BenchCommand {}

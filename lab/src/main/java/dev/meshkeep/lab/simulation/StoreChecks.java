@@ -155,10 +155,11 @@ final class StoreChecks implements Observer {
     public void onRequest(int partition, String key, Request request, long logTimeMs) {
         logs.get(partition).add(new Judged(key, request, logTimeMs));
         world.trace("request", partition, key, request.getBody().getClass().getSimpleName(), request);
-        claims.onRequest(partition, request, isFencedAnywhere(request.getSender()));
+        boolean isRepeat = request.getTransactional() && !seen.add(request);
+        if (!isRepeat) claims.onRequest(partition, request, isFencedAnywhere(request.getSender()));
         sender = request.getSender();
         tools.onRequest(key, request, fencedAtNanos.get(partition).containsKey(sender));
-        if (request.getTransactional() && !seen.add(request)) world.meet(HardCase.TRANSACTION_REPEATED);
+        if (isRepeat) world.meet(HardCase.TRANSACTION_REPEATED);
         if (request.getBody() instanceof Fence fence) {
             fencedAtNanos.get(partition).putIfAbsent(fence.getIncarnation(), world.timeline.elapsedNanos());
         }

@@ -9,9 +9,11 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import javax.tools.ToolProvider;
 
 /** The simulation, run on a copy of the code in which one piece of one source file is replaced. */
@@ -28,17 +30,21 @@ record Mutant(String mechanism, String className, String piece, String replaceme
             "testkit",
             "test-kit");
 
-    /** The first violation among so many seeds, after its seed. */
-    Optional<String> firstViolation(Path folder, int seeds) throws IOException, ReflectiveOperationException {
+    /** The first violation among some seeds, after its seed. That seed must pass on the real code, or it proves nothing. */
+    Optional<String> firstViolation(Path folder, LongStream seeds) throws IOException, ReflectiveOperationException {
         String area = className.substring(0, className.indexOf('.'));
         compile(folder, area);
         try (URLClassLoader loader = loader(folder, area)) {
             Method run = loader.loadClass(Simulation.class.getName()).getMethod("run", long.class);
-            for (long seed = 0; seed < seeds; seed++) {
+            for (long seed : seeds.toArray()) {
                 Object outcome = run.invoke(null, seed);
                 Optional<?> violation =
                         (Optional<?>) outcome.getClass().getMethod("violation").invoke(outcome);
-                if (violation.isPresent()) return Optional.of("seed " + seed + ", " + violation.get());
+                if (violation.isEmpty()) continue;
+                assertThat(Simulation.run(seed).violation())
+                        .as("seed %d on the real code", seed)
+                        .isEmpty();
+                return Optional.of("seed " + seed + ", " + violation.get());
             }
         }
         return Optional.empty();
@@ -61,6 +67,11 @@ record Mutant(String mechanism, String className, String piece, String replaceme
         ClassLoader parent = Mutant.class.getClassLoader();
         return new URLClassLoader(new URL[] {folder.toUri().toURL()}, null) {
             @Override
+public Enumeration<URL> findResources(String name) throws IOException {
+    return parent.getResources(name);
+}
+
+@Override
             protected Class<?> findClass(String name) throws ClassNotFoundException {
                 if (changed.stream().noneMatch(own -> name.startsWith("dev.meshkeep." + own))) {
                     return parent.loadClass(name);

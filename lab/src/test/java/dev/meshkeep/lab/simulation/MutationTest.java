@@ -2,9 +2,12 @@ package dev.meshkeep.lab.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -188,8 +191,7 @@ class MutationTest {
                         "catch (RuntimeException e)"),
                 without(
                         "dropping a member that cannot be put back",
-                        "worker.internal.saving.Saves",
-                        "spoilt.contains(entity)"),
+                        "worker.internal.ownership.AtomicWrites", "spoilt.keySet().forEach(entity -> releases.dropUnsaved(entity, 0));"),
                 new Mutant(
                         "catching whatever a callback throws",
                         "worker.internal.game.Callbacks",
@@ -207,6 +209,14 @@ class MutationTest {
                 without("parking a container that ends workers", "orchestrator.mesh.Parking", "onTrial.size() == 1"));
     }
 
+    /** The seed that caught it before, which only saves time. The file has lines as this test prints them. */
+    private static LongStream likelySeeds(Mutant mutant) throws IOException {
+        String start = "Without %s: seed ".formatted(mutant);
+        return Files.readAllLines(Path.of("src/test/resources/likely-seeds.txt")).stream()
+                .filter(line -> line.startsWith(start))
+                .mapToLong(line -> Long.parseLong(line.substring(start.length())));
+    }
+
     /** Drops a statement, or makes a condition false. */
     private static Mutant without(String mechanism, String className, String piece) {
         return new Mutant(mechanism, className, piece, piece.endsWith(";") ? ";" : "false");
@@ -215,7 +225,8 @@ class MutationTest {
     @ParameterizedTest
     @MethodSource("mechanisms")
     void aGuaranteeBreaksWithout(Mutant mutant, @TempDir Path folder) throws Exception {
-        Optional<String> violation = mutant.firstViolation(folder, 2_000);
+        Optional<String> violation =
+                mutant.firstViolation(folder, LongStream.concat(likelySeeds(mutant), LongStream.range(0, 2_000)));
 
         assertThat(violation)
                 .hasValueSatisfying(found -> assertThat(Guarantee.values())
