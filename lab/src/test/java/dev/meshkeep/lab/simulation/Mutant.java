@@ -67,11 +67,11 @@ record Mutant(String mechanism, String className, String piece, String replaceme
         ClassLoader parent = Mutant.class.getClassLoader();
         return new URLClassLoader(new URL[] {folder.toUri().toURL()}, null) {
             @Override
-public Enumeration<URL> findResources(String name) throws IOException {
-    return parent.getResources(name);
-}
+            public Enumeration<URL> findResources(String name) throws IOException {
+                return parent.getResources(name);
+            }
 
-@Override
+            @Override
             protected Class<?> findClass(String name) throws ClassNotFoundException {
                 if (changed.stream().noneMatch(own -> name.startsWith("dev.meshkeep." + own))) {
                     return parent.loadClass(name);

@@ -191,7 +191,8 @@ class MutationTest {
                         "catch (RuntimeException e)"),
                 without(
                         "dropping a member that cannot be put back",
-                        "worker.internal.ownership.AtomicWrites", "spoilt.keySet().forEach(entity -> releases.dropUnsaved(entity, 0));"),
+                        "worker.internal.ownership.AtomicWrites",
+                        "spoilt.keySet().forEach(entity -> releases.dropUnsaved(entity, 0));"),
                 new Mutant(
                         "catching whatever a callback throws",
                         "worker.internal.game.Callbacks",
