@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.EventModel;
 import dev.meshkeep.schemas.wire.PublishedSchemas;
 import dev.meshkeep.schemas.wire.SchemaRegistry;
 import java.io.ByteArrayOutputStream;
@@ -67,7 +68,7 @@ final class LaterRelease {
     /** An event of today in the later schema, with every addition at its default. */
     GenericRecord from(SpecificRecord event) throws IOException {
         var bytes = new ByteArrayOutputStream();
-        new SpecificDatumWriter<>(event.getSchema())
+        new SpecificDatumWriter<>(event.getSchema(), EventModel.INSTANCE)
                 .write(event, EncoderFactory.get().directBinaryEncoder(bytes, null));
         return new GenericDatumReader<GenericRecord>(
                         event.getSchema(), schema, new GenericData().setFastReaderEnabled(false))
