@@ -86,6 +86,27 @@ public final class PostgresServer implements AutoCloseable {
         return jdbcUrl(name);
     }
 
+    /** The command for one of PostgreSQL's client programs, logged in to the database that was created last. */
+    public ProcessBuilder client(String program, List<String> arguments) {
+        ProcessBuilder command = new ProcessBuilder(programs.resolve(program).toString());
+        command.command().addAll(arguments);
+        // The user's own settings could lead it to a server that matters.
+        command.environment().keySet().removeIf(name -> name.startsWith("PG"));
+        command.environment()
+                .putAll(Map.of(
+                        "PGHOST",
+                        Loopback.HOST,
+                        "PGPORT",
+                        Integer.toString(port),
+                        "PGUSER",
+                        USER,
+                        "PGPASSWORD",
+                        password,
+                        "PGDATABASE",
+                        "db" + databases.get()));
+        return command;
+    }
+
     public int port() {
         return port;
     }

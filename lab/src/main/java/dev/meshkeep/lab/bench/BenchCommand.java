@@ -7,6 +7,7 @@ import dev.meshkeep.lab.bench.replay.ReplayBenchCommand;
 import dev.meshkeep.lab.bench.saves.SavesBenchCommand;
 import dev.meshkeep.lab.bench.scale.ScaleBenchCommand;
 import dev.meshkeep.lab.bench.soak.SoakBenchCommand;
+import dev.meshkeep.lab.bench.trades.TradesBenchCommand;
 import dev.meshkeep.lab.bench.worker.FrameBench;
 import dev.meshkeep.lab.bench.worker.LatencyBench;
 import picocli.CommandLine.Command;
@@ -17,6 +18,7 @@ import picocli.CommandLine.Command;
         description = "Measure Meshkeep beside its alternatives, on this machine.",
         subcommands = {
             SavesBenchCommand.class,
+            TradesBenchCommand.class,
             ReadsBenchCommand.class,
             ScaleBenchCommand.class,
             SoakBenchCommand.class,

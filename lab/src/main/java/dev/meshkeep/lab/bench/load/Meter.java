@@ -20,7 +20,8 @@ public final class Meter {
             double cpuMicrosPerSave,
             double serverCpuMicrosPerSave,
             double bytesWrittenPerSave,
-            double medianMs) {}
+            double medianMs,
+            double p99Ms) {}
 
     private Samples latencies = new Samples();
     private long saves;
@@ -62,12 +63,14 @@ public final class Meter {
         Usage server = servers.get();
         double serverCpu = server.cpuSeconds() - serverBefore.cpuSeconds();
         double clientCpu = Usage.of(Stream.of(ProcessHandle.current())).cpuSeconds() - clientBefore.cpuSeconds();
+        Samples times = takeLatencies();
         return new Result(
                 Math.round(count / seconds),
                 round(1e6 * (serverCpu + clientCpu) / count),
                 round(1e6 * serverCpu / count),
                 Math.rint((server.bytesWritten() - serverBefore.bytesWritten()) / count),
-                takeLatencies().percentileMs(0.5));
+                times.percentileMs(0.5),
+                times.percentileMs(0.99));
     }
 
     /** To two decimals. */

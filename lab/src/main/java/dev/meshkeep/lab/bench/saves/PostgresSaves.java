@@ -6,6 +6,7 @@ import dev.meshkeep.lab.bench.load.Meter;
 import dev.meshkeep.lab.bench.load.Mob;
 import dev.meshkeep.lab.bench.load.Picks;
 import dev.meshkeep.lab.bench.load.Traffic;
+import dev.meshkeep.lab.bench.load.TunedPostgres;
 import dev.meshkeep.lab.bench.load.Usage;
 import dev.meshkeep.lab.bench.saves.EntityTable.Row;
 import dev.meshkeep.server.errors.UserError;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,33 +28,13 @@ import java.util.stream.IntStream;
 /** The baselines, on a PostgreSQL of their own that is tuned for writes and keeps fsync. */
 final class PostgresSaves implements AutoCloseable {
     private static final int BATCH = 5_000;
-    private static final Map<String, String> TUNING = Map.of(
-            "shared_buffers",
-            "2GB",
-            "wal_buffers",
-            "64MB",
-            "max_wal_size",
-            "16GB",
-            "wal_init_zero",
-            "off",
-            "checkpoint_timeout",
-            "30min",
-            "jit",
-            "off",
-            // Left to itself, the planner may read the whole table for each batch.
-            "enable_seqscan",
-            "off",
-            "enable_hashjoin",
-            "off",
-            "enable_mergejoin",
-            "off");
 
     private interface Step {
         int run(EntityTable table, Picks picks) throws SQLException;
     }
 
     private final Traffic traffic;
-    private final PostgresServer server = PostgresServer.start(TUNING);
+    private final PostgresServer server = TunedPostgres.start();
     private final String url = server.createDatabase();
     private final String[] keys;
     private final String[] containers;
