@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.space.Pose;
+import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.Pending;
@@ -16,6 +17,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PlayerTest extends TwoWorkers {
+    @Test
+    void aPlayerWhoLogsInElsewhereLeavesForThatWorker() {
+        mesh.await(a.login("ada"));
+        mesh.await(b.login("ada"));
+        assertThat(a.lastDeparture.kind()).isEqualTo(Departure.Kind.WANTED_ELSEWHERE);
+        assertThat(a.lastDeparture.newHolder().orElseThrow().workerId()).isEqualTo("b");
+    }
+
     @Test
     void aPlayerReturnsOnlyWhenClaimed() {
         Piece alice = mesh.await(a.mesh.claim(PLAYER, "alice", () -> Piece.named("alice"), WEST));

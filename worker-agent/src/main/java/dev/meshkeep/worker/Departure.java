@@ -5,7 +5,7 @@ import java.util.Optional;
 /**
  * Why an entity is no longer on this worker. Changes to its object are not saved from now on.
  *
- * @param newHolder after a handover, where a gateway should redirect its client
+ * @param newHolder the worker that it was handed to or that claimed it, where a gateway should redirect its client
  */
 public record Departure(Kind kind, String key, Optional<Holder> newHolder) {
     /** The ways out. */

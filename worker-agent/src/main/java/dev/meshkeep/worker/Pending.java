@@ -1,6 +1,7 @@
 package dev.meshkeep.worker;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** A result that comes later. Its callbacks run inside {@link Worker#poll}, on the game's thread. */
@@ -16,6 +17,12 @@ public interface Pending<T> {
 
     /** Stops waiting. A claim is withdrawn; a save is still made. Does nothing once it is done. */
     void cancel();
+
+    /**
+     * The result, for other threads. Call this on the game's thread, which also completes the future and so must never wait
+     * for it. A future that is cancelled or times out {@linkplain #cancel cancels} this at the next poll.
+     */
+    CompletableFuture<T> toFuture();
 
     boolean isDone();
 

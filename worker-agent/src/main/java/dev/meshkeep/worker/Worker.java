@@ -10,7 +10,10 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -25,7 +28,8 @@ import java.util.function.Supplier;
  * }
  * }</pre>
  *
- * <p>One thread uses it: the first that calls it after the join. Only joining and closing block. Entities are the game's
+ * <p>One thread uses it: the first that calls it after the join. Others go through {@link #submit} or {@link #executor}.
+ * Only joining and closing block. Entities are the game's
  * own objects, told apart by identity. A call with an entity that is not held here, a bad key, a NaN pose or an oversize
  * state throws {@link IllegalArgumentException} and changes nothing. A callback may find that an entity has left since
  * it was set up, through no mistake of the game's: a write of it then fails with {@link MeshException.Kind#NOT_HELD}, and
@@ -56,6 +60,18 @@ public interface Worker extends AutoCloseable {
      * @param budget the time after which it leaves the rest for the next poll. It returns sooner when it is done.
      */
     void poll(Duration budget);
+
+    /**
+     * Runs tasks on the worker's thread, inside a later poll and in order. Any thread may call. It rejects a task while 65,536
+     * wait, and once the worker is closed. Those that it has accepted run before the last saves.
+     */
+    Executor executor();
+
+    /**
+     * Makes a call on the worker's thread, from any thread. The future fails with whatever the call throws, and with a
+     * rejection by the {@link #executor}. See {@link Pending#toFuture}.
+     */
+    <T> CompletableFuture<T> submit(Function<Worker, Pending<T>> call);
 
     /** Replaces the listener, for a game that is made from its worker. Callbacks begin with the first poll. */
     void listen(WorkerListener listener);

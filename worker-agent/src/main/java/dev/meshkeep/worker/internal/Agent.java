@@ -27,6 +27,7 @@ import dev.meshkeep.worker.internal.containers.LeasedContainer;
 import dev.meshkeep.worker.internal.game.Budget;
 import dev.meshkeep.worker.internal.game.PolledCache;
 import dev.meshkeep.worker.internal.game.Promise;
+import dev.meshkeep.worker.internal.game.Submissions;
 import dev.meshkeep.worker.internal.ownership.KeyRequest;
 import dev.meshkeep.worker.internal.placing.Groups;
 import dev.meshkeep.worker.internal.roster.HeldEntity;
@@ -37,7 +38,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +57,7 @@ public final class Agent implements AgentFactory.Started {
     private final Membership membership;
     private final Access access;
     private final HealthMonitor monitor;
+    private final Submissions submissions;
     private volatile boolean drainRequested;
     private volatile boolean running = true;
     private @Nullable PolledCache cache;
@@ -74,6 +79,7 @@ public final class Agent implements AgentFactory.Started {
         membership = new Membership(context);
         access = new Access(context, membership);
         monitor = new HealthMonitor(context);
+        submissions = new Submissions(context.callbacks());
         busyUntilNanos = network.nanoTime();
     }
 
@@ -103,6 +109,7 @@ public final class Agent implements AgentFactory.Started {
             if (drainRequested) membership.drain(nowNanos);
             context.callbacks().collect(nowNanos);
             long budgetNanos = (budget.compareTo(MAX_BUDGET) > 0 ? MAX_BUDGET : budget).toNanos();
+            submissions.post(new Budget(context.network(), nowNanos + budgetNanos));
             membership.poll(nowNanos, new Budget(context.network(), nowNanos + budgetNanos));
             monitor.tellIfDue(membership.current(), nowNanos);
         } catch (Throwable thrown) {
@@ -112,6 +119,16 @@ public final class Agent implements AgentFactory.Started {
             context.guard().setPolling(false);
             running = !membership.isStopped();
         }
+    }
+
+    @Override
+    public Executor executor() {
+        return submissions;
+    }
+
+    @Override
+    public <T> CompletableFuture<T> submit(Function<Worker, Pending<T>> call) {
+        return submissions.submit(() -> call.apply(this));
     }
 
     @Override
@@ -158,10 +175,14 @@ public final class Agent implements AgentFactory.Started {
         unsavedAtShutdown = List.of();
         busyUntilNanos = context.network().nanoTime() + patience.toNanos();
         running = false;
+        context.guard().setPolling(true);
+        submissions.close();
+        context.guard().setPolling(false);
         List<String> unsaved = membership.shutdown(patience, failure);
         unsavedAtShutdown = unsaved;
         if (cache != null && context.settings().ownsCache()) cache.shared().close();
         closed = true;
+        context.callbacks().interruptAwaited();
         context.callbacks().run();
         return unsaved;
     }

@@ -1,12 +1,16 @@
 package dev.meshkeep.worker.internal.game;
 
 import dev.meshkeep.worker.ErrorHandler;
+import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.link.Network;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
@@ -21,6 +25,7 @@ public final class Callbacks {
     private final Queue<Runnable> fromOtherThreads = new ConcurrentLinkedQueue<>();
     private final Queue<Timer> timers =
             new PriorityQueue<>(Comparator.comparingLong(Timer::dueNanos).thenComparingLong(Timer::order));
+    private final Set<Promise<?>> awaitedElsewhere = new LinkedHashSet<>();
     private long timersSet;
 
     public Callbacks(Network clock, ErrorHandler onError, Counters counters) {
@@ -65,6 +70,18 @@ public final class Callbacks {
         for (Timer next; (next = timers.peek()) != null && nowNanos - next.dueNanos() >= 0; timers.remove()) {
             due.add(next.action());
         }
+    }
+
+    /** Another thread may be blocked on this promise, so it must not outlive the worker. */
+    void noteAwaited(Promise<?> promise) {
+        awaitedElsewhere.add(promise);
+        promise.whenSettled(() -> awaitedElsewhere.remove(promise));
+    }
+
+    public void interruptAwaited() {
+        List.copyOf(awaitedElsewhere)
+                .forEach(promise ->
+                        promise.fail(MeshException.Kind.INTERRUPTED, "was interrupted: the worker shut down", null));
     }
 
     public void run() {

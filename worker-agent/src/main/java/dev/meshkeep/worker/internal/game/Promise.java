@@ -8,6 +8,7 @@ import dev.meshkeep.worker.type.Timing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -91,6 +92,20 @@ public final class Promise<T> implements Pending<T> {
     @Override
     public void cancel() {
         fail(Kind.CANCELLED, "was cancelled", null);
+    }
+
+    @Override
+    public CompletableFuture<T> toFuture() {
+        failureHandled = true;
+        if (value != null) return CompletableFuture.completedFuture(value);
+        if (failure != null) return CompletableFuture.failedFuture(failure);
+        CompletableFuture<T> future = new CompletableFuture<>();
+        then(future::complete).otherwise(future::completeExceptionally);
+        callbacks.noteAwaited(this);
+        var unused = future.whenComplete((result, thrown) -> {
+            if (thrown != null) callbacks.postFromAnyThread(this::cancel);
+        });
+        return future;
     }
 
     @Override

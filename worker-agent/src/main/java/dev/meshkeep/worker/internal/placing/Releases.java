@@ -3,6 +3,7 @@ package dev.meshkeep.worker.internal.placing;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Release;
 import dev.meshkeep.worker.Departure;
+import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.internal.containers.Strays;
 import dev.meshkeep.worker.internal.log.Outbox;
 import dev.meshkeep.worker.internal.roster.HeldEntity;
@@ -10,6 +11,7 @@ import dev.meshkeep.worker.internal.roster.Roster;
 import dev.meshkeep.worker.internal.saving.Saves;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Lets go of entities whose records stay. */
@@ -45,6 +47,12 @@ public final class Releases {
         letGo(entity, entity.lastSent(), unloadedUnder, Departure.Kind.UNLOADED);
     }
 
+    /** Someone wants its key. Its cargo follows it to that worker. */
+    public void giveUp(HeldEntity entity, Optional<Holder> claimant) {
+        letGoOfCargo(entity, Departure.Kind.WANTED_ELSEWHERE, claimant);
+        letGo(entity, saves.captureOrLastGood(entity), 0, Departure.Kind.WANTED_ELSEWHERE, claimant);
+    }
+
     public void letGoWithCargo(HeldEntity entity, Departure.Kind why) {
         letGoOfCargo(entity, why);
         letGo(entity, saves.captureOrLastGood(entity), 0, why);
@@ -52,6 +60,10 @@ public final class Releases {
 
     /** Cargo is saved aboard, and returns with its carrier. Players stay, and follow the carrier once it has a holder. */
     public void letGoOfCargo(HeldEntity carrier, Departure.Kind why) {
+        letGoOfCargo(carrier, why, Optional.empty());
+    }
+
+    private void letGoOfCargo(HeldEntity carrier, Departure.Kind why, Optional<Holder> next) {
         List<HeldEntity> cargo = new ArrayList<>(roster.ridersOf(carrier));
         for (int i = 0; i < cargo.size(); i++) {
             HeldEntity rider = cargo.get(i);
@@ -59,12 +71,21 @@ public final class Releases {
                 strays.reconsider(rider);
             } else {
                 cargo.addAll(roster.ridersOf(rider));
-                letGo(rider, saves.captureOrLastGood(rider), 0, why);
+                letGo(rider, saves.captureOrLastGood(rider), 0, why, next);
             }
         }
     }
 
     public void letGo(HeldEntity entity, @Nullable Entity content, long unloadedUnder, Departure.Kind why) {
+        letGo(entity, content, unloadedUnder, why, Optional.empty());
+    }
+
+    private void letGo(
+            HeldEntity entity,
+            @Nullable Entity content,
+            long unloadedUnder,
+            Departure.Kind why,
+            Optional<Holder> next) {
         if (entity.isStored() && content != null) {
             Entity changed = content.equals(entity.lastSent()) ? null : content;
             Release release = new Release(entity.epoch, unloadedUnder, "", changed);
@@ -74,6 +95,6 @@ public final class Releases {
                     changed == null ? 0 : changed.getState().remaining());
             if (entity.isDirty()) outbox.changedAt(entity.partition, entity.markedNanos());
         }
-        residents.leave(entity, why);
+        residents.leave(entity, why, entity.isStored() ? next : Optional.empty());
     }
 }
