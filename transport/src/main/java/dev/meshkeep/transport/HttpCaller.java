@@ -1,9 +1,11 @@
 package dev.meshkeep.transport;
 
 import java.net.ConnectException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.WebSocket;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
@@ -47,7 +49,19 @@ public final class HttpCaller {
      */
     public <T> HttpResponse<T> send(HttpRequest request, HttpResponse.BodyHandler<T> body, Duration limit) {
         // A request's own timeout ends with the headers, and a server may stop within the body.
-        Future<HttpResponse<T>> response = client().sendAsync(request, body);
+        return await(client().sendAsync(request, body), limit);
+    }
+
+    /** Opens a WebSocket that ignores what it is sent. It fails as {@link #send} does, and on a refusal too. */
+    public WebSocket openSocket(URI url, String bearerToken, Duration limit) {
+        WebSocket.Builder socket = client().newWebSocketBuilder()
+                .header("Authorization", "Bearer " + bearerToken)
+                .connectTimeout(limit);
+        // Its own timeout comes first, as giving up from outside would leave a late socket open.
+        return await(socket.buildAsync(url, new WebSocket.Listener() {}), limit.multipliedBy(2));
+    }
+
+    private static <T> T await(Future<T> response, Duration limit) {
         try {
             return response.get(limit.toNanos(), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {

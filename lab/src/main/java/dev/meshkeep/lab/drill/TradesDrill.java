@@ -92,6 +92,8 @@ final class TradesDrill implements Callable<Integer> {
         result.put("handovers", handovers);
         result.put("changes", changes.size());
         result.put("lostUnacknowledged", findings.lost().size() - findings.lostAcknowledged());
+        result.put("bystanderMaxMs", bystanderStallMs);
+        // The name that it had first, for scripts that read it.
         result.put("bystanderStallMs", bystanderStallMs);
         result.put("stallMsByFault", stallsMs);
         output.result(findings.addTo(result), out -> {

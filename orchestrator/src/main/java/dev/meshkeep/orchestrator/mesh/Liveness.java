@@ -17,10 +17,17 @@ final class Liveness {
     private final Membership membership;
     private final long timeoutNanos;
     private final long[] provenNanos;
+    private final Lifelines lifelines;
     private boolean begun;
     private boolean mostAreSilent;
 
-    Liveness(AssignmentTable table, Membership membership, Duration timeout, int telemetryPartitions) {
+    Liveness(
+            AssignmentTable table,
+            Membership membership,
+            Lifelines lifelines,
+            Duration timeout,
+            int telemetryPartitions) {
+        this.lifelines = lifelines;
         this.table = table;
         this.membership = membership;
         timeoutNanos = timeout.toNanos();
@@ -44,12 +51,14 @@ final class Liveness {
             table.unsettled = true;
         }
         incarnationState.partition = partition < provenNanos.length ? partition : IncarnationState.UNHEARD;
+        if (partition < provenNanos.length) lifelines.heard(incarnationState, provenNanos[partition]);
         incarnationState.heardNanos = table.nowNanos;
         incarnationState.silentSinceNanos = table.nowNanos;
     }
 
     void listened(int partition, long sentNanos) {
         begin();
+        lifelines.listened(partition, provenNanos[partition]);
         long gapNanos = table.nowNanos - provenNanos[partition];
         if (gapNanos > Math.min(timeoutNanos / 2, 1_000_000_000L)) {
             for (IncarnationState incarnationState : table.active.values()) {
@@ -72,7 +81,8 @@ final class Liveness {
         if (!begun) return 0;
         int silent = 0;
         for (IncarnationState incarnationState : table.active.values()) {
-            incarnationState.suspect |= silenceNanos(incarnationState) > timeoutNanos / 2;
+            incarnationState.suspect |=
+                    silenceNanos(incarnationState) > timeoutNanos / 2 || hasCrashed(incarnationState);
             if (incarnationState.suspect) silent++;
         }
         mostAreSilent = silent > 1 && 2 * silent > table.active.size();
@@ -87,12 +97,15 @@ final class Liveness {
                         incarnationState,
                         String.format(Locale.ROOT, "silent for %.1f s", silenceNanos(incarnationState) / 1e9),
                         false);
+            } else if (!mostAreSilent && hasCrashed(incarnationState)) {
+                membership.condemnCrashed(incarnationState, "its lifeline was cut, and its heartbeats stopped", false);
             }
         }
     }
 
-    /** Whether a probe that was sent now would be the end of a worker. */
+    /** Whether a probe that was sent now would be the end of a worker, or is needed to settle a doubt. */
     boolean awaitsProof(long nowNanos) {
+        if (lifelines.anyInDoubt()) return true;
         return table.active.values().stream()
                         .anyMatch(incarnationState -> incarnationState.suspect
                                 && nowNanos - incarnationState.silentSinceNanos >= limitNanos())
@@ -101,6 +114,11 @@ final class Liveness {
 
     private static void excuseUntil(IncarnationState incarnationState, long nanos) {
         if (nanos - incarnationState.silentSinceNanos > 0) incarnationState.silentSinceNanos = nanos;
+    }
+
+    private boolean hasCrashed(IncarnationState incarnationState) {
+        return incarnationState.partition != IncarnationState.UNHEARD
+                && lifelines.hasCrashed(incarnationState, provenNanos[incarnationState.partition]);
     }
 
     private boolean anyCanTake() {

@@ -44,6 +44,7 @@ public final class Orchestrator {
 
     private final List<ContainerState> world;
     private final Membership membership;
+    private final Lifelines lifelines;
     private final Liveness liveness;
     private final Reports reports = new Reports(table, invalid);
     private final Schemas schemas = new Schemas(table, invalid);
@@ -62,7 +63,8 @@ public final class Orchestrator {
         this.world = List.copyOf(world);
         timeoutNanos = settings.workerTimeout().toNanos();
         membership = new Membership(table, settings, invalid, schemas, parking);
-        liveness = new Liveness(table, membership, settings.workerTimeout(), telemetryPartitions);
+        lifelines = new Lifelines(table, timeoutNanos);
+        liveness = new Liveness(table, membership, lifelines, settings.workerTimeout(), telemetryPartitions);
         leases = new Leases(table, membership, settings);
         demand = new Demand(table, leases, invalid, settings.idleTimeout());
         planExecutor = new PlanExecutor(table, membership, leases, cohesion, settings);
@@ -118,6 +120,25 @@ public final class Orchestrator {
     public void listened(int partition, long sentNanos, long nowNanos) {
         table.nowNanos = nowNanos;
         liveness.listened(partition, sentNanos);
+    }
+
+    /** An incarnation has opened its lifeline. Says whether it is a member, and so may have one. */
+    public boolean lifelineOpened(long incarnation) {
+        IncarnationState worker = activeOrNull(incarnation);
+        if (worker != null) lifelines.opened(worker);
+        return worker != null;
+    }
+
+    /** An incarnation's lifeline has ended, and neither end asked for that. */
+    public void lifelineCut(long incarnation, long nowNanos) {
+        table.nowNanos = nowNanos;
+        IncarnationState worker = activeOrNull(incarnation);
+        if (worker != null) lifelines.cut(worker);
+    }
+
+    private @Nullable IncarnationState activeOrNull(long incarnation) {
+        IncarnationState worker = table.incarnationStates.get(incarnation);
+        return worker != null && worker.is(MemberState.ACTIVE) ? worker : null;
     }
 
     /** Whether a worker's time is up but for a probe to prove it, so that one should go at once. */

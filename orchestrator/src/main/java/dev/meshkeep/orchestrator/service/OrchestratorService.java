@@ -42,7 +42,7 @@ public final class OrchestratorService implements AutoCloseable {
     private final Wire wire;
     private final OrchestratorSettings settings;
     private final List<ContainerState> world;
-    private final String instance;
+    private final Identity identity;
     private final Thread thread = new Thread(this::run, "meshkeep-orchestrator");
     private final Producer<byte[], byte[]> orders;
     private final CountDownLatch closing = new CountDownLatch(1);
@@ -51,12 +51,12 @@ public final class OrchestratorService implements AutoCloseable {
     private volatile String trouble = "";
 
     private OrchestratorService(
-            MeshConfig config, OrchestratorSettings settings, List<ContainerState> world, String instance) {
+            MeshConfig config, OrchestratorSettings settings, List<ContainerState> world, Identity identity) {
         this.config = config;
         wire = Wire.of(config);
         this.settings = settings;
         this.world = List.copyOf(world);
-        this.instance = instance;
+        this.identity = identity;
         orders = config.producer(
                 Map.of("max.block.ms", 4_000, "request.timeout.ms", 4_000, "delivery.timeout.ms", 5_000));
     }
@@ -65,12 +65,10 @@ public final class OrchestratorService implements AutoCloseable {
      * Starts, and returns at once. The mesh's topics must exist.
      *
      * @param world the authored containers; if there are none, those of the last run stay
-     * @param instance unique among the instances, and the same after a restart
      */
     public static OrchestratorService start(
-            MeshConfig config, OrchestratorSettings settings, List<ContainerState> world, String instance) {
-        OrchestratorService service =
-                new OrchestratorService(config, settings, world, instance.replaceAll("[^A-Za-z0-9._-]", "-"));
+            MeshConfig config, OrchestratorSettings settings, List<ContainerState> world, Identity identity) {
+        OrchestratorService service = new OrchestratorService(config, settings, world, identity);
         service.thread.setDaemon(true);
         service.thread.start();
         return service;
@@ -107,7 +105,7 @@ public final class OrchestratorService implements AutoCloseable {
     }
 
     public String instance() {
-        return instance;
+        return identity.instance();
     }
 
     /** The instance that last took the lead. */
@@ -124,6 +122,19 @@ public final class OrchestratorService implements AutoCloseable {
         Session current = current();
         synchronized (current) {
             return question.apply(current.orchestrator);
+        }
+    }
+
+    /** Says whether the incarnation is a member, and so may have a lifeline. */
+    public boolean lifelineOpened(long incarnation) {
+        return isConnected() && read(orchestrator -> orchestrator.lifelineOpened(incarnation));
+    }
+
+    public void lifelineCut(long incarnation) {
+        Session current = session;
+        if (current == null) return;
+        synchronized (current) {
+            current.orchestrator.lifelineCut(incarnation, System.nanoTime());
         }
     }
 
@@ -188,7 +199,7 @@ public final class OrchestratorService implements AutoCloseable {
     }
 
     private void run() {
-        String member = instance;
+        String member = instance();
         do {
             try (Election election = new Election(config, member)) {
                 while (closing.getCount() > 0) serve(election);
@@ -198,7 +209,7 @@ public final class OrchestratorService implements AutoCloseable {
                 return;
             } catch (FencedInstanceIdException e) {
                 LOG.warn("Another orchestrator is also named {}; give each instance a name of its own", member);
-                member = instance + "-" + UUID.randomUUID();
+                member = instance() + "-" + UUID.randomUUID();
             } catch (RuntimeException e) {
                 complain(e);
             }
@@ -209,7 +220,7 @@ public final class OrchestratorService implements AutoCloseable {
     private void serve(Election election) {
         Session next = null;
         try {
-            next = new Session(config, wire, settings, world, instance);
+            next = new Session(config, wire, settings, world, identity);
             while (closing.getCount() > 0 && next.turn(election)) {
                 // Until the new session is ready the last one answers, marked as not connected.
                 if (next.ready) {

@@ -52,7 +52,7 @@ final class Session implements AutoCloseable {
     volatile String leader = "";
 
     private final MeshConfig config;
-    private final String instance;
+    private final Identity identity;
     private final Wire wire;
     private final Consumer<byte[], byte[]> consumer;
     private final TopicPartition assignments;
@@ -60,9 +60,14 @@ final class Session implements AutoCloseable {
     private final long backlog;
     private @Nullable Term term;
 
-    Session(MeshConfig config, Wire wire, OrchestratorSettings settings, List<ContainerState> world, String instance) {
+    Session(
+            MeshConfig config,
+            Wire wire,
+            OrchestratorSettings settings,
+            List<ContainerState> world,
+            Identity identity) {
         this.config = config;
-        this.instance = instance;
+        this.identity = identity;
         this.wire = wire;
         assignments = new TopicPartition(config.topics().assignments(), 0);
         consumer = config.consumer(Map.of("max.poll.records", 5_000));
@@ -96,7 +101,7 @@ final class Session implements AutoCloseable {
         if (term == null && chosen) {
             election.confirm();
             term = new Term(config, wire);
-            term.open(instance);
+            term.open(identity);
         } else if (term != null && !chosen) {
             return false;
         }

@@ -47,10 +47,13 @@ final class Term implements AutoCloseable {
     }
 
     /** Ends every earlier term. Whoever has read the record that this writes has read all that they committed. */
-    void open(String instance) {
+    void open(Identity identity) {
         writer.initTransactions();
         commit(List.of(new Decisions.Entry(
-                Keys.LEADER, new Assignment(System.currentTimeMillis(), new Leader(instance, id())))));
+                Keys.LEADER,
+                new Assignment(
+                        System.currentTimeMillis(),
+                        new Leader(identity.instance(), id(), identity.lifelineUrl(), identity.lifelineKey())))));
     }
 
     void carryOut(Decisions decisions) {

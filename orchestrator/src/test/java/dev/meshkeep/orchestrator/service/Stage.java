@@ -61,7 +61,8 @@ public final class Stage implements AutoCloseable {
     }
 
     static OrchestratorService start(MeshConfig config, String instance) {
-        return OrchestratorService.start(config, OrchestratorSettings.of(2, 1 << 20), WORLD, instance);
+        return OrchestratorService.start(
+                config, OrchestratorSettings.of(2, 1 << 20), WORLD, new Identity(instance, "", ""));
     }
 
     public OrchestratorService orchestrator(String instance) {

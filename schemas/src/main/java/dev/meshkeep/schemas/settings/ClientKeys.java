@@ -22,7 +22,8 @@ public final class ClientKeys {
             .flatMap(Set::stream)
             .collect(Collectors.toUnmodifiableSet());
 
-    private static final List<String> OWN = List.of("meshkeep.name", "meshkeep.url", "meshkeep.token");
+    private static final List<String> OWN =
+            List.of("meshkeep.name", "meshkeep.url", "meshkeep.token", "meshkeep.lifeline");
     private static final List<String> PREFIXES = List.of("meshkeep", "kafka", "cache", "schema-registry");
 
     /** What is left of a key that was typed with a space for its first dot. */

@@ -5,6 +5,9 @@ import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
+import io.javalin.websocket.WsConfig;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -88,6 +91,17 @@ public final class Router {
      */
     public void addDirect(org.eclipse.jetty.server.Handler handler) {
         direct.addHandler(handler);
+    }
+
+    /** Adds a WebSocket for callers with a key of its own, in place of a role's token. */
+    public void socket(String path, String key, Consumer<WsConfig> socket) {
+        Tokens only = new Tokens(Map.of(Role.WORKER, List.of(key)));
+        routes.wsBeforeUpgrade(path, request -> {
+            String presented = presentedToken(request::header);
+            if (presented == null || only.identify(presented).isEmpty())
+                throw new HttpError(HttpStatus.UNAUTHORIZED, "the key is wrong");
+        });
+        routes.ws(path, socket);
     }
 
     /** Throws an {@link HttpError} unless a direct handler's request has a token with the role. */

@@ -1,14 +1,17 @@
 package dev.meshkeep.server.service;
 
+import dev.meshkeep.embedded.Secrets;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.PlannerSettings;
+import dev.meshkeep.orchestrator.service.Identity;
 import dev.meshkeep.orchestrator.service.OrchestratorService;
 import dev.meshkeep.orchestrator.world.WorldFile;
 import dev.meshkeep.server.dashboard.DashboardFiles;
 import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.server.settings.Keys;
 import dev.meshkeep.server.settings.Settings;
+import dev.meshkeep.server.state.LifelineRoute;
 import dev.meshkeep.server.state.MapRoutes;
 import dev.meshkeep.server.state.OrderRoutes;
 import dev.meshkeep.server.state.StateRoutes;
@@ -42,8 +45,13 @@ final class OrchestratorWiring {
                 settings.get(Keys.MAX_WORKERS),
                 PlannerSettings.DEFAULTS.withBudget(
                         settings.get(Keys.MAX_MOVES), settings.get(Keys.MAX_MOVES_PER_WORKER)));
-        OrchestratorService service =
-                parts.own(OrchestratorService.start(context.config(), rules, world, instanceName(context)));
+        Identity identity = new Identity(instanceName(context), LifelineRoute.urlAt(context.url()), Secrets.generate());
+        OrchestratorService service = parts.own(OrchestratorService.start(context.config(), rules, world, identity));
+        LifelineRoute lifelines = new LifelineRoute(service, identity.lifelineKey());
+        parts.serve(lifelines);
+        parts.metrics()
+                .of(lifelines::count)
+                .gauge("lifelines", "The workers that have a lifeline to this instance", count -> count);
         parts.await("an orchestrator to lead", service::isConnected);
         var unused = service.failure().thenAccept(parts::fail);
         parts.serve(new StateRoutes(service, parts.cards(), parts.actions()));

@@ -12,12 +12,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** One incarnation's three threads: the sender, the receiver and the heartbeats. None of them waits for the game. */
+/** One incarnation's threads: the sender, the receiver, the heartbeats and the lifeline. None of them waits for the game. */
 final class KafkaLink implements Link {
     private final Session session;
     private final Receiver receiver;
     private final Sender sender;
     private final Heartbeats heartbeats;
+    private final Lifeline lifeline;
     private final List<Thread> others;
 
     KafkaLink(Session session, Duration stallTimeout) {
@@ -27,6 +28,8 @@ final class KafkaLink implements Link {
         heartbeats = new Heartbeats(session, receiver, stallTimeout);
         others = List.of(session.start("receiver", receiver::run), session.start("sender", sender::run));
         session.start("heartbeats", heartbeats::run);
+        lifeline = new Lifeline(session);
+        if (Lifeline.isWanted(session.config)) session.start("lifeline", lifeline::run);
     }
 
     @Override
@@ -68,6 +71,8 @@ final class KafkaLink implements Link {
     public @Nullable Incoming receive() {
         // Taken first: an ack that is in hand when no failure is known cannot cover a request that failed.
         Incoming next = receiver.take();
+        if (next instanceof Incoming.Assigned assigned && assigned.assignment() != null)
+            lifeline.observe(assigned.assignment());
         String failure = session.failure();
         return failure == null ? next : new Incoming.Broken(failure);
     }

@@ -26,6 +26,7 @@ public final class KafkaNetwork implements Network {
 
     KafkaNetwork(MeshConfig config, Supplier<Wire> wire, Duration stallTimeout) {
         config.kafka(Map.of()); // Settings without an address are refused here, and not on a link's thread.
+        Lifeline.isWanted(config);
         this.config = config;
         this.wire = wire;
         this.stallTimeout = stallTimeout;
