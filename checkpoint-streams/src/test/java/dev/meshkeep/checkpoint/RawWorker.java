@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.ReplyOrder;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.Claim;
+import dev.meshkeep.schemas.event.Committed;
 import dev.meshkeep.schemas.event.Grant;
 import dev.meshkeep.schemas.event.Hello;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.PlaceClaim;
+import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.wire.Wire;
 import java.time.Duration;
@@ -36,6 +39,7 @@ public final class RawWorker implements AutoCloseable {
     private final Producer<byte[], byte[]> producer;
     private final Consumer<byte[], byte[]> consumer;
     private final byte[] name = Topics.hex(incarnation).getBytes(UTF_8);
+    private final ReplyOrder order = new ReplyOrder();
     private long sequence;
 
     RawWorker(MeshConfig config, int partitions, String id) {
@@ -75,7 +79,7 @@ public final class RawWorker implements AutoCloseable {
         producer.flush();
     }
 
-    /** Waits until all that was sent is judged, and gives the bodies of the replies other than acks. */
+    /** Waits until all that was sent is committed, and gives the bodies of the replies other than acks. */
     public List<Object> settle() {
         for (int partition = 0; partition < partitions; partition++)
             sendRaw(partition, null, encode(new Barrier(), true));
@@ -85,11 +89,12 @@ public final class RawWorker implements AutoCloseable {
             assertThat(System.nanoTime() - deadline).as("the wait for verdicts").isNegative();
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
                 if (!Arrays.equals(record.key(), name)) continue;
-                Object body =
-                        Wire.singleObject().replies().decode(record.value()).getBody();
-                if (body instanceof Ack) {
+                Reply reply = Wire.singleObject().replies().decode(record.value());
+                if (order.turnOf(reply) == ReplyOrder.Turn.REPEAT) continue;
+                Object body = reply.getBody();
+                if (body instanceof Committed) {
                     acks++;
-                } else {
+                } else if (!(body instanceof Ack)) {
                     bodies.add(body);
                 }
             }

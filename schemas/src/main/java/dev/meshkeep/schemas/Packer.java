@@ -1,6 +1,5 @@
 package dev.meshkeep.schemas;
 
-import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
@@ -18,15 +17,16 @@ public final class Packer {
         void accept(String key, int partition, Request request);
     }
 
-    /** Far below the least message limit, even if every text of every save is at its own. */
     private static final int MAX_SAVES = 256;
 
-    private static final int MAX_BYTES = 96 << 10;
+    private static final int MAX_BYTES = 192 << 10;
 
     private static final class Pack {
         final List<KeyedSave> saves = new ArrayList<>();
         int bytes;
         long sender;
+        boolean transactional;
+        boolean wantsAck;
     }
 
     private final Sink sink;
@@ -36,28 +36,27 @@ public final class Packer {
         this.sink = sink;
     }
 
+    /** A save that wants an ack gets it after the last one of its pack. */
     public void add(String key, int partition, Request request) {
         while (open.size() <= partition) open.add(new Pack());
-        if (!(request.getBody() instanceof Save save) || request.getTransactional() || save.getTransaction() != null) {
-            send(partition, false);
+        if (!(request.getBody() instanceof Save save)) {
+            send(partition);
             sink.accept(key, partition, request);
             return;
         }
+        if (open.get(partition).transactional != request.getTransactional()) send(partition);
         Pack pack = open.get(partition);
         pack.saves.add(new KeyedSave(key, request.getSequence(), save));
-        Entity entity = save.getEntity();
-        pack.bytes += key.length()
-                + entity.getLocation().getContainer().length()
-                + entity.getState().remaining();
+        pack.bytes += AtomicParts.bytesOf(key, save);
         pack.sender = request.getSender();
-        if (request.getWantsAck() || pack.saves.size() == MAX_SAVES || pack.bytes >= MAX_BYTES) {
-            send(partition, request.getWantsAck());
-        }
+        pack.transactional = request.getTransactional();
+        pack.wantsAck |= request.getWantsAck();
+        if (pack.saves.size() == MAX_SAVES || pack.bytes >= MAX_BYTES) send(partition);
     }
 
     /** Passes on the saves that still wait for company. */
     public void flush() {
-        for (int partition = 0; partition < open.size(); partition++) send(partition, false);
+        for (int partition = 0; partition < open.size(); partition++) send(partition);
     }
 
     /** One save of a pack, as the request that it stands for. */
@@ -70,7 +69,7 @@ public final class Packer {
                 one.getSave());
     }
 
-    private void send(int partition, boolean wantsAck) {
+    private void send(int partition) {
         Pack pack = open.get(partition);
         if (pack.saves.isEmpty()) return;
         open.set(partition, new Pack());
@@ -80,6 +79,6 @@ public final class Packer {
         sink.accept(
                 alone ? last.getKey() : Topics.PARTITION_KEY,
                 partition,
-                new Request(pack.sender, last.getSequence(), wantsAck, false, body));
+                new Request(pack.sender, last.getSequence(), pack.wantsAck, pack.transactional, body));
     }
 }

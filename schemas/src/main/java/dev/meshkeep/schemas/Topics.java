@@ -69,16 +69,6 @@ public record Topics(String mesh) {
                 checkpoints(), entities(), control(), replies(), telemetry(), assignments(), quarantine(), layout());
     }
 
-    /** The transactional id of an incarnation. It is not the slot's, or fencing a worker would kill its successor. */
-    public String transactionalId(long incarnation) {
-        return workerIdPrefix() + hex(incarnation);
-    }
-
-    /** How the transactional id of every worker begins. */
-    public String workerIdPrefix() {
-        return mesh + "-worker-";
-    }
-
     /** An incarnation, or a tool's sender number, as it stands in keys and messages. */
     public static String hex(long sender) {
         return HexFormat.of().toHexDigits(sender);

@@ -62,7 +62,27 @@ class PackerTest {
         }
         packer.flush();
 
-        assertThat(unpacked).isEqualTo(added);
-        assertThat(sizes).hasSizeLessThan(1_000).allMatch(bytes -> bytes < 128 << 10);
+        for (int partition = 0; partition < added.size(); partition++) {
+            assertThat(withoutAcks(unpacked.get(partition))).isEqualTo(withoutAcks(added.get(partition)));
+            List<Long> acks = acksIn(unpacked.get(partition));
+            assertThat(acksIn(added.get(partition)))
+                    .allMatch(wanted -> acks.stream().anyMatch(ack -> ack >= wanted && ack < wanted + 500))
+                    .hasSizeGreaterThanOrEqualTo(acks.size());
+        }
+        assertThat(sizes).hasSizeLessThan(1_000).allMatch(bytes -> bytes < 256 << 10);
+    }
+
+    private static List<List<Object>> withoutAcks(List<Sent> all) {
+        return all.stream()
+                .map(one -> List.of(one.key, one.request.getSequence(), one.request.getBody()))
+                .toList();
+    }
+
+    private static List<Long> acksIn(List<Sent> all) {
+        return all.stream()
+                .map(Sent::request)
+                .filter(Request::getWantsAck)
+                .map(Request::getSequence)
+                .toList();
     }
 }

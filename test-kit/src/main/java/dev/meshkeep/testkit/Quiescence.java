@@ -2,10 +2,13 @@ package dev.meshkeep.testkit;
 
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.Intent;
+import dev.meshkeep.schemas.event.IntentsDone;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.Peek;
+import dev.meshkeep.schemas.event.Ping;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.testkit.internal.Broker;
@@ -17,12 +20,16 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether a mesh has come to rest. */
 final class Quiescence implements Observer {
     /** Longer than a report's way to the orchestrator and the plan that follows from it. */
     private static final Duration STILL = Duration.ofMillis(1_500);
+
+    private static final Set<Class<?>> ROUTINE =
+            Set.of(Save.class, Peek.class, Intent.class, IntentsDone.class, Ping.class);
 
     private final Timeline timeline;
     private long disturbedNanos;
@@ -37,7 +44,7 @@ final class Quiescence implements Observer {
 
     @Override
     public void onRequest(int partition, String key, Request request, long logTimeMs) {
-        if (!(request.getBody() instanceof Save || request.getBody() instanceof Peek)) disturb();
+        if (!ROUTINE.contains(request.getBody().getClass())) disturb();
     }
 
     @Override

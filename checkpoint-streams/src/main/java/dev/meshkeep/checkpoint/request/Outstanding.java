@@ -2,6 +2,7 @@ package dev.meshkeep.checkpoint.request;
 
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.event.Ack;
+import dev.meshkeep.schemas.event.Committed;
 import dev.meshkeep.schemas.event.Reply;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -13,8 +14,9 @@ import java.util.function.Predicate;
 
 /** The requests to one partition that have no verdict yet, oldest first. Safe on any thread. */
 final class Outstanding {
-    /** @param outlivesAck a forced edit, whose verdict may follow the ack */
-    record Pending(long sequence, long sentNanos, boolean outlivesAck, CompletableFuture<Object> verdict) {}
+    /** @param outlivesAck its answer may follow the ack */
+    record Pending(
+            long sequence, long sentNanos, boolean outlivesAck, boolean isBarrier, CompletableFuture<Object> verdict) {}
 
     private final Map<Long, Pending> bySequence = new LinkedHashMap<>();
 
@@ -26,7 +28,9 @@ final class Outstanding {
         long sequence = reply.getSequence();
         List<Pending> done = reply.getBody() instanceof Ack
                 ? take(pending -> pending.sequence() <= sequence, pending -> !pending.outlivesAck())
-                : take(sequence);
+                : reply.getBody() instanceof Committed
+                        ? take(pending -> pending.sequence() <= sequence, Pending::isBarrier)
+                        : take(sequence);
         done.forEach(pending -> pending.verdict().complete(reply.getBody()));
     }
 

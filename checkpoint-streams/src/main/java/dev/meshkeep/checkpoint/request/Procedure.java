@@ -1,5 +1,7 @@
 package dev.meshkeep.checkpoint.request;
 
+import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.schemas.event.Refused;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -46,6 +48,14 @@ public sealed interface Procedure<T> {
         return ask(IntStream.range(0, partitions)
                 .mapToObj(partition -> Ask.of(partition, body))
                 .toList());
+    }
+
+    /** The answers to requests that are refused only once their sender is fenced. */
+    static List<Object> accepted(List<Object> answers) {
+        for (Object answer : answers) {
+            if (answer instanceof Refused refused) throw new UnavailableException(refused.getDetail());
+        }
+        return answers;
     }
 
     static <T> Procedure<T> after(Duration delay, Supplier<Procedure<T>> next) {

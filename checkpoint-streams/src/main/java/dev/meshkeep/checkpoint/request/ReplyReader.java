@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.request;
 
+import dev.meshkeep.schemas.ReplyOrder;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.wire.Framing;
 import java.time.Duration;
@@ -22,6 +23,7 @@ final class ReplyReader implements AutoCloseable {
     private final List<Outstanding> outstanding;
     private final Duration timeout;
     private final Thread thread = new Thread(this::run, "meshkeep-replies");
+    private final ReplyOrder order = new ReplyOrder();
     private volatile boolean open = true;
 
     /** Returns once the consumer stands at the end of the partition, so that it misses no reply. */
@@ -71,7 +73,10 @@ final class ReplyReader implements AutoCloseable {
     private void deliver(ConsumerRecord<byte[], byte[]> record) {
         if (Arrays.equals(record.key(), receiver)) {
             Reply reply = framing.decode(record.value());
-            outstanding.get(reply.getPartition()).accept(reply);
+            Outstanding waiting = outstanding.get(reply.getPartition());
+            ReplyOrder.Turn turn = order.turnOf(reply);
+            if (turn == ReplyOrder.Turn.AFTER_GAP) waiting.failSentBefore(System.nanoTime(), "Kafka lost some replies");
+            if (turn == ReplyOrder.Turn.NEXT) waiting.accept(reply);
         }
     }
 

@@ -6,14 +6,14 @@ import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.Outstanding.Pending;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
-import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Amend;
 import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.Clear;
 import dev.meshkeep.schemas.event.Cleared;
+import dev.meshkeep.schemas.event.Committed;
 import dev.meshkeep.schemas.event.Edit;
-import dev.meshkeep.schemas.event.Fence;
 import dev.meshkeep.schemas.event.Patch;
+import dev.meshkeep.schemas.event.Ping;
 import dev.meshkeep.schemas.event.Quarantined;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Request;
@@ -24,7 +24,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -36,7 +39,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 
 /**
- * Sends requests and gives the store's committed verdicts. Safe on any thread; requests are judged in the order of
+ * Sends requests and gives the store's verdicts. Safe on any thread; requests are judged in the order of
  * the calls. A call blocks only while the send buffer is full.
  *
  * <p>Every future ends within the timeout, at worst with an {@link UnavailableException}. Futures complete on the
@@ -44,6 +47,8 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
  */
 public final class Requester implements AutoCloseable {
     public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(15);
+
+    private static final Executor AFTER_A_SECOND = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS);
 
     private final long sender = new SecureRandom().nextLong(1, Long.MAX_VALUE);
     private final Topics topics;
@@ -107,32 +112,49 @@ public final class Requester implements AutoCloseable {
 
     /** Sends a request to one partition, and gives the reply's body, which is an Ack if there is no other. */
     public CompletableFuture<Object> ask(int partition, Object body) {
-        return send(partition, Topics.PARTITION_KEY, body, true);
+        CompletableFuture<Object> answer = send(partition, Topics.PARTITION_KEY, body, true);
+        if (body instanceof Barrier) repeatBarrierUntil(answer, partition);
+        return answer;
     }
 
-    /** Completes once everything that was in the log at the call has a committed verdict. */
+    /** An instance may die between a commit and its notice. The notice of a later barrier does as well. */
+    private void repeatBarrierUntil(CompletableFuture<?> answer, int partition) {
+        AFTER_A_SECOND.execute(() -> {
+            if (answer.isDone()) return;
+            var unused = appendUnawaited(partition, new Barrier(), true);
+            repeatBarrierUntil(answer, partition);
+        });
+    }
+
+    /** Completes once everything that was in the log at the call is judged and committed, so that readers see it. */
     public CompletableFuture<Void> barrier() {
-        return tellAll(new Barrier());
+        return onEachPartition(
+                partition -> ask(partition, new Barrier()).thenApply(answer -> expect(Committed.class, answer)));
+    }
+
+    /** Completes once every partition has the request in its log, whether or not a store runs. */
+    public CompletableFuture<Void> appendToAll(Object body) {
+        return onEachPartition(partition -> appendUnawaited(partition, body, false));
     }
 
     /** Appends a barrier that asks for no ack, and gives its offset, for a reader that watches the store itself. */
     public CompletableFuture<Long> appendBarrier(int partition) {
-        return appendSilentBarrier(partition).thenApply(RecordMetadata::offset);
+        return appendUnawaited(partition, new Barrier(), false).thenApply(RecordMetadata::offset);
     }
 
     /** The time by the broker's clock, with which versions are dated. */
     public CompletableFuture<Long> logTime() {
-        return appendSilentBarrier(0).thenApply(RecordMetadata::timestamp);
+        return appendUnawaited(0, new Ping(), false).thenApply(RecordMetadata::timestamp);
     }
 
-    private synchronized CompletableFuture<RecordMetadata> appendSilentBarrier(int partition) {
-        return append(
-                partition, Topics.PARTITION_KEY, new Request(sender, ++lastSequence, false, false, new Barrier()));
+    private synchronized CompletableFuture<RecordMetadata> appendUnawaited(
+            int partition, Object body, boolean wantsAck) {
+        return append(partition, Topics.PARTITION_KEY, new Request(sender, ++lastSequence, wantsAck, false, body));
     }
 
-    /** Completes once every partition has committed the end of an incarnation. It can be repeated. */
-    public CompletableFuture<Void> fence(long incarnation) {
-        return tellAll(new Fence(incarnation));
+    /** Returns once an incarnation has ended on every partition. It can be repeated. */
+    public void fence(long incarnation) {
+        Procedures.run(Fencing.of(incarnation, partitions()), this);
     }
 
     /** Deletes every record that nobody holds, page by page, and gives their number. */
@@ -155,7 +177,7 @@ public final class Requester implements AutoCloseable {
             verdicts.add(send(partition, edit.getKey(), edit.getValue(), false));
         }
         for (int partition = 0; partition < touched.length; partition++) {
-            if (touched[partition]) verdicts.add(ask(partition, new Barrier()));
+            if (touched[partition]) verdicts.add(ask(partition, new Ping()));
         }
         return CompletableFuture.allOf(verdicts.toArray(CompletableFuture[]::new))
                 .thenApply(done -> IntStream.range(0, edits.size())
@@ -188,15 +210,17 @@ public final class Requester implements AutoCloseable {
         });
     }
 
-    private CompletableFuture<Void> tellAll(Object body) {
-        return CompletableFuture.allOf(IntStream.range(0, partitions())
-                .mapToObj(partition -> ask(partition, body).thenApply(answer -> expect(Ack.class, answer)))
-                .toArray(CompletableFuture[]::new));
+    private CompletableFuture<Void> onEachPartition(IntFunction<CompletableFuture<?>> work) {
+        return CompletableFuture.allOf(
+                IntStream.range(0, partitions()).mapToObj(work).toArray(CompletableFuture[]::new));
     }
 
-    /** Whether a request waits for a worker, so that its verdict may follow its ack. */
+    /** Whether a request waits for a worker or a commit, so that its answer may follow its ack. */
     public static boolean outlivesAck(Object body) {
-        return body instanceof Patch || body instanceof Amend || (body instanceof Edit edit && edit.getForce());
+        return body instanceof Barrier
+                || body instanceof Patch
+                || body instanceof Amend
+                || (body instanceof Edit edit && edit.getForce());
     }
 
     /** Holds the lock through the send, since an ack covers every lower sequence number. */
@@ -204,7 +228,7 @@ public final class Requester implements AutoCloseable {
         long sequence = ++lastSequence;
         Outstanding waiting = outstanding.get(partition);
         CompletableFuture<Object> verdict = new CompletableFuture<>();
-        waiting.add(new Pending(sequence, System.nanoTime(), outlivesAck(body), verdict));
+        waiting.add(new Pending(sequence, System.nanoTime(), outlivesAck(body), body instanceof Barrier, verdict));
         var unused = append(partition, key, new Request(sender, sequence, wantsAck, false, body))
                 .whenComplete((landed, failure) -> {
                     if (failure != null) waiting.fail(sequence, failure);

@@ -62,6 +62,31 @@ final class HolderWrites {
         return true;
     }
 
+    /**
+     * Readies a key for the part of a dead worker, whose create may have been lost. Gives the part's body as it is to be
+     * applied, or null if there is nothing to apply it to.
+     */
+    @Nullable
+    Object standingAlone(Write write) {
+        Object body = write.request().getBody();
+        Header stored = ledger.header(write.key());
+        if (stored != null && !stored.deleted()) return body;
+        if (body instanceof Save save)
+            return new Save(save.getEpoch(), true, false, save.getReason(), save.getTransaction(), save.getEntity());
+        if (body instanceof HandOver handOver)
+            return handOver.getEpoch() == 0 || create(write, handOver.getEpoch(), handOver.getEntity()) ? body : null;
+        if (body instanceof Release release)
+            return release.getEntity() != null && create(write, release.getEpoch(), release.getEntity()) ? body : null;
+        return body instanceof Delete ? null : body;
+    }
+
+    private boolean create(Write before, long epoch, Entity entity) {
+        Save create = new Save(epoch, true, false, "", null, entity);
+        Request lost =
+                new Request(before.request().getSender(), before.request().getSequence() - 1, false, false, create);
+        return save(new Write(before.key(), lost, before.worker(), before.atMs()), create);
+    }
+
     void delete(Write write, Delete delete) {
         Header old = held(write, delete.getEpoch());
         if (old == null) return;

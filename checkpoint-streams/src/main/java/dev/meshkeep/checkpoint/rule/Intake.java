@@ -2,6 +2,7 @@ package dev.meshkeep.checkpoint.rule;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Amend;
@@ -16,14 +17,22 @@ import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.Finish;
+import dev.meshkeep.schemas.event.Freeze;
 import dev.meshkeep.schemas.event.HandOver;
 import dev.meshkeep.schemas.event.Hello;
+import dev.meshkeep.schemas.event.Intent;
+import dev.meshkeep.schemas.event.IntentsDone;
 import dev.meshkeep.schemas.event.LeadRollback;
+import dev.meshkeep.schemas.event.ListIntents;
+import dev.meshkeep.schemas.event.Part;
 import dev.meshkeep.schemas.event.Patch;
 import dev.meshkeep.schemas.event.Pause;
+import dev.meshkeep.schemas.event.Ping;
 import dev.meshkeep.schemas.event.Release;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Resume;
+import dev.meshkeep.schemas.event.RuleSettings;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Saves;
 import dev.meshkeep.schemas.event.Transaction;
@@ -33,16 +42,30 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps from the rule what it could not store, or would store twice. Any producer can write to the topic. */
-public record Intake(int partition, int partitions, int maxStateBytes) {
+record Intake(int partition, int partitions, int maxStateBytes) {
+    /** The topic bounds the parts of an atomic batch. A limit that has just been lowered must not refuse some of them. */
+    private Intake forParts() {
+        return new Intake(partition, partitions, Integer.MAX_VALUE);
+    }
 
     /**
      * Checks a decoded request and returns its key.
      *
      * @throws IllegalArgumentException with the cause, if the request belongs in quarantine
      */
-    public String keyOf(byte @Nullable [] rawKey, Request request) {
+    String keyOf(byte @Nullable [] rawKey, Request request) {
         require(request.getSender() != 0, "the sender is 0");
         require(!(request.getBody() instanceof Saves), "the pack of saves is empty");
+        if (request.getBody() instanceof Finish finish) {
+            Limits.checkText("worker id", finish.getWorker());
+            for (Part part : finish.getParts()) {
+                require(AtomicParts.standsAlone(part.getBody()), "a part has only a pose");
+                keyOf(
+                        part.getKey().getBytes(UTF_8),
+                        new Request(finish.getIncarnation(), part.getSequence(), false, true, part.getBody()));
+            }
+            return Topics.PARTITION_KEY;
+        }
         if (isForPartition(request.getBody())) return Topics.PARTITION_KEY;
         if (rawKey == null) throw new IllegalArgumentException("the key is null");
         String key = Limits.checkKey("key", new String(rawKey, UTF_8));
@@ -52,7 +75,7 @@ public record Intake(int partition, int partitions, int maxStateBytes) {
             throw new IllegalArgumentException("the key %s belongs on partition %d, not %d; use the murmur2 partitioner"
                     .formatted(key, home, partition));
         }
-        checkWrite(key, request.getBody());
+        (request.getTransactional() ? forParts() : this).checkWrite(key, request.getBody());
         return key;
     }
 
@@ -127,8 +150,18 @@ public record Intake(int partition, int partitions, int maxStateBytes) {
         } else if (body instanceof Clear clear) {
             Limits.checkText("cursor", clear.getAfter());
             Limits.checkText("name of the saver", clear.getSavedBy());
+        } else if (body instanceof Intent intent) {
+            require(!intent.getParts().isEmpty(), "the intent is empty");
+        } else if (body instanceof RuleSettings settings) {
+            require(
+                    settings.getMaxStateBytes() > 0 && settings.getTombstoneLifetimeMs() > 0,
+                    "a setting is not positive");
         } else {
             return body instanceof Fence
+                    || body instanceof Freeze
+                    || body instanceof IntentsDone
+                    || body instanceof ListIntents
+                    || body instanceof Ping
                     || body instanceof Barrier
                     || body instanceof LeadRollback
                     || body instanceof DecideRollback

@@ -30,13 +30,19 @@ final class Ownership {
     private final Tombstones tombstones;
     private final Pauses pauses;
 
-    Ownership(Ledger ledger, Senders senders, Replies replies, PlaceClaims places, KeyQueues queues) {
+    Ownership(
+            Ledger ledger,
+            Senders senders,
+            Replies replies,
+            PlaceClaims places,
+            KeyQueues queues,
+            Tombstones tombstones) {
         this.ledger = ledger;
         this.senders = senders;
         this.replies = replies;
         this.places = places;
         this.queues = queues;
-        this.tombstones = new Tombstones(ledger);
+        this.tombstones = tombstones;
         this.pauses = new Pauses(ledger);
     }
 

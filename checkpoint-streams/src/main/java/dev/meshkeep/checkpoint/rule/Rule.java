@@ -14,25 +14,38 @@ import dev.meshkeep.schemas.event.Claim;
 import dev.meshkeep.schemas.event.ClaimKey;
 import dev.meshkeep.schemas.event.Clear;
 import dev.meshkeep.schemas.event.Cleared;
+import dev.meshkeep.schemas.event.Committed;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.Counted;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.Finish;
+import dev.meshkeep.schemas.event.Freeze;
 import dev.meshkeep.schemas.event.HandOver;
 import dev.meshkeep.schemas.event.Hello;
+import dev.meshkeep.schemas.event.Intent;
+import dev.meshkeep.schemas.event.IntentsDone;
+import dev.meshkeep.schemas.event.ListIntents;
+import dev.meshkeep.schemas.event.OpenIntents;
+import dev.meshkeep.schemas.event.Part;
 import dev.meshkeep.schemas.event.Patch;
 import dev.meshkeep.schemas.event.Peek;
 import dev.meshkeep.schemas.event.Peeked;
+import dev.meshkeep.schemas.event.Ping;
 import dev.meshkeep.schemas.event.Refusal;
+import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Release;
 import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.RuleSettings;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.SenderRow;
 import dev.meshkeep.schemas.event.Unclaim;
 import dev.meshkeep.schemas.event.Waiter;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +56,11 @@ import org.jspecify.annotations.Nullable;
 public final class Rule {
     private static final int KEYS_PER_PAGE = 4_096;
 
+    private final int partition;
+    private final int partitions;
     private final Ledger ledger;
+    private final Settings settings;
+    private final Intents intents;
     private final Replies replies;
     private final Senders senders;
     private final PlaceClaims places;
@@ -52,36 +69,64 @@ public final class Rule {
     private final PatchRelay patches;
     private final RollbackRule rollbacks;
 
-    public Rule(int partition, Ledger ledger, ReplySink sink) {
+    /** The barriers whose senders wait for the next commit. */
+    private final List<Request> barriers = new ArrayList<>();
+
+    public Rule(int partition, int partitions, Ledger ledger, ReplySink sink) {
         KeyQueues queues = new KeyQueues(ledger);
+        this.partition = partition;
+        this.partitions = partitions;
         this.ledger = ledger;
-        this.replies = new Replies(partition, sink);
+        this.settings = new Settings(ledger);
+        this.intents = new Intents(ledger);
         this.senders = new Senders(ledger);
+        this.replies = new Replies(partition, ledger, senders, sink);
         this.places = new PlaceClaims(ledger, senders, replies);
-        this.ownership = new Ownership(ledger, senders, replies, places, queues);
+        this.ownership = new Ownership(ledger, senders, replies, places, queues, new Tombstones(ledger, settings));
         this.writes = new HolderWrites(ledger, senders, replies, queues, ownership);
         this.patches = new PatchRelay(ledger, senders, replies, writes);
         this.rollbacks = new RollbackRule(ledger, replies, ownership);
     }
 
     /**
-     * Applies a request that passed {@link Intake}.
+     * Judges the next request of the log. If it is none that could ever be applied, this gives the cause, for the quarantine.
      *
      * @param logTimeMs the time that the broker gave the request
      */
-    public void apply(String key, Request request, long logTimeMs) {
-        // An ack covers everything before it, so a fenced worker gets none, whatever it sends.
-        if (!senders.isAlive(request.getSender())) {
-            replies.refuse(request, key, Refusal.FENCED, "the sender was declared dead");
-        } else if (fromAnyone(key, request, logTimeMs) || fromWorker(key, request, logTimeMs)) {
+    public Optional<String> judge(byte @Nullable [] rawKey, Request request, long logTimeMs) {
+        String key;
+        try {
+            key = new Intake(partition, partitions, settings.maxStateBytes()).keyOf(rawKey, request);
+        } catch (IllegalArgumentException e) {
+            String cause = String.valueOf(e.getMessage());
+            if (admits(request, "")) {
+                replies.refuse(request, "", Refusal.INVALID, cause);
+                acknowledge(request);
+            }
+            return Optional.of(cause);
+        }
+        apply(key, request, logTimeMs);
+        return Optional.empty();
+    }
+
+    /** Applies a request that passed {@link Intake}. */
+    void apply(String key, Request request, long logTimeMs) {
+        if (admits(request, key) && (fromAnyone(key, request, logTimeMs) || fromWorker(key, request, logTimeMs))) {
             acknowledge(request);
         }
     }
 
-    /** Tells the sender of a request that did not pass {@link Intake}. */
-    public void reject(Request request, String cause) {
-        replies.refuse(request, "", Refusal.INVALID, cause);
-        acknowledge(request);
+    /** Everything that was judged is committed. */
+    public void committed() {
+        barriers.forEach(barrier -> replies.answerUnnumbered(barrier, new Committed()));
+        barriers.clear();
+    }
+
+    /** An ack covers everything before it, so a fenced worker gets none, whatever it sends. */
+    private boolean admits(Request request, String key) {
+        if (senders.mayAsk(request.getSender())) return true;
+        replies.answerUnnumbered(request, new Refused(key, Refusal.FENCED, "the sender was declared dead"));
+        return false;
     }
 
     /** Whether an incarnation that a record names still holds it. */
@@ -115,11 +160,25 @@ public final class Rule {
                     nowMs);
         } else if (body instanceof Patch patch) {
             patches.forward(key, request, patch);
+        } else if (body instanceof Freeze freeze) {
+            String worker = senders.freeze(freeze.getIncarnation());
+            intents.dropIncomplete(freeze.getIncarnation());
+            replies.answer(request, intents.page(freeze.getIncarnation(), worker, freeze.getFrom()));
+        } else if (body instanceof ListIntents) {
+            replies.answer(request, new OpenIntents(intents.open()));
+        } else if (body instanceof Finish finish) {
+            finish(finish, nowMs);
         } else if (body instanceof Fence fence) {
             senders.fence(fence.getIncarnation());
             ownership.afterFence(fence.getIncarnation(), nowMs);
             places.afterFence(fence.getIncarnation());
             patches.afterFence(fence.getIncarnation());
+            intents.afterFence(fence.getIncarnation());
+            replies.afterFence(fence.getIncarnation());
+        } else if (body instanceof RuleSettings next) {
+            settings.change(next);
+        } else if (body instanceof Barrier) {
+            if (request.getWantsAck()) barriers.add(request);
         } else if (body instanceof Peek) {
             replies.answer(request, new Peeked(peek(key)));
         } else if (body instanceof Census census) {
@@ -127,7 +186,7 @@ public final class Rule {
         } else if (body instanceof Clear clear) {
             replies.answer(request, clear(clear, nowMs));
         } else {
-            return body instanceof Barrier || rollbacks.apply(key, request, nowMs);
+            return body instanceof Ping || rollbacks.apply(key, request, nowMs);
         }
         return true;
     }
@@ -139,22 +198,17 @@ public final class Rule {
         if (body instanceof Hello hello) senders.meet(sender, hello.getWorker());
         SenderRow row = senders.find(sender);
         if (row == null) {
-            replies.refuse(request, key, Refusal.UNKNOWN_SENDER, "this world has never met the sender");
+            // It may have counted the replies of another world.
+            replies.answerUnnumbered(
+                    request, new Refused(key, Refusal.UNKNOWN_SENDER, "this world has never met the sender"));
             return false;
         }
-        if (request.getTransactional() && !senders.advance(sender, row, request.getSequence())) return true;
-
-        Write write = new Write(key, request, row.getWorker(), nowMs);
-        if (body instanceof Save save) {
-            writes.save(write, save);
-        } else if (body instanceof Delete delete) {
-            writes.delete(write, delete);
-        } else if (body instanceof HandOver handOver) {
-            writes.handOver(write, handOver);
-        } else if (body instanceof Release release) {
-            writes.release(write, release);
-        } else if (body instanceof AnswerPatch answer) {
-            patches.answer(write, answer);
+        if (request.getTransactional() && !senders.advance(sender, request.getSequence())) return true;
+        if (write(new Write(key, request, row.getWorker(), nowMs), body)) return true;
+        if (body instanceof Intent intent) {
+            intents.add(sender, intent);
+        } else if (body instanceof IntentsDone done) {
+            intents.dropThrough(sender, done.getThrough());
         } else if (body instanceof Claim claim) {
             replies.answer(request, places.page(sender, claim));
         } else if (body instanceof Unclaim unclaim) {
@@ -165,6 +219,36 @@ public final class Rule {
             ownership.withdraw(key, sender, nowMs);
         }
         return true;
+    }
+
+    /** Applies a holder's write, and says whether it was one. */
+    private boolean write(Write write, Object body) {
+        if (body instanceof Save save) {
+            writes.save(write, save);
+        } else if (body instanceof Delete delete) {
+            writes.delete(write, delete);
+        } else if (body instanceof HandOver handOver) {
+            writes.handOver(write, handOver);
+        } else if (body instanceof Release release) {
+            writes.release(write, release);
+        } else if (body instanceof AnswerPatch answer) {
+            patches.answer(write, answer);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void finish(Finish finish, long nowMs) {
+        long incarnation = finish.getIncarnation();
+        if (!senders.isAlive(incarnation) || senders.mayAsk(incarnation)) return;
+        for (Part part : finish.getParts()) {
+            if (!senders.advance(incarnation, part.getSequence())) continue;
+            Request request = new Request(incarnation, part.getSequence(), false, true, part.getBody());
+            Write write = new Write(part.getKey(), request, finish.getWorker(), nowMs);
+            Object body = writes.standingAlone(write);
+            if (body != null) write(write, body);
+        }
     }
 
     private @Nullable EntityRecord peek(String key) {

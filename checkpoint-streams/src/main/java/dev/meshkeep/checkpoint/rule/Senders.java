@@ -1,10 +1,13 @@
 package dev.meshkeep.checkpoint.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.SenderRow;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,11 @@ final class Senders {
 
     private long lastAsked;
     private @Nullable SenderRow lastFound;
+
+    /** Every part of an atomic batch rewrites its sender's row. */
+    private long lastPut;
+
+    private String lastPutName = name(0);
 
     Senders(Ledger ledger) {
         this.ledger = ledger;
@@ -49,29 +57,47 @@ final class Senders {
         return row == null || !row.getFenced();
     }
 
+    /** Whether its requests are taken. One that is frozen is still alive. */
+    boolean mayAsk(long sender) {
+        SenderRow row = find(sender);
+        return sender != 0 && (row == null || !(row.getFrozen() || row.getFenced()));
+    }
+
     void meet(long incarnation, String worker) {
-        if (find(incarnation) == null) put(incarnation, new SenderRow(worker, false, 0L));
+        if (find(incarnation) == null) put(incarnation, new SenderRow(worker, false, 0L, false));
+    }
+
+    /** Gives its worker's id, if it has said hello. */
+    String freeze(long incarnation) {
+        SenderRow row = Objects.requireNonNullElse(find(incarnation), new SenderRow("", false, 0L, false));
+        if (mayAsk(incarnation))
+            put(incarnation, new SenderRow(row.getWorker(), false, row.getLastTransactional(), true));
+        return row.getWorker();
     }
 
     void fence(long incarnation) {
-        if (isAlive(incarnation)) put(incarnation, new SenderRow("", true, 0L));
+        if (isAlive(incarnation)) put(incarnation, new SenderRow("", true, 0L, false));
     }
 
-    /** Notes a transactional request, and says whether it is the first copy. */
-    boolean advance(long incarnation, SenderRow row, long sequence) {
+    /** Notes a request that may be part of an intent, and says whether it is the first copy. */
+    boolean advance(long incarnation, long sequence) {
+        SenderRow row = requireNonNull(find(incarnation));
         if (sequence <= row.getLastTransactional()) return false;
-        put(incarnation, new SenderRow(row.getWorker(), false, sequence));
+        put(incarnation, new SenderRow(row.getWorker(), false, sequence, row.getFrozen()));
         return true;
     }
 
     private void put(long incarnation, SenderRow row) {
-        ledger.putRow(name(incarnation), new ControlRow(remember(incarnation, row)));
+        if (incarnation != lastPut) lastPutName = name(incarnation);
+        lastPut = incarnation;
+        ledger.putRow(lastPutName, new ControlRow(remember(incarnation, row)));
     }
 
     private SenderRow remember(long incarnation, SenderRow row) {
         if (remembered.size() >= MAX_REMEMBERED) remembered.clear();
         remembered.put(incarnation, row);
-        lastFound = null;
+        lastAsked = incarnation;
+        lastFound = row;
         return row;
     }
 

@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Expires tombstones after one to three days of log time, without letting an epoch fall. Deletes pay for the work, so it
+ * Expires tombstones after one to three lifetimes in log time, without letting an epoch fall. Deletes pay for the work, so it
  * needs no timer and keeps pace with them.
  */
 final class Tombstones {
@@ -17,15 +17,15 @@ final class Tombstones {
     /** A longer gap between two deletes may be a leap of the broker's clock, and counts only for this much. */
     private static final long LONGEST_GAP_MS = HOUR_MS;
 
-    /** A day, and two gaps that did not really pass. */
-    private static final long WAIT_MS = 24 * HOUR_MS + 2 * LONGEST_GAP_MS;
-
     private static final long STEP_EVERY_MS = 100;
     private static final int WORK_PER_STEP = 2_000;
 
     private final Ledger ledger;
 
-    Tombstones(Ledger ledger) {
+    private final Settings settings;
+
+    Tombstones(Ledger ledger, Settings settings) {
+        this.settings = settings;
         this.ledger = ledger;
     }
 
@@ -64,11 +64,12 @@ final class Tombstones {
         ledger.putRow(ROW, new ControlRow(state));
     }
 
-    private static void advance(ExpiryRow state, long nowMs) {
+    private void advance(ExpiryRow state, long nowMs) {
         long nowHour = nowMs / HOUR_MS;
         state.setWaitedMs(state.getWaitedMs() + Math.max(0, Math.min(LONGEST_GAP_MS, nowMs - state.getSweptAt())));
         state.setSweptAt(nowMs);
-        if (state.getWaitedMs() >= WAIT_MS) {
+        // Two of the gaps may not really have passed.
+        if (state.getWaitedMs() >= settings.tombstoneLifetimeMs() + 2 * LONGEST_GAP_MS) {
             state.setDueHour(state.getNextDueHour());
             state.setNextDueHour(nowHour);
             state.setWaitedMs(0);

@@ -18,16 +18,19 @@ import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
 import org.apache.kafka.streams.query.Position;
+import org.apache.kafka.streams.state.internals.CacheFlushListener;
+import org.apache.kafka.streams.state.internals.CachedStateStore;
 import org.jspecify.annotations.Nullable;
 
 /** A partition's store as Kafka Streams sees it. Streams gives a store one changelog, so each partition has two. */
-final class ChangelogStore implements StateStore {
+final class ChangelogStore implements StateStore, CachedStateStore<byte[], byte[]> {
     private final Changelog changelog;
     private final OpenStores stores;
     private final Position position = Position.emptyPosition();
     private @Nullable InternalProcessorContext<?, ?> context;
     private @Nullable PartitionStore store;
     private @Nullable StreamTransaction transaction;
+    private Runnable beforeCommit = () -> {};
     private Runnable afterCommit = () -> {};
 
     ChangelogStore(Changelog changelog, OpenStores stores) {
@@ -57,8 +60,24 @@ final class ChangelogStore implements StateStore {
         return Objects.requireNonNull(store, "the store is closed");
     }
 
-    void afterCommit(Runnable action) {
-        afterCommit = action;
+    /** The first may still write, and keeps the transaction from committing if it throws. */
+    void aroundCommit(Runnable before, Runnable after) {
+        beforeCommit = before;
+        afterCommit = after;
+    }
+
+    /** The one call that Streams makes to a store before it commits. */
+    @Override
+    public void flushCache() {
+        beforeCommit.run();
+    }
+
+    @Override
+    public void clearCache() {}
+
+    @Override
+    public boolean setFlushListener(CacheFlushListener<byte[], byte[]> listener, boolean sendOldValues) {
+        return false;
     }
 
     /** Call it before each request. The store then commits only if the thread's open transaction does. */
@@ -134,7 +153,7 @@ final class ChangelogStore implements StateStore {
         if (store == null) return;
         store = null;
         transaction = null;
-        afterCommit = () -> {};
+        aroundCommit(() -> {}, () -> {});
         stores.release(Objects.requireNonNull(context).taskId().partition());
     }
 }

@@ -8,19 +8,13 @@ import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when a transaction commits. Every verdict waits for the commit, and every commit costs several round trips
- * and fsyncs. So a quiet mesh commits at once, a busy one every 15 ms, and a flooded one less often.
+ * Brings a commit forward for a reader's barrier. No verdict waits for a commit, but nothing is judged during one, so otherwise
+ * they are rare.
  */
 final class CommitPacer {
     static final Duration TICK = Duration.ofMillis(2);
-    static final long LONGEST_MS = 200;
-
-    private static final long SHORTEST_MS = 15;
-    /** For requests that someone is blocked on, such as a fence, a claim or a reader's barrier. */
-    private static final long URGENT_MS = 4;
-    /** A transaction may take a millisecond for each so many requests a second. */
-    private static final long RATE_PER_MS = 750;
-
+    static final long INTERVAL_MS = 500;
+    private static final long SHORTEST_MS = 4;
     private static final long BEHIND_MS = 60;
 
     /** A thread that has met no request for this long has none waiting. */
@@ -31,26 +25,18 @@ final class CommitPacer {
 
     private final AtomicLong lastRequestNanos = LAST_REQUEST_NANOS.get();
     private final ProcessorContext<?, ?> context;
-    private final int partitions;
     private @Nullable Cancellable ticking;
-    private long lastCommitMs = nowMs() - LONGEST_MS;
-    private long openedMs;
-    private long intervalMs = SHORTEST_MS;
-    private long requests;
-    private boolean urgent;
+    private long beganMs;
+    private long endedMs = nowMs() - INTERVAL_MS;
+    private long tookMs;
 
-    CommitPacer(ProcessorContext<?, ?> context, int partitions) {
+    CommitPacer(ProcessorContext<?, ?> context) {
         this.context = context;
-        this.partitions = partitions;
     }
 
-    void onRequest(boolean isUrgent) {
-        requests++;
-        urgent |= isUrgent;
+    void onBarrier() {
         // A punctuation itself makes work to commit, so an idle task must have none.
-        if (ticking != null) return;
-        ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, wallMs -> tick(nowMs()));
-        openedMs = nowMs();
+        if (ticking == null) ticking = context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, wallMs -> tick());
     }
 
     /** A record from the log has been dealt with, which for a page of a claim takes milliseconds. */
@@ -58,34 +44,26 @@ final class CommitPacer {
         lastRequestNanos.setPlain(System.nanoTime());
     }
 
-    private void tick(long nowMs) {
-        long dueMs = urgent ? intervalMs * URGENT_MS / SHORTEST_MS : intervalMs;
+    /** With a backlog, readers get no more of the thread's time than is left to the writers. */
+    private void tick() {
         boolean isBehind = System.nanoTime() - lastRequestNanos.getPlain() < CAUGHT_UP_NANOS;
-        if (isBehind ? hasWorkedEnough(nowMs) : nowMs - lastCommitMs >= dueMs) context.commit();
+        if (nowMs() - endedMs >= (isBehind ? Math.max(BEHIND_MS, tookMs) : SHORTEST_MS)) context.commit();
     }
 
-    /**
-     * Nothing is judged during a commit, and on a replicated cluster one can outlast any interval. So with a backlog,
-     * only the time since judging began again counts, and it must match the time that was lost.
-     */
-    private boolean hasWorkedEnough(long nowMs) {
-        long lostMs = Math.min(LONGEST_MS, openedMs - lastCommitMs);
-        return nowMs - openedMs >= Math.max(Math.max(intervalMs, BEHIND_MS), lostMs);
+    void beforeCommit() {
+        beganMs = nowMs();
+    }
+
+    void afterCommit() {
+        if (beganMs == 0) return;
+        endedMs = nowMs();
+        tookMs = endedMs - beganMs;
+        beganMs = 0;
+        if (ticking != null) ticking.cancel();
+        ticking = null;
     }
 
     private static long nowMs() {
         return System.nanoTime() / 1_000_000;
-    }
-
-    void onCommit() {
-        if (ticking == null) return;
-        long nowMs = nowMs();
-        long ratePerSecond = requests * partitions * 1_000 / Math.max(intervalMs, nowMs - lastCommitMs);
-        intervalMs = Math.max(SHORTEST_MS, Math.min(LONGEST_MS, ratePerSecond / RATE_PER_MS));
-        lastCommitMs = nowMs;
-        requests = 0;
-        urgent = false;
-        ticking.cancel();
-        ticking = null;
     }
 }

@@ -78,7 +78,7 @@ final class InputLog implements Changelog.Origin {
         }
     }
 
-    /** How many requests to these partitions have no committed verdict. */
+    /** How many requests to these partitions are not committed. */
     long lag(Map<TopicPartition, Long> committed, Set<Integer> wanted) {
         Map<TopicPartition, Long> ends = offsets(OffsetSpec.latest());
         return committed.entrySet().stream()
@@ -111,8 +111,9 @@ final class InputLog implements Changelog.Origin {
         String gap = "offsets %d to %d of partition %d of %s were deleted before the store committed them"
                 .formatted(next, start - 1, partition.partition(), partition.topic());
         if (!skipLostInput) {
-            throw new LogException(gap + ". The saves among them are lost, though none was acknowledged. To go on "
-                    + "without them, stop every worker and start once with --skip-lost-input");
+            throw new LogException(
+                    gap + ". The saves among them are lost, and the first may have been acknowledged. To go on "
+                            + "without them, stop every worker and start once with --skip-lost-input");
         }
         LOG.warn("Skipping lost input: {}", gap);
     }

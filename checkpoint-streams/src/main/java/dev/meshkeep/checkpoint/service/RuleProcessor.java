@@ -4,25 +4,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.query.LocalPartitions;
 import dev.meshkeep.checkpoint.request.Quarantine;
-import dev.meshkeep.checkpoint.rule.Intake;
 import dev.meshkeep.checkpoint.rule.Rule;
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.CommittedView;
+import dev.meshkeep.checkpoint.store.LoggedLedger;
 import dev.meshkeep.schemas.Packer;
 import dev.meshkeep.schemas.Topics;
-import dev.meshkeep.schemas.event.Delete;
-import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Quarantined;
 import dev.meshkeep.schemas.event.Refused;
-import dev.meshkeep.schemas.event.Release;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
-import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Saves;
 import dev.meshkeep.schemas.wire.UndecodableException;
 import dev.meshkeep.schemas.wire.Wire;
 import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.AutoOffsetReset;
@@ -43,6 +42,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             Wire wire,
             int partitions,
             StoreSettings settings,
+            Producer<byte[], byte[]> replies,
             LocalPartitions local,
             VerdictProbe probe,
             StoreCounters total) {}
@@ -50,7 +50,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private static final Logger LOG = LoggerFactory.getLogger(RuleProcessor.class);
     private static final String REQUESTS = "requests";
     private static final String RULE = "rule";
-    private static final String REPLIES = "replies";
+
     private static final String QUARANTINE = "quarantine";
 
     private final Shared shared;
@@ -75,7 +75,6 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
                 .addProcessor(RULE, () -> new RuleProcessor(shared), REQUESTS)
                 .addStateStore(stores.builder(Changelog.ENTITIES), RULE)
                 .addStateStore(stores.builder(Changelog.CONTROL), RULE)
-                .addSink(REPLIES, shared.topics().replies(), out, out, RULE)
                 .addSink(QUARANTINE, shared.topics().quarantine(), out, out, RULE);
     }
 
@@ -101,7 +100,8 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         private final ChangelogStore entities;
         private final ChangelogStore control;
         private final CommittedView view;
-        private final Intake intake;
+        private final LoggedLedger ledger;
+        private final ReplyWriter replies;
         private final Rule rule;
         private final CommitPacer pacer;
         private final StoreCounters uncommitted = new StoreCounters();
@@ -114,12 +114,12 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             entities = context.getStateStore(ChangelogStore.nameOf(Changelog.ENTITIES));
             control = context.getStateStore(ChangelogStore.nameOf(Changelog.CONTROL));
             view = entities.store().view();
-            intake =
-                    new Intake(partition, shared.partitions(), shared.settings().maxStateBytes());
-            rule = new Rule(
-                    partition, entities.store().ledger(shared.settings().alwaysWhole(), this::append), this::reply);
-            pacer = new CommitPacer(context, shared.partitions());
-            entities.afterCommit(this::committed);
+            ledger = entities.store().ledger(shared.settings().alwaysWhole(), this::append);
+            replies = new ReplyWriter(
+                    shared.replies(), shared.topics().replies(), shared.wire().replies());
+            rule = new Rule(partition, shared.partitions(), ledger, this::reply);
+            pacer = new CommitPacer(context);
+            entities.aroundCommit(this::beforeCommit, this::committed);
             shared.local().activate(partition, view);
             shared.probe().watch(partition);
         }
@@ -130,10 +130,8 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             offset = context.recordMetadata().orElseThrow().offset();
             logTimeMs = record.timestamp();
             Request request = decode(record);
-            if (request == null) {
-                pacer.onRequest(false);
-            } else if (request.getBody() instanceof Saves pack
-                    && !pack.getSaves().isEmpty()) {
+            if (request == null) return;
+            if (request.getBody() instanceof Saves pack && !pack.getSaves().isEmpty()) {
                 entities.store()
                         .prefetch(
                                 pack.getSaves().stream().map(KeyedSave::getKey).toArray(String[]::new));
@@ -148,17 +146,10 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
         private void judge(byte @Nullable [] rawKey, Request request) {
             uncommitted.requests().increment();
-            pacer.onRequest(isUrgent(request));
-            String key;
-            try {
-                key = intake.keyOf(rawKey, request);
-            } catch (IllegalArgumentException e) {
-                String cause = String.valueOf(e.getMessage());
-                quarantine(rawKey, shared.wire().checkpoints().encode(request), cause);
-                rule.reject(request, cause);
-                return;
-            }
-            rule.apply(key, request, logTimeMs);
+            if (request.getBody() instanceof Barrier) pacer.onBarrier();
+            Optional<String> fault = rule.judge(rawKey, request, logTimeMs);
+            if (fault.isPresent())
+                quarantine(rawKey, shared.wire().checkpoints().encode(request), fault.get());
         }
 
         /** Any other failure, such as a registry that is away, aborts the transaction, and the request is read again. */
@@ -195,19 +186,20 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
         private void reply(long receiver, Reply reply) {
             if (reply.getBody() instanceof Refused) uncommitted.refusals().increment();
-            byte[] value = shared.wire().replies().encode(reply);
-            context.forward(new Record<>(Topics.hex(receiver).getBytes(UTF_8), value, logTimeMs), REPLIES);
+            replies.send(receiver, reply);
+        }
+
+        private void beforeCommit() {
+            pacer.beforeCommit();
+            ledger.publish();
+            replies.flush();
         }
 
         private void committed() {
-            pacer.onCommit();
+            pacer.afterCommit();
             uncommitted.moveTo(shared.total());
             view.reached(offset);
+            rule.committed();
         }
-    }
-
-    private static boolean isUrgent(Request request) {
-        Object body = request.getBody();
-        return !(body instanceof Save || body instanceof Edit || body instanceof Delete || body instanceof Release);
     }
 }

@@ -3,8 +3,10 @@ package dev.meshkeep.checkpoint.service;
 import dev.meshkeep.checkpoint.query.LocalPartitions;
 import dev.meshkeep.checkpoint.query.Peers;
 import dev.meshkeep.checkpoint.query.RocksReader;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.checkpoint.rule.Settings;
 import dev.meshkeep.checkpoint.store.StoreException;
 import dev.meshkeep.checkpoint.store.StoreMemory;
 import dev.meshkeep.schemas.ClockSteps;
@@ -26,6 +28,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
@@ -54,6 +57,7 @@ public final class StoreService implements AutoCloseable {
     private final StoreCounters total = new StoreCounters();
     private final StreamsClients clients = new StreamsClients();
     private final ClockSteps clock = new ClockSteps();
+    private final Producer<byte[], byte[]> replyProducer;
     private final KafkaStreams streams;
     private final Requester requester;
     private final WorldReader reader;
@@ -79,8 +83,9 @@ public final class StoreService implements AutoCloseable {
         stores = new OpenStores(input, memory, wire);
         local = new LocalPartitions(wire.entities());
         probe = new VerdictProbe(local);
-        RuleProcessor.Shared shared =
-                new RuleProcessor.Shared(topics, wire, input.partitions(), settings, local, probe, total);
+        replyProducer = ReplyWriter.openProducer(config, input.partitions(), settings.maxStateBytes());
+        RuleProcessor.Shared shared = new RuleProcessor.Shared(
+                topics, wire, input.partitions(), settings, replyProducer, local, probe, total);
         Properties streamsSettings = StreamsSettings.of(config, settings, input.partitions(), memory);
         streams = new KafkaStreams(RuleProcessor.topology(shared, stores), streamsSettings, clients);
         streams.setUncaughtExceptionHandler(this::onFailure);
@@ -89,8 +94,9 @@ public final class StoreService implements AutoCloseable {
         });
         try {
             streams.start();
-            requester = Requester.open(config);
+            requester = openRequester(config, settings);
         } catch (RuntimeException e) {
+            replyProducer.close(Duration.ZERO);
             streams.close();
             throw e;
         }
@@ -119,6 +125,18 @@ public final class StoreService implements AutoCloseable {
             return new StoreService(config, settings, admin);
         } catch (RuntimeException e) {
             admin.close(Duration.ZERO);
+            throw e;
+        }
+    }
+
+    /** Its first requests put this instance's settings into the log. */
+    private static Requester openRequester(MeshConfig config, StoreSettings settings) {
+        Requester requester = Requester.open(config);
+        try {
+            UnavailableException.await(requester.appendToAll(Settings.of(settings.maxStateBytes())));
+            return requester;
+        } catch (RuntimeException e) {
+            requester.close();
             throw e;
         }
     }
@@ -240,9 +258,13 @@ public final class StoreService implements AutoCloseable {
         }
         chores.shutdownNow();
         requester.close();
-        if (clock.wentBack()) clients.breakWaits();
+        if (clock.wentBack()) {
+            clients.breakWaits();
+            replyProducer.close(Duration.ZERO);
+        }
         streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
                 .withTimeout(Duration.ofSeconds(20)));
+        replyProducer.close(Duration.ZERO);
         admin.close(Duration.ZERO);
         if (stores.isEmpty()) memory.close();
     }

@@ -26,7 +26,7 @@ final class StreamsSettings {
         defaults.put("statestore.uncommitted.max.bytes", memory.uncommittedBytes());
 
         // CommitPacer asks for commits sooner, and can do so only between two polls.
-        defaults.put("commit.interval.ms", CommitPacer.LONGEST_MS);
+        defaults.put("commit.interval.ms", CommitPacer.INTERVAL_MS);
         defaults.put("poll.ms", CommitPacer.TICK.toMillis());
         defaults.put("max.task.idle.ms", -1);
         defaults.put("buffered.records.per.partition", 10_000);
@@ -36,8 +36,8 @@ final class StreamsSettings {
         defaults.put("main.consumer.max.partition.fetch.bytes", 4 << 20);
         defaults.put("restore.consumer.max.poll.records", 10_000);
         defaults.put("restore.consumer.fetch.max.wait.ms", 100);
-        // A commit flushes, so lingering costs no latency.
-        defaults.put("producer.linger.ms", CommitPacer.LONGEST_MS);
+        // No verdict waits for these records, but whatever lingers until a commit makes that longer.
+        defaults.put("producer.linger.ms", 50);
         defaults.put("producer.batch.size", Math.min(2 << 20, (8 << 20) / partitions));
         defaults.put("producer.send.buffer.bytes", -1);
         defaults.put("producer.max.request.size", 2 * maxMessageBytes);

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class VerdictProbe {
     static final Duration EVERY = Duration.ofSeconds(3);
 
-    /** Longer than a dead worker's open transaction holds up a partition. */
+    /** Longer than a lost instance's open transaction holds up a partition. */
     private static final Duration PATIENCE = Duration.ofSeconds(12);
 
     private final LocalPartitions local;

@@ -1,34 +1,55 @@
 package dev.meshkeep.checkpoint.store;
 
 import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.schemas.event.ControlRow;
+import dev.meshkeep.schemas.event.Intent;
+import dev.meshkeep.schemas.event.IntentRange;
+import dev.meshkeep.schemas.event.ReplyCountRow;
+import dev.meshkeep.schemas.event.SenderRow;
 import dev.meshkeep.schemas.wire.Framing;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** One partition's control rows. They change seldom, so each goes to RocksDB with its commit. */
+/**
+ * One partition's control rows. Only a row's last value before a commit is encoded and written, so one that comes and goes in
+ * between, as an intent does, costs no I/O.
+ */
 final class ControlRows {
     private static final int HASHES = 1 << 21;
     private static final int MAX_CACHED = 4_096;
     private static final int MAX_CACHED_ROW_BYTES = 256;
+    private static final int OVERHEAD_BYTES = 200;
+
+    /** What has become of a row since the commit. */
+    private static final class Written {
+        /** No commit has it, so its removal needs no record. */
+        boolean isNew;
+
+        boolean published;
+        int heapBytes;
+
+        @Nullable
+        ControlRow row;
+
+        byte @Nullable [] encoded;
+    }
 
     private final Disk disk;
     private final Framing<ControlRow> framing;
-    private final NavigableMap<String, Optional<byte[]>> open = new TreeMap<>(Ledger.KEY_ORDER);
+    private final Map<String, Written> open = new HashMap<>();
+
     /** Every create and move asks for the claim on its place. */
     private final Map<String, ControlRow> cached = new HashMap<>();
 
     /**
-     * A bit for the hash of each name that may have a row. A create asks for three rows that hardly ever exist, and RocksDB
-     * takes longer to say so than to store the record.
+     * A bit for the hash of each name that may have a committed row. A create asks for three rows that hardly ever exist, and
+     * RocksDB takes longer to say so than to store the record.
      */
     private final BitSet hashes = new BitSet(HASHES);
 
@@ -43,11 +64,11 @@ final class ControlRows {
 
     @Nullable
     ControlRow get(String name) {
+        Written written = open.get(name);
+        if (written != null) return written.row;
         ControlRow row = cached.get(name);
-        if (row != null || !hashes.get(hashOf(name))) return row;
-        Optional<byte[]> written = open.get(name);
-        byte[] bytes = written == null ? disk.get(RocksFormat.ROWS + name) : written.orElse(null);
-        if (bytes == null) return null;
+        byte[] bytes = row == null ? stored(name) : null;
+        if (bytes == null) return row;
         row = framing.decode(bytes);
         if (cached.size() >= MAX_CACHED) cached.clear();
         if (bytes.length <= MAX_CACHED_ROW_BYTES) cached.put(name, row);
@@ -61,28 +82,39 @@ final class ControlRows {
         return bytes == null ? null : framing.decode(bytes);
     }
 
-    void put(String name, byte @Nullable [] row) {
-        cached.remove(name);
-        if (row != null && !hashes.get(hashOf(name))) {
-            hashes.set(hashOf(name));
-            hashesAdded++;
+    void put(String name, @Nullable ControlRow row) {
+        Written written = open.get(name);
+        if (written == null) {
+            written = new Written();
+            written.isNew = cached.remove(name) == null && stored(name) == null;
+            open.put(name, written);
         }
-        open.put(name, Optional.ofNullable(row));
-        openBytes += 200 + (row == null ? 0 : row.length);
+        openBytes -= written.heapBytes;
+        if (row == null && written.isNew) {
+            open.remove(name);
+            return;
+        }
+        written.row = row;
+        written.published = false;
+        written.encoded = row == null || changesOften(row) ? null : framing.encode(row);
+        written.heapBytes = OVERHEAD_BYTES + sizeOf(written);
+        openBytes += written.heapBytes;
+    }
+
+    void restore(String name, byte @Nullable [] row) {
+        put(name, row == null ? null : framing.decode(row));
     }
 
     List<String> names(String prefix) {
         Set<String> names = new TreeSet<>(Ledger.KEY_ORDER);
         disk.scan(RocksFormat.ROWS + prefix, "", (rest, value) -> names.add(prefix + rest));
-        for (Map.Entry<String, Optional<byte[]>> row :
-                open.tailMap(prefix, true).entrySet()) {
-            if (!row.getKey().startsWith(prefix)) break;
-            if (row.getValue().isPresent()) {
-                names.add(row.getKey());
-            } else {
-                names.remove(row.getKey());
+        open.forEach((name, written) -> {
+            if (written.row == null) {
+                names.remove(name);
+            } else if (name.startsWith(prefix)) {
+                names.add(name);
             }
-        }
+        });
         return List.copyOf(names);
     }
 
@@ -90,11 +122,50 @@ final class ControlRows {
         return openBytes;
     }
 
+    void publish(Changelog.Writer changelogs) {
+        open.forEach((name, written) -> {
+            if (!written.published) changelogs.append(Changelog.CONTROL, name, encoded(written));
+            written.published = true;
+            written.isNew = false;
+        });
+    }
+
     void commit() {
         if (hashesAdded > HASHES / 8) rehash();
-        open.forEach((name, row) -> disk.stage(RocksFormat.ROWS + name, row.orElse(null)));
+        open.forEach((name, written) -> {
+            if (written.row != null && !hashes.get(hashOf(name))) {
+                hashes.set(hashOf(name));
+                hashesAdded++;
+            }
+            disk.stage(RocksFormat.ROWS + name, encoded(written));
+        });
         open.clear();
         openBytes = 0;
+    }
+
+    private byte @Nullable [] stored(String name) {
+        return hashes.get(hashOf(name)) ? disk.get(RocksFormat.ROWS + name) : null;
+    }
+
+    private byte @Nullable [] encoded(Written written) {
+        if (written.encoded == null && written.row != null) written.encoded = framing.encode(written.row);
+        return written.encoded;
+    }
+
+    /** Any other is encoded at once, which tells its size. */
+    private static boolean changesOften(ControlRow row) {
+        Object body = row.getBody();
+        return body instanceof SenderRow
+                || body instanceof ReplyCountRow
+                || body instanceof Intent
+                || body instanceof IntentRange;
+    }
+
+    private static int sizeOf(Written written) {
+        if (written.encoded != null) return 2 * written.encoded.length;
+        return written.row != null && written.row.getBody() instanceof Intent intent
+                ? AtomicParts.bytesOf(intent.getParts())
+                : 0;
     }
 
     /** Forgets the names of the rows that are gone. */
@@ -104,7 +175,6 @@ final class ControlRows {
             hashes.set(hashOf(name));
             return true;
         });
-        open.keySet().forEach(name -> hashes.set(hashOf(name)));
         hashesAdded = 0;
     }
 

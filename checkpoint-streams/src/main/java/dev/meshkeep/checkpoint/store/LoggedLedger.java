@@ -9,9 +9,39 @@ import dev.meshkeep.schemas.wire.Wire;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The store as a ledger. A record is encoded once, for the changelog, the cache and RocksDB alike. */
-record LoggedLedger(Records records, ControlRows rows, Wire wire, boolean alwaysWhole, Changelog.Writer changelogs)
-        implements Ledger {
+/**
+ * The store as a ledger. A record is encoded once, for the changelog, the cache and RocksDB alike. Of a key's poses, and of a
+ * control row's values, only the last before a commit reaches the changelog.
+ */
+public final class LoggedLedger implements Ledger {
+    private final Records records;
+    private final ControlRows rows;
+    private final Wire wire;
+    private final boolean alwaysWhole;
+    private final Changelog.Writer changelogs;
+
+    LoggedLedger(Records records, ControlRows rows, Wire wire, boolean alwaysWhole, Changelog.Writer changelogs) {
+        this.records = records;
+        this.rows = rows;
+        this.wire = wire;
+        this.alwaysWhole = alwaysWhole;
+        this.changelogs = changelogs;
+    }
+
+    /** Appends what has waited for the end of the transaction. Call it before each commit. */
+    public void publish() {
+        records.forEachUnpublishedPose(this::publishPose);
+        rows.publish(changelogs);
+    }
+
+    private void publishPose(Slot slot, Header header, byte[] pose) {
+        if (!alwaysWhole && records.publishAsPose(slot, pose)) {
+            changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(slot.key), pose);
+        } else {
+            put(slot.key, records.record(slot.key), header);
+        }
+    }
+
     @Override
     public @Nullable Header header(String key) {
         return records.header(key);
@@ -31,15 +61,16 @@ record LoggedLedger(Records records, ControlRows rows, Wire wire, boolean always
 
     @Override
     public void putPose(String key, EntityRecord pose, Header header) {
-        long base = alwaysWhole || pose.getTransaction() != null ? 0 : records.baseFor(key, header.version());
-        if (base == 0) {
+        if (pose.getTransaction() != null) {
             Ledger.super.putPose(key, pose, header);
             return;
         }
-        PoseRecords.strip(pose, base);
+        Slot slot = records.slot(key);
+        PoseRecords.strip(pose, slot.base);
         byte[] bytes = wire.entities().encode(pose);
-        records.putPose(key, header, bytes);
-        changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(key), bytes);
+        records.putUnpublishedPose(slot, header, bytes);
+        // A game that gives a reason wants to find the save in the history.
+        if (!pose.getReason().isEmpty()) publishPose(slot, header, bytes);
     }
 
     @Override
@@ -71,15 +102,12 @@ record LoggedLedger(Records records, ControlRows rows, Wire wire, boolean always
 
     @Override
     public void putRow(String name, ControlRow row) {
-        byte[] bytes = wire.control().encode(row);
-        rows.put(name, bytes);
-        changelogs.append(Changelog.CONTROL, name, bytes);
+        rows.put(name, row);
     }
 
     @Override
     public void removeRow(String name) {
         rows.put(name, null);
-        changelogs.append(Changelog.CONTROL, name, null);
     }
 
     @Override

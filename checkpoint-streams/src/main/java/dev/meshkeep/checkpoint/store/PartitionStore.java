@@ -3,7 +3,6 @@ package dev.meshkeep.checkpoint.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.rule.Header;
-import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Wire;
@@ -89,7 +88,7 @@ public final class PartitionStore implements AutoCloseable {
     }
 
     /** The store as the rule sees it, with every write appended to the changelogs. */
-    public Ledger ledger(boolean alwaysWhole, Changelog.Writer changelogs) {
+    public LoggedLedger ledger(boolean alwaysWhole, Changelog.Writer changelogs) {
         return new LoggedLedger(records, rows, wire, alwaysWhole, changelogs);
     }
 
@@ -105,7 +104,7 @@ public final class PartitionStore implements AutoCloseable {
     /** Applies a committed record of a changelog. Follow a batch of them with a commit. */
     public void restore(Changelog changelog, String key, byte @Nullable [] value) {
         if (changelog == Changelog.CONTROL) {
-            rows.put(key, value);
+            rows.restore(key, value);
         } else if (!PoseRecords.isKey(key)) {
             records.put(key, value == null ? null : Header.of(wire.entities().decode(value)), value);
         } else if (value != null) {
@@ -119,7 +118,7 @@ public final class PartitionStore implements AutoCloseable {
         EntityRecord pose = wire.entities().decode(value);
         Header header = records.header(key);
         if (header != null && !header.deleted() && PoseRecords.continues(pose, header.epoch(), header.version())) {
-            records.putPose(key, header.movedBy(pose), value);
+            records.restorePose(key, header.movedBy(pose), value);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.meshkeep.checkpoint.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.store.OpenChanges.Version;
 import dev.meshkeep.schemas.entity.PoseRecords;
@@ -64,18 +66,51 @@ final class Records {
     void put(String key, @Nullable Header header, byte @Nullable [] record) {
         Slot slot = loader.slot(key);
         slot.base = header == null || record == null || record.length < MIN_BASE_BYTES ? 0 : header.version();
+        slot.posesInARow = 0;
+        slot.poseIsUnpublished = false;
         open.put(slot, header, record);
         behind.logged(record == null ? 0 : record.length);
     }
 
-    /** The version that a pose record of this key would continue, or 0 if the next version has to be whole. */
-    long baseFor(String key, long version) {
-        long base = loader.slot(key).base;
-        return version - base > PoseRecords.MAX_IN_A_ROW ? 0 : base;
+    Slot slot(String key) {
+        return loader.slot(key);
     }
 
-    void putPose(String key, Header header, byte[] pose) {
-        open.putPose(loader.slot(key), header, pose);
+    /** Takes a pose record from the changelog. */
+    void restorePose(String key, Header header, byte[] pose) {
+        Slot slot = loader.slot(key);
+        open.putPose(slot, header, pose);
+        countPose(slot, pose);
+    }
+
+    void putUnpublishedPose(Slot slot, Header header, byte[] pose) {
+        open.putPose(slot, header, pose);
+        slot.poseIsUnpublished = true;
+    }
+
+    /** Takes a slot with its newest version, which is a pose record. */
+    @FunctionalInterface
+    interface PoseVisitor {
+        void visit(Slot slot, Header header, byte[] pose);
+    }
+
+    void forEachUnpublishedPose(PoseVisitor visitor) {
+        for (Version version : open.all()) {
+            if (version.slot().poseIsUnpublished)
+                visitor.visit(version.slot(), requireNonNull(version.header()), requireNonNull(version.pose()));
+        }
+    }
+
+    /** False if the changelog needs the whole record instead. */
+    boolean publishAsPose(Slot slot, byte[] pose) {
+        if (slot.base == 0 || slot.posesInARow >= PoseRecords.MAX_IN_A_ROW) return false;
+        countPose(slot, pose);
+        return true;
+    }
+
+    private void countPose(Slot slot, byte[] pose) {
+        slot.posesInARow++;
+        slot.poseIsUnpublished = false;
         behind.logged(pose.length);
     }
 

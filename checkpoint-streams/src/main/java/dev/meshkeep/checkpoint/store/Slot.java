@@ -32,6 +32,12 @@ final class Slot {
     /** The version of the last whole record that was written for it, committed or not; 0 if no pose record may follow. */
     long base;
 
+    /** How many pose records the changelog has after that one. */
+    int posesInARow;
+
+    /** Its newest version is a pose that the changelog has yet to get. */
+    boolean poseIsUnpublished;
+
     /** RocksDB has an older version, in the same place. */
     boolean dirty;
     /** It was used since eviction last came by. */

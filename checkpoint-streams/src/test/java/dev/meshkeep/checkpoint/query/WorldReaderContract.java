@@ -74,7 +74,7 @@ public abstract class WorldReaderContract {
         worker.flush();
         assertThat(reader.get("held").orElseThrow().record().getHolder()).isEqualTo(worker.incarnation());
 
-        mesh.requester().fence(worker.incarnation()).join();
+        mesh.requester().fence(worker.incarnation());
 
         assertThat(reader.get("held").orElseThrow().record().getHolder()).isZero();
         assertThat(reader.inContainers(List.of("held")).get(0).record().getHolder())

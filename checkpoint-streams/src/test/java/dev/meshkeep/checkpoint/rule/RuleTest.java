@@ -49,7 +49,7 @@ class RuleTest {
 
     private final Ledger ledger = new MemoryLedger();
     private final List<Object> replies = new ArrayList<>();
-    private final Rule rule = new Rule(0, ledger, (receiver, reply) -> replies.add(reply.getBody()));
+    private final Rule rule = new Rule(0, 1, ledger, (receiver, reply) -> replies.add(reply.getBody()));
     private long sequence;
     private long nowMs = 1_900_000_000_000L;
 

@@ -114,7 +114,7 @@ class BadInputTest {
                         Refused.class,
                         refused ->
                                 assertThat(refused.getDetail()).contains("1048577 bytes, over the limit of 1048576"));
-        mesh.requester().fence(first.incarnation()).join();
+        mesh.requester().fence(first.incarnation());
         assertThat(mesh.worker("w2").claim("sea", 1))
                 .containsExactly(new Grant("whale", 2L, Entities.in("sea", largest)));
     }

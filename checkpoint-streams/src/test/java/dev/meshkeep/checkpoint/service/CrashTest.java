@@ -53,7 +53,7 @@ class CrashTest {
         saveEverything();
         assertThat(worker.settle()).isEmpty();
 
-        mesh.requester().fence(worker.incarnation()).join();
+        mesh.requester().fence(worker.incarnation());
         RawWorker heir = mesh.worker("w2");
         assertThat(heir.claim("room" + rounds / 3, 1))
                 .hasSize(KEYS)

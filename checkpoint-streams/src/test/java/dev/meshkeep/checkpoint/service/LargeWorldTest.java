@@ -20,7 +20,7 @@ class LargeWorldTest {
             RawWorker first = mesh.worker("w1");
             for (int i = 0; i < 100_000; i++) first.send("e" + i, Entities.create(numbered("city", i, 100)));
             assertThat(first.settle()).isEmpty();
-            mesh.requester().fence(first.incarnation()).join();
+            mesh.requester().fence(first.incarnation());
 
             List<Grant> grants = mesh.worker("w2").claim("city", 1);
 
@@ -40,7 +40,7 @@ class LargeWorldTest {
                 first.send("e" + i, Entities.create(numbered(i < 1_000 ? "vault" : "room" + i % 50, i, stateBytes)));
             }
             assertThat(first.settle()).isEmpty();
-            mesh.requester().fence(first.incarnation()).join();
+            mesh.requester().fence(first.incarnation());
             before.close();
 
             ServiceProcess heir = new ServiceProcess(mesh, "heir").awaitPartitions(32);

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.rule.Header;
-import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
@@ -63,7 +62,7 @@ class PartitionStoreTest {
     private long nowMs;
     private int maxStateBytes = 3_000;
     private PartitionStore store;
-    private Ledger ledger;
+    private LoggedLedger ledger;
 
     @AfterEach
     void close() {
@@ -166,6 +165,7 @@ class PartitionStoreTest {
     }
 
     private void commit() {
+        ledger.publish();
         changelog.addAll(uncommitted);
         uncommitted.clear();
         store.commit(Changelog.ENTITIES, changelog.size() - 1L);

@@ -4,6 +4,7 @@ import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.ConflictException;
+import dev.meshkeep.checkpoint.request.EarlierWrites;
 import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.checkpoint.request.Procedure.Ask;
 import dev.meshkeep.checkpoint.rule.EpochRule;
@@ -13,7 +14,6 @@ import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.Patches;
 import dev.meshkeep.schemas.event.Amend;
-import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.Conflicted;
 import dev.meshkeep.schemas.event.DeclineCause;
 import dev.meshkeep.schemas.event.Declined;
@@ -171,8 +171,10 @@ public final class Editor {
     }
 
     private Procedure<List<StoredEntity>> cargoOf(String key) {
-        return Procedure.askEach(partitions, new Barrier())
-                .then(acks -> Procedure.done(reader.carriedBy(List.of(key))));
+        return EarlierWrites.await(partitions).then(finished -> {
+            if (!finished) throw new UnavailableException(EarlierWrites.UNFINISHED);
+            return Procedure.done(reader.carriedBy(List.of(key)));
+        });
     }
 
     private Entity patched(Terms terms, Patch patch, Entity stored) {

@@ -1,10 +1,10 @@
 package dev.meshkeep.history.rollback;
 
 import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.checkpoint.request.EarlierWrites;
 import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.checkpoint.request.Procedure.Ask;
 import dev.meshkeep.schemas.event.ApplyRollback;
-import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.DecideRollback;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Fence;
@@ -100,8 +100,8 @@ public final class Rollback {
     private Procedure<RollbackState> plan(int number) {
         if (number > MAX_PLANS)
             return decide("ever more entities are drawn into it; try again when the world is quieter");
-        // What a holder wrote in one transaction before it let go is then judged on every partition.
-        return Procedure.askEach(partitions, new Barrier()).then(acks -> {
+        return EarlierWrites.await(partitions).then(finished -> {
+            if (!finished) return decide(EarlierWrites.UNFINISHED);
             Planner.Attempt attempt;
             try {
                 attempt = planners.get().attempt(stopped::contains, number <= PLANS_WITH_LATE_COMERS);

@@ -83,7 +83,7 @@ class PoseRecordsTest {
         move(worker, "walker", 200);
         checkStores(worker, rebuilt, live);
 
-        mesh.requester().fence(worker.incarnation()).join();
+        mesh.requester().fence(worker.incarnation());
         assertThat(mesh.worker("heir").claim("yard", 1))
                 .hasSize(3)
                 .allSatisfy(grant -> assertThat(grant.getEntity()).isEqualTo(expected.get(grant.getKey())));

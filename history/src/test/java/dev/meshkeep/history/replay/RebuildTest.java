@@ -58,7 +58,7 @@ class RebuildTest {
         assertThat(late.settle()).last().isEqualTo(new Reserved("reborn", 7L));
         late.send("reborn", new Save(7L, true, false, "", null, CRATE));
         late.settle();
-        mesh.requester().fence(dead.incarnation()).join();
+        mesh.requester().fence(dead.incarnation());
         checkLateWrites(late, first);
 
         mesh.compactUntilOneRecordEach(List.of("gone", "reborn"));

@@ -1,10 +1,22 @@
 package dev.meshkeep.lab.simulation;
 
+import dev.meshkeep.checkpoint.request.Procedure;
+import dev.meshkeep.checkpoint.rule.Settings;
 import dev.meshkeep.orchestrator.mesh.Order;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.Motion;
+import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.event.RuleSettings;
 import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.testkit.internal.Leader;
 import dev.meshkeep.testkit.internal.MemoryMesh;
+import dev.meshkeep.testkit.internal.MemoryTool;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -12,6 +24,9 @@ import java.util.random.RandomGenerator;
 
 /** Crashes, pauses and cuts off the parts of a mesh, and moves its containers about. */
 final class Faults {
+    /** No worker has so large a state. A tool's request with it is refused either way, but under a low limit for its size. */
+    private static final Edit LARGE_EDIT = largeEdit();
+
     private final World world;
     private final MemoryMesh mesh;
     private final RandomGenerator random;
@@ -37,6 +52,8 @@ final class Faults {
                 this::pausePartition,
                 this::pausePartition,
                 this::crashStore,
+                this::deposeStore,
+                this::loseReplies,
                 this::crashOrchestrator,
                 this::pauseOrchestrator,
                 this::stopBroker,
@@ -114,7 +131,46 @@ final class Faults {
     private void crashStore() {
         mesh.storeService().crash();
         mesh.storeService().setPaused(true);
-        repairLater(() -> mesh.storeService().setPaused(false));
+        repairLater(() -> {
+            world.store.instances.restart();
+            startWithAnotherLimit();
+            mesh.storeService().setPaused(false);
+        });
+    }
+
+    private void deposeStore() {
+        world.store.instances.restart();
+        long untilNanos = world.timeline.elapsedNanos() + random.nextLong(2_000_000_000L);
+        world.timeline.every(random.nextLong(1, 200) * 1_000_000, () -> {
+            world.store.instances.goOn();
+            return world.timeline.elapsedNanos() < untilNanos;
+        });
+    }
+
+    private void startWithAnotherLimit() {
+        MemoryTool service = new MemoryTool(mesh);
+        world.store.tools.senders.add(service.sender());
+        RuleSettings settings = Settings.of(Limits.DEFAULT_MAX_STATE_BYTES * random.nextInt(1, 3));
+        service.run(
+                () -> Procedure.askEach(mesh.broker().partitions(), settings)
+                        .then(set -> Procedure.after(
+                                Duration.ofMillis(random.nextInt(8_000)),
+                                () -> Procedure.ask(Procedure.Ask.of("large", LARGE_EDIT)))),
+                answer -> Guarantee.ONE_WRITER.require(
+                        answer instanceof Refused, "an edit of another version was stored"),
+                failure -> {
+                    throw failure;
+                });
+    }
+
+    private static Edit largeEdit() {
+        Entity entity = PoseRecords.blank(Motion.newBuilder().build());
+        entity.setState(ByteBuffer.allocate(Limits.DEFAULT_MAX_STATE_BYTES + 1));
+        return new Edit(entity, -1L, 7L, false, false, 0L, 0L, "", "", 0L);
+    }
+
+    private void loseReplies() {
+        withServer(server -> server.host.loseReplies());
     }
 
     private void crashOrchestrator() {

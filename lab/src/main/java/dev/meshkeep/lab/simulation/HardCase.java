@@ -3,7 +3,10 @@ package dev.meshkeep.lab.simulation;
 /** A rare branch. A simulation counts these, to show that it reaches them. */
 public enum HardCase {
     LATE_WRITE_REFUSED,
-    TRANSACTION_REPEATED,
+    PART_FINISHED,
+    PART_REPEATED,
+    INTENT_IN_PAGES,
+    REPLY_REPEATED,
     HANDOVER,
     GROUP_HANDOVER,
     HANDOVER_TO_THE_DEAD,

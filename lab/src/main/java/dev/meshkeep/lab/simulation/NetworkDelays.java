@@ -31,7 +31,7 @@ final class NetworkDelays implements Conditions {
     }
 
     @Override
-    public boolean hidesCommit() {
-        return !healed && random.nextInt(10) == 0;
+    public boolean splitsWrites() {
+        return random.nextBoolean();
     }
 }

@@ -49,7 +49,7 @@ final class RollbackOperator {
 
     void start() {
         world.timeline.every(LOOK_EVERY_NANOS, () -> {
-            if (world.playing && unfinished.isEmpty() && world.mesh.broker().isDrained() && random.nextInt(3) == 0)
+            if (world.playing && unfinished.isEmpty() && world.store.isSettled() && random.nextInt(3) == 0)
                 versionLog.keep(world.mesh.storeService().records());
             if (world.playing && !versionLog.moments.isEmpty() && random.nextInt(unfinished.isEmpty() ? 5 : 60) == 0)
                 order();

@@ -8,9 +8,6 @@ import static dev.meshkeep.lab.simulation.Guarantee.ONE_WRITER;
 import static dev.meshkeep.lab.simulation.Guarantee.VERDICTS_FOLLOW_FROM_THE_LOG;
 import static java.util.Objects.requireNonNull;
 
-import dev.meshkeep.checkpoint.rule.Ledger;
-import dev.meshkeep.checkpoint.rule.MemoryLedger;
-import dev.meshkeep.checkpoint.rule.Rule;
 import dev.meshkeep.lab.simulation.Thing.Facts;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
@@ -19,6 +16,7 @@ import dev.meshkeep.schemas.event.ClaimAgain;
 import dev.meshkeep.schemas.event.Delivery;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Fence;
+import dev.meshkeep.schemas.event.Finish;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.Parked;
@@ -29,11 +27,8 @@ import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.testkit.internal.Observer;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,10 +47,10 @@ final class StoreChecks implements Observer {
         }
     }
 
-    private record Judged(String key, Request request, long timeMs) {}
-
     final ToolChecks tools = new ToolChecks();
 
+    final StoreInstances instances;
+    private final AtomicBatches batches;
     private final World world;
     private final Map<String, Known> known = new LinkedHashMap<>();
     private final Set<String> doomed = new HashSet<>();
@@ -65,8 +60,7 @@ final class StoreChecks implements Observer {
     private final Set<Integer> notOnce = new TreeSet<>();
     private final Map<String, String> carrierOf = new TreeMap<>();
     private final List<Map<Long, Long>> fencedAtNanos;
-    private final List<List<Judged>> logs;
-    private final Set<Request> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+
     private final Map<String, Delivery> deliveries = new HashMap<>();
     private final Map<String, Long> leasedAtNanos = new HashMap<>();
     private final Map<String, Long> claimants = new HashMap<>();
@@ -79,7 +73,8 @@ final class StoreChecks implements Observer {
         this.world = world;
         fencedAtNanos =
                 Stream.<Map<Long, Long>>generate(HashMap::new).limit(partitions).toList();
-        logs = Stream.<List<Judged>>generate(ArrayList::new).limit(partitions).toList();
+        instances = new StoreInstances(world, partitions);
+        batches = new AtomicBatches(world, partitions);
     }
 
     /** A game has asked for this thing's record to be deleted. */
@@ -134,7 +129,7 @@ final class StoreChecks implements Observer {
     /** When a key's partition fenced an incarnation, if it has. */
     @Nullable
     Long fencedAtNanos(String key, long incarnation) {
-        return fencedAtNanos.get(Topics.partitionOf(key, logs.size())).get(incarnation);
+        return fencedAtNanos.get(Topics.partitionOf(key, fencedAtNanos.size())).get(incarnation);
     }
 
     boolean isFencedAnywhere(long incarnation) {
@@ -147,19 +142,24 @@ final class StoreChecks implements Observer {
         return deliveries.get(receiver + key + epoch);
     }
 
+    /** Whether every request has been judged, and no atomic write is half applied. */
+    boolean isSettled() {
+        return world.mesh.broker().isDrained() && batches.areWhole();
+    }
+
     long digest() {
         return digest;
     }
 
     @Override
     public void onRequest(int partition, String key, Request request, long logTimeMs) {
-        logs.get(partition).add(new Judged(key, request, logTimeMs));
+        instances.onRequest(partition, key, request, logTimeMs);
+        batches.onRequest(partition, request);
         world.trace("request", partition, key, request.getBody().getClass().getSimpleName(), request);
-        boolean isRepeat = request.getTransactional() && !seen.add(request);
-        if (!isRepeat) claims.onRequest(partition, request, isFencedAnywhere(request.getSender()));
-        sender = request.getSender();
+        boolean isShutOut = batches.isFrozen(request.getSender(), partition);
+        claims.onRequest(partition, request, isShutOut || isFencedAnywhere(request.getSender()));
+        sender = request.getBody() instanceof Finish finish ? finish.getIncarnation() : request.getSender();
         tools.onRequest(key, request, fencedAtNanos.get(partition).containsKey(sender));
-        if (isRepeat) world.meet(HardCase.TRANSACTION_REPEATED);
         if (request.getBody() instanceof Fence fence) {
             fencedAtNanos.get(partition).putIfAbsent(fence.getIncarnation(), world.timeline.elapsedNanos());
         }
@@ -230,6 +230,7 @@ final class StoreChecks implements Observer {
 
     @Override
     public void onReply(long receiver, Reply reply) {
+        instances.onReply(receiver, reply);
         claims.onReply(receiver, reply);
         Object body = reply.getBody();
         world.trace("reply to", receiver, body.getClass().getSimpleName(), reply);
@@ -268,10 +269,9 @@ final class StoreChecks implements Observer {
         }
     }
 
-    /** With no request waiting on any partition, no atomic write is half applied. */
     @Override
     public void onCommit(int partition) {
-        if (!world.mesh.broker().isDrained() || tools.isMidRollback()) return;
+        if (!isSettled() || tools.isMidRollback()) return;
         notOnce.forEach(item -> ALL_OR_NOTHING.require(
                 copies.getOrDefault(item, 0) == 0 && tools.mayBeUndone(item),
                 "item %d exists %d times",
@@ -301,15 +301,9 @@ final class StoreChecks implements Observer {
         }
     }
 
-    /** Judges each partition's log again in one go. The store and the published versions must both agree with that. */
+    /** The store and the published versions must both agree with a second judging of the log. */
     void checkReplay() {
-        Map<String, EntityRecord> replayed = new TreeMap<>();
-        for (int partition = 0; partition < logs.size(); partition++) {
-            Ledger ledger = new MemoryLedger();
-            Rule rule = new Rule(partition, ledger, (receiver, reply) -> {});
-            logs.get(partition).forEach(entry -> rule.apply(entry.key(), entry.request(), entry.timeMs()));
-            ledger.keys("", Integer.MAX_VALUE).forEach(key -> replayed.put(key, ledger.record(key)));
-        }
+        Map<String, EntityRecord> replayed = instances.replay();
         VERDICTS_FOLLOW_FROM_THE_LOG.require(replayed.keySet().equals(known.keySet()), "a replay has other keys");
         replayed.forEach((key, record) -> VERDICTS_FOLLOW_FROM_THE_LOG.require(
                 record.equals(requireNonNull(known.get(key)).record())

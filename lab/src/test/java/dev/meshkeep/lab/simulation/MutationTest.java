@@ -16,8 +16,66 @@ import org.junit.jupiter.params.provider.MethodSource;
 class MutationTest {
     static List<Mutant> mechanisms() {
         return List.of(
-                without("refusing a fenced sender", "checkpoint.rule.Rule", "!senders.isAlive(request.getSender())"),
-                without("passing over a repeated transaction", "checkpoint.rule.Rule", "request.getTransactional()"),
+                without("refusing a fenced sender", "checkpoint.rule.Senders", "row.getFrozen() || row.getFenced()"),
+                new Mutant("refusing a frozen sender", "checkpoint.rule.Senders", "row.getFrozen() || row", "row"),
+                without(
+                        "passing over a part that was applied",
+                        "checkpoint.rule.Senders",
+                        "sequence <= row.getLastTransactional()"),
+                without("finishing a dead worker's intents", "checkpoint.rule.Rule", "finish(finish, nowMs);"),
+                without(
+                        "dropping an incomplete intent",
+                        "checkpoint.rule.Rule",
+                        "intents.dropIncomplete(freeze.getIncarnation());"),
+                new Mutant(
+                        "a part creating its record",
+                        "checkpoint.rule.HolderWrites",
+                        "stored != null && !stored.deleted()) return body;",
+                        "stored == null || !stored.deleted()) return stored == null ? null : body;"),
+                new Mutant("freezing the home last", "checkpoint.request.Fencing", "partition != home()", "true"),
+                new Mutant(
+                        "one home for all intents",
+                        "worker.internal.log.Outbox",
+                        "atomic, home(),",
+                        "atomic, (int) (sequence % lanes.size()),"),
+                new Mutant(
+                        "keeping an intent until it is acknowledged",
+                        "worker.internal.log.Housekeeping",
+                        "outbox.acknowledgedThrough()",
+                        "outbox.lastAtomicSequence()"),
+                without(
+                        "an atomic answer to an edit",
+                        "worker.internal.ownership.OperatorEdits",
+                        "outbox.makeAtomic();"),
+                new Mutant(
+                        "the atomic place of a carrier",
+                        "worker.internal.placing.Placement",
+                        "entity.isAboard() || entity.definition.isCarrier()",
+                        "entity.isAboard()"),
+                new Mutant(
+                        "a wreck waiting for others' batches",
+                        "worker.internal.ownership.Wrecks",
+                        "(!mayBeLast)",
+                        "(false)"),
+                new Mutant(
+                        "a tool waiting for open intents",
+                        "checkpoint.request.EarlierWrites",
+                        "earlier.isEmpty()",
+                        "true"),
+                new Mutant(
+                        "dropping a repeated reply",
+                        "worker.internal.Membership",
+                        "turn != ReplyOrder.Turn.REPEAT",
+                        "true"),
+                without("noticing a lost reply", "worker.internal.Membership", "turn == ReplyOrder.Turn.AFTER_GAP"),
+                without(
+                        "asking for a reply when idle",
+                        "worker.internal.log.Housekeeping",
+                        "nowNanos - pingedNanos >= PING_NANOS"),
+                without(
+                        "keeping the settings in the ledger",
+                        "checkpoint.rule.Settings",
+                        "ledger.putRow(ROW, new ControlRow(current));"),
                 without(
                         "calling claimants back after a fence",
                         "checkpoint.rule.Rule",
@@ -75,14 +133,14 @@ class MutationTest {
                         "await(touched, action);",
                         "action.run();"),
                 without(
-                        "the transaction of an atomic save",
+                        "the intent of an atomic save",
                         "worker.internal.ownership.AtomicWrites",
                         "outbox.makeAtomic();"),
                 without(
-                        "the transaction of a group's handover",
+                        "the intent of a group's handover",
                         "worker.internal.ownership.Handovers",
                         "outbox.makeAtomic();"),
-                without("the transaction of boarding", "worker.internal.placing.Placement", "outbox.makeAtomic();"),
+                without("the intent of boarding", "worker.internal.placing.Placement", "outbox.makeAtomic();"),
                 without(
                         "claiming a carrier's cargo",
                         "worker.internal.placing.Residents",
@@ -124,11 +182,6 @@ class MutationTest {
                         "orchestrator.mesh.Membership",
                         "table.dying.forEach(",
                         "java.util.List.<IncarnationState>of().forEach("),
-                new Mutant(
-                        "aborting a dead worker's transaction",
-                        "orchestrator.mesh.Fencing",
-                        "fenceProducer(step.incarnation())",
-                        "CompletableFuture.completedFuture(0)"),
                 without(
                         "the holder comparing what an editor saw",
                         "worker.internal.ownership.OperatorEdits",
@@ -183,7 +236,10 @@ class MutationTest {
                         "history.rollback.Rollback",
                         "state.getDecidedBy()",
                         "self"),
-                without("flushing plain saves before a transaction", "worker.link.SendOrder", "onTheWay.get() > 0"),
+                without(
+                        "sending nothing before its intent has landed",
+                        "worker.link.SendOrder",
+                        "intentOnItsWay = true;"),
                 new Mutant(
                         "putting a trade back whatever it throws",
                         "worker.internal.ownership.AtomicWrites",

@@ -15,7 +15,7 @@ public record Decisions(List<Entry> entries, List<Step> steps) {
     /** Work outside the orchestrator, which the caller repeats until it succeeds and then reports. */
     public sealed interface Step {}
 
-    /** See {@link Fencing#carryOut}. */
+    /** End the incarnation on every partition, then call {@link Orchestrator#fenced}. */
     public record FenceStep(long incarnation) implements Step {}
 
     /** Clear every partition page by page, with the term as the sender, then call {@link Orchestrator#cleared}. */

@@ -2,7 +2,6 @@ package dev.meshkeep.orchestrator.service;
 
 import static dev.meshkeep.orchestrator.service.Stage.until;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.meshkeep.checkpoint.service.StoreService;
 import dev.meshkeep.embedded.ChildJvm;
@@ -23,10 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.errors.InvalidProducerEpochException;
-import org.apache.kafka.common.errors.ProducerFencedException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,9 +64,6 @@ class OrchestratorServiceTest {
         until(() -> stage.owned(w1) == 3 && stage.owned(w2) == 3);
         OrchestratorService second = stage.orchestrator("second");
         assertThat(second.isLeading()).isFalse();
-        Producer<byte[], byte[]> zombie = stage.own(stage.config.producer(
-                Map.of("transactional.id", stage.config.topics().transactionalId(w1.incarnation))));
-        zombie.initTransactions();
 
         // With no store yet, the fence cannot be acknowledged.
         w1.silent = true;
@@ -83,13 +75,6 @@ class OrchestratorServiceTest {
         stage.storeService(folder.resolve("state"));
         until(() -> stage.owned(w2) == 6);
         assertThat(stage.state(w1)).isEqualTo(MemberState.DEAD);
-        zombie.beginTransaction();
-        assertThatThrownBy(() -> {
-                    zombie.send(new ProducerRecord<>(stage.config.topics().checkpoints(), new byte[1]))
-                            .get();
-                })
-                .rootCause()
-                .isInstanceOfAny(ProducerFencedException.class, InvalidProducerEpochException.class);
 
         first.resume();
         Puppet w3 = stage.join("w3");

@@ -47,6 +47,9 @@ public record TopicSpec(
     private static final Map<String, String> TRIMMED_BY_THE_SERVICE =
             Map.of(POLICY, "delete", "retention.ms", "-1", "retention.bytes", "-1");
 
+    /** For replies: a verdict follows from the log, and a receiver notices a lost one. */
+    private static final Map<String, String> NOT_FLUSHED = Map.of(FLUSH, Long.toString(Long.MAX_VALUE));
+
     /** The least that Confluent Cloud takes. */
     private static final int SMALL_SEGMENT_MEBIBYTES = 50;
 
@@ -74,7 +77,10 @@ public record TopicSpec(
                                 segments(64, Duration.ofHours(6)))
                         .keeping(options.historyWindow()),
                 wide.as(names.control(), Map.of(POLICY, "compact"), compactedOften()),
-                wide.as(names.replies(), TRIMMED_BY_THE_SERVICE, segments(64, Duration.ofMinutes(5))),
+                wide.as(
+                        names.replies(),
+                        merged(TRIMMED_BY_THE_SERVICE, replicas >= 3 ? Map.of() : NOT_FLUSHED),
+                        segments(64, Duration.ofMinutes(5))),
                 single.as(names.telemetry(), Map.of(POLICY, "delete"), keptFor(Duration.ofMinutes(15))),
                 single.as(names.assignments(), Map.of(POLICY, "compact"), compactedOften()),
                 single.as(
@@ -90,7 +96,7 @@ public record TopicSpec(
 
     /** An acknowledged write is on two brokers or, where that would stop the mesh with the loss of one, on a disk. */
     SortedMap<String, String> allRequired() {
-        return new TreeMap<>(merged(required, replicas >= 3 ? Map.of(MIN_IN_SYNC, "2") : Map.of(FLUSH, "1")));
+        return new TreeMap<>(merged(replicas >= 3 ? Map.of(MIN_IN_SYNC, "2") : Map.of(FLUSH, "1"), required));
     }
 
     /** @param actual empty if the broker does not report the setting */

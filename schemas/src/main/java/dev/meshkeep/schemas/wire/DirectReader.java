@@ -2,14 +2,17 @@ package dev.meshkeep.schemas.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Grant;
+import dev.meshkeep.schemas.event.Intent;
 import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.schemas.event.Page;
+import dev.meshkeep.schemas.event.Part;
 import dev.meshkeep.schemas.event.PlaceResult;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
@@ -41,6 +44,9 @@ final class DirectReader {
     private static final Change[] CHANGES = Change.values();
     private static final int SAVE = branch(Request.getClassSchema(), Save.getClassSchema());
     private static final int SAVES = branch(Request.getClassSchema(), Saves.getClassSchema());
+    private static final int INTENT = branch(Request.getClassSchema(), Intent.getClassSchema());
+    private static final int SAVE_PART = branch(Part.getClassSchema(), Save.getClassSchema());
+    private static final int ACK = branch(Reply.getClassSchema(), Ack.getClassSchema());
     private static final int PAGE = branch(Reply.getClassSchema(), Page.getClassSchema());
     private static final Map<Schema, Function<DirectReader, @Nullable Object>> BY_SCHEMA = Map.of(
             Request.getClassSchema(), DirectReader::request,
@@ -70,18 +76,39 @@ final class DirectReader {
         sharesStates = true;
         Request request = new Request(number(), number(), flag(), flag(), null);
         long branch = number();
-        if (branch != SAVE && branch != SAVES) return null;
-        request.setBody(branch == SAVE ? save() : new Saves(list(() -> new KeyedSave(text(), number(), save()))));
-        return request;
+        Object body = branch == SAVE ? save() : branch == SAVES ? saves() : branch == INTENT ? intentOfSaves() : null;
+        request.setBody(body);
+        return body == null ? null : request;
+    }
+
+    private Saves saves() {
+        return new Saves(list(() -> new KeyedSave(text(), number(), save())));
+    }
+
+    private @Nullable Intent intentOfSaves() {
+        List<Part> parts = new ArrayList<>();
+        for (long count; (count = blockSize()) != 0; ) {
+            for (; count > 0; count--) {
+                Part part = new Part(text(), number(), null);
+                if (number() != SAVE_PART) return null;
+                part.setBody(save());
+                parts.add(part);
+            }
+        }
+        return new Intent(parts, flag());
     }
 
     private @Nullable Reply reply() {
-        Reply reply = new Reply(integer(), number(), null);
-        if (number() != PAGE) return null;
-        reply.setBody(new Page(
-                list(() -> new Grant(text(), number(), entity())),
-                list(() -> new PlaceResult(integer(), integer())),
-                text()));
+        Reply reply = new Reply(integer(), number(), number(), null);
+        long branch = number();
+        if (branch != ACK && branch != PAGE) return null;
+        reply.setBody(
+                branch == ACK
+                        ? new Ack()
+                        : new Page(
+                                list(() -> new Grant(text(), number(), entity())),
+                                list(() -> new PlaceResult(integer(), integer())),
+                                text()));
         return reply;
     }
 
@@ -125,11 +152,16 @@ final class DirectReader {
 
     private <T> List<T> list(Supplier<T> item) {
         List<T> items = new ArrayList<>();
-        for (long count; (count = number()) != 0; ) {
-            if (count < 0) number(); // The block's size in bytes follows.
-            for (long left = Math.abs(count); left > 0; left--) items.add(item.get());
+        for (long count; (count = blockSize()) != 0; ) {
+            for (; count > 0; count--) items.add(item.get());
         }
         return items;
+    }
+
+    private long blockSize() {
+        long count = number();
+        if (count < 0) number(); // The block's size in bytes follows.
+        return Math.abs(count);
     }
 
     private String text() {

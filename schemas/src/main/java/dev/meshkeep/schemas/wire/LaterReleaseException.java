@@ -7,7 +7,7 @@ package dev.meshkeep.schemas.wire;
 public final class LaterReleaseException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    LaterReleaseException(String what) {
+    public LaterReleaseException(String what) {
         super("a later release of Meshkeep wrote %s, which this one does not know; upgrade this process"
                 .formatted(what));
     }

@@ -40,7 +40,7 @@ public record Acl(
         }
         acls.add(new Acl(principal, GROUP, topics.mesh(), LITERAL, List.of(READ)));
         acls.add(new Acl(principal, GROUP, topics.mesh() + "-", PREFIXED, List.of(READ)));
-        // The workers' ids are among these, which is what lets the orchestrator fence them.
+
         acls.add(new Acl(principal, TRANSACTIONAL_ID, topics.mesh() + "-", PREFIXED, List.of(WRITE)));
         return acls;
     }
@@ -51,8 +51,7 @@ public record Acl(
                 new Acl(principal, TOPIC, topics.telemetry(), LITERAL, List.of(WRITE)),
                 new Acl(principal, TOPIC, topics.replies(), LITERAL, List.of(READ)),
                 new Acl(principal, TOPIC, topics.assignments(), LITERAL, List.of(READ)),
-                new Acl(principal, TOPIC, topics.layout(), LITERAL, List.of(READ)),
-                new Acl(principal, TRANSACTIONAL_ID, topics.workerIdPrefix(), PREFIXED, List.of(WRITE)));
+                new Acl(principal, TOPIC, topics.layout(), LITERAL, List.of(READ)));
     }
 
     /** It in the terms of Kafka's admin client. */

@@ -12,7 +12,6 @@ import dev.meshkeep.state.SchemaCatalog;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,28 +23,15 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The topics, with Kafka's order, transactions and producer fencing. */
+/** The topics, with Kafka's order. */
 public final class Broker {
-    private static final long TRANSACTION_TIMEOUT_NANOS = 10_000_000_000L;
-
-    /** A producer's transaction, which holds up the readers of its partitions until it ends. */
-    static final class Transaction {
-        private boolean open = true;
-        private boolean committed;
-    }
-
-    record Entry(
-            String key,
-            Request request,
-            long timeMs,
-            @Nullable Transaction transaction) {}
+    record Entry(String key, Request request, long timeMs) {}
 
     private final Timeline timeline;
     private final Observer observer;
     private final long originMs;
     private final List<Queue<Entry>> checkpoints;
-    private final Map<Long, Transaction> transactions = new HashMap<>();
-    private final Set<Long> fencedProducers = new HashSet<>();
+
     private final Map<String, Assignment> assignments = new LinkedHashMap<>();
     private final Set<BiConsumer<String, @Nullable Assignment>> assignmentReaders = new LinkedHashSet<>();
     private final Map<Long, Consumer<Reply>> replyReaders = new HashMap<>();
@@ -78,55 +64,17 @@ public final class Broker {
         return originMs + timeline.elapsedNanos() / 1_000_000;
     }
 
-    /** Writes a request outside any transaction, as a tool does. */
     public void append(int partition, String key, Request request) {
-        append(partition, key, request, null);
-    }
-
-    void append(int partition, String key, Request request, @Nullable Transaction transaction) {
-        checkpoints.get(partition).add(new Entry(key, request, wallMs(), transaction));
-        if (transaction == null) onReadable.run();
-    }
-
-    /** Null if the producer is fenced. */
-    @Nullable
-    Transaction begin(long producer) {
-        if (fencedProducers.contains(producer)) return null;
-        Transaction transaction = new Transaction();
-        transactions.put(producer, transaction);
-        timeline.after(TRANSACTION_TIMEOUT_NANOS, () -> end(transaction, false));
-        return transaction;
-    }
-
-    /** Says whether the transaction is committed. One that has ended stays as it is. */
-    boolean end(Transaction transaction, boolean commit) {
-        if (transaction.open) {
-            transaction.open = false;
-            transaction.committed = commit;
-            onReadable.run();
-        }
-        return transaction.committed;
-    }
-
-    void fenceProducer(long producer) {
-        fencedProducers.add(producer);
-        Transaction last = transactions.remove(producer);
-        if (last != null) end(last, false);
+        checkpoints.get(partition).add(new Entry(key, request, wallMs()));
+        onReadable.run();
     }
 
     void onReadable(Runnable wake) {
         onReadable = wake;
     }
 
-    /** Whether a reader of committed records would get one now. */
     boolean isReadable(int partition) {
-        Queue<Entry> log = checkpoints.get(partition);
-        for (Entry next; (next = log.peek()) != null; log.remove()) {
-            Transaction transaction = next.transaction();
-            if (transaction == null || transaction.committed) return true;
-            if (transaction.open) return false;
-        }
-        return false;
+        return !checkpoints.get(partition).isEmpty();
     }
 
     Entry take(int partition) {
@@ -135,10 +83,7 @@ public final class Broker {
 
     /** Whether every request that was written has been judged. */
     public boolean isDrained() {
-        for (int partition = 0; partition < partitions(); partition++) {
-            if (isReadable(partition) || !checkpoints.get(partition).isEmpty()) return false;
-        }
-        return true;
+        return checkpoints.stream().allMatch(Queue::isEmpty);
     }
 
     void readReplies(long receiver, Consumer<Reply> reader) {
@@ -149,7 +94,7 @@ public final class Broker {
         replyReaders.remove(receiver);
     }
 
-    void reply(long receiver, Reply reply) {
+    public void reply(long receiver, Reply reply) {
         Consumer<Reply> reader = replyReaders.get(receiver);
         if (reader != null) reader.accept(reply);
     }

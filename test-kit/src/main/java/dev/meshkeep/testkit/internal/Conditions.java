@@ -8,8 +8,8 @@ public interface Conditions {
     /** How long the next message takes. */
     long delayNanos();
 
-    /** Whether a worker misses the news that its transaction has committed, and so sends it again. */
-    default boolean hidesCommit() {
+    /** Whether the requests of one write reach a partition one by one. */
+    default boolean splitsWrites() {
         return false;
     }
 

@@ -104,6 +104,11 @@ public final class Host implements Network {
         mesh.timeline().submit(requireNonNull(link)::fail);
     }
 
+    /** As when a lone broker loses power: replies are the one thing that it does not flush. */
+    public void loseReplies() {
+        mesh.timeline().submit(requireNonNull(link)::loseRepliesOnTheirWay);
+    }
+
     public void crash() {
         crashed = true;
         mesh.timeline().submit(requireNonNull(link)::sever);

@@ -27,6 +27,7 @@ final class MemoryLink implements Link {
     private final Host host;
     private final MemorySender sender;
     private final Pipe heartbeats;
+    private final Pipe replies;
     private final Pipe assignments;
     private final Queue<Incoming> inbox = new ConcurrentLinkedQueue<>();
     private final BiConsumer<String, @Nullable Assignment> reader;
@@ -48,9 +49,9 @@ final class MemoryLink implements Link {
         List<Pipe> lanes = IntStream.range(0, broker.partitions())
                 .mapToObj(partition -> pipeWhile.apply(() -> host.reaches(partition)))
                 .toList();
-        sender = new MemorySender(mesh, incarnation, lanes, pipes.get(), order);
+        sender = new MemorySender(mesh, lanes, order);
         heartbeats = pipes.get();
-        Pipe replies = pipes.get();
+        replies = pipes.get();
         assignments = pipes.get();
         reader = (key, value) -> assignments.add(() -> {
             if (severed) return;
@@ -125,6 +126,10 @@ final class MemoryLink implements Link {
         sever();
         inbox.clear();
         inbox.add(new Incoming.Broken("the link broke"));
+    }
+
+    void loseRepliesOnTheirWay() {
+        replies.keepFirst(0);
     }
 
     void sever() {

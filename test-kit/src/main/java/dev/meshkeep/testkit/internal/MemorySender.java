@@ -2,25 +2,21 @@ package dev.meshkeep.testkit.internal;
 
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.SendOrder;
+import java.util.Collection;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
-/** Carries out an incarnation's writes as the two Kafka producers do: each partition by itself. */
+/** Carries out an incarnation's writes as a Kafka producer does: each partition by itself. */
 final class MemorySender {
     private final MemoryMesh mesh;
-    private final Broker broker;
-    private final long incarnation;
     private final List<Pipe> lanes;
-    private final Pipe coordinator;
     private final SendOrder order;
     private boolean severed;
 
-    MemorySender(MemoryMesh mesh, long incarnation, List<Pipe> lanes, Pipe coordinator, SendOrder order) {
+    MemorySender(MemoryMesh mesh, List<Pipe> lanes, SendOrder order) {
         this.mesh = mesh;
-        this.broker = mesh.broker();
-        this.incarnation = incarnation;
         this.lanes = lanes;
-        this.coordinator = coordinator;
         this.order = order;
     }
 
@@ -28,50 +24,26 @@ final class MemorySender {
     void sever() {
         severed = true;
         lanes.forEach(lane -> lane.keepFirst(mesh.random().nextInt(lane.size() + 1)));
-        coordinator.keepFirst(mesh.random().nextInt(2));
     }
 
     void pump() {
-        while (!severed) {
-            SendOrder.Write batch = order.take();
-            if (batch == null) return;
-            if (batch.transactional()) {
-                attempt(batch);
-            } else {
-                write(batch, null, () -> landed(batch));
-            }
-        }
+        for (SendOrder.Write write; !severed && (write = order.take()) != null; ) send(write);
     }
 
-    private void attempt(SendOrder.Write batch) {
-        Broker.Transaction transaction = severed ? null : broker.begin(incarnation);
-        if (transaction == null) return;
-        write(batch, transaction, () -> {
-            if (!severed) coordinator.add(() -> commit(batch, transaction));
-        });
-    }
-
-    private void commit(SendOrder.Write batch, Broker.Transaction transaction) {
-        if (broker.end(transaction, true) && !mesh.conditions().hidesCommit()) {
-
-            landed(batch);
-        } else {
-            attempt(batch);
-        }
-    }
-
-    private void write(SendOrder.Write batch, Broker.@Nullable Transaction transaction, Runnable whenAllLanded) {
-        int[] left = {batch.items().size()};
-        for (Batch.Item item : batch.items()) {
-            lanes.get(item.partition()).add(() -> {
-                broker.append(item.partition(), item.key(), item.request(), transaction);
-                if (--left[0] == 0) whenAllLanded.run();
+    private void send(SendOrder.Write write) {
+        Collection<List<Batch.Item>> packets = mesh.conditions().splitsWrites()
+                ? write.items().stream().map(List::of).toList()
+                : write.items().stream()
+                        .collect(Collectors.groupingBy(Batch.Item::partition, TreeMap::new, Collectors.toList()))
+                        .values();
+        int[] left = {packets.size()};
+        for (List<Batch.Item> packet : packets) {
+            lanes.get(packet.get(0).partition()).add(() -> {
+                packet.forEach(item -> mesh.broker().append(item.partition(), item.key(), item.request()));
+                if (--left[0] > 0) return;
+                order.landed(write);
+                pump();
             });
         }
-    }
-
-    private void landed(SendOrder.Write batch) {
-        order.landed(batch);
-        pump();
     }
 }

@@ -4,6 +4,7 @@ import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.ConflictException;
 import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.schemas.ReplyOrder;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Reply;
@@ -15,11 +16,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** One sender of a tool's requests, as the service's requester is. It runs one procedure at a time. */
+/** One sender of a tool's requests, as the service's requester is.  */
 public final class MemoryTool {
     private final MemoryMesh mesh;
     private final Broker broker;
@@ -27,13 +29,20 @@ public final class MemoryTool {
     private final List<Pipe> lanes;
     private final Map<Long, Consumer<Object>> awaited = new HashMap<>();
     private final Set<Long> outlivingAcks = new HashSet<>();
+    private final BooleanSupplier isRunning;
+    private final ReplyOrder order = new ReplyOrder();
     private long sequence;
     private boolean crashed;
 
     public MemoryTool(MemoryMesh mesh) {
+        this(mesh, mesh.random().nextLong(1, Long.MAX_VALUE), () -> true);
+    }
+
+    MemoryTool(MemoryMesh mesh, long sender, BooleanSupplier isRunning) {
         this.mesh = mesh;
+        this.sender = sender;
+        this.isRunning = isRunning;
         broker = mesh.broker();
-        sender = mesh.random().nextLong(1, Long.MAX_VALUE);
         lanes = Stream.generate(this::pipe).limit(broker.partitions()).toList();
         Pipe replies = pipe();
         broker.readReplies(sender, reply -> replies.add(() -> hear(reply)));
@@ -94,12 +103,16 @@ public final class MemoryTool {
     }
 
     private void hear(Reply reply) {
+        if (order.turnOf(reply) == ReplyOrder.Turn.REPEAT) return;
         if (crashed || (reply.getBody() instanceof Ack && outlivingAcks.contains(reply.getSequence()))) return;
         Consumer<Object> onAnswer = awaited.remove(reply.getSequence());
         if (onAnswer != null) onAnswer.accept(reply.getBody());
     }
 
     private Pipe pipe() {
-        return new Pipe(mesh.timeline(), mesh.conditions()::delayNanos, broker::isUp);
+        return new Pipe(
+                mesh.timeline(),
+                mesh.conditions()::delayNanos,
+                () -> broker.isUp() && (crashed || isRunning.getAsBoolean()));
     }
 }

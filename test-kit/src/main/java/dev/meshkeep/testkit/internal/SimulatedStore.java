@@ -3,10 +3,8 @@ package dev.meshkeep.testkit.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.rule.Header;
-import dev.meshkeep.checkpoint.rule.Intake;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.rule.Rule;
-import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -28,18 +26,26 @@ public final class SimulatedStore {
     private final class Partition {
         final int number;
         final Ledger ledger;
-        final Intake intake;
+
         final Pipe turns;
-        final List<Addressed> uncommitted = new ArrayList<>();
+        final List<Addressed> unsent = new ArrayList<>();
         Rule rule;
         boolean paused;
 
         Partition(int number, Timeline timeline, Conditions conditions) {
             this.number = number;
             ledger = new ObservedLedger(number, observer);
-            intake = new Intake(number, broker.partitions(), Limits.DEFAULT_MAX_STATE_BYTES);
+
             turns = new Pipe(timeline, conditions::delayNanos, () -> !paused && broker.isUp());
-            rule = newRule(number, ledger, uncommitted);
+            rule = newRule();
+        }
+
+        final Rule newRule() {
+            return new Rule(
+                    number,
+                    broker.partitions(),
+                    ledger,
+                    (receiver, reply) -> unsent.add(new Addressed(receiver, reply)));
         }
 
         void wake() {
@@ -49,16 +55,16 @@ public final class SimulatedStore {
         void judge() {
             while (broker.isReadable(number)) {
                 Broker.Entry entry = broker.take(number);
-                String key = intake.keyOf(entry.key().getBytes(UTF_8), entry.request());
-                observer.onRequest(number, key, entry.request(), entry.timeMs());
-                rule.apply(key, entry.request(), entry.timeMs());
+                observer.onRequest(number, entry.key(), entry.request(), entry.timeMs());
+                rule.judge(entry.key().getBytes(UTF_8), entry.request(), entry.timeMs());
             }
             observer.onCommit(number);
-            for (Addressed each : uncommitted) {
+            rule.committed();
+            for (Addressed each : unsent) {
                 observer.onReply(each.receiver(), each.reply());
                 broker.reply(each.receiver(), each.reply());
             }
-            uncommitted.clear();
+            unsent.clear();
         }
     }
 
@@ -77,9 +83,9 @@ public final class SimulatedStore {
         partitions.forEach(partition -> partition.paused = paused);
     }
 
-    /** Exactly-once processing undoes what was not committed, so a crash costs the rule only its memory. */
+    /** What was not committed is judged again, with the same outcome, so a crash costs the rule only its memory. */
     public void crash() {
-        partitions.forEach(each -> each.rule = newRule(each.number, each.ledger, each.uncommitted));
+        partitions.forEach(each -> each.rule = each.newRule());
     }
 
     /** Whether an incarnation that a key's record names still holds it. */
@@ -106,9 +112,5 @@ public final class SimulatedStore {
         }
         all.values().removeIf(record -> record.getChange() == Change.DELETED);
         return all;
-    }
-
-    private static Rule newRule(int partition, Ledger ledger, List<Addressed> replies) {
-        return new Rule(partition, ledger, (receiver, reply) -> replies.add(new Addressed(receiver, reply)));
     }
 }

@@ -33,6 +33,7 @@ import dev.meshkeep.worker.internal.game.PlannerHints;
 import dev.meshkeep.worker.internal.game.ThreadGuard;
 import dev.meshkeep.worker.internal.log.Backlog;
 import dev.meshkeep.worker.internal.log.Directory;
+import dev.meshkeep.worker.internal.log.Housekeeping;
 import dev.meshkeep.worker.internal.log.Inbox;
 import dev.meshkeep.worker.internal.log.Outbox;
 import dev.meshkeep.worker.internal.log.Promises;
@@ -45,6 +46,7 @@ import dev.meshkeep.worker.internal.ownership.Handovers;
 import dev.meshkeep.worker.internal.ownership.KeyClaims;
 import dev.meshkeep.worker.internal.ownership.KeyWaits;
 import dev.meshkeep.worker.internal.ownership.OperatorEdits;
+import dev.meshkeep.worker.internal.ownership.OthersWrites;
 import dev.meshkeep.worker.internal.ownership.Parcels;
 import dev.meshkeep.worker.internal.ownership.Removals;
 import dev.meshkeep.worker.internal.ownership.Revivals;
@@ -95,6 +97,7 @@ final class Incarnation {
     final KeyClaims keyClaims;
     final Reporter reporter;
     private final Callbacks callbacks;
+    private final Housekeeping housekeeping;
     private final Builds builds;
     private final Restores restores;
     private final Residents residents;
@@ -119,6 +122,7 @@ final class Incarnation {
         roster = new Roster();
         reportTrigger = new ReportTrigger();
         outbox = new Outbox(link, context.network(), incarnation, member.getPartitions());
+        housekeeping = new Housekeeping(clock, outbox);
         builds = new Builds(settings.registry(), directory, announcer);
         captures = new Captures(member.getMaxStateBytes(), catalog, builds);
         inbox = new Inbox(link, catalog);
@@ -153,7 +157,8 @@ final class Incarnation {
         Releases releases = new Releases(roster, outbox, saves, strays, residents);
         Riders riders = new Riders(roster, inbox, saves, strays, placement, releases, callbacks);
         KeyWaits keyWaits = new KeyWaits(outbox);
-        Wrecks wrecks = new Wrecks(roster, outbox, restores, riders, keyWaits, callbacks);
+        OthersWrites othersWrites = new OthersWrites(incarnation, outbox, inbox, callbacks);
+        Wrecks wrecks = new Wrecks(roster, outbox, restores, riders, keyWaits, othersWrites, callbacks);
         removals = new Removals(roster, outbox, captures, saves, leaseTable, residents, releases, riders, wrecks);
         atomicWrites = new AtomicWrites(
                 incarnation, roster, outbox, captures, saves, strays, residents, placement, releases, removals, guard);
@@ -259,6 +264,7 @@ final class Incarnation {
         callbacks.run();
         departures.run(budget.forNextStage(), draining);
         restores.sendRequests();
+        housekeeping.run();
         checkpoints.run(budget, strays::reconsiderIfUnbound);
         callbacks.run();
     }

@@ -1,6 +1,7 @@
 package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.Farewells;
+import dev.meshkeep.schemas.ReplyOrder;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Heartbeat;
@@ -48,6 +49,7 @@ final class Membership {
     private final List<Reply> aheadOfAdmission = new ArrayList<>();
 
     private Directory directory = new Directory();
+    private ReplyOrder replyOrder = new ReplyOrder();
     private @Nullable Link link;
     private @Nullable Incarnation current;
     private long incarnation;
@@ -143,7 +145,7 @@ final class Membership {
         last.checkpoints.saveEverything();
         last.outbox.send();
         while (link != null && !last.outbox.isIdle() && network.nanoTime() - deadlineNanos < 0) {
-            Incoming next = link.receive();
+            Incoming next = nextFrom(link);
             Reply reply = next instanceof Incoming.Replied replied ? replied.reply() : null;
             if (next instanceof Incoming.Broken || (reply != null && reply.getBody() instanceof Refused)) break;
             // Whatever else comes now is given to the next holder by this incarnation's fence.
@@ -182,8 +184,19 @@ final class Membership {
         return admitted.departures.isIdle() && admitted.parcels.isEmpty() && admitted.outbox.isIdle();
     }
 
+    /** Passes over the replies that have come before. */
+    private @Nullable Incoming nextFrom(Link source) {
+        while (true) {
+            Incoming next = source.receive();
+            if (!(next instanceof Incoming.Replied replied)) return next;
+            ReplyOrder.Turn turn = replyOrder.turnOf(replied.reply());
+            if (turn == ReplyOrder.Turn.AFTER_GAP) return new Incoming.Broken("Kafka lost some of its replies");
+            if (turn != ReplyOrder.Turn.REPEAT) return next;
+        }
+    }
+
     private boolean receive() {
-        Incoming next = link == null ? null : link.receive();
+        Incoming next = link == null ? null : nextFrom(link);
         if (next instanceof Incoming.Replied replied) {
             if (replied.reply().getBody() instanceof Refused refused) {
                 // The writes of a live incarnation are never refused. One that is has lost touch with the store.
@@ -262,6 +275,7 @@ final class Membership {
     private void newIncarnation() {
         aheadOfAdmission.clear();
         repliesMayBeLost = false;
+        replyOrder = new ReplyOrder();
         incarnation = network.random().nextLong(1, Long.MAX_VALUE);
         connectAtNanos = network.nanoTime();
     }

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
-import dev.meshkeep.schemas.event.Member;
-import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.wire.RegistryUnavailableException;
 import dev.meshkeep.transport.Retry;
 import dev.meshkeep.worker.link.Incoming;
@@ -40,7 +38,7 @@ final class Receiver {
 
     private final Session session;
     private final byte[] replyKey;
-    private final String memberKey;
+
     private final TopicPartition assignments;
     private final BlockingQueue<Incoming> queue = new LinkedBlockingQueue<>(MAX_QUEUED);
     private final CountDownLatch positioned = new CountDownLatch(1);
@@ -51,15 +49,14 @@ final class Receiver {
     private long catchUpOffset = -1;
 
     private volatile int partitionCount;
-    private volatile long assignmentsRead;
-    private volatile boolean declaredDead;
+
     private volatile boolean brokerAnswered;
     private volatile @Nullable String registryTrouble;
 
     Receiver(Session session) {
         this.session = session;
         this.replyKey = Topics.hex(session.incarnation).getBytes(UTF_8);
-        this.memberKey = Topics.MEMBER_PREFIX + Topics.hex(session.incarnation);
+
         this.assignments = new TopicPartition(session.topics.assignments(), 0);
     }
 
@@ -113,7 +110,7 @@ final class Receiver {
                             withRegistry(() -> session.wire().replies().decode(record.value()))));
                 }
             }
-            assignmentsRead = consumer.position(assignments);
+
             if (catchUpWanted) answerCatchUp(consumer);
         }
     }
@@ -129,7 +126,7 @@ final class Receiver {
         } catch (TimeoutException brokerAway) {
             return;
         }
-        if (catchUpOffset < 0 || assignmentsRead < catchUpOffset) return;
+        if (catchUpOffset < 0 || consumer.position(assignments) < catchUpOffset) return;
         catchUpOffset = -1;
         catchUpWanted = false;
         queue.put(new Incoming.CaughtUp());
@@ -167,16 +164,6 @@ final class Receiver {
     /** How many the mesh has, once this is positioned. */
     int partitions() {
         return partitionCount;
-    }
-
-    TopicPartition assignments() {
-        return assignments;
-    }
-
-    /** Whether the assignments before an offset declare this incarnation dead. Waits until it has read them. */
-    boolean isDeclaredDeadBefore(long offset) throws InterruptedException {
-        Retry.every(Duration.ofMillis(1)).await(() -> assignmentsRead >= offset || declaredDead);
-        return declaredDead;
     }
 
     /** Says whether it could. */
@@ -231,10 +218,6 @@ final class Receiver {
         Assignment assignment = record.value() == null
                 ? null
                 : withRegistry(() -> session.wire().assignments().decode(record.value()));
-        if (key.equals(memberKey)) {
-            declaredDead = assignment == null
-                    || !(assignment.getBody() instanceof Member member && member.getState() == MemberState.ACTIVE);
-        }
         return new Incoming.Assigned(key, assignment);
     }
 }

@@ -18,10 +18,7 @@ import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/**
- * Writes an incarnation's batches in order. Plain ones go through an idempotent producer that retries for ever, because
- * an open transaction stalls every reader when its worker crashes.
- */
+/** Writes an incarnation's batches in order, through an idempotent producer that retries for ever. */
 final class Sender {
 
     /** A frame with so many requests is part of a flood, which waits a little so that it costs the broker fewer fsyncs. */
@@ -52,7 +49,7 @@ final class Sender {
         return order.unsentBytes();
     }
 
-    private Producer<byte[], byte[]> openPlain() {
+    private Producer<byte[], byte[]> openProducer() {
         // Every partition takes a whole batch from the producer's buffer, however little it is sent.
         int batchBytes = Math.min(MAX_BATCH_BYTES, SendOrder.BYTES_PER_SEND / receiver.partitions());
         return session.config.producer(Map.of(
@@ -71,63 +68,54 @@ final class Sender {
             if (session.isOver()) return;
         }
         ClockSteps clock = new ClockSteps();
-        Producer<byte[], byte[]> plain = openPlain();
-        try (Transactions transactions = new Transactions(session, receiver)) {
-            transactions.open();
+        Producer<byte[], byte[]> producer = openProducer();
+        try {
             while (!session.isOver()) {
                 if (clock.wentBack()) {
-                    plain.flush();
-                    plain.close(Duration.ZERO);
+                    producer.flush();
+                    producer.close(Duration.ZERO);
                     if (session.isOver()) return;
-                    plain = openPlain();
+                    producer = openProducer();
                 }
-                Batch next = order.peek();
-                if (next != null) {
-                    sendNext(next, plain, transactions);
+                waitOutFlood();
+                SendOrder.Write write = order.take();
+                if (write != null) {
+                    send(producer, write);
                 } else if (wakeUp.tryAcquire(LOOK_EVERY_MS, TimeUnit.MILLISECONDS)) {
                     wakeUp.drainPermits();
                 }
             }
         } finally {
             Thread.interrupted();
-            plain.close(Duration.ZERO);
+            producer.close(Duration.ZERO);
         }
     }
 
-    private void sendNext(Batch next, Producer<byte[], byte[]> plain, Transactions transactions)
-            throws InterruptedException {
-        boolean flood = !next.atomic() && next.items().size() >= FLOOD_ITEMS;
-        if (flood && order.queuedBatches() <= SendOrder.BYTES_PER_SEND / next.bytes()) Thread.sleep(FLOOD_WAIT_MS);
-        SendOrder.Write write = order.take();
-        if (write == null) {
-            plain.flush();
-        } else if (write.transactional()) {
-            // Each is encoded when its turn comes, so that a large handover is not in memory a second time.
-            transactions.commit(() -> write.items().stream().map(this::record), write.bytes());
-            order.landed(write);
-        } else {
-            sendPlain(plain, write);
-        }
+    private void waitOutFlood() throws InterruptedException {
+        Batch next = order.peek();
+        boolean flood = next != null && !next.atomic() && next.items().size() >= FLOOD_ITEMS;
+        if (next != null && flood && order.queuedBatches() <= SendOrder.BYTES_PER_SEND / next.bytes())
+            Thread.sleep(FLOOD_WAIT_MS);
     }
 
-    private void sendPlain(Producer<byte[], byte[]> plain, SendOrder.Write write) {
-        List<ProducerRecord<byte[], byte[]>> packed = new ArrayList<>();
-        Packer packer =
-                new Packer((key, partition, request) -> packed.add(record(new Batch.Item(key, partition, request))));
+    private void send(Producer<byte[], byte[]> producer, SendOrder.Write write) {
+        List<Batch.Item> packed = new ArrayList<>();
+        Packer packer = new Packer((key, partition, request) -> packed.add(new Batch.Item(key, partition, request)));
         write.items().forEach(item -> packer.add(item.key(), item.partition(), item.request()));
         packer.flush();
         AtomicInteger left = new AtomicInteger(packed.size());
-
         Callback onLanded = (landed, failure) -> {
             if (failure != null) {
                 session.fail("sender", failure);
             } else if (left.decrementAndGet() == 0) {
                 order.landed(write);
+                if (write.isIntent()) wakeUp.release();
             }
         };
-        for (ProducerRecord<byte[], byte[]> record : packed) {
+        // Each is encoded when its turn comes, so that a large handover is not in memory a second time.
+        for (Batch.Item item : packed) {
             if (session.isOver()) return;
-            var unused = plain.send(record, onLanded);
+            var unused = producer.send(record(item), onLanded);
         }
     }
 

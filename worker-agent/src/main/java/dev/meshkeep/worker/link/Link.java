@@ -10,8 +10,8 @@ public interface Link {
     Duration HEARTBEAT_EVERY = Duration.ofMillis(250);
 
     /**
-     * Queues requests. Batches reach each partition in order, and are retried until they land or the link breaks. An
-     * atomic batch lands whole or not at all, after every earlier batch has landed and before any later one.
+     * Queues requests. Batches reach each partition in order, and are retried until they land or the link breaks. The
+     * writes of an atomic batch are applied all or none, and if anything later is, so are they. An earlier plain batch may be lost.
      */
     void send(Batch batch);
 

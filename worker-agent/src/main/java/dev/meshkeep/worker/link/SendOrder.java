@@ -1,30 +1,33 @@
 package dev.meshkeep.worker.link;
 
+import dev.meshkeep.schemas.AtomicParts;
+import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Intent;
+import dev.meshkeep.schemas.event.Part;
+import dev.meshkeep.schemas.event.Request;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what a link writes next. Plain batches may be on their way side by side. A transaction waits until they have all
- * landed, and whatever follows waits for it. Any thread may add and report; one takes.
+ * Decides what a link writes next. The writes of an atomic batch first go to the home partition as an intent. Neither the batch
+ * nor anything later leaves before the broker has that. Any thread may add and report; one takes.
  */
 public final class SendOrder {
-    /** What one transaction takes of a backlog, so that it commits well within its timeout. */
-    private static final long BYTES_PER_TRANSACTION = 4 << 20;
-
     public static final int BYTES_PER_SEND = 8 << 20;
 
-    /** Batches that are written in one go. */
-    public record Write(List<Batch.Item> items, boolean transactional, long bytes) {}
+    /** Requests that are written in one go. */
+    public record Write(List<Batch.Item> items, boolean isIntent, long bytes) {}
 
     private final Queue<Batch> queue = new LinkedBlockingQueue<>();
     private final AtomicLong unsentBytes = new AtomicLong();
-    private final AtomicInteger onTheWay = new AtomicInteger();
-    private volatile boolean inTransaction;
+    private volatile boolean intentOnItsWay;
+
+    /** What follows the last intent that was taken. */
+    private @Nullable Write announced;
 
     public void add(Batch batch) {
         unsentBytes.addAndGet(batch.bytes());
@@ -36,39 +39,73 @@ public final class SendOrder {
         return unsentBytes.get();
     }
 
-    /** The first batch that has not been taken. */
+    /** The batch with which the next write begins, unless that is the one after an intent. */
     public @Nullable Batch peek() {
-        return queue.peek();
+        return announced == null ? queue.peek() : null;
     }
 
     public int queuedBatches() {
         return queue.size();
     }
 
-    /** Null if nothing is queued, or if an earlier write has to land first. */
+    /** Null if nothing is queued, or if an intent has to land first. */
     public @Nullable Write take() {
+        if (intentOnItsWay) return null;
+        Write due = announced;
+        announced = null;
+        if (due != null) return due;
         Batch first = queue.peek();
-        if (first == null || inTransaction || (first.atomic() && onTheWay.get() > 0)) return null;
-        boolean transactional = first.atomic();
+        if (first == null) return null;
         List<Batch.Item> items = new ArrayList<>();
+        List<Part> parts = new ArrayList<>();
         long bytes = 0;
-        // Whatever else is queued joins a transaction, so a burst of trades costs one commit.
-        for (Batch next = first;
-                next != null && bytes < (transactional ? BYTES_PER_TRANSACTION : BYTES_PER_SEND);
-                next = queue.peek()) {
-            if (next.atomic() && !transactional) break;
-            items.addAll(queue.remove().items());
+        // A burst of trades shares one intent.
+        for (Batch next = first; next != null && bytes < BYTES_PER_SEND; next = queue.peek()) {
+            if (next.atomic() && !first.atomic()) break;
+            queue.remove();
+            if (next.atomic()) addParts(next, parts);
+            items.addAll(next.items());
             bytes += next.bytes();
         }
-        if (transactional) items.forEach(item -> item.request().setTransactional(true));
-        inTransaction = transactional;
-        onTheWay.incrementAndGet();
-        return new Write(items, transactional, bytes);
+        Write write = new Write(items, false, bytes);
+        if (parts.isEmpty()) return write;
+        announced = write;
+        intentOnItsWay = true;
+        return new Write(intents(first, parts), true, 0);
     }
 
     public void landed(Write write) {
-        if (write.transactional()) inTransaction = false;
-        onTheWay.decrementAndGet();
+        if (write.isIntent()) intentOnItsWay = false;
         unsentBytes.addAndGet(-write.bytes());
+    }
+
+    private static void addParts(Batch batch, List<Part> parts) {
+        for (Batch.Item item : batch.items()) {
+            Request request = item.request();
+            if (!AtomicParts.standsAlone(request.getBody())) continue;
+            request.setTransactional(true);
+            parts.add(new Part(item.key(), request.getSequence(), request.getBody()));
+        }
+    }
+
+    private static List<Batch.Item> intents(Batch first, List<Part> parts) {
+        long sender = first.items().get(0).request().getSender();
+        List<Batch.Item> intents = new ArrayList<>();
+        for (int from = 0, to; from < parts.size(); from = to) {
+            to = endOfPage(parts, from);
+            Intent intent = new Intent(parts.subList(from, to), to < parts.size());
+            Request request = new Request(sender, parts.get(to - 1).getSequence(), false, false, intent);
+            intents.add(new Batch.Item(Topics.PARTITION_KEY, first.home(), request));
+        }
+        return intents;
+    }
+
+    private static int endOfPage(List<Part> parts, int from) {
+        long bytes = 0;
+        for (int i = from; i < parts.size(); i++) {
+            bytes += AtomicParts.bytesOf(parts.get(i).getKey(), parts.get(i).getBody());
+            if (bytes > AtomicParts.PAGE_BYTES && i > from) return i;
+        }
+        return parts.size();
     }
 }

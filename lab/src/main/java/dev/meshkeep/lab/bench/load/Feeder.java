@@ -86,7 +86,7 @@ public final class Feeder implements AutoCloseable {
     /** Lets go of everything, once it is judged. */
     public void retire(Requester requester) {
         drain(requester);
-        UnavailableException.await(requester.fence(incarnation));
+        requester.fence(incarnation);
     }
 
     public void create(int number) {

@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.internal.log;
 
+import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
@@ -53,6 +54,7 @@ public final class Outbox {
     private List<Batch.Item> items = new ArrayList<>();
     private final long sender;
     private long sequence;
+    private long lastAtomicSequence;
     private long openBytes;
     private long bookkeepingBytes;
     private boolean atomic;
@@ -115,9 +117,31 @@ public final class Outbox {
         if (nanos - mark.oldestChangeNanos < 0) mark.oldestChangeNanos = nanos;
     }
 
-    /** What was added since the last send, and what is added until the next, lands whole or not at all. */
+    /** What was added since the last send, and what is added until the next, is applied whole or not at all. */
     public void makeAtomic() {
         atomic = true;
+    }
+
+    /** Whether a save that is added now has to stand alone. */
+    public boolean isAtomic() {
+        return atomic;
+    }
+
+    int home() {
+        return AtomicParts.homeOf(sender, lanes.size());
+    }
+
+    long lastAtomicSequence() {
+        return lastAtomicSequence;
+    }
+
+    /** A sequence number up to which every request is acknowledged. */
+    long acknowledgedThrough() {
+        long through = sequence;
+        for (Lane lane : lanes) {
+            if (!lane.marks.isEmpty()) through = Math.min(through, lane.acknowledged);
+        }
+        return through;
     }
 
     /** Call only between two operations: a batch is what an atomic write must fit in. */
@@ -131,7 +155,8 @@ public final class Outbox {
                 Objects.requireNonNull(lane.last).setWantsAck(true);
                 lane.last = null;
             }
-            link.send(new Batch(items, atomic, atomic || awaited, openBytes));
+            if (atomic) lastAtomicSequence = sequence;
+            link.send(new Batch(items, atomic, home(), atomic || awaited, openBytes));
             items = new ArrayList<>();
             touched.clear();
             openBytes = 0;

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a game's mutation and writes its outcome in one transaction, or else puts everything back. */
+/** Runs a game's mutation and writes its outcome atomically, or else puts everything back. */
 public final class AtomicWrites {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 

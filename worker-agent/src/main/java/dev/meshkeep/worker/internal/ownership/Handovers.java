@@ -37,11 +37,11 @@ public final class Handovers {
         SENT,
         /** The target is not an active member. */
         NO_TARGET,
-        /** The target's build cannot read a member of the unit, or the unit is too large for one transaction. */
+        /** The target's build cannot read a member of the unit, or the unit is too large. */
         REFUSED
     }
 
-    /** Well within what a transaction commits before it times out. */
+    /** A unit is in memory whole, on both workers. */
     private static final long MAX_UNIT_BYTES = 512L << 20;
 
     private record Packed(HeldEntity entity, Entity content, ByteBuffer travelling, boolean changed) {}

@@ -89,6 +89,8 @@ public final class OperatorEdits {
         Entity content = change(entity, present, patched);
         if (changesPlace) placement.relocate(entity, patched.getLocation());
         content.setLocation(entity.location());
+        // A later atomic save has the change too, and must not outlive the answer.
+        outbox.makeAtomic();
         saves.writeAs(entity, content, patch.getReason(), save -> answer(wanted, save));
         OperatorEdit edit =
                 new OperatorEdit(entity.key, Patches.entriesOf(patch), moved, patch.getSavedBy(), patch.getReason());

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Seeds a container once: a marker record is reserved by key, and created in one transaction with the spawns. */
+/** Seeds a container once: a marker record is reserved by key, and created atomically with the spawns. */
 public final class Seeds {
     private static final String MARKER_TYPE = "meshkeep.seed";
 

@@ -28,11 +28,19 @@ public final class Wrecks {
     private final Restores restores;
     private final Riders riders;
     private final KeyWaits keyWaits;
+    private final OthersWrites othersWrites;
     private final Callbacks callbacks;
     private final Map<String, Grant> byKey = new HashMap<>();
 
     public Wrecks(
-            Roster roster, Outbox outbox, Restores restores, Riders riders, KeyWaits keyWaits, Callbacks callbacks) {
+            Roster roster,
+            Outbox outbox,
+            Restores restores,
+            Riders riders,
+            KeyWaits keyWaits,
+            OthersWrites othersWrites,
+            Callbacks callbacks) {
+        this.othersWrites = othersWrites;
         this.roster = roster;
         this.outbox = outbox;
         this.restores = restores;
@@ -44,7 +52,7 @@ public final class Wrecks {
     public void clear(String key, long epoch, Entity wreck) {
         byKey.put(key, new Grant(key, epoch, wreck));
         roster.in(Places.carrier(key)).forEach(rider -> riders.setDown(rider, wreck.getLocation(), wreck.getMotion()));
-        pass(key, epoch);
+        pass(key, epoch, false);
     }
 
     Entity setDownIfAboardOne(Entity record) {
@@ -71,12 +79,17 @@ public final class Wrecks {
         return held != null && held.getEpoch() == epoch;
     }
 
-    private void pass(String key, long epoch) {
+    /** @param mayBeLast nothing that an earlier holder put aboard can still be on its way */
+    private void pass(String key, long epoch, boolean mayBeLast) {
         if (!holds(key, epoch)) return;
         String place = Places.carrier(key);
         restores.claim(place, epoch, true, records -> {
             if (records > 0) {
-                callbacks.postAfter(BETWEEN_PASSES, () -> pass(key, epoch));
+                callbacks.postAfter(BETWEEN_PASSES, () -> pass(key, epoch, mayBeLast));
+                return;
+            }
+            if (!mayBeLast) {
+                othersWrites.whenApplied(() -> pass(key, epoch, true));
                 return;
             }
             restores.drop(place);

@@ -140,15 +140,15 @@ public final class Placement {
     }
 
     /**
-     * Saves an entity that has a new place. Boarding goes in a transaction, which lands only after every earlier write
-     * and never beside a fence. Otherwise a crash could leave cargo in a cycle, or in a carrier that was never stored.
+     * Saves an entity that has a new place. A crash may lose a plain write and keep a later atomic one. So boarding is
+     * atomic, and so is a carrier's own place, or cargo could end in a cycle, or in a carrier that was never stored.
      */
     public void write(HeldEntity entity, Entity content) {
         write(entity, content, "");
     }
 
     public void write(HeldEntity entity, Entity content, String reason) {
-        if (entity.isAboard()) outbox.makeAtomic();
+        if (entity.isAboard() || entity.definition.isCarrier()) outbox.makeAtomic();
         saves.write(entity, content, reason, null);
     }
 

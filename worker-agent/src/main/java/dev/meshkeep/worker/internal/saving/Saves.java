@@ -67,7 +67,7 @@ public final class Saves {
 
     /** Creates or saves the record. */
     public void write(HeldEntity entity, Entity content, String reason, @Nullable Transaction transaction) {
-        write(entity, content, hasOnlyMoved(entity, content), reason, transaction, save -> save);
+        write(entity, content, !outbox.isAtomic() && hasOnlyMoved(entity, content), reason, transaction, save -> save);
     }
 
     public void writeWhole(HeldEntity entity, Entity content) {
