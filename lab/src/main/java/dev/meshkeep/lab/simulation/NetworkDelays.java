@@ -1,5 +1,6 @@
 package dev.meshkeep.lab.simulation;
 
+import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.testkit.internal.Conditions;
 import java.util.random.RandomGenerator;
 
@@ -23,6 +24,11 @@ final class NetworkDelays implements Conditions {
         if (healed) return random.nextLong(5_000_000);
         int luck = random.nextInt(400);
         return random.nextLong(luck == 0 ? 3_000_000_000L : luck < 12 ? 400_000_000 : usualNanos);
+    }
+
+    @Override
+    public int intentBytes() {
+        return random.nextInt(3) == 0 ? 1 : AtomicParts.PAGE_BYTES;
     }
 
     @Override

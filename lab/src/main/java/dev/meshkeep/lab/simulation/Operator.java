@@ -50,7 +50,7 @@ final class Operator {
 
     void start() {
         rollbacks.start();
-        List<Runnable> kinds = List.of(this::give, this::give, this::setStamp, this::move, this::delete, this::load);
+        List<Runnable> kinds = List.of(() -> withThing(this::give), () -> withThing(this::give), this::setStamp, this::move, () -> withThing(this::delete), this::load);
         world.timeline.every(random.nextLong(100, 600) * 1_000_000, () -> {
             if (world.playing) world.any(kinds).run();
             return world.playing;
@@ -61,15 +61,21 @@ final class Operator {
         return busy.stream().allMatch(MemoryTool::isCrashed) && rollbacks.areFinished();
     }
 
-    private void give() {
+        void give(String key) {
+        withThing(key, this::give);
+    }
+
+    void delete(String key) {
+        withThing(key, this::delete);
+    }
+
+    private void give(StoredEntity stored) {
         String reason = ToolChecks.GIFT + world.newId();
-        withThing(stored -> {
-            Entity entity = stored.record().getEntity();
-            FieldEdits gift = random.nextBoolean()
-                    ? new FieldEdits(Map.of(), Map.of("gifts", BigDecimal.ONE), Map.of())
-                    : new FieldEdits(Map.of("gifts", Facts.of(entity).gifts() + 1), Map.of(), Map.of());
-            edit(stored, gift, entity, reason, acknowledged -> checks.giftEnded(reason, acknowledged));
-        });
+        Entity entity = stored.record().getEntity();
+        FieldEdits gift = random.nextBoolean()
+                ? new FieldEdits(Map.of(), Map.of("gifts", BigDecimal.ONE), Map.of())
+                : new FieldEdits(Map.of("gifts", Facts.of(entity).gifts() + 1), Map.of(), Map.of());
+        edit(stored, gift, entity, reason, acknowledged -> checks.giftEnded(reason, acknowledged));
     }
 
     /** Play raises the stamp too, often without saving, and it must never fall. */
@@ -109,15 +115,13 @@ final class Operator {
     }
 
     /** It has no items at the version that is deleted, so none may be lost with it. */
-    private void delete() {
-        withThing(stored -> {
-            Facts facts = Facts.of(stored.record().getEntity());
-            if (!facts.items().isEmpty() || !stored.key().matches("(crate|ship):.*-.*")) return;
-            world.store.doom(stored.key(), facts.id());
-            Editor.Terms terms = new Editor.Terms(stored.key(), stored.record().getVersion(), true, "operator", "");
-            run(() -> editor.delete(terms), deleted -> {
-                if (deleted) world.meet(HardCase.DELETED_BY_A_TOOL);
-            });
+        private void delete(StoredEntity stored) {
+        Facts facts = Facts.of(stored.record().getEntity());
+        if (!facts.items().isEmpty() || !stored.key().matches("(crate|ship):.*-.*")) return;
+        world.store.doom(stored.key(), facts.id());
+        Editor.Terms terms = new Editor.Terms(stored.key(), stored.record().getVersion(), true, "operator", "");
+        run(() -> editor.delete(terms), deleted -> {
+            if (deleted) world.meet(HardCase.DELETED_BY_A_TOOL);
         });
     }
 
@@ -159,6 +163,10 @@ final class Operator {
         MemoryTool tool = new MemoryTool(world.mesh);
         checks.senders.add(tool.sender());
         return tool;
+    }
+
+    private void withThing(String key, Consumer<StoredEntity> action) {
+        reader.get(key).filter(stored -> !Facts.of(stored.record().getEntity()).equals(Facts.NONE)).ifPresent(action);
     }
 
     private void withThing(Consumer<StoredEntity> action) {

@@ -66,8 +66,8 @@ final class Play {
                 this::forget));
     }
 
-    void tick() {
-        try {
+        void tick() {
+        attempt(() -> {
             while (random.nextInt(5) < 2) {
                 if (server.things.isEmpty() || random.nextInt(3) == 0) {
                     world.any(moves).run();
@@ -75,6 +75,13 @@ final class Play {
                     withOne(world.any(movesOfOne));
                 }
             }
+        });
+    }
+
+    /** Makes some calls, which the worker may refuse. */
+    void attempt(Runnable calls) {
+        try {
+            calls.run();
         } catch (MeshException e) {
             if (e.kind() == MeshException.Kind.BACKLOG_FULL) world.meet(HardCase.BACKLOG_FULL);
         } catch (IllegalArgumentException e) {
@@ -235,7 +242,7 @@ final class Play {
         if (!is(thing, build.door())) worker.move(thing, aboardOrElsewhere());
     }
 
-    private void destroy(Thing thing) {
+    void destroy(Thing thing) {
         if (!thing.items.isEmpty() || is(thing, build.door())) return;
         Runnable gone = checks.destroyed(thing);
         expect(worker.destroy(thing), gone);
@@ -249,7 +256,7 @@ final class Play {
         expect(worker.release(thing), saved);
     }
 
-    private void stow(Thing thing) {
+    void stow(Thing thing) {
         if (!is(thing, build.ship())) return;
         thing.stamp++;
         world.ships.add(worker.keyOf(thing));

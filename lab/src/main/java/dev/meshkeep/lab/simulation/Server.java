@@ -29,7 +29,7 @@ final class Server implements WorkerListener {
     final List<Pending<?>> awaited = new ArrayList<>();
 
     private final World world;
-    private final Play play;
+    final Play play;
     private final Map<String, Thing> doors = new HashMap<>();
     private boolean closed;
 

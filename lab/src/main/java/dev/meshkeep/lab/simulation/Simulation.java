@@ -61,8 +61,11 @@ public final class Simulation {
         if (world.deploys) deploy.start();
         Operator operator = new Operator(world);
         if (world.random.nextBoolean()) operator.start();
+        Races races = new Races(world, operator);
+        races.start();
         runSeconds(FAULTY_SECONDS);
         world.playing = false;
+        races.end();
         faults.heal();
         for (int second = 0; world.deploys && deploy.finish(); second++) {
             Guarantee.NOTHING_IS_STRANDED.require(second < HEALING_SECONDS, "a drain does not end");

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** The simulation, run on a copy of the code in which one piece of one source file is replaced. */
@@ -40,7 +41,7 @@ record Mutant(String mechanism, String className, String piece, String replaceme
                 Object outcome = run.invoke(null, seed);
                 Optional<?> violation =
                         (Optional<?>) outcome.getClass().getMethod("violation").invoke(outcome);
-                if (violation.isEmpty()) continue;
+                if (violation.filter(Mutant::namesAGuarantee).isEmpty()) continue;
                 assertThat(Simulation.run(seed).violation())
                         .as("seed %d on the real code", seed)
                         .isEmpty();
@@ -48,6 +49,11 @@ record Mutant(String mechanism, String className, String piece, String replaceme
             }
         }
         return Optional.empty();
+    }
+
+    /** A mutant may also just throw, which shows less. */
+    private static boolean namesAGuarantee(Object violation) {
+        return Stream.of(Guarantee.values()).anyMatch(guarantee -> violation.toString().contains(guarantee + ":"));
     }
 
     private void compile(Path folder, String area) throws IOException {

@@ -7,12 +7,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Shows that the simulation can fail: without any one safety mechanism, some seed breaks a guarantee. */
+/**
+ * Shows that the simulation can fail: without any one safety mechanism, some seed breaks a guarantee. {@code -Dmutant=PATTERN}
+ * tries only some, and {@code -Dseeds=N} gives up sooner.
+ */
 class MutationTest {
     static List<Mutant> mechanisms() {
         return List.of(
@@ -266,6 +271,11 @@ class MutationTest {
                 without("parking a container that ends workers", "orchestrator.mesh.Parking", "onTrial.size() == 1"));
     }
 
+    static Stream<Mutant> chosen() {
+        Pattern wanted = Pattern.compile(System.getProperty("mutant", ""));
+        return mechanisms().stream().filter(mutant -> wanted.matcher(mutant.mechanism()).find());
+    }
+
     /** The seed that caught it before, which only saves time. The file has lines as this test prints them. */
     private static LongStream likelySeeds(Mutant mutant) throws IOException {
         String start = "Without %s: seed ".formatted(mutant);
@@ -280,10 +290,10 @@ class MutationTest {
     }
 
     @ParameterizedTest
-    @MethodSource("mechanisms")
+    @MethodSource("chosen")
     void aGuaranteeBreaksWithout(Mutant mutant, @TempDir Path folder) throws Exception {
         Optional<String> violation =
-                mutant.firstViolation(folder, LongStream.concat(likelySeeds(mutant), LongStream.range(0, 2_000)));
+                mutant.firstViolation(folder, LongStream.concat(likelySeeds(mutant), LongStream.range(0, Long.getLong("seeds", 2_000))));
 
         assertThat(violation)
                 .hasValueSatisfying(found -> assertThat(Guarantee.values())

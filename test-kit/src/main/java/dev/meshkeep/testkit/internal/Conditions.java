@@ -1,5 +1,7 @@
 package dev.meshkeep.testkit.internal;
 
+import dev.meshkeep.schemas.AtomicParts;
+
 /** What the network does to messages. */
 public interface Conditions {
     /** No delay and no doubt. */
@@ -11,6 +13,11 @@ public interface Conditions {
     /** Whether the requests of one write reach a partition one by one. */
     default boolean splitsWrites() {
         return false;
+    }
+
+    /** The size of a record above which a new link splits an intent. */
+    default int intentBytes() {
+        return AtomicParts.PAGE_BYTES;
     }
 
     /** Whether compaction has taken a superseded assignment before a worker could read it. */

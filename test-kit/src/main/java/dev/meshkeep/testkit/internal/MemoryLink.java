@@ -31,7 +31,7 @@ final class MemoryLink implements Link {
     private final Pipe assignments;
     private final Queue<Incoming> inbox = new ConcurrentLinkedQueue<>();
     private final BiConsumer<String, @Nullable Assignment> reader;
-    private final SendOrder order = new SendOrder();
+    private final SendOrder order;
     private volatile long contactNanos;
     private @Nullable Heartbeat repeated;
     private boolean severed;
@@ -42,6 +42,7 @@ final class MemoryLink implements Link {
         timeline = mesh.timeline();
         broker = mesh.broker();
         contactNanos = timeline.nanoTime();
+        order = new SendOrder(mesh.conditions().intentBytes());
         // What was on the wire when the link ended may still land, whatever has become of the host.
         Function<BooleanSupplier, Pipe> pipeWhile = open -> new Pipe(
                 timeline, mesh.conditions()::delayNanos, () -> broker.isUp() && (severed || open.getAsBoolean()));

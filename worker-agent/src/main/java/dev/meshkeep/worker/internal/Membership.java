@@ -235,6 +235,8 @@ final class Membership {
             end("its link broke while it was joining");
         } else if (current == null && link != null) {
             Incarnation admitted = new Incarnation(context, link, directory, member);
+            // Its hellos go by themselves, or the intent of their batch would come before them.
+            admitted.outbox.send();
             aheadOfAdmission.forEach(reply -> admitted.inbox.later(() -> admitted.replied(reply)));
 
             aheadOfAdmission.clear();

@@ -2,6 +2,7 @@ package dev.meshkeep.worker.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.schemas.ClockSteps;
 import dev.meshkeep.schemas.Packer;
 import dev.meshkeep.worker.link.Batch;
@@ -31,7 +32,7 @@ final class Sender {
 
     private final Session session;
     private final Receiver receiver;
-    private final SendOrder order = new SendOrder();
+    private final SendOrder order = new SendOrder(AtomicParts.PAGE_BYTES);
     private final Semaphore wakeUp = new Semaphore(0);
 
     Sender(Session session, Receiver receiver) {

@@ -24,10 +24,16 @@ public final class SendOrder {
 
     private final Queue<Batch> queue = new LinkedBlockingQueue<>();
     private final AtomicLong unsentBytes = new AtomicLong();
+    private final int intentBytes;
     private volatile boolean intentOnItsWay;
 
     /** What follows the last intent that was taken. */
     private @Nullable Write announced;
+
+    /** @param intentBytes the size above which an intent goes on in another record */
+    public SendOrder(int intentBytes) {
+        this.intentBytes = intentBytes;
+    }
 
     public void add(Batch batch) {
         unsentBytes.addAndGet(batch.bytes());
@@ -88,7 +94,7 @@ public final class SendOrder {
         }
     }
 
-    private static List<Batch.Item> intents(Batch first, List<Part> parts) {
+    private List<Batch.Item> intents(Batch first, List<Part> parts) {
         long sender = first.items().get(0).request().getSender();
         List<Batch.Item> intents = new ArrayList<>();
         for (int from = 0, to; from < parts.size(); from = to) {
@@ -100,11 +106,11 @@ public final class SendOrder {
         return intents;
     }
 
-    private static int endOfPage(List<Part> parts, int from) {
+    private int endOfPage(List<Part> parts, int from) {
         long bytes = 0;
         for (int i = from; i < parts.size(); i++) {
             bytes += AtomicParts.bytesOf(parts.get(i).getKey(), parts.get(i).getBody());
-            if (bytes > AtomicParts.PAGE_BYTES && i > from) return i;
+            if (bytes > intentBytes && i > from) return i;
         }
         return parts.size();
     }
