@@ -50,7 +50,13 @@ final class Operator {
 
     void start() {
         rollbacks.start();
-        List<Runnable> kinds = List.of(() -> withThing(this::give), () -> withThing(this::give), this::setStamp, this::move, () -> withThing(this::delete), this::load);
+        List<Runnable> kinds = List.of(
+                () -> withThing(this::give),
+                () -> withThing(this::give),
+                this::setStamp,
+                this::move,
+                () -> withThing(this::delete),
+                this::load);
         world.timeline.every(random.nextLong(100, 600) * 1_000_000, () -> {
             if (world.playing) world.any(kinds).run();
             return world.playing;
@@ -61,7 +67,7 @@ final class Operator {
         return busy.stream().allMatch(MemoryTool::isCrashed) && rollbacks.areFinished();
     }
 
-        void give(String key) {
+    void give(String key) {
         withThing(key, this::give);
     }
 
@@ -115,7 +121,7 @@ final class Operator {
     }
 
     /** It has no items at the version that is deleted, so none may be lost with it. */
-        private void delete(StoredEntity stored) {
+    private void delete(StoredEntity stored) {
         Facts facts = Facts.of(stored.record().getEntity());
         if (!facts.items().isEmpty() || !stored.key().matches("(crate|ship):.*-.*")) return;
         world.store.doom(stored.key(), facts.id());
@@ -166,7 +172,9 @@ final class Operator {
     }
 
     private void withThing(String key, Consumer<StoredEntity> action) {
-        reader.get(key).filter(stored -> !Facts.of(stored.record().getEntity()).equals(Facts.NONE)).ifPresent(action);
+        reader.get(key)
+                .filter(stored -> !Facts.of(stored.record().getEntity()).equals(Facts.NONE))
+                .ifPresent(action);
     }
 
     private void withThing(Consumer<StoredEntity> action) {

@@ -66,7 +66,7 @@ final class Play {
                 this::forget));
     }
 
-        void tick() {
+    void tick() {
         attempt(() -> {
             while (random.nextInt(5) < 2) {
                 if (server.things.isEmpty() || random.nextInt(3) == 0) {

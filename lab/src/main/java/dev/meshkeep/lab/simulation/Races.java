@@ -27,15 +27,28 @@ final class Races {
         });
     }
 
-    /** No further reply may come that would show the loss. */
+    /** A reply is lost once play has ended, when no other may come that would show it. */
     void end() {
-        if (world.random.nextInt(10) == 0) world.living().forEach(server -> server.host.loseReplies());
+        if (world.random.nextInt(20) > 0) return;
+        world.timeline.after(
+                nanos(2_500),
+                () -> world.living().stream()
+                        .filter(server -> server.worker.health().isMember())
+                        .findFirst()
+                        .ifPresent(server -> {
+                            server.await(server.worker.peek("player:0"));
+                            for (int ms = 0; ms < 80; ms++) world.timeline.after(nanos(ms), server.host::loseReplies);
+                        }));
     }
 
     /** A ship is let go and deleted, while the save that puts a crate aboard is still on its way. */
     private void boardLate(Server server) {
         Thing crate = awayFromHome(server, "crate");
-        Thing ship = held(server, "ship").filter(one -> one.items.isEmpty() && crate != null && partitionOf(server, one) != partitionOf(server, crate)).findFirst().orElse(null);
+        Thing ship = held(server, "ship")
+                .filter(one ->
+                        one.items.isEmpty() && crate != null && partitionOf(server, one) != partitionOf(server, crate))
+                .findFirst()
+                .orElse(null);
         if (crate == null || ship == null) return;
         String key = server.worker.keyOf(ship);
         stall(server, crate);
@@ -47,10 +60,13 @@ final class Races {
                 if (world.playing) operator.delete(key);
                 return;
             }
-            call(other, () -> other.await(other.worker.unstow(other.build.ship(), key, Place.in(world.any(World.CONTAINERS))))
-                    .then(taken -> call(other, () -> {
-                        if (other.worker.holds(taken)) other.play.destroy(taken);
-                    })));
+            call(
+                    other,
+                    () -> other.await(
+                                    other.worker.unstow(other.build.ship(), key, Place.in(world.any(World.CONTAINERS))))
+                            .then(taken -> call(other, () -> {
+                                if (other.worker.holds(taken)) other.play.destroy(taken);
+                            })));
         });
     }
 
@@ -60,12 +76,14 @@ final class Races {
         if (crate == null) return;
         stall(server, crate);
         operator.give(server.worker.keyOf(crate));
-        world.timeline.after(nanos(300), () -> call(server, () -> {
-            if (!server.worker.holds(crate)) return;
-            server.await(server.worker.together("touch", List.of(crate), together -> crate.stamp++));
-            world.timeline.after(nanos(150), () -> call(server, server.host::crash));
-            world.timeline.after(nanos(1_000), world::supervise);
-        }));
+        world.timeline.after(
+                nanos(300),
+                () -> call(server, () -> {
+                    if (!server.worker.holds(crate)) return;
+                    server.await(server.worker.together("touch", List.of(crate), together -> crate.stamp++));
+                    world.timeline.after(nanos(150), () -> call(server, server.host::crash));
+                    world.timeline.after(nanos(1_000), world::supervise);
+                }));
     }
 
     private void stall(Server server, Thing thing) {
@@ -74,8 +92,12 @@ final class Races {
     }
 
     private @Nullable Thing awayFromHome(Server server, String type) {
-        int home = AtomicParts.homeOf(server.host.incarnation(), world.mesh.broker().partitions());
-        return held(server, type).filter(thing -> partitionOf(server, thing) != home).findFirst().orElse(null);
+        int home = AtomicParts.homeOf(
+                server.host.incarnation(), world.mesh.broker().partitions());
+        return held(server, type)
+                .filter(thing -> partitionOf(server, thing) != home)
+                .findFirst()
+                .orElse(null);
     }
 
     private static Stream<Thing> held(Server server, String type) {
@@ -85,7 +107,8 @@ final class Races {
     }
 
     private int partitionOf(Server server, Thing thing) {
-        return Topics.partitionOf(server.worker.keyOf(thing), world.mesh.broker().partitions());
+        return Topics.partitionOf(
+                server.worker.keyOf(thing), world.mesh.broker().partitions());
     }
 
     private void call(Server server, Runnable calls) {

@@ -53,7 +53,8 @@ record Mutant(String mechanism, String className, String piece, String replaceme
 
     /** A mutant may also just throw, which shows less. */
     private static boolean namesAGuarantee(Object violation) {
-        return Stream.of(Guarantee.values()).anyMatch(guarantee -> violation.toString().contains(guarantee + ":"));
+        return Stream.of(Guarantee.values())
+                .anyMatch(guarantee -> violation.toString().contains(guarantee + ":"));
     }
 
     private void compile(Path folder, String area) throws IOException {

@@ -273,7 +273,8 @@ class MutationTest {
 
     static Stream<Mutant> chosen() {
         Pattern wanted = Pattern.compile(System.getProperty("mutant", ""));
-        return mechanisms().stream().filter(mutant -> wanted.matcher(mutant.mechanism()).find());
+        return mechanisms().stream()
+                .filter(mutant -> wanted.matcher(mutant.mechanism()).find());
     }
 
     /** The seed that caught it before, which only saves time. The file has lines as this test prints them. */
@@ -292,8 +293,8 @@ class MutationTest {
     @ParameterizedTest
     @MethodSource("chosen")
     void aGuaranteeBreaksWithout(Mutant mutant, @TempDir Path folder) throws Exception {
-        Optional<String> violation =
-                mutant.firstViolation(folder, LongStream.concat(likelySeeds(mutant), LongStream.range(0, Long.getLong("seeds", 2_000))));
+        Optional<String> violation = mutant.firstViolation(
+                folder, LongStream.concat(likelySeeds(mutant), LongStream.range(0, Long.getLong("seeds", 2_000))));
 
         assertThat(violation)
                 .hasValueSatisfying(found -> assertThat(Guarantee.values())
