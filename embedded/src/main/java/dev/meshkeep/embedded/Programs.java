@@ -8,11 +8,11 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /** Runs other programs to their end. */
-final class Programs {
+public final class Programs {
     private Programs() {}
 
     /** Throws, with the program's output, if it fails. */
-    static void run(List<String> command) {
+    public static void run(List<String> command) {
         try {
             // From the root folder, because the program may run as a user who cannot enter ours.
             Process process = new ProcessBuilder(command)

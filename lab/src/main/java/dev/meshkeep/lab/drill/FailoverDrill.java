@@ -1,5 +1,6 @@
 package dev.meshkeep.lab.drill;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.lab.drill.ledger.Change;
 import dev.meshkeep.lab.drill.ledger.Findings;
 import dev.meshkeep.lab.drill.load.Dormant;
@@ -9,6 +10,7 @@ import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.Samples;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.ops.cli.Output;
+import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.server.errors.UserError;
 import java.nio.file.Path;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -88,15 +91,44 @@ final class FailoverDrill implements Callable<Integer> {
 
             output.progress("Checking the store and the survivors against the workers' journals.");
             Findings findings = drillWorkers.check(service.store()).andMissing(bulk.missingFrom(rig, service.store()));
-            report(service.workerTimeout(), recovery, drillWorkers.ledger().changes(), warmMs, findings);
+            report(
+                    service.workerTimeout(),
+                    recovery,
+                    stepsOf(recovery, service),
+                    drillWorkers.ledger().changes(),
+                    warmMs,
+                    findings);
             if (findings.isSound()) return 0;
             output.progress("The logs and the data are in " + rig.keep());
             return 1;
         }
     }
 
+    /** The seconds from the kill to each step. */
+    private static Map<String, Double> stepsOf(DrillWorkers.Recovery recovery, ServiceProcess service) {
+        List<JsonNode> events = new ServiceClient(service.url(), service.adminToken())
+                .get("/api/events")
+                .findParents("kind");
+        ToDoubleFunction<String> first = kind -> recovery.secondsUntil(events.stream()
+                .filter(event -> event.path("kind").asText().equals(kind))
+                .mapToLong(event -> event.path("at").asLong())
+                .filter(atMs -> atMs >= recovery.killedMs())
+                .min());
+        Map<String, Double> steps = new LinkedHashMap<>();
+        steps.put("declaredDead", first.applyAsDouble("death"));
+        steps.put("fenced", first.applyAsDouble("fence"));
+        steps.put("firstRestored", recovery.secondsUntil(recovery.firstArrivalMs()));
+        steps.put("lastRestored", recovery.seconds());
+        return steps;
+    }
+
     private void report(
-            Duration timeout, DrillWorkers.Recovery recovery, List<Change> changes, long warmMs, Findings findings) {
+            Duration timeout,
+            DrillWorkers.Recovery recovery,
+            Map<String, Double> steps,
+            List<Change> changes,
+            long warmMs,
+            Findings findings) {
         Samples waits = new Samples();
         changes.stream()
                 .filter(change ->
@@ -115,6 +147,7 @@ final class FailoverDrill implements Callable<Integer> {
         result.put("workers", workers);
         result.put("restored", recovery.entities());
         result.put("recoverySeconds", recovery.seconds());
+        result.put("stepSeconds", steps);
         result.put("timeoutSeconds", timeout.toMillis() / 1e3);
         result.put("lossWindowMs", lossWindowMs);
         result.put("acknowledgedP50Ms", waits.percentileMs(0.5));
@@ -125,9 +158,10 @@ final class FailoverDrill implements Callable<Integer> {
         output.result(findings.addTo(result), out -> {
             out.printf(
                     Locale.ROOT,
-                    "Recovery     %.2f s for %d entities, with a timeout of %d s%n",
+                    "Recovery     %.2f s for %d entities; declared dead after %.2f s, with a timeout of %d s%n",
                     recovery.seconds(),
                     recovery.entities(),
+                    steps.get("declaredDead"),
                     timeout.toSeconds());
             out.printf(
                     Locale.ROOT,

@@ -44,6 +44,7 @@ public final class Rig implements AutoCloseable {
             "meshkeep-rig");
     private final List<CompletableFuture<Void>> threads = new CopyOnWriteArrayList<>();
     private final Map<String, Map<String, String>> environments = new HashMap<>();
+    private final Map<String, List<String>> launchers = new HashMap<>();
     private volatile boolean exiting;
     private boolean closed;
     private boolean kept;
@@ -85,6 +86,7 @@ public final class Rig implements AutoCloseable {
         // The user's settings describe a mesh that matters, and must not reach one that is there to be broken.
         command.environment().keySet().removeIf(key -> key.startsWith("MESHKEEP_") && !key.equals("MESHKEEP_LOG"));
         command.environment().putAll(environments.getOrDefault(name, Map.of()));
+        command.command().addAll(0, launchers.getOrDefault(name, List.of()));
         Child child = new Child(name, command, folder.resolve(name + ".log"), onLine);
         children.add(child);
         return child;
@@ -93,6 +95,11 @@ public final class Rig implements AutoCloseable {
     /** Adds to the environment of the processes that are launched under a name from now on. */
     public synchronized void setEnvironment(String name, Map<String, String> variables) {
         environments.put(name, Map.copyOf(variables));
+    }
+
+    /** Puts a command before that of the processes of a name from now on. It must exec them, so that signals reach them. */
+    public synchronized void setLauncher(String name, List<String> command) {
+        launchers.put(name, List.copyOf(command));
     }
 
     /** Writes a file into the folder. */

@@ -42,7 +42,8 @@ public final class ServiceProcess {
         settings.putIfAbsent("kafka-port", Integer.toString(Loopback.freePort()));
         folder = new DataFolder(Path.of(Objects.requireNonNull(settings.get("data"))));
         String scheme = settings.containsKey("tls.keystore") ? "https" : "http";
-        url = URI.create("%s://%s:%s".formatted(scheme, Loopback.HOST, settings.get("port")));
+        url = URI.create(
+                "%s://%s:%s".formatted(scheme, settings.getOrDefault("host", Loopback.HOST), settings.get("port")));
         // In a file, because a command line shows its secrets to every user of the machine.
         StringBuilder text = new StringBuilder();
         settings.forEach((key, value) -> text.append(key + "=" + value.replace("\\", "\\\\") + "\n"));

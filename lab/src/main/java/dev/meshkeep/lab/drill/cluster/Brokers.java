@@ -63,6 +63,7 @@ final class Brokers implements AutoCloseable {
     private static final Duration LOOK_EVERY = Duration.ofMillis(500);
 
     private final Rig rig;
+    private final String host;
     private final List<Path> plans = new ArrayList<>();
     private final Map<Integer, Child> processes = new HashMap<>();
     private final Set<Integer> ready = ConcurrentHashMap.newKeySet();
@@ -70,8 +71,9 @@ final class Brokers implements AutoCloseable {
     private final Admin admin;
 
     /** Returns once all take requests. */
-    Brokers(Rig rig) {
+    Brokers(Rig rig, Hosts hosts) {
         this.rig = rig;
+        host = hosts.add(IntStream.range(0, COUNT).mapToObj(Brokers::name).toList());
         String password = Secrets.generate();
         String clusterId = Uuid.randomUuid().toString();
         List<Integer> ports = Stream.generate(Loopback::freePort).limit(COUNT).toList();
@@ -95,15 +97,19 @@ final class Brokers implements AutoCloseable {
         }
         rig.await("the brokers to start", () -> ready.size() == COUNT);
         client = new HashMap<>(EmbeddedBroker.clientProperties(ports.get(0), password));
-        client.put("bootstrap.servers", ports.stream().map(Brokers::address).collect(Collectors.joining(",")));
+        client.put("bootstrap.servers", ports.stream().map(this::address).collect(Collectors.joining(",")));
         admin = MeshConfig.of(client).admin();
         rig.await(
                 "the brokers to know each other",
                 () -> KafkaFutures.await(admin.describeCluster().nodes()).size() == COUNT);
     }
 
-    Map<String, String> clientProperties() {
-        return client;
+    /** The settings of a service that uses these brokers. */
+    Map<String, String> serviceSettings() {
+        Map<String, String> settings = new HashMap<>();
+        client.forEach((key, value) -> settings.put("kafka." + key, value));
+        settings.put("worker-jaas-config", client.getOrDefault("sasl.jaas.config", ""));
+        return settings;
     }
 
     Child process(int id) {
@@ -147,12 +153,12 @@ final class Brokers implements AutoCloseable {
                 .flatMap(topic -> topic.partitions().stream());
     }
 
-    private static String name(int id) {
+    static String name(int id) {
         return "broker" + id;
     }
 
-    private static String address(int port) {
-        return Loopback.HOST + ":" + port;
+    private String address(int port) {
+        return host + ":" + port;
     }
 
     @Override

@@ -11,7 +11,15 @@ enum Fault {
     PAUSE_BROKER,
     PAUSE_SERVICE,
     KILL_WORKER,
-    PAUSE_WORKER;
+    PAUSE_WORKER,
+    /** From the brokers. It still reaches the service. */
+    PARTITION_WORKER,
+    /** From the brokers. The workers and the other instance still reach it. */
+    PARTITION_SERVICE;
+
+    boolean isPartition() {
+        return name().startsWith("PARTITION");
+    }
 
     boolean isPause() {
         return name().startsWith("PAUSE");

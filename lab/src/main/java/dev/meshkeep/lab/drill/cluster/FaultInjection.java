@@ -29,6 +29,7 @@ final class FaultInjection {
     record Outcome(Fault fault, double seconds, long entitiesOnInstance, int restored, int falseDeaths) {}
 
     private final Rig rig;
+    private final Hosts hosts;
     private final Brokers brokers;
     private final Instances instances;
     private final DrillWorkers drillWorkers;
@@ -39,7 +40,14 @@ final class FaultInjection {
 
     /** @param telemetry the topic of the heartbeats, whose broker is the one to strike */
     FaultInjection(
-            Rig rig, Brokers brokers, Instances instances, DrillWorkers drillWorkers, String telemetry, Fault fault) {
+            Rig rig,
+            Hosts hosts,
+            Brokers brokers,
+            Instances instances,
+            DrillWorkers drillWorkers,
+            String telemetry,
+            Fault fault) {
+        this.hosts = hosts;
         this.rig = rig;
         this.brokers = brokers;
         this.instances = instances;
@@ -61,7 +69,8 @@ final class FaultInjection {
         WorldReader store = instances.otherThan(leader).store();
 
         long struckNanos = System.nanoTime();
-        victims().forEach(fault.isPause() ? Child::pause : Child::kill);
+        if (fault.isPartition()) setPartitioned(true);
+        else victims().forEach(fault.isPause() ? Child::pause : Child::kill);
         long struckMs = System.currentTimeMillis();
         rig.await(
                 "the mesh to get over " + fault,
@@ -83,8 +92,14 @@ final class FaultInjection {
         return victims;
     }
 
+    private void setPartitioned(boolean apart) {
+        victims().forEach(victim -> hosts.setPartitioned(victim.name(), Brokers.name(broker), apart));
+    }
+
     private void heal() {
-        if (fault.isPause()) {
+        if (fault.isPartition()) {
+            setPartitioned(false);
+        } else if (fault.isPause()) {
             victims().forEach(Child::resume);
         } else {
             if (fault.strikesBroker()) brokers.start(broker);

@@ -7,7 +7,6 @@ import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.server.errors.UserError;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -20,13 +19,15 @@ final class Instances {
     private final Rig rig;
     private final List<ServiceProcess> both;
 
-    Instances(Rig rig, Map<String, String> kafka, String world) {
+    Instances(Rig rig, Hosts hosts, Brokers brokers, String world) {
         this.rig = rig;
-        Map<String, String> settings = new HashMap<>(Map.of("token", Secrets.generate(), "world", world));
-        kafka.forEach((key, value) -> settings.put("kafka." + key, value));
-        settings.put("worker-jaas-config", kafka.getOrDefault("sasl.jaas.config", ""));
+        Map<String, String> settings = brokers.serviceSettings();
+        settings.putAll(Map.of("token", Secrets.generate(), "world", world));
         both = Stream.of("service1", "service2")
-                .map(name -> rig.service(name, settings))
+                .map(name -> {
+                    settings.put("host", hosts.add(List.of(name)));
+                    return rig.service(name, settings);
+                })
                 .toList();
         both.forEach(ServiceProcess::awaitReady);
     }
@@ -45,6 +46,10 @@ final class Instances {
     /** The records in the partitions that are active on an instance. */
     static long entitiesOn(ServiceProcess instance) {
         return state(instance).at("/persistence/here/entities").asLong();
+    }
+
+    void kill() {
+        both.forEach(instance -> instance.process().kill());
     }
 
     void awaitConnected() {

@@ -38,10 +38,14 @@ public final class DrillWorkers {
     }
 
     /** The comeback of a killed worker's entities. */
-    public record Recovery(long killedMs, int entities, OptionalLong lastArrivalMs) {
+    public record Recovery(long killedMs, int entities, OptionalLong firstArrivalMs, OptionalLong lastArrivalMs) {
         /** NaN if some never came back. */
         public double seconds() {
-            return lastArrivalMs.isPresent() ? (lastArrivalMs.getAsLong() - killedMs) / 1e3 : Double.NaN;
+            return secondsUntil(lastArrivalMs);
+        }
+
+        public double secondsUntil(OptionalLong atMs) {
+            return atMs.isPresent() ? (atMs.getAsLong() - killedMs) / 1e3 : Double.NaN;
         }
     }
 
@@ -129,6 +133,7 @@ public final class DrillWorkers {
         return new Recovery(
                 killedMs,
                 orphans.size(),
+                arrivalsMs.values().stream().mapToLong(at -> at).min(),
                 back ? arrivalsMs.values().stream().mapToLong(at -> at).max() : OptionalLong.empty());
     }
 
