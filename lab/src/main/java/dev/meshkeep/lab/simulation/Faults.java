@@ -44,6 +44,8 @@ final class Faults {
                 this::pauseWorker,
                 this::cutOffWorker,
                 this::breakLink,
+                this::cutLifeline,
+                this::restartProxy,
                 this::stallLane,
                 this::stallLane,
                 this::stallLane,
@@ -78,6 +80,8 @@ final class Faults {
     private void crashWorker() {
         withServer(server -> {
             server.host.crash();
+            // Otherwise its whole machine is lost, and no kernel closes anything.
+            if (random.nextInt(3) > 0) cutLifelineOf(server);
             repairLater(world::supervise);
         });
     }
@@ -105,6 +109,24 @@ final class Faults {
 
     private void breakLink() {
         withServer(server -> server.host.breakLink());
+    }
+
+    private void cutLifeline() {
+        withServer(this::cutLifelineOf);
+    }
+
+    private void restartProxy() {
+        world.living().forEach(this::cutLifelineOf);
+    }
+
+    /** A leader that crashes takes its lifelines with it, and its successor hears nothing of that. */
+    private void cutLifelineOf(Server server) {
+        long incarnation = server.host.incarnation();
+        world.lifelines.cut(incarnation);
+        mesh.leader().cutLifeline(incarnation);
+        repairLater(() -> {
+            if (server.host.isConnected()) mesh.leader().openLifeline(incarnation);
+        });
     }
 
     private void replaceWorker() {

@@ -17,7 +17,9 @@ import dev.meshkeep.schemas.event.Delivery;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Fence;
 import dev.meshkeep.schemas.event.Finish;
+import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.Parked;
 import dev.meshkeep.schemas.event.Refusal;
@@ -291,8 +293,14 @@ final class StoreChecks implements Observer {
     }
 
     @Override
+    public void onHeartbeat(Heartbeat heartbeat) {
+        world.lifelines.onHeartbeat(heartbeat.getIncarnation());
+    }
+
+    @Override
     public void onAssignment(String key, @Nullable Assignment value) {
         world.trace("assignment", key, value == null ? "retired" : value.getBody());
+        if (value != null && value.getBody() instanceof Member member) world.lifelines.onMember(member);
         if (value != null && value.getBody() instanceof Parked) world.meet(HardCase.CONTAINER_PARKED);
         if (value == null && key.startsWith(Topics.LEASE_PREFIX)) world.meet(HardCase.CHUNK_RETIRED);
         if (value != null && value.getBody() instanceof Lease lease && lease.getEpoch() > leaseEpoch) {

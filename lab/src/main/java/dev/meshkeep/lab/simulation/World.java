@@ -33,6 +33,7 @@ final class World {
     final SplittableRandom random;
     final NetworkDelays delays;
     final Map<HardCase, Integer> met = new EnumMap<>(HardCase.class);
+    final LifelineChecks lifelines = new LifelineChecks(this);
     final StoreChecks store;
     final MemoryMesh mesh;
     final List<Server> servers = new ArrayList<>();

@@ -268,6 +268,11 @@ class MutationTest {
                         "worker.internal.ownership.Evictions",
                         "showIfUnreadable(entity, wanted.getClaimant());"),
                 without("waiting for the schema of a state", "worker.internal.log.Inbox", "handled >= caughtUpFor"),
+                new Mutant(
+                        "waiting for two heartbeats after a cut lifeline",
+                        "orchestrator.mesh.Lifelines",
+                        "GRACE_NANOS = 500_000_000",
+                        "GRACE_NANOS = 0"),
                 without("parking a container that ends workers", "orchestrator.mesh.Parking", "onTrial.size() == 1"));
     }
 

@@ -98,7 +98,7 @@ final class Liveness {
                         String.format(Locale.ROOT, "silent for %.1f s", silenceNanos(incarnationState) / 1e9),
                         false);
             } else if (!mostAreSilent && hasCrashed(incarnationState)) {
-                membership.condemnCrashed(incarnationState, "its lifeline was cut, and its heartbeats stopped", false);
+                membership.condemnCrashed(incarnationState, Orchestrator.CRASHED, false);
             }
         }
     }

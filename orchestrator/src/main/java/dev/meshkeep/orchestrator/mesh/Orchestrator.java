@@ -33,6 +33,9 @@ public final class Orchestrator {
     /** The reason in the member record of a worker that shut down by itself. */
     public static final String LEFT = "it left";
 
+    /** The reason in that of a worker whose crash was noticed before the timeout. */
+    public static final String CRASHED = "its lifeline was cut, and its heartbeats stopped";
+
     private static final long CHORES_NANOS = 1_000_000_000L;
 
     final AssignmentTable table = new AssignmentTable();

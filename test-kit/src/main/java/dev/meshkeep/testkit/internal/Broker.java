@@ -104,6 +104,7 @@ public final class Broker {
     }
 
     void beat(Heartbeat heartbeat) {
+        observer.onHeartbeat(heartbeat);
         telemetryReader.accept(heartbeat);
     }
 

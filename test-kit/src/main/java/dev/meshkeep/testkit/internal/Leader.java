@@ -19,6 +19,7 @@ public final class Leader {
     private final MemoryTool fences;
     private final Pipe telemetry;
     private final Pipe commits;
+    private final Pipe lifelines;
     private final BiConsumer<String, @Nullable Assignment> reader;
 
     private long probedNanos;
@@ -33,6 +34,7 @@ public final class Leader {
         fences = new MemoryTool(mesh, term, () -> !paused);
         telemetry = pipe();
         commits = pipe();
+        lifelines = new Pipe(timeline, mesh.conditions()::delayNanos, () -> !paused);
         Pipe assignments = pipe();
 
         reader = (key, value) -> assignments.add(() -> orchestrator.replay(key, value, timeline.nanoTime()));
@@ -46,6 +48,15 @@ public final class Leader {
 
     public void setPaused(boolean stands) {
         paused = stands;
+    }
+
+    /** The lifeline of an incarnation ends, and neither end asked for that. */
+    public void cutLifeline(long incarnation) {
+        lifelines.add(() -> orchestrator.lifelineCut(incarnation, timeline.nanoTime()));
+    }
+
+    public void openLifeline(long incarnation) {
+        lifelines.add(() -> orchestrator.lifelineOpened(incarnation));
     }
 
     public void crash() {

@@ -2,6 +2,7 @@ package dev.meshkeep.testkit.internal;
 
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.event.Heartbeat;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ public interface Observer {
 
     /** A partition has judged some requests. Their replies leave when this returns. */
     default void onCommit(int partition) {}
+
+    /** A heartbeat has reached the log. */
+    default void onHeartbeat(Heartbeat heartbeat) {}
 
     default void onAssignment(String key, @Nullable Assignment value) {}
 }
