@@ -1,7 +1,5 @@
 package dev.meshkeep.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.read.Filter;
@@ -12,20 +10,16 @@ import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
-import dev.meshkeep.transport.HttpCallException;
 import dev.meshkeep.transport.HttpCaller;
-import java.io.IOException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,17 +32,11 @@ public final class StoreClient implements WorldReader {
     /** The most containers or carriers that one HTTP request may name. A call with more makes several. */
     public static final int MAX_IDS = 256;
 
-    private static final Duration TIMEOUT = Duration.ofSeconds(60);
-
-    private final HttpCaller http;
-    private final String base;
-    private final String token;
+    private final ServiceCalls calls;
     private final boolean stale;
 
-    private StoreClient(HttpCaller http, String base, String token, boolean stale) {
-        this.http = http;
-        this.base = base;
-        this.token = token;
+    StoreClient(ServiceCalls calls, boolean stale) {
+        this.calls = calls;
         this.stale = stale;
     }
 
@@ -62,16 +50,12 @@ public final class StoreClient implements WorldReader {
     }
 
     private static StoreClient of(URI url, String token, HttpCaller http) {
-        return new StoreClient(
-                http,
-                url.toString().replaceFirst("/*$", "/api/store/"),
-                BearerToken.checked("the token", token.strip()),
-                false);
+        return new StoreClient(new ServiceCalls(url, token, http), false);
     }
 
     @Override
     public StoreClient stale() {
-        return new StoreClient(http, base, token, true);
+        return new StoreClient(calls, true);
     }
 
     @Override
@@ -165,33 +149,13 @@ public final class StoreClient implements WorldReader {
         return List.copyOf(found.values());
     }
 
-    /** A GET, or with a body a POST. The parameters are names and values in turn, and null ones are left out. */
     private JsonNode call(String path, @Nullable Object body, @Nullable Object... parameters) {
-        StringBuilder url =
-                new StringBuilder(base).append(path).append("?stale=").append(stale);
-        for (int i = 0; i < parameters.length; i += 2) {
-            Object value = parameters[i + 1];
-            if (value != null)
-                url.append('&').append(parameters[i]).append('=').append(URLEncoder.encode(value.toString(), UTF_8));
-        }
-        try {
-            HttpRequest.Builder request =
-                    HttpRequest.newBuilder(URI.create(url.toString())).header("Authorization", "Bearer " + token);
-            if (body != null)
-                request.POST(HttpRequest.BodyPublishers.ofByteArray(RecordJson.MAPPER.writeValueAsBytes(body)));
-            HttpResponse<byte[]> response =
-                    http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray(), TIMEOUT);
-            if (response.statusCode() == 200) return RecordJson.MAPPER.readTree(response.body());
-            String said = "%s%s answered %d: %s"
-                    .formatted(base, path, response.statusCode(), new String(response.body(), UTF_8));
-            throw response.statusCode() >= 500 ? new UnavailableException(said) : new IllegalArgumentException(said);
-        } catch (HttpCallException e) {
-            // Such as a port out of range, which no second call would mend.
-            if (e.getCause() instanceof RuntimeException mistake) throw mistake;
-            throw new UnavailableException("cannot reach %s%s: %s".formatted(base, path, e.getMessage()), e.getCause());
-        } catch (IOException e) {
-            throw new UnavailableException("the answer of %s%s is not JSON".formatted(base, path), e);
-        }
+        return calls.call(
+                "/api/store/" + path,
+                body,
+                RecordJson.MAPPER::readTree,
+                Stream.concat(Stream.of("stale", stale), Arrays.stream(parameters))
+                        .toArray());
     }
 
     private static List<StoredEntity> records(JsonNode answer) {

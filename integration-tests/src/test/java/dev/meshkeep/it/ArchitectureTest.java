@@ -50,7 +50,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"checkpoint.rule", "orchestrator.planner", "orchestrator.mesh", "worker.internal"})
+    @ValueSource(strings = {"checkpoint.rule", "orchestrator.planner", "orchestrator.mesh", "worker.internal", "query"})
     void aDeciderHasNoIoClockThreadOrRandomnessOfItsOwn(String decider) {
         isPure("dev.meshkeep." + decider).check(PRODUCT);
     }
@@ -90,17 +90,18 @@ class ArchitectureTest {
     @CsvSource(delimiter = '|', textBlock = """
             transport              | transport
             schemas state space    | schemas
+            query                  | schemas state
             embedded               | embedded
             cache                  | cache
-            client checkpoint.read | schemas
-            worker                 | schemas state space cache
-            checkpoint             | schemas state space
-            orchestrator           | schemas state space checkpoint
-            history                | schemas state space checkpoint
-            server                 | schemas state space checkpoint orchestrator history client cache embedded
-            testkit                | schemas state space checkpoint orchestrator worker cache
+            client checkpoint.read | schemas query
+            worker                 | schemas state space query cache
+            checkpoint             | schemas state space query
+            orchestrator           | schemas state space query checkpoint
+            history                | schemas state space query checkpoint
+            server                 | schemas state space query checkpoint orchestrator history client cache embedded
+            testkit                | schemas state space query checkpoint orchestrator worker cache
             junit                  | schemas server embedded
-            ops                    | schemas state space checkpoint orchestrator history client cache embedded server worker
+            ops                    | schemas state space query checkpoint orchestrator history client cache embedded server worker
             """)
     void aModuleUsesOnlyThoseBelowIt(String module, String below) {
         noClasses()

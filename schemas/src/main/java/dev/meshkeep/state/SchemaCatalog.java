@@ -4,6 +4,7 @@ import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.PublishedSchema;
 import dev.meshkeep.schemas.event.TypeInfo;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +37,7 @@ public final class SchemaCatalog {
     public void apply(@Nullable Object body) {
         try {
             if (body instanceof PublishedSchema published) {
-                long fingerprint = add(new StateSchema(published.getType())).fingerprint();
+                long fingerprint = put(new StateSchema(published.getType())).fingerprint();
                 if (published.getInUse()) {
                     inUse.add(fingerprint);
                 } else {
@@ -55,6 +58,27 @@ public final class SchemaCatalog {
         if (!schema.typeNames().isEmpty())
             byType.computeIfAbsent(schema.name(), name -> new ArrayList<>()).add(schema);
         return schema;
+    }
+
+    /** Whether it has this schema, with the same indexes. */
+    public boolean has(StateSchema schema) {
+        StateSchema known = find(schema.fingerprint());
+        return known != null && known.info().getIndexed().equals(schema.info().getIndexed());
+    }
+
+    private StateSchema put(StateSchema schema) {
+        StateSchema known = add(schema);
+        if (has(schema)) return known;
+        byFingerprint.put(schema.fingerprint(), schema);
+        if (!schema.typeNames().isEmpty()) Collections.replaceAll(of(schema.name()), known, schema);
+        return schema;
+    }
+
+    /** The names of the types that have records, or may have. */
+    public SortedSet<String> typeNames() {
+        SortedSet<String> names = new TreeSet<>(byType.keySet());
+        names.addAll(baselines.keySet());
+        return names;
     }
 
     public @Nullable StateSchema find(long fingerprint) {
@@ -90,6 +114,16 @@ public final class SchemaCatalog {
     /** The schema of the type's states that point to none, if the world is older than such pointers. */
     public @Nullable StateSchema baselineOf(String typeName) {
         return baselines.get(typeName);
+    }
+
+    /** A copy with the schemas of some types alone, and without word of which are in use. */
+    public SchemaCatalog narrowedTo(List<String> typeNames) {
+        SchemaCatalog copy = new SchemaCatalog();
+        for (String name : typeNames) {
+            of(name).forEach(copy::add);
+            Optional.ofNullable(baselineOf(name)).ifPresent(baseline -> copy.baselines.put(name, baseline));
+        }
+        return copy;
     }
 
     /** A small copy, with what is needed for one state of a type. */

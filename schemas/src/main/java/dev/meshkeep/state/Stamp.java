@@ -40,7 +40,7 @@ public record Stamp(List<Long> schemas, Map<String, Shape> shapes) {
         }
     }
 
-    static Stamp decode(byte[] bytes) {
+    public static Stamp decode(byte[] bytes) {
         StateReader in = new StateReader(bytes);
         byte format = in.readByte();
         if (format != FORMAT) throw new StateException("its stamp has format %d; this build reads 1".formatted(format));

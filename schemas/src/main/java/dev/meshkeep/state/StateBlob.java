@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,14 +47,23 @@ public final class StateBlob {
 
     /** One entry's value, found without copying the others. Null if there is none. */
     static byte @Nullable [] find(ByteBuffer blob, byte[] utf8Name) {
+        ByteBuffer value = view(blob, utf8Name);
+        return value == null ? null : bytesOf(value);
+    }
+
+    /** The same as a view of the blob, for those who look at a million. */
+    public static @Nullable ByteBuffer view(ByteBuffer blob, byte[] utf8Name) {
         if (!blob.hasRemaining()) return null;
         ByteBuffer in = blob.slice().order(ByteOrder.LITTLE_ENDIAN);
         try {
             boolean narrow = in.get() == NARROW;
             for (int left = in.getChar(); left > 0; left--) {
-                ByteBuffer name = take(in, in.getChar() - 1);
-                ByteBuffer value = take(in, narrow ? in.getChar() : in.getInt());
-                if (name.equals(ByteBuffer.wrap(utf8Name))) return bytesOf(value);
+                int nameLength = in.getChar() - 1;
+                int nameAt = skip(in, nameLength);
+                int length = narrow ? in.getChar() : in.getInt();
+                int at = skip(in, length);
+                if (nameLength == utf8Name.length && startsAt(in, nameAt, utf8Name))
+                    return in.slice(at, length).order(ByteOrder.LITTLE_ENDIAN);
             }
             return null;
         } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
@@ -61,10 +71,18 @@ public final class StateBlob {
         }
     }
 
-    private static ByteBuffer take(ByteBuffer in, int length) {
-        ByteBuffer part = in.slice(in.position(), length);
-        in.position(in.position() + length);
-        return part;
+    private static int skip(ByteBuffer in, int length) {
+        int at = Objects.checkFromIndexSize(in.position(), length, in.limit());
+        in.position(at + length);
+        return at;
+    }
+
+    /** From the end, since the entries of one class begin alike. */
+    private static boolean startsAt(ByteBuffer in, int at, byte[] bytes) {
+        for (int i = bytes.length - 1; i >= 0; i--) {
+            if (in.get(at + i) != bytes[i]) return false;
+        }
+        return true;
     }
 
     public static byte[] of(Map<String, byte[]> entries) {

@@ -3,6 +3,8 @@ package dev.meshkeep.testkit;
 import dev.meshkeep.cache.SharedCache;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.planner.ContainerState;
+import dev.meshkeep.query.EntityQuery;
+import dev.meshkeep.query.QueryPage;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.testkit.internal.AuthoredContainers;
 import dev.meshkeep.testkit.internal.Conditions;
@@ -21,6 +23,7 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -88,6 +91,11 @@ public final class LocalMesh implements AutoCloseable {
         @Override
         public Link connect(long incarnation) {
             return host.connect(incarnation);
+        }
+
+        @Override
+        public CompletableFuture<QueryPage> query(EntityQuery query) {
+            return host.query(query);
         }
 
         @Override

@@ -35,6 +35,19 @@ final class AnnotatedFields {
                 .toList();
     }
 
+    /** The names of the entries that ask for an index. */
+    static List<String> indexedOf(Class<?> type) {
+        return fieldsOf(type).stream()
+                .filter(field -> field.getAnnotation(Persist.class).indexed())
+                .map(AnnotatedFields::entryNameOf)
+                .toList();
+    }
+
+    private static String entryNameOf(Field field) {
+        String name = field.getAnnotation(Persist.class).value();
+        return name.isEmpty() ? pathOf(field) : name;
+    }
+
     static String pathOf(Field field) {
         return field.getDeclaringClass().getSimpleName() + "." + field.getName();
     }
@@ -55,10 +68,9 @@ final class AnnotatedFields {
                 set(field, entity, value);
             }
         });
-        String name = field.getAnnotation(Persist.class).value();
+        boolean derived = field.getAnnotation(Persist.class).value().isEmpty();
         try {
-            return Entry.field(
-                    name.isEmpty() ? path : name, name.isEmpty(), Codecs.forType(field.getAnnotatedType()), accessor);
+            return Entry.field(entryNameOf(field), derived, Codecs.forType(field.getAnnotatedType()), accessor);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("@Persist %s: %s".formatted(path, e.getMessage()), e);
         }

@@ -21,6 +21,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -91,6 +93,7 @@ public final class EntityType<T> {
         private final Map<Integer, Consumer<Map<String, StoredValue>>> downgrades = new HashMap<>();
         private final Map<String, String> renamed = new HashMap<>();
         private final List<String> removed = new ArrayList<>();
+        private final Set<String> indexed = new TreeSet<>();
         private long group;
         private int id = TypeDefinition.NO_ID;
         private int version = 1;
@@ -158,7 +161,17 @@ public final class EntityType<T> {
 
         private Builder<T> annotatedFieldsOf(Class<?> type) {
             stored.addAll(AnnotatedFields.of(type));
+            indexed.addAll(AnnotatedFields.indexedOf(type));
             annotated.addAll(AnnotatedFields.fieldsOf(type));
+            return this;
+        }
+
+        /**
+         * Has the store keep an index of a field with one value, such as {@code gold} or {@code stats.level}. A query that sorts
+         * or filters by it then need not read every record. A type may have eight.
+         */
+        public Builder<T> indexed(String field) {
+            indexed.add(field);
             return this;
         }
 
@@ -281,8 +294,9 @@ public final class EntityType<T> {
                             lifetime,
                             stored,
                             new Evolution(version, upgrades, downgrades, renamed, removed),
+                            List.copyOf(indexed),
                             factory),
-                    new StateCodec(names, Lifetime.HANDOVER_ONLY, travelling, Evolution.NONE, factory),
+                    new StateCodec(names, Lifetime.HANDOVER_ONLY, travelling, Evolution.NONE, List.of(), factory),
                     timing));
         }
     }

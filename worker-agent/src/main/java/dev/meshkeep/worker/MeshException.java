@@ -22,8 +22,10 @@ public final class MeshException extends RuntimeException {
         UNREADABLE,
         /** An entity left this worker before the callback that uses it ran. The call changed nothing. */
         NOT_HELD,
-        /** An entity cannot be saved, or the game's own code threw. See the cause. */
-        FAILED
+        /** An entity cannot be saved, a query was refused, or the game's own code threw. See the cause. */
+        FAILED,
+        /** The service cannot answer a query now. Try again. */
+        UNAVAILABLE
     }
 
     private final Kind kind;

@@ -14,4 +14,7 @@ import java.lang.annotation.Target;
 public @interface Persist {
     /** The entry's name. By default it is the class's simple name, a dot and the field's name. */
     String value() default "";
+
+    /** Whether the store keeps an {@linkplain EntityType.Builder#indexed index} of it. */
+    boolean indexed() default false;
 }

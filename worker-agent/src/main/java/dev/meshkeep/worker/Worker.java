@@ -1,6 +1,8 @@
 package dev.meshkeep.worker;
 
 import dev.meshkeep.cache.SharedCache;
+import dev.meshkeep.query.EntityQuery;
+import dev.meshkeep.query.QueryPage;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.worker.kafka.KafkaNetwork;
@@ -196,6 +198,12 @@ public interface Worker extends AutoCloseable {
 
     /** The newest save of a key, without taking it. */
     Pending<Optional<SavedEntity>> peek(String key);
+
+    /**
+     * Finds stored entities by their fields, wherever they are. It sees every save that has completed. It asks the service over
+     * HTTP, and fails with {@link MeshException.Kind#UNAVAILABLE} rather than wait through an outage.
+     */
+    Pending<QueryPage> query(EntityQuery query);
 
     /** How many records a scope has, as when an instance is opened: new, or played before? */
     Pending<Long> countRecords(String scope);

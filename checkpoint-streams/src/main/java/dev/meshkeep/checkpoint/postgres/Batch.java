@@ -11,6 +11,7 @@ import dev.meshkeep.schemas.event.SenderRow;
 import dev.meshkeep.schemas.wire.Wire;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -29,9 +30,10 @@ final class Batch {
     private static final int MAX_BYTES = 16 << 20;
 
     /** Only accepted versions are in the topic, so its order is the epoch rule's, a fresh start after a delete included. */
-    private static final String UPSERT =
-            "insert into entity (%s) %s on conflict (key) do update set %s where excluded.log_offset > entity.log_offset"
-                    .formatted(Columns.NAMES, Columns.FROM_ARRAYS, Columns.SET_TO_EXCLUDED);
+    private static final String UPSERT = """
+            insert into entity (%s, fields, fields_digest) %s on conflict (key) do update
+            set %s, fields = excluded.fields, fields_digest = excluded.fields_digest
+            where excluded.log_offset > entity.log_offset""".formatted(Columns.NAMES, Columns.WITH_FIELDS, Columns.SET_TO_EXCLUDED);
 
     private static final String REMEMBER =
             "insert into history (%s) %s on conflict do nothing".formatted(Columns.NAMES, Columns.FROM_ARRAYS);
@@ -94,7 +96,7 @@ final class Batch {
     }
 
     /** @param compactableBeforeMs Kafka may have dropped the predecessors of versions older than this */
-    void write(Sql sql, long compactableBeforeMs) throws SQLException {
+    void write(Sql sql, FieldsColumn fields, long compactableBeforeMs) throws SQLException {
         if (!versions.isEmpty()) writeHistory(sql, compactableBeforeMs);
         List<String> gone = latest.entrySet().stream()
                 .filter(entry -> entry.getValue().isEmpty())
@@ -102,7 +104,12 @@ final class Batch {
                 .toList();
         if (!gone.isEmpty()) sql.update("delete from entity where key = any(?)", gone);
         List<Version> saved = latest.values().stream().flatMap(Optional::stream).toList();
-        if (!saved.isEmpty()) sql.update(UPSERT, Columns.arraysOf(sql, saved));
+        if (!saved.isEmpty()) {
+            List<Object> parameters = new ArrayList<>(List.of(fields.salt()));
+            Collections.addAll(parameters, Columns.arraysOf(sql, saved));
+            parameters.add(fields.of(sql, saved));
+            sql.update(UPSERT, parameters.toArray());
+        }
         if (!poses.isEmpty()) sql.update(Columns.MOVE, Columns.arraysOfPoses(sql, List.copyOf(poses.values())));
         for (long incarnation : fenced) sql.update("insert into fenced values (?) on conflict do nothing", incarnation);
     }

@@ -102,6 +102,10 @@ public final class Columns {
     /** Rows made of one array parameter for each column. */
     static final String FROM_ARRAYS = "select * from " + unnest(ALL);
 
+    /** The same with one more array, and a salt before them all: see {@link FieldsColumn}. */
+    static final String WITH_FIELDS =
+            "select r.*, r.digest # ? from unnest(%s, ?::jsonb[]) r(%s, fields)".formatted(parameters(ALL), NAMES);
+
     static final String SET_TO_EXCLUDED = setTo("excluded", ALL.subList(1, ALL.size()));
 
     /** Applies pose records, under the condition of {@link dev.meshkeep.schemas.entity.PoseRecords#continues}. */
@@ -232,7 +236,11 @@ public final class Columns {
     }
 
     private static String unnest(List<Column> columns) {
-        return "unnest(%s)".formatted(joined(columns, column -> "?::" + column.type() + "[]"));
+        return "unnest(%s)".formatted(parameters(columns));
+    }
+
+    private static String parameters(List<Column> columns) {
+        return joined(columns, column -> "?::" + column.type() + "[]");
     }
 
     private static String setTo(String row, List<Column> columns) {

@@ -45,6 +45,7 @@ final class Follower {
     private final Database database;
     private final MeshConfig config;
     private final LogReader log;
+    private final FieldsColumn fields;
     private final long writer;
     private final String worldId;
     private final List<TopicPartition> partitions;
@@ -55,7 +56,8 @@ final class Follower {
     private long syncedAt;
     private boolean complete;
 
-    Follower(Database database, MeshConfig config, LogReader log, long writer) {
+    Follower(Database database, MeshConfig config, LogReader log, FieldsColumn fields, long writer) {
+        this.fields = fields;
         this.database = database;
         this.config = config;
         this.log = log;
@@ -85,13 +87,14 @@ final class Follower {
         long committedAt = 0;
         while (wanted.getAsBoolean()) {
             Batch batch = new Batch(config.topics(), wire);
-            boolean advanced = fill(batch);
+            boolean isFilling = fields.hasWork();
+            boolean advanced = fill(batch, isFilling ? Duration.ZERO : POLL);
             long now = System.currentTimeMillis();
             if (goal == null && now - goalAt > SYNC_EVERY_MS) {
                 goalAt = now;
                 goal = log.ends(partitions);
             }
-            if (!advanced && now - committedAt < SIGN_OF_LIFE_MS) continue;
+            if (!advanced && !isFilling && now - committedAt < SIGN_OF_LIFE_MS) continue;
             if (advanced && now - syncedAt > deleteRetentionMs) {
                 rebuild();
                 return;
@@ -140,10 +143,10 @@ final class Follower {
     }
 
     /** Takes what has arrived, and says whether the log has moved on. */
-    private boolean fill(Batch batch) {
+    private boolean fill(Batch batch, Duration wait) {
         boolean advanced = false;
         while (!batch.isFull()) {
-            ConsumerRecords<byte[], byte[]> records = log.poll(advanced ? Duration.ZERO : POLL);
+            ConsumerRecords<byte[], byte[]> records = log.poll(advanced ? Duration.ZERO : wait);
             if (records.nextOffsets().isEmpty()) break;
             records.forEach(batch::add);
             records.nextOffsets().forEach((partition, next) -> offsets.put(partition, next.offset()));
@@ -161,7 +164,8 @@ final class Follower {
                         "PostgreSQL has lost commits, as after a failover, so the projection goes on from what it has");
                 return false;
             }
-            batch.write(sql, System.currentTimeMillis() - windowMs);
+            fields.step(sql);
+            batch.write(sql, fields, System.currentTimeMillis() - windowMs);
             saveOffsets(sql);
             if (finishesBuild) {
                 long goneAt = sql.update(CLOSE_HISTORIES, reachedAt) > 0 ? reachedAt : 0;

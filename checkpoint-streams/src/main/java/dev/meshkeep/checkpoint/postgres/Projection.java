@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.postgres;
 
+import dev.meshkeep.checkpoint.log.FieldCatalogs;
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.MeshConfig;
@@ -56,8 +57,10 @@ public final class Projection implements AutoCloseable {
             try {
                 database.migrate();
                 if (takeOver()) {
-                    try (LogReader log = new LogReader(config, RETRY)) {
-                        new Follower(database, config, log, writer).run(() -> open, () -> report(""));
+                    try (LogReader log = new LogReader(config, RETRY);
+                            FieldCatalogs catalogs = new FieldCatalogs(config)) {
+                        new Follower(database, config, log, new FieldsColumn(catalogs::current), writer)
+                                .run(() -> open, () -> report(""));
                     }
                 }
             } catch (LaterReleaseException e) {

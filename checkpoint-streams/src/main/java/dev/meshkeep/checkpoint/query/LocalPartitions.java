@@ -5,6 +5,8 @@ import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.store.CommittedView;
+import dev.meshkeep.query.engine.FieldCatalog;
+import dev.meshkeep.query.engine.Matches;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
@@ -52,6 +54,20 @@ public final class LocalPartitions {
         return Set.copyOf(views.keySet());
     }
 
+    /** Gives each partition the indexes that the types declare, and returns once they are built or the thread is interrupted. */
+    public void index(FieldCatalog catalog) {
+        for (CommittedView view : views.values()) {
+            try {
+                view.searches().keepIndexes(catalog);
+                while (view.searches().buildIndexes()) {
+                    if (Thread.currentThread().isInterrupted()) return;
+                }
+            } catch (UnavailableException moved) {
+                // Its next owner builds its own.
+            }
+        }
+    }
+
     /** Answers another instance's query. */
     public byte[] answer(byte[] query) {
         return QueryCodec.encode(answer(QueryCodec.decodeQuery(query)), framing);
@@ -70,12 +86,34 @@ public final class LocalPartitions {
         Query query = addressed.query();
         if (query instanceof Query.Count count) return new Answer(List.of(), count(view, count), "");
         if (query instanceof Query.Scan scan) return scan(view, scan);
+        if (query instanceof Query.Find find) return find(view, find);
         if (query instanceof Query.InPlaces in) return new Answer(inPlaces(view, in.places()), 0, "");
         String key = ((Query.Get) query).key();
         byte[] record = view.get(key);
         Rows rows = new Rows(1, MAX_ANSWER_BYTES);
         if (record != null) rows.visit(key, () -> record);
         return new Answer(rows.decode(view, Filter.ALL), 0, "");
+    }
+
+    private static Answer find(CommittedView view, Query.Find find) {
+        Matches matches = view.searches().find(find.compile(), Math.min(find.maxBytes(), Matches.MAX_PAGE_BYTES));
+        List<StoredEntity> found = matches.found().stream()
+                .map(match -> new StoredEntity(match.key(), match.record()))
+                .toList();
+        forgetDeadHolders(view, found);
+        return new Answer(
+                found,
+                matches.unreadable(),
+                matches.isCut() ? found.get(found.size() - 1).key() : "",
+                matches.examined());
+    }
+
+    private static void forgetDeadHolders(CommittedView view, List<StoredEntity> entities) {
+        Map<Long, Boolean> alive = new HashMap<>();
+        for (StoredEntity entity : entities) {
+            if (!alive.computeIfAbsent(entity.record().getHolder(), view::isAlive))
+                entity.record().setHolder(0);
+        }
     }
 
     private long count(CommittedView view, Query.Count count) {
@@ -152,14 +190,13 @@ public final class LocalPartitions {
         }
 
         List<StoredEntity> decode(CommittedView view, Filter filter) {
-            Map<Long, Boolean> alive = new HashMap<>();
             List<StoredEntity> entities = new ArrayList<>(keys.size());
             for (int i = 0; i < keys.size(); i++) {
                 EntityRecord record = framing.decode(records.get(i));
                 if (!filter.matches(keys.get(i), record.getEntity())) continue;
-                if (!alive.computeIfAbsent(record.getHolder(), view::isAlive)) record.setHolder(0);
                 entities.add(new StoredEntity(keys.get(i), record));
             }
+            forgetDeadHolders(view, entities);
             return entities;
         }
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.query.Query.Answer;
 import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.query.engine.QueryJson;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
 import dev.meshkeep.transport.HttpCallException;
@@ -39,14 +40,15 @@ public final class Peers {
         URI owner = owners.apply(query.partition())
                 .orElseThrow(() -> new UnavailableException(
                         "partition %d is moving or being restored".formatted(query.partition())));
+        Duration timeout = query.query() instanceof Query.Find ? QueryJson.TIMEOUT : TIMEOUT;
         HttpRequest request = HttpRequest.newBuilder(owner.resolve(PATH))
                 .header("Authorization", "Bearer " + token)
-                .timeout(TIMEOUT)
+                .timeout(timeout)
                 .POST(HttpRequest.BodyPublishers.ofByteArray(QueryCodec.encode(query)))
                 .build();
         try {
             HttpResponse<byte[]> response =
-                    http.send(request, HttpResponse.BodyHandlers.ofByteArray(), TIMEOUT.multipliedBy(2));
+                    http.send(request, HttpResponse.BodyHandlers.ofByteArray(), timeout.plus(TIMEOUT));
             if (response.statusCode() == 200) return QueryCodec.decodeAnswer(response.body(), framing);
             String said =
                     "%s answered %d: %s".formatted(owner, response.statusCode(), new String(response.body(), UTF_8));

@@ -25,7 +25,8 @@ final class QueryCodec {
         @JsonSubTypes.Type(Query.Get.class),
         @JsonSubTypes.Type(Query.InPlaces.class),
         @JsonSubTypes.Type(Query.Count.class),
-        @JsonSubTypes.Type(Query.Scan.class)
+        @JsonSubTypes.Type(Query.Scan.class),
+        @JsonSubTypes.Type(Query.Find.class)
     })
     private interface Kinds {}
 
@@ -61,6 +62,7 @@ final class QueryCodec {
                 out.writeInt(record.length);
                 out.write(record);
             }
+            out.writeLong(answer.examined());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -75,6 +77,6 @@ final class QueryCodec {
         for (int left = in.readInt(); left > 0; left--) {
             entities.add(new StoredEntity(in.readUTF(), framing.decode(in.readNBytes(in.readInt()))));
         }
-        return new Answer(entities, count, next);
+        return new Answer(entities, count, next, in.available() == 0 ? 0 : in.readLong());
     }
 }

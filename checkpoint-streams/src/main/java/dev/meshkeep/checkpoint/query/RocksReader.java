@@ -4,9 +4,12 @@ import dev.meshkeep.checkpoint.query.Query.Answer;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.ScanPage;
 import dev.meshkeep.checkpoint.read.StoredEntity;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.query.engine.CompiledQuery;
+import dev.meshkeep.query.engine.Matches;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.Topics;
 import java.time.Duration;
@@ -16,6 +19,10 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,6 +30,14 @@ import java.util.stream.Stream;
 public final class RocksReader implements WorldReader {
     /** A page takes at most so many turns through the partitions to fill. */
     private static final int TURNS_PER_PAGE = 16;
+
+    private static final int MAX_QUERIES = 64;
+    private static final Semaphore QUERIES = new Semaphore(MAX_QUERIES);
+    private static final Executor SEARCHERS = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "meshkeep-search");
+        thread.setDaemon(true);
+        return thread;
+    });
 
     private final PartitionRouter router;
     private final boolean fresh;
@@ -42,7 +57,7 @@ public final class RocksReader implements WorldReader {
     }
 
     @Override
-    public WorldReader stale() {
+    public RocksReader stale() {
         return new RocksReader(router, false);
     }
 
@@ -103,6 +118,35 @@ public final class RocksReader implements WorldReader {
             if (cursor.isEmpty()) break;
         }
         return new ScanPage(page, cursor);
+    }
+
+    /** One page of a query's answer, from all partitions at once. */
+    public Matches find(CompiledQuery query) {
+        if (!QUERIES.tryAcquire())
+            throw new UnavailableException("%d queries are under way; try again later".formatted(MAX_QUERIES));
+        try {
+            List<Long> barriers = barriers();
+            long deadline = router.deadlineNanos();
+            Query find = Query.Find.of(query, Matches.MAX_PAGE_BYTES / router.partitions());
+            List<CompletableFuture<Answer>> answers = IntStream.range(0, router.partitions())
+                    .mapToObj(partition -> CompletableFuture.supplyAsync(
+                            () -> router.ask(partition, barriers.get(partition), find, deadline), SEARCHERS))
+                    .toList();
+            UnavailableException.await(CompletableFuture.allOf(answers.toArray(CompletableFuture[]::new)));
+            Matches all = new Matches(query, Matches.MAX_PAGE_BYTES);
+            answers.stream()
+                    .map(CompletableFuture::join)
+                    .forEach(answer -> all.addAll(
+                            answer.entities().stream()
+                                    .map(it -> new Matches.Match(it.key(), it.record()))
+                                    .toList(),
+                            !answer.next().isEmpty(),
+                            answer.count(),
+                            answer.examined()));
+            return all;
+        } finally {
+            QUERIES.release();
+        }
     }
 
     private static List<StoredEntity> inOrder(List<Answer> answers) {

@@ -3,7 +3,6 @@ package dev.meshkeep.checkpoint.service;
 import dev.meshkeep.checkpoint.query.LocalPartitions;
 import dev.meshkeep.checkpoint.query.Peers;
 import dev.meshkeep.checkpoint.query.RocksReader;
-import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -14,7 +13,7 @@ import dev.meshkeep.schemas.wire.Wire;
 public final class RemoteStore implements AutoCloseable {
     private final Requester requester;
     private final StoreDirectory directory;
-    private final WorldReader reader;
+    private final RocksReader reader;
 
     /** @param peerToken a token with which this process may read from those instances */
     public RemoteStore(MeshConfig config, String peerToken) {
@@ -25,7 +24,7 @@ public final class RemoteStore implements AutoCloseable {
         reader = new RocksReader(requester, new LocalPartitions(framing), peers, StoreService.READ_TIMEOUT);
     }
 
-    public WorldReader reader() {
+    public RocksReader reader() {
         return reader;
     }
 

@@ -1,10 +1,10 @@
 package dev.meshkeep.checkpoint.service;
 
+import dev.meshkeep.checkpoint.log.FieldCatalogs;
 import dev.meshkeep.checkpoint.query.LocalPartitions;
 import dev.meshkeep.checkpoint.query.Peers;
 import dev.meshkeep.checkpoint.query.RocksReader;
 import dev.meshkeep.checkpoint.read.UnavailableException;
-import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.rule.Settings;
 import dev.meshkeep.checkpoint.store.StoreException;
@@ -42,6 +42,7 @@ public final class StoreService implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StoreService.class);
     private static final Duration TRIM_EVERY = Duration.ofSeconds(1);
     private static final Duration ABORT_EVERY = Duration.ofMillis(200);
+    private static final Duration INDEX_EVERY = Duration.ofSeconds(1);
     private static final Duration RATE_EVERY = Duration.ofSeconds(2);
     private static final Duration PAUSE_BEFORE_RETRY = Duration.ofMillis(500);
     static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
@@ -60,9 +61,10 @@ public final class StoreService implements AutoCloseable {
     private final Producer<byte[], byte[]> replyProducer;
     private final KafkaStreams streams;
     private final Requester requester;
-    private final WorldReader reader;
+    private final RocksReader reader;
+    private final FieldCatalogs catalogs;
     private final CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(5, work -> {
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(6, work -> {
         Thread thread = new Thread(work, "meshkeep-log-chores");
         thread.setDaemon(true);
         return thread;
@@ -111,6 +113,8 @@ public final class StoreService implements AutoCloseable {
         every(ReplyRetention.ROUND, () -> attempt(topics.replies(), replies::round));
         every(VerdictProbe.EVERY, () -> probe.ask(requester));
         every(RATE_EVERY, this::sampleRate);
+        catalogs = new FieldCatalogs(config);
+        every(INDEX_EVERY, this::index);
     }
 
     /**
@@ -165,7 +169,7 @@ public final class StoreService implements AutoCloseable {
     }
 
     /** Reads from RocksDB, on all instances. */
-    public WorldReader reader() {
+    public RocksReader reader() {
         return reader;
     }
 
@@ -239,6 +243,14 @@ public final class StoreService implements AutoCloseable {
         }
     }
 
+    private void index() {
+        try {
+            local.index(catalogs.current());
+        } catch (RuntimeException e) {
+            if (!chores.isShutdown()) LOG.warn("Cannot bring the indexes of fields up to date: {}", e.getMessage());
+        }
+    }
+
     private void sampleRate() {
         long versions = total.versions().sum();
         versionsPerSecond = (versions - versionsSampled) * 1_000.0 / RATE_EVERY.toMillis();
@@ -266,6 +278,7 @@ public final class StoreService implements AutoCloseable {
                 .withTimeout(Duration.ofSeconds(20)));
         replyProducer.close(Duration.ZERO);
         admin.close(Duration.ZERO);
+        catalogs.close();
         if (stores.isEmpty()) memory.close();
     }
 }

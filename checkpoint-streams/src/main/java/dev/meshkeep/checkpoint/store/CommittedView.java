@@ -4,6 +4,8 @@ import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.rule.Rule;
+import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.wire.Framing;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -11,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,15 +33,27 @@ public final class CommittedView {
     private final Records records;
     private final ControlRows rows;
     private final Lock lock;
+    private final Searches searches;
     private volatile boolean open = true;
     private long inputOffset = -1;
 
-    CommittedView(Disk disk, SlotCache cache, Records records, ControlRows rows, Lock lock) {
+    CommittedView(
+            Disk disk,
+            SlotCache cache,
+            Records records,
+            ControlRows rows,
+            Framing<EntityRecord> framing,
+            ReadWriteLock locks) {
         this.disk = disk;
         this.cache = cache;
         this.records = records;
         this.rows = rows;
-        this.lock = lock;
+        this.lock = locks.readLock();
+        searches = new Searches(this, disk, records, framing, locks.writeLock());
+    }
+
+    public Searches searches() {
+        return searches;
     }
 
     /** The encoded record of a key, unless it is absent or deleted. */
@@ -133,9 +148,12 @@ public final class CommittedView {
         }
     }
 
-    synchronized void close() {
-        open = false;
-        notifyAll();
+    void close() {
+        synchronized (this) {
+            open = false;
+            notifyAll();
+        }
+        searches.awaitEnd();
     }
 
     private byte[] record(String key, IndexEntry indexEntry) {
@@ -148,19 +166,23 @@ public final class CommittedView {
         return slot != null && slot.dirty ? () -> records.encoded(slot) : stored;
     }
 
-    private <T> T read(Supplier<T> reading) {
+    <T> T read(Supplier<T> reading) {
         lock.lock();
         try {
             checkOpen();
             return reading.get();
         } catch (StoreException e) {
-            throw e.isDamaged() ? new UnavailableException("the partition is damaged, and is being rebuilt", e) : e;
+            throw forReaders(e);
         } finally {
             lock.unlock();
         }
     }
 
-    private void checkOpen() {
+    static RuntimeException forReaders(StoreException e) {
+        return e.isDamaged() ? new UnavailableException("the partition is damaged, and is being rebuilt", e) : e;
+    }
+
+    void checkOpen() {
         if (!open) throw new UnavailableException("the partition has left this instance");
     }
 }

@@ -2,6 +2,7 @@ package dev.meshkeep.checkpoint.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.query.engine.Range;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -183,12 +184,16 @@ final class Disk implements AutoCloseable {
 
     /** Adds a put, or with null a delete, to the next {@link #write}. */
     void stage(String key, byte @Nullable [] value) {
+        stage(key.getBytes(UTF_8), value);
+    }
+
+    void stage(byte[] key, byte @Nullable [] value) {
         if (batch == null) batch = new WriteBatch();
         try {
             if (value == null) {
-                batch.delete(key.getBytes(UTF_8));
+                batch.delete(key);
             } else {
-                batch.put(key.getBytes(UTF_8), value);
+                batch.put(key, value);
             }
         } catch (RocksDBException e) {
             throw failure(e);
@@ -209,6 +214,29 @@ final class Disk implements AutoCloseable {
         } catch (RocksDBException e) {
             throw failure(e);
         }
+    }
+
+    /** Writes at once, past what is staged. Unlike the other writes, any thread may make it. */
+    void put(byte[] key, byte[] value) {
+        try {
+            db.put(unlogged, key, value);
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
+    /** The same for removing ranges of keys, all or none. */
+    void delete(List<Range> ranges) {
+        try (WriteBatch deletes = new WriteBatch()) {
+            for (Range range : ranges) deletes.deleteRange(range.from(), range.until());
+            db.write(unlogged, deletes);
+        } catch (RocksDBException e) {
+            throw failure(e);
+        }
+    }
+
+    DiskSnapshot snapshot() {
+        return new DiskSnapshot(db, this::failure);
     }
 
     long unflushedBytes() {

@@ -55,7 +55,7 @@ public final class PartitionStore implements AutoCloseable {
             disk.close();
             throw e;
         }
-        view = new CommittedView(disk, cache, records, rows, lock.readLock());
+        view = new CommittedView(disk, cache, records, rows, wire.entities(), lock);
         memory.opened();
     }
 
@@ -77,8 +77,13 @@ public final class PartitionStore implements AutoCloseable {
         if (found != null) {
             long offset = disk.getLong(RocksFormat.ENTITIES_OFFSET, NO_OFFSET);
             long currentAtMs = disk.getLong(RocksFormat.CHECKPOINTED_AT, 0);
-            if (Arrays.equals(found, expected) && !origin.mayHaveDroppedRemovals(partition, offset, currentAtMs))
+            boolean opens = Arrays.equals(found, expected)
+                    || Arrays.equals(found, (RocksFormat.WITHOUT_FIELD_INDEXES + " " + origin.id()).getBytes(UTF_8));
+            if (opens && !origin.mayHaveDroppedRemovals(partition, offset, currentAtMs)) {
+                // So that a release which would not keep the indexes up does not open it again.
+                if (!Arrays.equals(found, expected)) disk.put(RocksFormat.ORIGIN.getBytes(UTF_8), expected);
                 return;
+            }
             LOG.info("The store in {} is of another layout or topic, or too old, and is rebuilt from Kafka", folder);
             disk.wipe();
         }

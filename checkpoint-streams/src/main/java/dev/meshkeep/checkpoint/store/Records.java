@@ -10,6 +10,8 @@ import dev.meshkeep.schemas.wire.Framing;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ final class Records {
     private final OpenChanges open = new OpenChanges();
     private final SlotLoader loader;
     private final KeyLists lists;
+    private final FieldIndexes indexes;
     private volatile long count;
 
     Records(Disk disk, Framing<EntityRecord> framing, SlotCache cache, WriteBehind behind) {
@@ -40,6 +43,7 @@ final class Records {
         this.behind = behind;
         this.loader = new SlotLoader(disk, framing, cache);
         this.lists = new KeyLists(disk, cache, loader, open);
+        this.indexes = new FieldIndexes(disk, framing);
         this.count = disk.getLong(RocksFormat.COUNT, 0);
     }
 
@@ -50,6 +54,10 @@ final class Records {
 
     void prefetch(String[] keys) {
         loader.prefetch(keys);
+    }
+
+    FieldIndexes indexes() {
+        return indexes;
     }
 
     KeyLists lists() {
@@ -120,6 +128,21 @@ final class Records {
         return pose == null ? slot.copyOfWhole() : framing.encode(merged(slot.copyOfWhole(), pose));
     }
 
+    /** Meets the keys, of some types, whose committed record is newer than RocksDB's. Safe on a reader's thread. */
+    void forEachUnwritten(Predicate<String> types, Consumer<String> visitor) {
+        for (Slot slot : behind.queued()) {
+            IndexEntry filed = slot.indexEntry();
+            if (slot.dirty && filed != null && types.test(filed.type())) visitor.accept(slot.key);
+        }
+    }
+
+    /** A key's committed record, if RocksDB still lacks it. Safe on a reader's thread. */
+    @Nullable
+    EntityRecord unwritten(String key) {
+        Slot slot = cache.find(key);
+        return slot != null && slot.dirty ? merged(slot.copyOfWhole(), slot.copyOfPose()) : null;
+    }
+
     private EntityRecord merged(byte[] whole, byte @Nullable [] pose) {
         return pose == null ? framing.decode(whole) : PoseRecords.onto(framing.decode(whole), framing.decode(pose));
     }
@@ -171,7 +194,7 @@ final class Records {
         behind.grew(slot, cache.fill(slot, header, version.whole()));
         if (version.pose() != null) grew(slot, slot.setPose(version.pose()));
         refile(slot.key, old, slot.indexEntry());
-        stage(slot);
+        stage(slot, old);
     }
 
     private void refile(String key, @Nullable IndexEntry from, @Nullable IndexEntry to) {
@@ -194,8 +217,14 @@ final class Records {
 
     /** Stages a slot's committed record. */
     void stage(Slot slot) {
+        stage(slot, slot.indexEntry());
+    }
+
+    private void stage(Slot slot, @Nullable IndexEntry onDisk) {
         IndexEntry indexEntry = slot.indexEntry();
-        if (indexEntry != null) disk.stage(RocksFormat.recordsIn(indexEntry.place()) + slot.key, encoded(slot));
+        byte[] record = indexEntry == null ? null : encoded(slot);
+        if (indexEntry != null) disk.stage(RocksFormat.recordsIn(indexEntry.place()) + slot.key, record);
+        indexes.stage(slot.key, onDisk, indexEntry, record);
         slot.dirty = false;
     }
 

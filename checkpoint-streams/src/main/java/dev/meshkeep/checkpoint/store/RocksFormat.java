@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.query.engine.Range;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * t type 0 key   nothing: an index. A key that starts with its type and a colon needs none
  * c scope 0 key  the same, but for the public world
  * o key          the same, of the owned records
+ * x id           the definition of a {@link FieldIndex}
+ * i id value key nothing: its entry, with the value as a sort key
  * r name         a control row
  * s scope        the number of records in the scope
  * m name         a fact about the store itself
@@ -31,9 +34,14 @@ final class RocksFormat {
     }
 
     /** A store with another version is rebuilt from the changelogs. */
-    static final int VERSION = 2;
+    static final int VERSION = 3;
+
+    /** But for this one, which lacks nothing that cannot be added. */
+    static final int WITHOUT_FIELD_INDEXES = 2;
 
     static final String INDEX_ENTRIES = "f";
+    static final String RECORDS = "p";
+    static final String FIELD_INDEXES = "x";
     static final String ROWS = "r";
     static final String SCOPES = "s";
 
@@ -43,12 +51,18 @@ final class RocksFormat {
     static final String CONTROL_OFFSET = "mcontrol";
     static final String CHECKPOINTED_AT = "mtime";
 
+    static final Range EVERYTHING = Range.only(new byte[0]);
+
     private static final String OWNED = "o";
 
     private RocksFormat() {}
 
     static String recordsIn(String place) {
-        return "p" + place + '\0';
+        return RECORDS + place + '\0';
+    }
+
+    static byte[] entriesOf(String fieldIndex) {
+        return ("i" + fieldIndex).getBytes(UTF_8);
     }
 
     /** The prefixes of the indexes that list a record. Most are in the public world, so listing those would narrow little. */

@@ -1,6 +1,7 @@
 package dev.meshkeep.checkpoint.store;
 
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,10 @@ final class WriteBehind {
             queuedBytes -= slot.heapBytes();
         }
         return slot;
+    }
+
+    Collection<Slot> queued() {
+        return queue;
     }
 
     /** Whether a checkpoint would now save enough replay to be worth a flush. */

@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * What an operator wants of a state, in the values that JSON has.
@@ -42,6 +43,19 @@ public record FieldEdits(Map<String, Object> set, Map<String, BigDecimal> add, M
 
     public boolean isEmpty() {
         return set.isEmpty() && add.isEmpty();
+    }
+
+    /** The same for a state that has each field in an entry of another name. */
+    public FieldEdits byEntry(UnaryOperator<String> entryOf) {
+        return new FieldEdits(renamed(set, entryOf), renamed(add, entryOf), renamed(seen, entryOf));
+    }
+
+    private static <V> Map<String, V> renamed(Map<String, V> values, UnaryOperator<String> entryOf) {
+        Map<String, V> renamed = new LinkedHashMap<>();
+        values.forEach((field, value) -> renamed.put(entryOf.apply(field), value));
+        if (renamed.size() < values.size())
+            throw new IllegalArgumentException("two of %s are one field".formatted(values.keySet()));
+        return renamed;
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.meshkeep.lab.bench;
 
 import dev.meshkeep.lab.bench.cache.CacheBenchCommand;
 import dev.meshkeep.lab.bench.planner.PlannerBench;
+import dev.meshkeep.lab.bench.query.QueryBenchCommand;
 import dev.meshkeep.lab.bench.reads.ReadsBenchCommand;
 import dev.meshkeep.lab.bench.replay.ReplayBenchCommand;
 import dev.meshkeep.lab.bench.saves.SavesBenchCommand;
@@ -20,6 +21,7 @@ import picocli.CommandLine.Command;
             SavesBenchCommand.class,
             TradesBenchCommand.class,
             ReadsBenchCommand.class,
+            QueryBenchCommand.class,
             ScaleBenchCommand.class,
             SoakBenchCommand.class,
             LatencyBench.class,

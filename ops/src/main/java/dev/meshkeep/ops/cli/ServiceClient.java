@@ -12,8 +12,10 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,10 +51,13 @@ public final class ServiceClient {
         return new ServiceClient(url, token, (int) Duration.ofHours(6).toMillis());
     }
 
-    /** A path with its query parameters, escaped. */
+    /** A path with its query parameters, escaped. A list repeats its parameter. */
     public static String withQuery(String path, Map<String, ?> parameters) {
         return parameters.entrySet().stream()
-                .map(entry -> entry.getKey() + "=" + URLEncoder.encode(String.valueOf(entry.getValue()), UTF_8))
+                .flatMap(entry -> (entry.getValue() instanceof List<?> values
+                                ? values.stream()
+                                : Stream.of(entry.getValue()))
+                        .map(value -> entry.getKey() + "=" + URLEncoder.encode(String.valueOf(value), UTF_8)))
                 .collect(Collectors.joining("&", path + "?", ""));
     }
 

@@ -7,30 +7,54 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.server.errors.UserError;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code meshkeep edit}. */
-@Command(name = "edit", description = "Change fields of an entity, also of one that is in play.")
-public final class EditCommand extends StoreCommand implements Runnable {
+@Command(
+        name = "edit",
+        description = "Change fields of an entity, or of all that a filter matches, also of those that are in play.")
+public final class EditCommand extends StoreCommand implements Callable<Integer> {
     private static final Set<String> TEXT_TYPES = Set.of("string", "enum", "uuid", "bytes", "large_bytes");
 
     @Mixin
     private TermsOptions terms;
 
+    @Mixin
+    private FilterOptions filter;
+
+    @Mixin
+    private Confirmation confirmation;
+
     @Parameters(
-            index = "1..*",
-            arity = "1..*",
-            paramLabel = "FIELD=VALUE",
+            paramLabel = "[KEY] FIELD=VALUE",
             description =
-                    "A field of the state, such as gold=50, or of the record, such as .containerId=harbour. A value is JSON, or plain text for a field of text. null removes a field. gold+=500 and gold-=500 add to a number.")
-    private Map<String, String> assignments;
+                    "A key, unless there is a filter. Then a field of the state, such as gold=50, or of the record, such as .containerId=harbour. A value is JSON, or plain text for a field of text. null removes a field. gold+=500 and gold-=500 add to a number.")
+    private List<String> words = List.of();
+
+    @Option(names = "--dry-run", description = "With a filter: say what would change, and change nothing.")
+    private boolean dryRun;
+
+    @Option(
+            names = "--journal",
+            paramLabel = "FILE",
+            description = "With a filter: where to note the progress (default: a new file here).")
+    private @Nullable Path journal;
+
+    @Option(names = "--resume", paramLabel = "FILE", description = "Go on with the edit that has this journal.")
+    private @Nullable Path resume;
 
     @Option(
             names = "--seen",
@@ -40,9 +64,57 @@ public final class EditCommand extends StoreCommand implements Runnable {
     private Map<String, String> seen = new LinkedHashMap<>();
 
     @Override
-    public void run() {
-        Map<String, Object> body = terms.asBody();
-        JsonNode entity = read("entity", given("key", body.get("key")));
+    public Integer call() throws IOException {
+        Map<String, Object> conditions = filter.asParameters();
+        if (resume != null) {
+            if (!conditions.isEmpty() || !words.isEmpty() || dryRun)
+                throw new UserError("--resume takes the filter and the changes from the journal; give nothing else");
+            return new EditJob(service.client(), output).run(resume);
+        }
+        if (!conditions.isEmpty()) return editAll(conditions);
+        if (dryRun || journal != null)
+            throw new UserError("--dry-run and --journal are for an edit with a filter, such as --type");
+        if (words.size() < 2)
+            throw new UserError("give a key and FIELD=VALUE, or a filter such as --type in place of the key");
+        Map<String, Object> body = terms.asBody(words.get(0));
+        JsonNode entity = read("entity", given("key", words.get(0)));
+        body.putAll(changesOf(words.subList(1, words.size()), entity));
+        body.put("seen", valuesOf(seen, entity));
+        JsonNode edited = write("edit", body);
+        output.result(
+                edited,
+                out -> say(
+                        out,
+                        "%s is now at version %s, epoch %s.",
+                        edited.path("key").asText(),
+                        edited.path("version"),
+                        edited.path("epoch")));
+        return ExitCode.OK;
+    }
+
+    private int editAll(Map<String, Object> conditions) throws IOException {
+        Map<String, Object> body = terms.asBody(null);
+        if (!conditions.containsKey("type")) throw new UserError("an edit with a filter needs --type");
+        if (!seen.isEmpty() || body.containsKey("version"))
+            throw new UserError("--seen and --if-version are for one entity; with a filter, use --where");
+        if (words.stream().anyMatch(word -> word.startsWith(".")))
+            throw new UserError("an edit with a filter changes only the fields of the state");
+        body.putAll(changesOf(
+                words,
+                read("entities", given("type", conditions.get("type"), "search", "", "limit", 1))
+                        .at("/entities/0")));
+        body.remove("record");
+        return new EditJob(service.client(), output).start(conditions, body, dryRun ? null : confirmation, journal);
+    }
+
+    /** @param entity tells which fields are text */
+    private static Map<String, Object> changesOf(List<String> words, JsonNode entity) {
+        Map<String, String> assignments = new LinkedHashMap<>();
+        for (String word : words) {
+            String[] sides = word.split("=", 2);
+            if (sides.length < 2) throw new UserError("'%s' is not FIELD=VALUE".formatted(word));
+            assignments.put(sides[0], sides[1]);
+        }
         Map<String, String> set = new LinkedHashMap<>();
         Map<String, BigDecimal> add = new LinkedHashMap<>();
         assignments.forEach((name, text) -> {
@@ -56,17 +128,9 @@ public final class EditCommand extends StoreCommand implements Runnable {
                 set.put(name, text);
             }
         });
-        body.putAll(valuesOf(set, entity));
-        body.putAll(Map.of("add", add, "seen", valuesOf(seen, entity)));
-        JsonNode edited = write("edit", body);
-        output.result(
-                edited,
-                out -> say(
-                        out,
-                        "%s is now at version %s, epoch %s.",
-                        edited.path("key").asText(),
-                        edited.path("version"),
-                        edited.path("epoch")));
+        Map<String, Object> changes = new LinkedHashMap<>(valuesOf(set, entity));
+        changes.put("add", add);
+        return changes;
     }
 
     private static Map<String, ObjectNode> valuesOf(Map<String, String> texts, JsonNode entity) {
@@ -82,7 +146,7 @@ public final class EditCommand extends StoreCommand implements Runnable {
             } else {
                 boolean isText = entity.path("fields")
                         .valueStream()
-                        .anyMatch(field -> field.path("name").asText().equals(name)
+                        .anyMatch(field -> ("." + field.path("name").asText()).endsWith("." + name)
                                 && TEXT_TYPES.contains(
                                         field.path("type").asText().replaceFirst("^nullable<(.*)>$", "$1")));
                 fields.set(name, valueOf(text, isText));

@@ -24,11 +24,14 @@ public final class ExportCommand extends StoreCommand implements Callable<Intege
     @Option(names = "--overwrite", description = "Replace the file if it exists.")
     private boolean overwrite;
 
+    @Option(names = "--fields", description = "Give each line of JSON the state's decoded fields too.")
+    private boolean withFields;
+
     @Override
     public Integer call() throws IOException {
         long expected = part.selection().equals(Selection.ALL) ? storedEntities() : Progress.UNKNOWN;
-        WorldFiles.Written written =
-                WorldFiles.write(() -> WorldFiles.download(service.client(), part.at(null)), file, overwrite, expected);
+        WorldFiles.Written written = WorldFiles.write(
+                () -> WorldFiles.download(service.client(), part.at(null)), file, overwrite, withFields, expected);
         output.result(written, written::print);
         return ExitCode.OK;
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -11,7 +12,6 @@ import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.util.TokenBuffer;
 import dev.meshkeep.checkpoint.log.Catalogs;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.client.json.RecordJson;
@@ -19,6 +19,8 @@ import dev.meshkeep.history.replay.Origin;
 import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.replay.World;
 import dev.meshkeep.ops.cli.Table;
+import dev.meshkeep.query.engine.FieldCatalog;
+import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.state.SchemaCatalog;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -26,6 +28,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.Comparator;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -39,11 +43,17 @@ final class JsonLines implements World {
     /** A further field of the first record, so that every line is still a record. */
     private static final String SCHEMAS = "schemas";
 
+    /** What the state holds, for readers who cannot decode it. */
+    private static final String DECODED = "fields";
+
     private static final int MAX_TOKENS_PER_RECORD = 200;
+    private static final int MAX_DECODED_TOKENS = 8 << 20;
     private static final int MAX_STRING_CHARS = 24 << 20;
     private static final Set<String> FIELDS = Stream.concat(
                     RecordJson.CONTENT.stream(),
-                    Stream.of("key", "epoch", "state", "version", "savedAt", "savedBy", "wreck", "holder", SCHEMAS))
+                    Stream.of(
+                            "key", "epoch", "state", "version", "savedAt", "savedBy", "wreck", "holder", SCHEMAS,
+                            DECODED))
             .collect(Collectors.toUnmodifiableSet());
     private static final ObjectMapper READER = new ObjectMapper(JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -55,7 +65,9 @@ final class JsonLines implements World {
     private final Path file;
     private final int maxStateBytes;
     private final SchemaCatalog schemas = new SchemaCatalog();
+    private FieldCatalog fields = new FieldCatalog(schemas);
     private int line;
+    private int decodedTokens;
     private int tokens;
 
     JsonLines(Path file, int maxStateBytes) {
@@ -63,19 +75,24 @@ final class JsonLines implements World {
         this.maxStateBytes = maxStateBytes;
     }
 
-    static long write(World world, Path file, LongConsumer progress) throws IOException {
+    static long write(World world, Path file, boolean withFields, LongConsumer progress) throws IOException {
         AtomicLong count = new AtomicLong();
         try (JsonGenerator out =
                 RecordJson.MAPPER.createGenerator(new BufferedOutputStream(Files.newOutputStream(file), 1 << 16))) {
             out.setRootValueSeparator(null);
             SchemaCatalog schemas = world.schemas();
+            FieldCatalog fields = new FieldCatalog(schemas);
             world.forEach(row -> {
                 // Who holds an entity is no part of a backup.
                 row.record().setHolder(0);
                 try {
                     StoredEntity stored = new StoredEntity(row.key(), row.record());
-                    if (count.get() == 0 && !schemas.assignments().isEmpty()) {
-                        writeWith(schemas, stored, out);
+                    boolean withSchemas =
+                            count.get() == 0 && !schemas.assignments().isEmpty();
+                    if (withSchemas || withFields) {
+                        ObjectNode record = RecordJson.toJson(stored);
+                        if (withFields) record.putPOJO(DECODED, decoded(stored, fields));
+                        out.writeTree(withSchemas ? record.put(SCHEMAS, Catalogs.encode(schemas)) : record);
                     } else {
                         RecordJson.write(out, stored);
                     }
@@ -89,11 +106,22 @@ final class JsonLines implements World {
         return count.get();
     }
 
-    private static void writeWith(SchemaCatalog schemas, StoredEntity stored, JsonGenerator out) throws IOException {
-        TokenBuffer buffer = new TokenBuffer(RecordJson.MAPPER, false);
-        RecordJson.write(buffer, stored);
-        ObjectNode record = RecordJson.MAPPER.readTree(buffer.asParser());
-        out.writeTree(record.put(SCHEMAS, Catalogs.encode(schemas)));
+    private static @Nullable Map<String, @Nullable Object> decoded(StoredEntity stored, FieldCatalog fields) {
+        Entity entity = stored.record().getEntity();
+        return fields.fieldsOf(entity.getTypeName(), entity.getState(), field -> true);
+    }
+
+    /** Only the state is imported, so a change to its fields would be lost in silence. Tools such as jq round numbers. */
+    private void requireUnchanged(JsonNode given, StoredEntity stored) {
+        Map<String, @Nullable Object> held = decoded(stored, fields);
+        Comparator<JsonNode> roughly = (a, b) -> ((a.isNumber() && b.isNumber())
+                        ? a.doubleValue() == b.doubleValue()
+                        : a.asText().equals(b.asText()))
+                ? 0
+                : 1;
+        if (held != null && !given.equals(roughly, READER.valueToTree(held)))
+            throw new IllegalArgumentException(
+                    "fields: they are not those of the state, which alone is imported; remove them, and use meshkeep edit afterwards");
     }
 
     @Override
@@ -116,6 +144,7 @@ final class JsonLines implements World {
         line = 1;
         try (JsonParser in = bounded(READER.createParser(file.toFile()))) {
             while (true) {
+                decodedTokens = 0;
                 tokens = 0;
                 JsonToken first = in.nextToken();
                 if (first == null) return;
@@ -152,8 +181,10 @@ final class JsonLines implements World {
                         .assignments()
                         .values()
                         .forEach(schemas::apply);
+                fields = new FieldCatalog(schemas);
             }
             StoredEntity stored = RecordJson.read(json, maxStateBytes);
+            if (json.hasNonNull(DECODED)) requireUnchanged(json.get(DECODED), stored);
             return new Row(stored.key(), stored.record());
         } catch (IllegalArgumentException e) {
             throw fault(String.valueOf(e.getMessage()), e);
@@ -164,11 +195,20 @@ final class JsonLines implements World {
         return new JsonParserDelegate(parser) {
             @Override
             public JsonToken nextToken() throws IOException {
-                if (++tokens > MAX_TOKENS_PER_RECORD)
+                if (isInDecoded(getParsingContext())
+                        ? ++decodedTokens > MAX_DECODED_TOKENS
+                        : ++tokens > MAX_TOKENS_PER_RECORD)
                     throw fault("it has far more values than one record; put each record on a line of its own", null);
                 return super.nextToken();
             }
         };
+    }
+
+    private static boolean isInDecoded(JsonStreamContext context) {
+        for (JsonStreamContext outer = context.getParent(); outer != null; outer = outer.getParent()) {
+            if (DECODED.equals(outer.getCurrentName())) return true;
+        }
+        return false;
     }
 
     private IllegalArgumentException fault(String what, @Nullable Exception cause) {

@@ -5,31 +5,30 @@ import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.server.tools.EntityViews;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code meshkeep list}. */
-@Command(name = "list", description = "List entities in the order of their keys.")
+@Command(name = "list", description = "List entities, in the order of their keys or by their fields.")
 public final class ListCommand extends StoreCommand implements Runnable {
     private static final int MAX_LIMIT = 100_000;
 
-    @Option(names = "--scope", description = "Only this scope; '' is the public world.")
-    private @Nullable String scope;
+    @Mixin
+    private FilterOptions filter;
 
-    @Option(names = "--container", description = "Only what stands in this container.")
-    private @Nullable String container;
+    @Option(
+            names = "--sort",
+            paramLabel = "FIELDS",
+            description = "Sort by fields; a minus means descending, as in -gold,name.")
+    private @Nullable String sort;
 
-    @Option(names = "--carrier", description = "Only what rides in this entity.")
-    private @Nullable String carrier;
-
-    @Option(names = "--type", description = "Only this type.")
-    private @Nullable String type;
-
-    @Option(names = "--prefix", description = "Only keys that start so.")
-    private @Nullable String prefix;
-
-    @Option(names = "--after", paramLabel = "KEY", description = "Go on after this key.")
+    @Option(
+            names = "--after",
+            paramLabel = "KEY",
+            description = "Go on after this key or, when sorting, where a list has ended.")
     private String after = "";
 
     @Option(names = "--limit", description = "The most to list (default: 100).")
@@ -40,31 +39,23 @@ public final class ListCommand extends StoreCommand implements Runnable {
         if (limit < 1 || limit > MAX_LIMIT)
             throw new UserError("--limit must be from 1 to %d; for more, use export".formatted(MAX_LIMIT));
         List<JsonNode> entities = new ArrayList<>();
+        long unreadable = 0;
         do {
-            int wanted = Math.min(limit - entities.size(), EntityViews.MAX_LISTED);
-            JsonNode page = read(
-                    "entities",
-                    given(
-                            "scope",
-                            scope,
-                            "container",
-                            container,
-                            "carrier",
-                            carrier,
-                            "type",
-                            type,
-                            "prefix",
-                            prefix,
-                            "after",
-                            after,
-                            "limit",
-                            wanted));
+            Map<String, Object> parameters = filter.asParameters();
+            parameters.putAll(given(
+                    "sort", sort, "after", after, "limit", Math.min(limit - entities.size(), EntityViews.MAX_LISTED)));
+            JsonNode page = read("entities", parameters);
+            unreadable = Math.max(unreadable, page.path("unreadable").asLong());
             page.path("entities").forEach(entities::add);
             after = page.path("after").asText();
         } while (!after.isEmpty() && entities.size() < limit);
+        if (unreadable > 0)
+            output.progress(
+                    "At least %d entities were left out, since their state cannot be read.".formatted(unreadable));
         output.result(given("entities", entities, "after", after), out -> {
             EntityTables.list(entities, out);
-            if (!after.isEmpty()) say(out, "There may be more; pass --after with the key %s", after);
+            if (!after.isEmpty())
+                say(out, "There may be more; pass --after with %s%s", sort == null ? "the key " : "", after);
         });
     }
 }

@@ -33,7 +33,11 @@ final class Progress implements LongConsumer, AutoCloseable {
 
     @Override
     public void accept(long done) {
-        if (bar != null && done % STEP == 0) bar.stepTo(done);
+        if (done % STEP == 0) show(done);
+    }
+
+    void show(long done) {
+        if (bar != null) bar.stepTo(done);
     }
 
     @Override

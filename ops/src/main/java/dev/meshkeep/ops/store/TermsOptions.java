@@ -3,12 +3,9 @@ package dev.meshkeep.ops.store;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-/** The entity that a command changes, and on which terms, as a mixin. */
+/** The terms on which a command changes an entity, as a mixin. */
 final class TermsOptions {
-    @Parameters(index = "0", paramLabel = "KEY")
-    private String key;
 
     @Option(names = "--if-version", paramLabel = "N", description = "Change nothing unless this is the stored version.")
     private @Nullable Long version;
@@ -22,7 +19,7 @@ final class TermsOptions {
     @Option(names = "--reason", description = "Why, for the history and the audit trail.")
     private String reason = "";
 
-    Map<String, Object> asBody() {
+    Map<String, Object> asBody(@Nullable String key) {
         return StoreCommand.given("key", key, "version", version, "force", force, "reason", reason);
     }
 }

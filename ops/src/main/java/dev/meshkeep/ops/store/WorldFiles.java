@@ -41,15 +41,21 @@ public final class WorldFiles {
     /** Writes JSON Lines if the name says so, and otherwise Avro. The file appears whole or not at all. */
     public static Written write(Supplier<World> source, Path file, boolean overwrite, long expected)
             throws IOException {
+        return write(source, file, overwrite, false, expected);
+    }
+
+    static Written write(Supplier<World> source, Path file, boolean overwrite, boolean withFields, long expected)
+            throws IOException {
         if (Files.exists(file) && !Files.isRegularFile(file)) throw new UserError(file + " is not a plain file");
         if (Files.exists(file) && !overwrite)
             throw new UserError(file + " exists; choose another name, or pass --overwrite");
         boolean isJson = file.toString().matches("(?is).*\\.(jsonl|ndjson|json)");
+        if (withFields && !isJson) throw new UserError("--fields is for JSON Lines; choose a name that ends in .jsonl");
         try (AtomicFile draft = new AtomicFile(file.toAbsolutePath().resolveSibling(""));
                 Progress progress = new Progress("Writing", expected);
                 World world = source.get()) {
             long count = isJson
-                    ? JsonLines.write(world, draft.path(), progress)
+                    ? JsonLines.write(world, draft.path(), withFields, progress)
                     : SnapshotWriter.write(world, draft.path(), progress);
             draft.publishAs(file);
             return new Written(

@@ -142,8 +142,7 @@ final class Eligibility {
         for (long fingerprint : schemas) {
             StateSchema writer = table.catalog.find(fingerprint);
             if (writer == null || !(alive || isRestored(writer))) continue;
-            if (worker.types == null) worker.types = table.catalog.byTypeName(worker.member.getSchemas());
-            StateSchema reader = worker.types.get(writer.name());
+            StateSchema reader = worker.types(table.catalog).get(writer.name());
             // A build may have given a type up on purpose.
             worst = worse(
                     worst,

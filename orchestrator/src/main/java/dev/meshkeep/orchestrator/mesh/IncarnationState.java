@@ -4,6 +4,7 @@ import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.event.Phase;
 import dev.meshkeep.schemas.event.Report;
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.state.StateSchema;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,8 +20,12 @@ final class IncarnationState {
     final long incarnation;
     final String worker;
     /** Its build's schemas, by the type names that they answer to. Null until they are needed. */
-    @Nullable
-    Map<String, StateSchema> types;
+    private @Nullable Map<String, StateSchema> types;
+
+    /** The logins that were sent to it since the report of this time. */
+    private int routed;
+
+    private long routedSinceNanos;
 
     Member member;
     /** When its record was last written, in Unix milliseconds. */
@@ -98,6 +103,20 @@ final class IncarnationState {
     @Nullable
     Report lastWords() {
         return unread == null ? report : unread;
+    }
+
+    Map<String, StateSchema> types(SchemaCatalog catalog) {
+        if (types == null) types = catalog.byTypeName(member.getSchemas());
+        return types;
+    }
+
+    void expectLogin() {
+        routed = routedSinceNanos == reportNanos ? routed + 1 : 1;
+        routedSinceNanos = reportNanos;
+    }
+
+    long expectedEntities() {
+        return (report == null ? 0L : report.getEntities()) + (routedSinceNanos == reportNanos ? routed : 0);
     }
 
     boolean isLeaving() {

@@ -252,6 +252,10 @@ public final class Orchestrator {
         return leaseState == null ? null : new Views(this, scope -> true, nowNanos).container(leaseState);
     }
 
+    public Routing routing() {
+        return new Routing(table);
+    }
+
     public boolean hasContainer(String id) {
         return table.leaseStates.containsKey(id);
     }

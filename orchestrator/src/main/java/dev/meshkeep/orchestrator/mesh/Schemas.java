@@ -52,10 +52,11 @@ final class Schemas {
                 .findFirst();
     }
 
+    /** Indexes are no part of a fingerprint, so the build that joined last says which there are. */
     void publish(List<StateSchema> build) {
         build.stream()
-                .filter(schema -> table.catalog.find(schema.fingerprint()) == null)
-                .forEach(schema -> write(schema, false));
+                .filter(schema -> !table.catalog.has(schema))
+                .forEach(schema -> write(schema, table.catalog.isInUse(schema.fingerprint())));
     }
 
     void reported(Report report) {

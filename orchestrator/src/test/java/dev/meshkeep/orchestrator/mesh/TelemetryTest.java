@@ -144,6 +144,7 @@ class TelemetryTest {
                 List.of(),
                 List.of(),
                 Map.of(),
+                List.of(),
                 List.of());
     }
 

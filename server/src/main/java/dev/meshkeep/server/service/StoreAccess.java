@@ -1,6 +1,6 @@
 package dev.meshkeep.server.service;
 
-import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.checkpoint.query.RocksReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.service.StoreStats;
 import java.util.function.BooleanSupplier;
@@ -13,4 +13,4 @@ import org.jspecify.annotations.Nullable;
  * @param stats this instance's share of the store, or null if it runs none
  */
 record StoreAccess(
-        WorldReader reader, Requester requester, BooleanSupplier isReady, Supplier<@Nullable StoreStats> stats) {}
+        RocksReader reader, Requester requester, BooleanSupplier isReady, Supplier<@Nullable StoreStats> stats) {}

@@ -1,5 +1,6 @@
 package dev.meshkeep.server.service;
 
+import dev.meshkeep.checkpoint.log.FieldCatalogs;
 import dev.meshkeep.checkpoint.log.QuarantineCount;
 import dev.meshkeep.checkpoint.postgres.Database;
 import dev.meshkeep.checkpoint.postgres.Freshness;
@@ -25,6 +26,7 @@ import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.settings.Keys;
 import dev.meshkeep.server.settings.Settings;
+import dev.meshkeep.server.store.QueryRoutes;
 import dev.meshkeep.server.store.StoreRoutes;
 import dev.meshkeep.server.tools.ToolRoutes;
 import dev.meshkeep.server.tools.Toolbox;
@@ -77,6 +79,8 @@ final class ToolsWiring {
                 maxStateBytes,
                 () -> declaredSchemas.refreshed().catalog(),
                 clearing));
+        QueryRoutes queries = new QueryRoutes(store.reader(), parts.own(new FieldCatalogs(config))::current);
+        parts.serve(queries);
         Snapshots snapshots = snapshots(context, requester, parts);
         Optional<Toolbox.Postgres> postgres = database.map(
                 it -> new Toolbox.Postgres(it, new DatabasePast(freshness.orElseThrow()), watch.orElseThrow()));
@@ -86,6 +90,7 @@ final class ToolsWiring {
         parts.serve(new ToolRoutes(new Toolbox(
                 config,
                 reader,
+                queries,
                 requester,
                 maxStateBytes,
                 declaredSchemas,

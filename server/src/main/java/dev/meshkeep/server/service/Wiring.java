@@ -7,6 +7,7 @@ import dev.meshkeep.server.errors.UserError;
 import dev.meshkeep.server.http.HttpError;
 import dev.meshkeep.server.settings.Keys;
 import dev.meshkeep.server.settings.Settings;
+import dev.meshkeep.server.state.GatewayRoutes;
 import dev.meshkeep.server.state.PersistenceCard;
 import dev.meshkeep.server.store.StoreRoutes;
 import io.javalin.http.HttpStatus;
@@ -64,6 +65,7 @@ final class Wiring {
             ResetOnce.allowAgain(context.config());
         }
         if (mesh != null) {
+            parts.serve(new GatewayRoutes(mesh, store.reader()));
             parts.cards().put("persistence", persistenceCard(store, reader, context));
         }
     }

@@ -125,18 +125,21 @@ public final class StoreRoutes implements Routes {
         return new Fields(body);
     }
 
-    /** Refuses any other parameter, since a misspelt condition would widen what is read or cleared. */
-    private static Handler taking(Handler handler, String... parameters) {
-        List<String> known =
-                Stream.concat(Stream.of(parameters), Stream.of("stale")).toList();
+    static Handler taking(Handler handler, String... parameters) {
         return checked(request -> {
-            for (String name : request.queryParamMap().keySet()) {
-                if (!known.contains(name)) {
-                    throw new IllegalArgumentException("there is no parameter %s; there are %s".formatted(name, known));
-                }
-            }
+            requireOnly(request, Stream.of(parameters));
             handler.handle(request);
         });
+    }
+
+    /** Refuses any other parameter, since a misspelt condition would widen what is read or cleared. */
+    static void requireOnly(Context request, Stream<String> parameters) {
+        List<String> known = Stream.concat(parameters, Stream.of("stale")).toList();
+        for (String name : request.queryParamMap().keySet()) {
+            if (!known.contains(name)) {
+                throw new IllegalArgumentException("there is no parameter %s; there are %s".formatted(name, known));
+            }
+        }
     }
 
     /** Answers a refusal with 400, and what can be tried again with 503. */

@@ -12,8 +12,10 @@ import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.history.versions.History;
+import dev.meshkeep.query.engine.Matches;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.server.http.HttpError;
+import dev.meshkeep.server.store.QueryRoutes;
 import dev.meshkeep.server.store.StoreRoutes;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
@@ -45,9 +47,18 @@ record Browsing(Toolbox tools) {
     }
 
     void entities(Context request) {
+        int limit = Inputs.limit(request, 100, EntityViews.MAX_LISTED);
+        if (QueryRoutes.isQuery(request)) {
+            Matches matches = tools.queries().find(QueryRoutes.queryOf(request));
+            List<ObjectNode> found = matches.found().stream()
+                    .map(match -> new StoredEntity(match.key(), match.record()))
+                    .map(views()::of)
+                    .toList();
+            request.json(Map.of("entities", found, "after", matches.cursor(), "unreadable", matches.unreadable()));
+            return;
+        }
         String after = Objects.requireNonNullElse(request.queryParam("after"), "");
-        ScanPage page = tools.reader()
-                .scan(StoreRoutes.filterOf(request), after, Inputs.limit(request, 100, EntityViews.MAX_LISTED));
+        ScanPage page = tools.reader().scan(StoreRoutes.filterOf(request), after, limit);
         request.json(
                 Map.of("entities", page.entities().stream().map(views()::of).toList(), "after", page.next()));
     }

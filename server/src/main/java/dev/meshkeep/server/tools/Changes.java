@@ -11,6 +11,7 @@ import dev.meshkeep.history.editing.FieldEdits;
 import dev.meshkeep.history.editing.Loadable;
 import dev.meshkeep.history.erasure.Eraser;
 import dev.meshkeep.history.replay.Erasures;
+import dev.meshkeep.query.engine.TypeFields;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Edited;
 import dev.meshkeep.schemas.event.Entity;
@@ -18,6 +19,7 @@ import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.http.Caller;
 import dev.meshkeep.state.SchemaCatalog;
+import dev.meshkeep.state.StateException;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
@@ -76,7 +78,8 @@ final class Changes {
             after.setLocation(tools.destinations().check(terms.key(), after));
         if (!after.getTypeName().equals(before.getTypeName())) Loadable.check(after, catalog);
         try {
-            Edited edited = run(editor.edit(terms, fields.toPatch(before, after, catalog, terms)));
+            Edited edited =
+                    run(editor.edit(terms, byEntry(fields, before, catalog).toPatch(before, after, catalog, terms)));
             request.json(Map.of("key", terms.key(), "epoch", edited.getEpoch(), "version", edited.getVersion()));
         } catch (ConflictException e) {
             request.status(HttpStatus.CONFLICT)
@@ -105,6 +108,16 @@ final class Changes {
         request.json(Map.of("key", key, "goneBy", eraser.erase(key, by) + lingering.toMillis(), "setDown", setDown));
     }
 
+    /** A field may be called as a query calls it. A state that a query cannot read is edited by its entries' names. */
+    private static FieldEdits byEntry(FieldEdits fields, Entity entity, SchemaCatalog catalog) {
+        TypeFields type = new TypeFields(entity.getTypeName(), catalog);
+        try {
+            return fields.byEntry(field -> type.entryOf(field, entity.getState()));
+        } catch (StateException unreadable) {
+            return fields;
+        }
+    }
+
     private <T> T run(Procedure<T> procedure) {
         return Procedures.run(procedure, tools.requester());
     }
@@ -113,7 +126,7 @@ final class Changes {
         return tools.declaredSchemas().refreshed().catalog();
     }
 
-    private static <V> Map<String, V> orNone(@Nullable Map<String, V> values) {
+    static <V> Map<String, V> orNone(@Nullable Map<String, V> values) {
         return Objects.requireNonNullElse(values, Map.of());
     }
 

@@ -23,12 +23,14 @@ public final class ToolRoutes implements Routes {
     private final Changes changes;
     private final BulkRoutes worlds;
     private final RollbackRoute rollback;
+    private final BulkEditRoute bulkEdit;
 
     public ToolRoutes(Toolbox tools) {
         browsing = new Browsing(tools);
         changes = new Changes(tools);
         worlds = new BulkRoutes(tools);
         rollback = new RollbackRoute(tools);
+        bulkEdit = new BulkEditRoute(tools);
     }
 
     @Override
@@ -46,6 +48,7 @@ public final class ToolRoutes implements Routes {
         read.accept("export", limited(worlds::export));
         router.get(BASE + "audit", Role.ADMIN, StoreRoutes.checked(browsing::audit));
         write.accept("edit", changes::edit);
+        write.accept("edit-many", bulkEdit::handle);
         write.accept("delete", changes::delete);
         write.accept("erase", changes::erase);
         write.accept("rollback", limited(rollback::handle));

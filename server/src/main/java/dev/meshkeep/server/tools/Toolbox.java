@@ -16,6 +16,7 @@ import dev.meshkeep.history.rollback.Rollbacks;
 import dev.meshkeep.history.snapshot.Snapshots;
 import dev.meshkeep.history.versions.DeclaredSchemas;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.server.store.QueryRoutes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +30,7 @@ import java.util.function.IntFunction;
 public record Toolbox(
         MeshConfig config,
         WorldReader reader,
+        QueryRoutes queries,
         Requester requester,
         int maxStateBytes,
         DeclaredSchemas declaredSchemas,

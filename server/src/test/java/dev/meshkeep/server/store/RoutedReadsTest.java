@@ -7,7 +7,11 @@ import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.client.json.RecordJson;
+import dev.meshkeep.query.EntityQuery;
+import dev.meshkeep.query.engine.FieldCatalog;
+import dev.meshkeep.query.engine.Matches;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.state.SchemaCatalog;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +59,16 @@ class RoutedReadsTest {
                         first.awaitPartitions(2);
                         awaitMore(sizes);
                         assertThat(second.client().count()).isEqualTo(ENTITIES);
+                        EntityQuery last = EntityQuery.ofAllTypes()
+                                .search("E4")
+                                .sortDescending(".key")
+                                .limit(3);
+                        assertThat(second.storeService
+                                        .reader()
+                                        .find(new FieldCatalog(new SchemaCatalog()).compile(last))
+                                        .found())
+                                .extracting(Matches.Match::key)
+                                .containsExactly("e499", "e498", "e497");
                         assertThat(second.client().scan(Filter.ALL, "", 1_000).entities())
                                 .hasSize(ENTITIES);
                     }

@@ -2,9 +2,12 @@ package dev.meshkeep.testkit.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.meshkeep.query.EntityQuery;
+import dev.meshkeep.query.QueryPage;
 import dev.meshkeep.worker.link.Link;
 import dev.meshkeep.worker.link.Network;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -44,6 +47,11 @@ public final class Host implements Network {
     @Override
     public RandomGenerator random() {
         return random;
+    }
+
+    @Override
+    public CompletableFuture<QueryPage> query(EntityQuery query) {
+        return MemoryQueries.ask(mesh, this::isConnected, query);
     }
 
     @Override

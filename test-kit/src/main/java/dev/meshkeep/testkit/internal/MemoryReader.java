@@ -63,6 +63,10 @@ public record MemoryReader(SimulatedStore storeService) implements WorldReader {
         return this;
     }
 
+    Stream<StoredEntity> all() {
+        return matching(Filter.ALL);
+    }
+
     private Stream<StoredEntity> matching(Filter filter) {
         return storeService.records().entrySet().stream()
                 .filter(one -> filter.matches(one.getKey(), one.getValue().getEntity()))

@@ -1,5 +1,7 @@
 package dev.meshkeep.worker.internal;
 
+import dev.meshkeep.query.EntityQuery;
+import dev.meshkeep.query.QueryPage;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.space.Area;
@@ -12,6 +14,7 @@ import dev.meshkeep.worker.Health;
 import dev.meshkeep.worker.Hold;
 import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.Interest;
+import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.Portal;
@@ -335,6 +338,19 @@ public final class Agent implements AgentFactory.Started {
     @Override
     public Pending<Optional<SavedEntity>> peek(String key) {
         return access.ask(current -> current.queries.read(key));
+    }
+
+    @Override
+    public Pending<QueryPage> query(EntityQuery query) {
+        context.guard().check();
+        return Promise.following(
+                context.callbacks(),
+                "the query",
+                context.network().query(query),
+                context.network(),
+                cause -> cause instanceof IllegalArgumentException
+                        ? MeshException.Kind.FAILED
+                        : MeshException.Kind.UNAVAILABLE);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.meshkeep.worker.kafka;
 
+import dev.meshkeep.query.EntityQuery;
+import dev.meshkeep.query.QueryPage;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.wire.Wire;
 import dev.meshkeep.worker.link.Link;
@@ -8,6 +10,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -19,6 +22,7 @@ public final class KafkaNetwork implements Network {
     private final Supplier<Wire> wire;
     private final Duration stallTimeout;
     private final RandomGenerator random;
+    private final HttpQueries queries;
 
     public KafkaNetwork(MeshConfig config, Duration stallTimeout) {
         this(config, lazyWire(config), stallTimeout);
@@ -29,6 +33,7 @@ public final class KafkaNetwork implements Network {
         Lifeline.isWanted(config);
         this.config = config;
         this.wire = wire;
+        this.queries = new HttpQueries(config.settings());
         this.stallTimeout = stallTimeout;
         // Two streams with their own seeds, since a key must not repeat among all the processes that a world ever has.
         SecureRandom seeds = new SecureRandom();
@@ -40,6 +45,11 @@ public final class KafkaNetwork implements Network {
     @Override
     public Link connect(long incarnation) {
         return new KafkaLink(new Session(config, wire, incarnation), stallTimeout);
+    }
+
+    @Override
+    public CompletableFuture<QueryPage> query(EntityQuery query) {
+        return queries.ask(query);
     }
 
     @Override

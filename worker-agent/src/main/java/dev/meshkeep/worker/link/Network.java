@@ -1,5 +1,8 @@
 package dev.meshkeep.worker.link;
 
+import dev.meshkeep.query.EntityQuery;
+import dev.meshkeep.query.QueryPage;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.random.RandomGenerator;
@@ -19,6 +22,11 @@ public interface Network {
 
     /** Work on another thread has a result for the game. Virtual time must not run away from it. */
     default void expect(Future<?> work) {}
+
+    /**
+     * Asks the store, without waiting. The future fails with an {@link IllegalArgumentException} if asking again would not help.
+     */
+    CompletableFuture<QueryPage> query(EntityQuery query);
 
     /** Lets about a millisecond pass, while a join or a shutdown waits. */
     default void idle() {

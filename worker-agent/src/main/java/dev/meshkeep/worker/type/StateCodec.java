@@ -2,6 +2,7 @@ package dev.meshkeep.worker.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.query.engine.TypeFields;
 import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.schemas.event.Shape;
 import dev.meshkeep.schemas.event.TypeInfo;
@@ -50,6 +51,7 @@ public final class StateCodec {
             Lifetime lifetime,
             List<Entry> entries,
             Evolution evolution,
+            List<String> indexed,
             @Nullable Supplier<?> factory) {
         this.entries = List.copyOf(entries);
         this.evolution = evolution;
@@ -80,7 +82,9 @@ public final class StateCodec {
                 List.copyOf(names.subList(1, names.size())),
                 derived,
                 evolution.renamed(),
-                evolution.removed()));
+                evolution.removed(),
+                indexed));
+        if (!indexed.isEmpty()) TypeFields.checkIndexes(schema);
         stamp = Stamp.of(schema).encode();
         encodedVersion = Codecs.INT.encode(evolution.version());
     }

@@ -89,7 +89,8 @@ class RefactoringPropertyTest {
                         entity -> ((Map<String, Object>) entity).get(name),
                         (entity, value) -> ((Map<String, Object>) entity).put(name, value)))));
         Collections.shuffle(entries, random);
-        StateCodec definition = new StateCodec(List.of("thing"), Lifetime.BY_KEY, entries, Evolution.NONE, null);
+        StateCodec definition =
+                new StateCodec(List.of("thing"), Lifetime.BY_KEY, entries, Evolution.NONE, List.of(), null);
         catalog.add(definition.schema());
         return new Build(fields, definition);
     }

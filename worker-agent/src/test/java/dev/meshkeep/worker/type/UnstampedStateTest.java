@@ -31,6 +31,7 @@ class UnstampedStateTest {
                 Lifetime.BY_KEY,
                 List.of(Entry.field(entry, true, rank, only)),
                 Evolution.NONE,
+                List.of(),
                 null);
     }
 

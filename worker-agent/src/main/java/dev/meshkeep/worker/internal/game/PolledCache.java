@@ -44,15 +44,7 @@ public final class PolledCache implements WorkerCache {
     }
 
     private <T> Pending<T> polled(String key, CompletableFuture<T> future) {
-        Promise<T> promise = new Promise<>(callbacks, "the cache's call for " + key);
-        promise.whenSettled(() -> future.cancel(false));
-        network.expect(future.whenComplete((value, failure) -> callbacks.postFromAnyThread(() -> {
-            if (failure == null) {
-                promise.succeed(value);
-            } else {
-                promise.fail(MeshException.Kind.FAILED, "failed: " + failure, failure);
-            }
-        })));
-        return promise;
+        return Promise.following(
+                callbacks, "the cache's call for " + key, future, network, failure -> MeshException.Kind.FAILED);
     }
 }

@@ -4,12 +4,15 @@ import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.MeshException.Kind;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Worker;
+import dev.meshkeep.worker.link.Network;
 import dev.meshkeep.worker.type.Timing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +37,27 @@ public final class Promise<T> implements Pending<T> {
     public static <T> Promise<T> failed(Callbacks callbacks, String what, Kind kind, String why) {
         Promise<T> promise = new Promise<>(callbacks, what);
         promise.fail(kind, why, null);
+        return promise;
+    }
+
+    /** Brings the outcome of work on another thread to the game's, and cancels the work if the game stops waiting. */
+    public static <T> Promise<T> following(
+            Callbacks callbacks,
+            String what,
+            CompletableFuture<T> work,
+            Network network,
+            Function<Throwable, Kind> kindOf) {
+        Promise<T> promise = new Promise<>(callbacks, what);
+        promise.whenSettled(() -> work.cancel(false));
+        network.expect(work.whenComplete((value, thrown) -> callbacks.postFromAnyThread(() -> {
+            if (thrown == null) {
+                promise.succeed(value);
+            } else {
+                Throwable cause =
+                        thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+                promise.fail(kindOf.apply(cause), "failed: " + cause, cause);
+            }
+        })));
         return promise;
     }
 

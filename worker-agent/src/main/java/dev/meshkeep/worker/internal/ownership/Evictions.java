@@ -6,6 +6,7 @@ import dev.meshkeep.schemas.event.ClaimKey;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.ReleaseWanted;
+import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.internal.game.FrameClock;
 import dev.meshkeep.worker.internal.log.Directory;
 import dev.meshkeep.worker.internal.log.Outbox;
@@ -81,7 +82,7 @@ public final class Evictions {
         showIfUnreadable(entity, wanted.getClaimant());
         Challenge challenge = challengeOf(entity);
         if (wanted.getChallenge() >= challenge.sequence) {
-            releases.giveUp(entity, directory.holder(wanted.getClaimant()));
+            releases.letGoWithCargo(entity, Departure.Kind.WANTED_ELSEWHERE, directory.holder(wanted.getClaimant()));
         } else {
             challenge.sequence = Math.min(challenge.sequence, outbox.add(entity.key, new ClaimKey(true, 0L, 0L)));
             challenge.sentNanos = clock.nowNanos();

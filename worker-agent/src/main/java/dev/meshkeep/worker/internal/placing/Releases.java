@@ -32,7 +32,7 @@ public final class Releases {
 
     /** Its container is not simulated here any more. Whoever gets it next restores the record. */
     public void unload(HeldEntity entity) {
-        letGoWithCargo(entity, Departure.Kind.UNLOADED);
+        letGoWithCargo(entity, Departure.Kind.UNLOADED, Optional.empty());
     }
 
     /**
@@ -47,15 +47,10 @@ public final class Releases {
         letGo(entity, entity.lastSent(), unloadedUnder, Departure.Kind.UNLOADED);
     }
 
-    /** Someone wants its key. Its cargo follows it to that worker. */
-    public void giveUp(HeldEntity entity, Optional<Holder> claimant) {
-        letGoOfCargo(entity, Departure.Kind.WANTED_ELSEWHERE, claimant);
-        letGo(entity, saves.captureOrLastGood(entity), 0, Departure.Kind.WANTED_ELSEWHERE, claimant);
-    }
-
-    public void letGoWithCargo(HeldEntity entity, Departure.Kind why) {
-        letGoOfCargo(entity, why);
-        letGo(entity, saves.captureOrLastGood(entity), 0, why);
+    /** The next holder is the worker that has claimed it, and will restore its cargo too. */
+    public void letGoWithCargo(HeldEntity entity, Departure.Kind why, Optional<Holder> next) {
+        letGoOfCargo(entity, why, next);
+        letGo(entity, next, saves.captureOrLastGood(entity), 0, why);
     }
 
     /** Cargo is saved aboard, and returns with its carrier. Players stay, and follow the carrier once it has a holder. */
@@ -71,21 +66,21 @@ public final class Releases {
                 strays.reconsider(rider);
             } else {
                 cargo.addAll(roster.ridersOf(rider));
-                letGo(rider, saves.captureOrLastGood(rider), 0, why, next);
+                letGo(rider, next, saves.captureOrLastGood(rider), 0, why);
             }
         }
     }
 
     public void letGo(HeldEntity entity, @Nullable Entity content, long unloadedUnder, Departure.Kind why) {
-        letGo(entity, content, unloadedUnder, why, Optional.empty());
+        letGo(entity, Optional.empty(), content, unloadedUnder, why);
     }
 
     private void letGo(
             HeldEntity entity,
+            Optional<Holder> next,
             @Nullable Entity content,
             long unloadedUnder,
-            Departure.Kind why,
-            Optional<Holder> next) {
+            Departure.Kind why) {
         if (entity.isStored() && content != null) {
             Entity changed = content.equals(entity.lastSent()) ? null : content;
             Release release = new Release(entity.epoch, unloadedUnder, "", changed);

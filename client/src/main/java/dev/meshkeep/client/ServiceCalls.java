@@ -1,0 +1,63 @@
+package dev.meshkeep.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.client.json.RecordJson;
+import dev.meshkeep.transport.HttpCallException;
+import dev.meshkeep.transport.HttpCaller;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a service with a token, and turns each failure into the exception that the clients promise. */
+final class ServiceCalls {
+    /** Makes a value of an answer's body. */
+    interface Decoder<T> {
+        T decode(byte[] body) throws IOException;
+    }
+
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
+
+    private final HttpCaller http;
+    private final String base;
+    private final String token;
+
+    ServiceCalls(URI url, String token, HttpCaller http) {
+        this.http = http;
+        this.base = url.toString().replaceFirst("/+$", "");
+        this.token = BearerToken.checked("the token", token.strip());
+    }
+
+    /** A GET, or with a body a POST. The parameters are names and values in turn, and null ones are left out. */
+    <T> T call(String path, @Nullable Object body, Decoder<T> decoder, @Nullable Object... parameters) {
+        StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+        for (int i = 0; i < parameters.length; i += 2) {
+            Object value = parameters[i + 1];
+            if (value != null) query.add(parameters[i] + "=" + URLEncoder.encode(value.toString(), UTF_8));
+        }
+        try {
+            HttpRequest.Builder request =
+                    HttpRequest.newBuilder(URI.create(base + path + query)).header("Authorization", "Bearer " + token);
+            if (body != null)
+                request.POST(HttpRequest.BodyPublishers.ofByteArray(RecordJson.MAPPER.writeValueAsBytes(body)));
+            HttpResponse<byte[]> response =
+                    http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray(), TIMEOUT);
+            if (response.statusCode() == 200) return decoder.decode(response.body());
+            String said = "%s%s answered %d: %s"
+                    .formatted(base, path, response.statusCode(), new String(response.body(), UTF_8));
+            throw response.statusCode() >= 500 ? new UnavailableException(said) : new IllegalArgumentException(said);
+        } catch (HttpCallException e) {
+            // Such as a port out of range, which no second call would mend.
+            if (e.getCause() instanceof RuntimeException mistake) throw mistake;
+            throw new UnavailableException("cannot reach %s%s: %s".formatted(base, path, e.getMessage()), e.getCause());
+        } catch (IOException e) {
+            throw new UnavailableException("the answer of %s%s is not JSON".formatted(base, path), e);
+        }
+    }
+}
