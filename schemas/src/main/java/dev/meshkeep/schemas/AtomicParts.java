@@ -1,16 +1,23 @@
 package dev.meshkeep.schemas;
 
 import dev.meshkeep.schemas.event.AnswerPatch;
+import dev.meshkeep.schemas.event.CancelTimer;
 import dev.meshkeep.schemas.event.Conflicted;
 import dev.meshkeep.schemas.event.Declined;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Failure;
 import dev.meshkeep.schemas.event.HandOver;
+import dev.meshkeep.schemas.event.Handled;
+import dev.meshkeep.schemas.event.HandlerOutcome;
 import dev.meshkeep.schemas.event.IntentRange;
 import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.event.Message;
 import dev.meshkeep.schemas.event.Part;
 import dev.meshkeep.schemas.event.Release;
+import dev.meshkeep.schemas.event.Returned;
 import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.Send;
 import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.schemas.event.TransactionMember;
 import java.util.List;
@@ -32,7 +39,11 @@ public final class AtomicParts {
                 || body instanceof Delete
                 || body instanceof HandOver
                 || body instanceof Release
-                || body instanceof AnswerPatch;
+                || body instanceof AnswerPatch
+                || body instanceof Send
+                || body instanceof Handled
+                || body instanceof CancelTimer
+                || body instanceof Returned;
     }
 
     /** The partition that keeps an incarnation's intents. */
@@ -68,8 +79,33 @@ public final class AtomicParts {
             return bytesOf(handOver.getEntity())
                     + handOver.getParcel().getTravelling().remaining();
         if (body instanceof AnswerPatch answer) return bytesOf(answer.getSavedBy()) + bytesOfBody(answer.getOutcome());
+        if (body instanceof Send send) return bytesOf(send.getMessage()) + bytesOf(send.getTransaction());
+        if (body instanceof Handled handled) return bytesOf(handled);
+        if (body instanceof CancelTimer cancel) return bytesOf(cancel.getId()) + bytesOf(cancel.getTransaction());
+        if (body instanceof Returned back) return bytesOf(back.getId()) + bytesOf(back.getTransaction());
         if (body instanceof Conflicted conflicted) return bytesOf(conflicted.getPresent());
         return bytesOf(((Declined) body).getDetail());
+    }
+
+    private static int bytesOf(Message message) {
+        return bytesOf(message.getId())
+                + bytesOf(message.getTo())
+                + bytesOf(message.getType())
+                + bytesOf(message.getFrom())
+                + bytesOf(message.getReturned())
+                + message.getBody().remaining();
+    }
+
+    private static int bytesOf(Handled handled) {
+        int bytes =
+                bytesOf(handled.getTransaction()) + (handled.getSave() == null ? 0 : bytesOfBody(handled.getSave()));
+        for (HandlerOutcome outcome : handled.getOutcomes())
+            bytes += 20 + bytesOf(outcome.getId()) + outcome.getAnswer().remaining() + bytesOf(outcome.getFailure());
+        return bytes;
+    }
+
+    private static int bytesOf(@Nullable Failure failure) {
+        return failure == null ? 0 : bytesOf(failure.getDetail());
     }
 
     private static int bytesOf(@Nullable Entity entity) {

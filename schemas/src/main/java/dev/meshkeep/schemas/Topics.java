@@ -2,6 +2,7 @@ package dev.meshkeep.schemas;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.kafka.common.utils.Utils;
@@ -74,12 +75,14 @@ public record Topics(String mesh) {
         return HexFormat.of().toHexDigits(sender);
     }
 
-    /** The partition that Kafka's Java producer gives a key. */
+    /** The partition that Kafka's Java producer gives an entity's key. A tab and what follows it do not count. */
     public static int partitionOf(String key, int partitions) {
         return partitionOf(key.getBytes(UTF_8), partitions);
     }
 
     public static int partitionOf(byte[] key, int partitions) {
-        return Utils.toPositive(Utils.murmur2(key)) % partitions;
+        int end = 0;
+        while (end < key.length && key[end] != '\t') end++;
+        return Utils.toPositive(Utils.murmur2(end == key.length ? key : Arrays.copyOf(key, end))) % partitions;
     }
 }

@@ -67,6 +67,11 @@ public final class Codec<T extends @Nullable Object> {
         return value;
     }
 
+    /** The value that stands for one that was never stored: zero, empty, or the first of an enum. */
+    public T zero() {
+        return decode(Shapes.zeroOf(shape));
+    }
+
     /** The layout, as it is published for tools. */
     public Shape shape() {
         return shape;

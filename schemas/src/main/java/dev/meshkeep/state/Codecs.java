@@ -152,6 +152,12 @@ public final class Codecs {
         return new DeclaredCodecs().of(type);
     }
 
+    /** The same for a class without type arguments. */
+    @SuppressWarnings("unchecked") // The codec is chosen by the class.
+    public static <T> Codec<T> forClass(Class<T> type) {
+        return (Codec<T>) new DeclaredCodecs().ofClass(type);
+    }
+
     /** Throws unless a set or map has taken every stored element. */
     public static void requireAll(int stored, int taken) {
         if (taken != stored) {

@@ -5,11 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Entity;
-import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.event.Part;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
-import dev.meshkeep.schemas.event.Saves;
 import dev.meshkeep.schemas.wire.Wire;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
@@ -30,12 +29,13 @@ class PackerTest {
         List<Integer> sizes = new ArrayList<>();
         Packer packer = new Packer((key, partition, request) -> {
             sizes.add(Wire.singleObject().checkpoints().encode(request).length);
-            if (!(request.getBody() instanceof Saves pack)) {
+            List<Part> writes = Packer.writesOf(request);
+            if (writes.isEmpty()) {
                 unpacked.get(partition).add(new Sent(key, request));
                 return;
             }
-            int left = pack.getSaves().size();
-            for (KeyedSave one : pack.getSaves()) {
+            int left = writes.size();
+            for (Part one : writes) {
                 unpacked.get(partition).add(new Sent(one.getKey(), Packer.unpack(request, one, --left == 0)));
             }
         });

@@ -1,6 +1,7 @@
 package dev.meshkeep.testkit;
 
 import dev.meshkeep.cache.SharedCache;
+import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.query.EntityQuery;
@@ -12,6 +13,7 @@ import dev.meshkeep.testkit.internal.DiscardingObserver;
 import dev.meshkeep.testkit.internal.FolderStore;
 import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.testkit.internal.MemoryMesh;
+import dev.meshkeep.testkit.internal.MemoryTool;
 import dev.meshkeep.testkit.internal.Observer;
 import dev.meshkeep.testkit.internal.Timeline;
 import dev.meshkeep.worker.Worker;
@@ -24,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,6 +47,7 @@ public final class LocalMesh implements AutoCloseable {
 
     private final MemoryMesh mesh;
     private final SharedCache cache;
+    private final MemoryTool tool;
     private final Thread thread;
     private volatile boolean open = true;
 
@@ -51,6 +55,7 @@ public final class LocalMesh implements AutoCloseable {
         this.mesh = mesh;
         cache = SharedCache.open(cacheSettings);
         mesh.startOrchestrator();
+        tool = new MemoryTool(mesh);
         thread = new Thread(() -> run(afterwards), "meshkeep-local");
         thread.setDaemon(true);
         thread.start();
@@ -63,6 +68,21 @@ public final class LocalMesh implements AutoCloseable {
     /** Sets up a worker of this mesh. There may be several, each on a thread of its own. */
     public WorkerBuilder worker() {
         return Worker.builder(new RealTime(mesh.newHost(new SecureRandom())), cache);
+    }
+
+    /** Sends messages from outside the game, and looks at those that are stored. Any thread may use it. */
+    public Backend backend() {
+        return new Backend(
+                new Backend.Runner() {
+                    @Override
+                    public <T> T run(Procedure<T> procedure) {
+                        if (!thread.isAlive()) throw new IllegalStateException("the local mesh has stopped");
+                        CompletableFuture<T> result = new CompletableFuture<>();
+                        mesh.timeline().submit(() -> Backend.start(tool, procedure, result));
+                        return Backend.resultOf(result.orTimeout(30, TimeUnit.SECONDS));
+                    }
+                },
+                1);
     }
 
     /** Stops the mesh. Close its workers first, so that their last saves are in. */

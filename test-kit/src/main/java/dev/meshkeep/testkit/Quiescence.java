@@ -2,6 +2,8 @@ package dev.meshkeep.testkit;
 
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.CancelTimer;
+import dev.meshkeep.schemas.event.Handled;
 import dev.meshkeep.schemas.event.Intent;
 import dev.meshkeep.schemas.event.IntentsDone;
 import dev.meshkeep.schemas.event.Lease;
@@ -11,6 +13,8 @@ import dev.meshkeep.schemas.event.Peek;
 import dev.meshkeep.schemas.event.Ping;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.Send;
+import dev.meshkeep.schemas.event.Tick;
 import dev.meshkeep.testkit.internal.Broker;
 import dev.meshkeep.testkit.internal.Observer;
 import dev.meshkeep.testkit.internal.Timeline;
@@ -28,8 +32,16 @@ final class Quiescence implements Observer {
     /** Longer than a report's way to the orchestrator and the plan that follows from it. */
     private static final Duration STILL = Duration.ofMillis(1_500);
 
-    private static final Set<Class<?>> ROUTINE =
-            Set.of(Save.class, Peek.class, Intent.class, IntentsDone.class, Ping.class);
+    private static final Set<Class<?>> ROUTINE = Set.of(
+            Save.class,
+            Peek.class,
+            Intent.class,
+            IntentsDone.class,
+            Ping.class,
+            Send.class,
+            Handled.class,
+            CancelTimer.class,
+            Tick.class);
 
     private final Timeline timeline;
     private long disturbedNanos;

@@ -3,6 +3,7 @@ package dev.meshkeep.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.cache.SharedCache;
+import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.orchestrator.planner.ContainerState;
@@ -14,11 +15,13 @@ import dev.meshkeep.testkit.internal.AuthoredContainers;
 import dev.meshkeep.testkit.internal.Conditions;
 import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.testkit.internal.MemoryMesh;
+import dev.meshkeep.testkit.internal.MemoryTool;
 import dev.meshkeep.testkit.internal.Timeline;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.ErrorHandler;
 import dev.meshkeep.worker.MeshException;
+import dev.meshkeep.worker.MessageType;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.SavedEntity;
 import dev.meshkeep.worker.Worker;
@@ -34,9 +37,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A whole mesh for a game's unit test: the real rule, planner and agent, in virtual time, with no Kafka and no threads.
@@ -66,7 +71,9 @@ public final class TestMesh implements AutoCloseable {
     private static final long ORIGIN_MS = Instant.parse("2030-01-01T00:00:00Z").toEpochMilli();
 
     private final List<EntityType<?>> types;
+    private final List<MessageType<?>> messages;
     private final MemoryMesh mesh;
+    private @Nullable MemoryTool tool;
     private final Timeline timeline = new Timeline(0);
     private final Quiescence quiescence = new Quiescence(timeline);
     private final Map<String, TestWorker> testWorkers = new LinkedHashMap<>();
@@ -75,6 +82,7 @@ public final class TestMesh implements AutoCloseable {
 
     private TestMesh(Builder builder) {
         types = List.copyOf(builder.types);
+        messages = List.copyOf(builder.messages);
         SplittableRandom random = new SplittableRandom(builder.seed);
         Conditions lan = () -> random.nextLong(200_000, 3_000_000);
         OrchestratorSettings settings = OrchestratorSettings.of(builder.partitions, Limits.DEFAULT_MAX_STATE_BYTES);
@@ -88,7 +96,10 @@ public final class TestMesh implements AutoCloseable {
 
     /** Starts a worker with the mesh's types, and runs until it is admitted. It replaces any with that id. */
     public <G extends WorkerListener> G addWorker(String id, Function<Worker, G> game) {
-        return addWorker(id, worker -> worker.types(types.toArray(EntityType[]::new)), game);
+        return addWorker(
+                id,
+                worker -> worker.types(types.toArray(EntityType[]::new)).messages(messages.toArray(MessageType[]::new)),
+                game);
     }
 
     /**
@@ -135,6 +146,19 @@ public final class TestMesh implements AutoCloseable {
     /** The virtual time since the start. */
     public Duration elapsed() {
         return Duration.ofNanos(timeline.elapsedNanos());
+    }
+
+    /** The time by which timers go. It starts at 2030-01-01T00:00:00Z. */
+    public Instant now() {
+        return Instant.ofEpochMilli(mesh.broker().wallMs());
+    }
+
+    /** Puts {@link #now} forward without running the frames in between, and then runs until the mesh is quiet. */
+    public void skip(Duration time) {
+        if (time.isNegative()) throw new IllegalArgumentException("time cannot go back by " + time.negated());
+        mesh.broker().skip(time.toMillis());
+        runFor(Duration.ofSeconds(1));
+        runUntilQuiet();
     }
 
     /** Runs one event, such as a poll or the arrival of one message. For crashing a worker at each step in turn. */
@@ -264,6 +288,23 @@ public final class TestMesh implements AutoCloseable {
                 .filter(id -> !id.isEmpty());
     }
 
+    /** Sends messages from outside the game, and looks at those that are stored. Time passes in its calls. */
+    public Backend backend() {
+        if (tool == null) tool = new MemoryTool(mesh);
+        MemoryTool sender = tool;
+        return new Backend(
+                new Backend.Runner() {
+                    @Override
+                    public <T> T run(Procedure<T> procedure) {
+                        CompletableFuture<T> result = new CompletableFuture<>();
+                        Backend.start(sender, procedure, result);
+                        runUntil("the store's answer", result::isDone);
+                        return Backend.resultOf(result);
+                    }
+                },
+                mesh.broker().partitions());
+    }
+
     /** What a crash of every worker would leave of a key now. */
     public Optional<SavedEntity> stored(String key) {
         return Optional.ofNullable(mesh.storeService().record(key))
@@ -316,6 +357,7 @@ public final class TestMesh implements AutoCloseable {
     public static final class Builder {
         private final long seed;
         private final List<EntityType<?>> types = new ArrayList<>();
+        private final List<MessageType<?>> messages = new ArrayList<>();
         private List<ContainerState> world = List.of();
         private int partitions = 4;
 
@@ -325,6 +367,12 @@ public final class TestMesh implements AutoCloseable {
 
         public Builder types(EntityType<?>... more) {
             types.addAll(List.of(more));
+            return this;
+        }
+
+        /** The messages that workers send, and none of the types handles. */
+        public Builder messages(MessageType<?>... more) {
+            messages.addAll(List.of(more));
             return this;
         }
 

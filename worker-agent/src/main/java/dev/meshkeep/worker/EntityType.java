@@ -1,6 +1,7 @@
 package dev.meshkeep.worker;
 
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
@@ -11,6 +12,7 @@ import dev.meshkeep.state.StoredValue;
 import dev.meshkeep.worker.type.Accessor;
 import dev.meshkeep.worker.type.Entry;
 import dev.meshkeep.worker.type.Evolution;
+import dev.meshkeep.worker.type.Handlers;
 import dev.meshkeep.worker.type.StateCodec;
 import dev.meshkeep.worker.type.Timing;
 import dev.meshkeep.worker.type.TypeDefinition;
@@ -57,6 +59,18 @@ public final class EntityType<T> {
         return new Builder<>(name, Lifetime.BY_KEY, factory);
     }
 
+    /**
+     * Entities that are in no place, such as a guild's bank. A message to a key that is the type's name, a colon and anything
+     * loads that entity on some worker, or has the factory make it. It is released when it has been idle for a minute.
+     */
+    public static <T> Builder<T> onDemand(String name, Supplier<? extends T> factory) {
+        if (name.contains(":")) throw new IllegalArgumentException("the name %s must not hold a colon".formatted(name));
+        Builder<T> builder = new Builder<>(name, Lifetime.BY_KEY, factory);
+        builder.load = Load.OTHER;
+        builder.idleAfter = Duration.ofMinutes(1);
+        return builder;
+    }
+
     /** Objects that a scene brings along, which get their state when they are {@linkplain Worker#bind bound}. */
     public static <T> Builder<T> scene(String name) {
         return new Builder<>(name, Lifetime.SCENE, null);
@@ -69,6 +83,11 @@ public final class EntityType<T> {
 
     public String name() {
         return definition.name();
+    }
+
+    /** The key that is this type's name, a colon and the given name. */
+    public EntityKey<T> key(String name) {
+        return new EntityKey<>(this, name() + ":" + name);
     }
 
     /** For the agent. */
@@ -94,6 +113,9 @@ public final class EntityType<T> {
         private final Map<String, String> renamed = new HashMap<>();
         private final List<String> removed = new ArrayList<>();
         private final Set<String> indexed = new TreeSet<>();
+        private final Map<String, Handlers.Handler> received = new HashMap<>();
+        private final Map<String, Handlers.Handler> returned = new HashMap<>();
+        private @Nullable Duration idleAfter;
         private long group;
         private int id = TypeDefinition.NO_ID;
         private int version = 1;
@@ -106,6 +128,8 @@ public final class EntityType<T> {
 
         private Builder(String name, Lifetime lifetime, @Nullable Supplier<?> factory) {
             this.names.add(Limits.checkKey("type name", name));
+            if (name.equals(MessageRecords.TYPE) || MessageRecords.isSchemaName(name))
+                throw new IllegalArgumentException("the type name %s is kept for messages".formatted(name));
             this.lifetime = lifetime;
             this.factory = factory;
             this.load = lifetime == Lifetime.BY_KEY ? Load.PLAYER : Load.OTHER;
@@ -179,6 +203,48 @@ public final class EntityType<T> {
         public Builder<T> cohesionGroup(long number) {
             Limits.checkUint32("cohesion group", number);
             group = number;
+            return this;
+        }
+
+        /** Handles a message, inside {@link Worker#poll} on whichever worker has the recipient. */
+        public <M> Builder<T> on(MessageType<M> type, Handling.Handler<T, M, Handling> handler) {
+            if (type instanceof Question)
+                throw new IllegalArgumentException("%s has an answer; handle it with answer(...)".formatted(type));
+            return handle(received, type, codeOf(handler));
+        }
+
+        /** Handles a message and answers it. */
+        @SuppressWarnings("unchecked") // It only meets this type's entities and that message's bodies.
+        public <M, A> Builder<T> answer(Question<M, A> question, Handling.Answerer<T, M, A> handler) {
+            return handle(
+                    received, question, (entity, body, tx) -> handler.answer((T) entity, (M) body, (Handling) tx));
+        }
+
+        /** Takes back a message that an entity of this type has sent, and that took no effect. */
+        public <M> Builder<T> onReturned(MessageType<M> type, Handling.Handler<T, M, ReturnedMessage> handler) {
+            return handle(returned, type, codeOf(handler));
+        }
+
+        /** For a type that is loaded {@linkplain EntityType#onDemand on demand}: how long one stays without a message or a save. */
+        public Builder<T> idleAfter(Duration time) {
+            if (idleAfter == null) throw new IllegalStateException("only a type that is loaded on demand goes idle");
+            idleAfter = Timing.positive("idle time", time);
+            return this;
+        }
+
+        @SuppressWarnings("unchecked") // As for an answer.
+        private <M, H extends Handling> Handlers.Code codeOf(Handling.Handler<T, M, H> handler) {
+            return (entity, body, tx) -> {
+                handler.handle((T) entity, (M) body, (H) tx);
+                return null;
+            };
+        }
+
+        private Builder<T> handle(Map<String, Handlers.Handler> handlers, MessageType<?> type, Handlers.Code code) {
+            if (lifetime == Lifetime.EPHEMERAL)
+                throw new IllegalStateException("a transient entity has no record, so it has no messages either");
+            if (handlers.putIfAbsent(type.name(), new Handlers.Handler(type.definition(), code)) != null)
+                throw new IllegalArgumentException("%s has two handlers for %s".formatted(names.get(0), type));
             return this;
         }
 
@@ -297,7 +363,8 @@ public final class EntityType<T> {
                             List.copyOf(indexed),
                             factory),
                     new StateCodec(names, Lifetime.HANDOVER_ONLY, travelling, Evolution.NONE, List.of(), factory),
-                    timing));
+                    timing,
+                    new Handlers(received, returned, idleAfter)));
         }
     }
 }

@@ -25,7 +25,11 @@ public final class MeshException extends RuntimeException {
         /** An entity cannot be saved, a query was refused, or the game's own code threw. See the cause. */
         FAILED,
         /** The service cannot answer a query now. Try again. */
-        UNAVAILABLE
+        UNAVAILABLE,
+        /** A message that was asked took no effect. */
+        RETURNED,
+        /** A key cannot be reserved, because it has a record or somebody is creating one. */
+        TAKEN
     }
 
     private final Kind kind;

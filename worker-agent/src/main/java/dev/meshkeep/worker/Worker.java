@@ -193,6 +193,19 @@ public interface Worker extends AutoCloseable {
     /** Gives an object of the container's scene its saved state, and saves it from then on as {@code scene:<id>}. */
     <T> Pending<T> bind(EntityType<T> type, long sceneId, T object, Container container);
 
+    /**
+     * Brings up to 256 entities to this worker at once, and gives them in the order of their keys here. Workers that want the same
+     * keys take turns. They stay at least through the result's callbacks. Only one of a type that is loaded on demand is made if
+     * it has no record.
+     */
+    <T> Pending<List<T>> claimAll(List<? extends EntityKey<? extends T>> keys);
+
+    /**
+     * Keeps a key that has no record for {@link Together#spawn(EntityType, ReservedKey, Object, Place)}, which the result's
+     * callback should call. Fails with {@link MeshException.Kind#TAKEN} otherwise.
+     */
+    Pending<ReservedKey> reserve(String key);
+
     /** Which worker holds a key, if any does. */
     Pending<Optional<Holder>> locate(String key);
 
@@ -210,6 +223,20 @@ public interface Worker extends AutoCloseable {
 
     /** How many records lie directly in one container of a scope. An empty id counts the whole scope. */
     Pending<Long> countRecords(String scope, String containerId);
+
+    // Messages
+
+    /**
+     * Sends a message that has no entity for a sender, and completes once it is stored. If it takes no effect it becomes a dead
+     * letter. To move goods, send in {@link #together}.
+     */
+    <M> Pending<Saved> send(String to, MessageType<M> type, M body);
+
+    /**
+     * Sends a message, and completes with the handler's answer once its save is stored. If it takes no effect, this fails with
+     * {@link MeshException.Kind#RETURNED}. A timeout ends only the wait.
+     */
+    <M, A> Pending<A> ask(String to, Question<M, A> question, M body);
 
     // What is here
 

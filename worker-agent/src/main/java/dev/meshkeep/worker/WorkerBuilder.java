@@ -28,6 +28,7 @@ public final class WorkerBuilder {
     private final Supplier<SharedCache> cache;
     private final boolean ownsCache;
     private final List<EntityType<?>> types = new ArrayList<>();
+    private final List<MessageType<?>> messages = new ArrayList<>();
     private WorkerListener listener = new WorkerListener() {};
     private Timing timing = Timing.DEFAULT;
     private String id = "";
@@ -61,6 +62,12 @@ public final class WorkerBuilder {
 
     public WorkerBuilder types(EntityType<?>... more) {
         types.addAll(List.of(more));
+        return this;
+    }
+
+    /** The messages that this build sends, and none of its types handles. */
+    public WorkerBuilder messages(MessageType<?>... more) {
+        messages.addAll(List.of(more));
         return this;
     }
 
@@ -159,7 +166,8 @@ public final class WorkerBuilder {
     private AgentFactory.Started agent() {
         if (id.isEmpty()) throw new IllegalStateException("the worker needs an id; call id(...) first");
         TypeRegistry registry = new TypeRegistry(
-                types.stream().distinct().map(EntityType::definition).toList());
+                types.stream().distinct().map(EntityType::definition).toList(),
+                messages.stream().map(MessageType::definition).toList());
         Stream<?> gameObjects = Stream.concat(
                 Stream.of(listener),
                 registry.all().stream().map(TypeDefinition::factory).filter(Objects::nonNull));

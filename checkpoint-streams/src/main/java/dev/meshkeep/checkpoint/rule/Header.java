@@ -1,14 +1,17 @@
 package dev.meshkeep.checkpoint.rule;
 
 import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.event.StoredMessage;
 
 /**
  * The part of a record that decides verdicts and listings, small enough to keep in memory for every hot entity.
  *
- * @param place where the index lists it: one of {@link Places}, or for a tombstone the hour of its delete
+ * @param deleted it is no entity: a tombstone, or a message
+ * @param place where the index lists it: one of {@link Places}, for a tombstone the hour of its delete, and for a message its state
  */
 public record Header(
         long epoch,
@@ -26,6 +29,10 @@ public record Header(
     public static Header of(EntityRecord record) {
         Entity entity = record.getEntity();
         boolean deleted = record.getChange() == Change.DELETED;
+        if (!deleted && MessageRecords.isMessage(entity)) {
+            StoredMessage stored = MessageRecords.messageOf(entity);
+            return ofMessage(record, MessageTable.placeOf(stored), stored.getNumber());
+        }
         return of(
                 record,
                 !deleted && Places.isRestorable(entity),
@@ -33,6 +40,26 @@ public record Header(
                 deleted ? Tombstones.placeAt(record.getSavedAt()) : Places.of(entity.getLocation()),
                 entity.getLocation().getScope(),
                 entity.getTypeName());
+    }
+
+    /** A message is never unloaded, so that field has its number, and a mailbox is sorted without reading it. */
+    static Header ofMessage(EntityRecord record, String place, long number) {
+        return new Header(
+                record.getEpoch(),
+                record.getVersion(),
+                0,
+                record.getSequence(),
+                number,
+                true,
+                false,
+                false,
+                place,
+                "",
+                "");
+    }
+
+    long messageNumber() {
+        return unloadedUnder;
     }
 
     /** The header after a version that changes only the motion. */

@@ -131,7 +131,8 @@ final class HolderWrites {
     }
 
     /** The stored header if the write is accepted. */
-    private @Nullable Header held(Write write, long epoch) {
+    @Nullable
+    Header held(Write write, long epoch) {
         Header old = ledger.header(write.key());
         Verdict verdict = EpochRule.judge(
                 old, write.request().getSender(), epoch, write.request().getSequence());

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Amend;
 import dev.meshkeep.schemas.event.AnswerPatch;
 import dev.meshkeep.schemas.event.ApplyRollback;
@@ -20,6 +21,7 @@ import dev.meshkeep.schemas.event.Fence;
 import dev.meshkeep.schemas.event.Finish;
 import dev.meshkeep.schemas.event.Freeze;
 import dev.meshkeep.schemas.event.HandOver;
+import dev.meshkeep.schemas.event.Handled;
 import dev.meshkeep.schemas.event.Hello;
 import dev.meshkeep.schemas.event.Intent;
 import dev.meshkeep.schemas.event.IntentsDone;
@@ -36,7 +38,9 @@ import dev.meshkeep.schemas.event.RuleSettings;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Saves;
 import dev.meshkeep.schemas.event.Transaction;
+import dev.meshkeep.schemas.event.TransactionMember;
 import dev.meshkeep.schemas.event.Unclaim;
+import dev.meshkeep.schemas.event.Writes;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +59,9 @@ record Intake(int partition, int partitions, int maxStateBytes) {
      */
     String keyOf(byte @Nullable [] rawKey, Request request) {
         require(request.getSender() != 0, "the sender is 0");
-        require(!(request.getBody() instanceof Saves), "the pack of saves is empty");
+        require(
+                !(request.getBody() instanceof Saves || request.getBody() instanceof Writes),
+                "the pack of saves is empty");
         if (request.getBody() instanceof Finish finish) {
             Limits.checkText("worker id", finish.getWorker());
             for (Part part : finish.getParts()) {
@@ -68,14 +74,20 @@ record Intake(int partition, int partitions, int maxStateBytes) {
         }
         if (isForPartition(request.getBody())) return Topics.PARTITION_KEY;
         if (rawKey == null) throw new IllegalArgumentException("the key is null");
-        String key = Limits.checkKey("key", new String(rawKey, UTF_8));
+        String key = new String(rawKey, UTF_8);
+        boolean isMessage = MessageRecords.isKey(key);
+        if (!isMessage) Limits.checkKey("key", key);
         require(key.indexOf('\uFFFD') < 0 || Arrays.equals(rawKey, key.getBytes(UTF_8)), "the key is not UTF-8");
         int home = Topics.partitionOf(rawKey, partitions);
         if (home != partition) {
             throw new IllegalArgumentException("the key %s belongs on partition %d, not %d; use the murmur2 partitioner"
                     .formatted(key, home, partition));
         }
-        (request.getTransactional() ? forParts() : this).checkWrite(key, request.getBody());
+        if (isMessage) {
+            MessageIntake.checkForMessage(key, request.getBody());
+        } else {
+            (request.getTransactional() ? forParts() : this).checkWrite(key, request.getBody());
+        }
         return key;
     }
 
@@ -113,6 +125,13 @@ record Intake(int partition, int partitions, int maxStateBytes) {
             check(key, edit.getEntity(), edit.getReason());
             Limits.checkText("name of the saver", edit.getSavedBy());
             if (edit.getEpoch() != EpochRule.ANY) Limits.checkUint32("epoch", edit.getEpoch());
+        } else {
+            MessageIntake.check(key, body);
+            if (body instanceof Handled handled && handled.getSave() != null) {
+                require(AtomicParts.standsAlone(handled.getSave()), "a handler's save has only a pose");
+                checkWrite(key, handled.getSave());
+            }
+            check(MessageIntake.transactionOf(body));
         }
     }
 
@@ -127,10 +146,21 @@ record Intake(int partition, int partitions, int maxStateBytes) {
     private static void check(@Nullable Transaction transaction) {
         if (transaction == null) return;
         Limits.checkText("transaction id", transaction.getId());
+        int entities = 0;
+        for (TransactionMember member : transaction.getMembers()) {
+            if (MessageRecords.isKey(member.getKey())) {
+                MessageRecords.checkKey(member.getKey());
+            } else {
+                Limits.checkKey("member's key", member.getKey());
+                entities++;
+            }
+        }
         require(
-                transaction.getMembers().size() <= Limits.MAX_TRANSACTION_MEMBERS,
+                entities <= Limits.MAX_TRANSACTION_MEMBERS,
                 "the transaction has over " + Limits.MAX_TRANSACTION_MEMBERS + " members");
-        transaction.getMembers().forEach(member -> Limits.checkKey("member's key", member.getKey()));
+        require(
+                transaction.getMembers().size() - entities <= 2 * Limits.MAX_MESSAGES_PER_SAVE,
+                "the transaction has too many messages");
     }
 
     /** Checks a request that is addressed to the partition, and says whether it is one. */
@@ -166,7 +196,8 @@ record Intake(int partition, int partitions, int maxStateBytes) {
                     || body instanceof LeadRollback
                     || body instanceof DecideRollback
                     || body instanceof ApplyRollback
-                    || body instanceof Resume;
+                    || body instanceof Resume
+                    || MessageIntake.isForPartition(body);
         }
         return true;
     }
@@ -181,7 +212,7 @@ record Intake(int partition, int partitions, int maxStateBytes) {
         }
     }
 
-    private static void require(boolean holds, String otherwise) {
+    static void require(boolean holds, String otherwise) {
         if (!holds) throw new IllegalArgumentException(otherwise);
     }
 }

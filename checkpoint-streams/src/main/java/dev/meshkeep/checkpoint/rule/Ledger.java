@@ -43,6 +43,9 @@ public interface Ledger {
     /** The first keys after the given one whose header names this place. Fewer than the limit means that is all. */
     List<String> keysIn(String place, String after, int limit);
 
+    /** The first keys in the places with a prefix, by place and then by key, from the place whose rest is given. */
+    List<String> keysByPlace(String prefix, String from, int limit);
+
     /** The first keys after the given one, tombstones included. Fewer than the limit means that is all. */
     List<String> keys(String after, int limit);
 

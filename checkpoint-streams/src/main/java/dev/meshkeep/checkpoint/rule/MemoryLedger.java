@@ -2,9 +2,7 @@ package dev.meshkeep.checkpoint.rule;
 
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.EntityRecord;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -17,7 +15,7 @@ public class MemoryLedger implements Ledger {
     private record Stored(EntityRecord record, Header header) {}
 
     private final NavigableMap<String, Stored> records = new TreeMap<>(KEY_ORDER);
-    private final Map<String, NavigableSet<String>> byPlace = new HashMap<>();
+    private final NavigableMap<String, NavigableSet<String>> byPlace = new TreeMap<>(KEY_ORDER);
     private final NavigableMap<String, ControlRow> rows = new TreeMap<>(KEY_ORDER);
 
     @Override
@@ -58,6 +56,15 @@ public class MemoryLedger implements Ledger {
     public List<String> keysIn(String place, String after, int limit) {
         NavigableSet<String> keys = byPlace.get(place);
         return keys == null ? List.of() : page(keys, after, limit);
+    }
+
+    @Override
+    public List<String> keysByPlace(String prefix, String from, int limit) {
+        return byPlace.tailMap(prefix + from, true).entrySet().stream()
+                .takeWhile(place -> place.getKey().startsWith(prefix))
+                .flatMap(place -> place.getValue().stream())
+                .limit(limit)
+                .toList();
     }
 
     @Override

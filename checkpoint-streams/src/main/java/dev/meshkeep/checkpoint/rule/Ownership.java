@@ -29,6 +29,7 @@ final class Ownership {
     private final KeyQueues queues;
     private final Tombstones tombstones;
     private final Pauses pauses;
+    private final Mailboxes mailboxes;
 
     Ownership(
             Ledger ledger,
@@ -36,7 +37,9 @@ final class Ownership {
             Replies replies,
             PlaceClaims places,
             KeyQueues queues,
-            Tombstones tombstones) {
+            Tombstones tombstones,
+            Mailboxes mailboxes) {
+        this.mailboxes = mailboxes;
         this.ledger = ledger;
         this.senders = senders;
         this.replies = replies;
@@ -51,6 +54,11 @@ final class Ownership {
         Header header = Header.of(record);
         ledger.put(key, record, header);
         if (header.deleted()) tombstones.expireSome(nowMs);
+        if (header.deleted()) {
+            mailboxes.afterDelete(key, nowMs);
+        } else if (old == null || old.holder() != header.holder() || old.epoch() != header.epoch()) {
+            mailboxes.changedHands(key);
+        }
         if (header.holder() == 0) {
             if (!serveNext(key, nowMs)) places.announce(header);
         } else if (old == null || old.holder() != header.holder()) {

@@ -31,8 +31,10 @@ final class PlaceClaims {
     private final Senders senders;
     private final Replies replies;
     private final Pauses pauses;
+    private final Mailboxes mailboxes;
 
-    PlaceClaims(Ledger ledger, Senders senders, Replies replies) {
+    PlaceClaims(Ledger ledger, Senders senders, Replies replies, Mailboxes mailboxes) {
+        this.mailboxes = mailboxes;
         this.ledger = ledger;
         this.senders = senders;
         this.replies = replies;
@@ -133,6 +135,7 @@ final class PlaceClaims {
         if (!place.getEverything() && !header.isOfferedUnder(place.getEpoch())) return null;
         EntityRecord granted = Versions.granted(ledger.record(key), claimant);
         ledger.put(key, granted, Header.of(granted));
+        mailboxes.changedHands(key);
         return Versions.grantOf(key, granted);
     }
 

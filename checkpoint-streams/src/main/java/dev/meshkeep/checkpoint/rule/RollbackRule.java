@@ -3,9 +3,11 @@ package dev.meshkeep.checkpoint.rule;
 import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.ApplyRollback;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.DecideRollback;
+import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.LeadRollback;
 import dev.meshkeep.schemas.event.Pause;
 import dev.meshkeep.schemas.event.PauseRow;
@@ -28,8 +30,10 @@ final class RollbackRule {
     private final Replies replies;
     private final Ownership ownership;
     private final Pauses pauses;
+    private final MessageTools messages;
 
-    RollbackRule(Ledger ledger, Replies replies, Ownership ownership) {
+    RollbackRule(Ledger ledger, Replies replies, Ownership ownership, MessageTools messages) {
+        this.messages = messages;
         this.ledger = ledger;
         this.replies = replies;
         this.ownership = ownership;
@@ -51,7 +55,12 @@ final class RollbackRule {
             answer = sweep(apply.getRollback(), apply.getAfter(), (paused, row) -> {
                 if (row.getStaged() == null || row.getStagedBy() != apply.getStagedBy()) return;
                 pauses.put(paused, new PauseRow(row.getRollback(), 0L, null));
-                ownership.overwrite(paused, row.getStaged(), nowMs);
+                Edit edit = row.getStaged();
+                if (MessageRecords.isKey(paused)) {
+                    messages.overwrite(paused, edit.getEntity(), MessageTable.Origin.of(nowMs, edit.getSavedBy()));
+                } else {
+                    ownership.overwrite(paused, edit, nowMs);
+                }
             });
         } else if (body instanceof Resume resume) {
             answer = sweep(resume.getRollback(), resume.getAfter(), (paused, row) -> {
@@ -90,7 +99,7 @@ final class RollbackRule {
             return new Refused(key, Refusal.HELD, "another rollback has it");
         if (before == null || pause.getStaged() != null)
             pauses.put(key, new PauseRow(pause.getRollback(), sender, pause.getStaged()));
-        return new Paused(!ownership.askToStop(key));
+        return new Paused(MessageRecords.isKey(key) ? messages.obstacleTo(key).isEmpty() : !ownership.askToStop(key));
     }
 
     private Swept sweep(long rollback, String after, BiConsumer<String, PauseRow> action) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.checkpoint.rule.HolderWrites.Write;
 import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Amend;
 import dev.meshkeep.schemas.event.AnswerPatch;
@@ -68,6 +69,7 @@ public final class Rule {
     private final HolderWrites writes;
     private final PatchRelay patches;
     private final RollbackRule rollbacks;
+    private final MessageRule messages;
 
     /** The barriers whose senders wait for the next commit. */
     private final List<Request> barriers = new ArrayList<>();
@@ -81,11 +83,13 @@ public final class Rule {
         this.intents = new Intents(ledger);
         this.senders = new Senders(ledger);
         this.replies = new Replies(partition, ledger, senders, sink);
-        this.places = new PlaceClaims(ledger, senders, replies);
-        this.ownership = new Ownership(ledger, senders, replies, places, queues, new Tombstones(ledger, settings));
+        this.messages = new MessageRule(ledger, senders, replies);
+        this.places = new PlaceClaims(ledger, senders, replies, messages.mailboxes);
+        this.ownership = new Ownership(
+                ledger, senders, replies, places, queues, new Tombstones(ledger, settings), messages.mailboxes);
         this.writes = new HolderWrites(ledger, senders, replies, queues, ownership);
         this.patches = new PatchRelay(ledger, senders, replies, writes);
-        this.rollbacks = new RollbackRule(ledger, replies, ownership);
+        this.rollbacks = new RollbackRule(ledger, replies, ownership, messages.tools);
     }
 
     /**
@@ -112,8 +116,14 @@ public final class Rule {
     /** Applies a request that passed {@link Intake}. */
     void apply(String key, Request request, long logTimeMs) {
         if (admits(request, key) && (fromAnyone(key, request, logTimeMs) || fromWorker(key, request, logTimeMs))) {
+            messages.endRequest(logTimeMs);
             acknowledge(request);
         }
+    }
+
+    /** The log time before which a Tick would do nothing. */
+    public long nextDueMs() {
+        return messages.nextDueMs();
     }
 
     /** Everything that was judged is committed. */
@@ -146,6 +156,7 @@ public final class Rule {
     /** Applies a request that needs no incarnation, and says whether it was one. */
     private boolean fromAnyone(String key, Request request, long nowMs) {
         Object body = request.getBody();
+        if (messages.fromAnyone(key, request, nowMs)) return true;
         if (body instanceof Edit edit) {
             ownership.edit(
                     key,
@@ -173,6 +184,7 @@ public final class Rule {
             ownership.afterFence(fence.getIncarnation(), nowMs);
             places.afterFence(fence.getIncarnation());
             patches.afterFence(fence.getIncarnation());
+            messages.afterFence(fence.getIncarnation());
             intents.afterFence(fence.getIncarnation());
             replies.afterFence(fence.getIncarnation());
         } else if (body instanceof RuleSettings next) {
@@ -217,6 +229,8 @@ public final class Rule {
             ownership.claimKey(key, sender, request.getSequence(), claim, nowMs);
         } else if (body instanceof CancelClaimKey) {
             ownership.withdraw(key, sender, nowMs);
+        } else {
+            messages.fromWorker(key, request);
         }
         return true;
     }
@@ -234,7 +248,7 @@ public final class Rule {
         } else if (body instanceof AnswerPatch answer) {
             patches.answer(write, answer);
         } else {
-            return false;
+            return messages.write(write, writes);
         }
         return true;
     }
@@ -253,7 +267,7 @@ public final class Rule {
 
     private @Nullable EntityRecord peek(String key) {
         Header header = ledger.header(key);
-        if (header == null || header.deleted()) return null;
+        if (header == null || (header.deleted() && !MessageRecords.isKey(key))) return null;
         EntityRecord record = ledger.record(key);
         return senders.isAlive(header.holder()) ? record : Versions.untouched(record.getChange(), record);
     }
@@ -276,7 +290,9 @@ public final class Rule {
         long deleted = 0;
         for (String key : keys) {
             Header header = ledger.header(key);
-            if (header != null && !header.deleted() && !senders.isAlive(header.holder())) {
+            if (MessageRecords.isKey(key)) {
+                messages.tools.overwrite(key, null, MessageTable.Origin.of(nowMs, clear.getSavedBy()));
+            } else if (header != null && !header.deleted() && !senders.isAlive(header.holder())) {
                 ownership.store(
                         key,
                         header,

@@ -10,17 +10,20 @@ import dev.meshkeep.checkpoint.store.CommittedView;
 import dev.meshkeep.checkpoint.store.LoggedLedger;
 import dev.meshkeep.schemas.Packer;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Barrier;
-import dev.meshkeep.schemas.event.KeyedSave;
+import dev.meshkeep.schemas.event.Part;
 import dev.meshkeep.schemas.event.Quarantined;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
-import dev.meshkeep.schemas.event.Saves;
+import dev.meshkeep.schemas.event.Send;
 import dev.meshkeep.schemas.wire.UndecodableException;
 import dev.meshkeep.schemas.wire.Wire;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -45,6 +48,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             Producer<byte[], byte[]> replies,
             LocalPartitions local,
             VerdictProbe probe,
+            Ticker ticker,
             StoreCounters total) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(RuleProcessor.class);
@@ -90,7 +94,16 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
     @Override
     public void close() {
-        if (task != null) shared.local().deactivate(task.partition, task.view);
+        if (task == null) return;
+        shared.local().deactivate(task.partition, task.view);
+        shared.ticker().forget(task.partition, task.nextDueMs);
+    }
+
+    /** The key that the rule will not find in the cache, if any. */
+    private static String keyOf(Part write) {
+        return write.getBody() instanceof Send send
+                ? MessageRecords.keyOf(write.getKey(), send.getMessage().getId())
+                : write.getKey();
     }
 
     /** One spell of being active. The rule remembers what it read, so it must not outlive it. */
@@ -104,6 +117,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         private final ReplyWriter replies;
         private final Rule rule;
         private final CommitPacer pacer;
+        private final AtomicLong nextDueMs;
         private final StoreCounters uncommitted = new StoreCounters();
         private long offset = -1;
         private long logTimeMs;
@@ -119,6 +133,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
                     shared.replies(), shared.topics().replies(), shared.wire().replies());
             rule = new Rule(partition, shared.partitions(), ledger, this::reply);
             pacer = new CommitPacer(context);
+            nextDueMs = shared.ticker().watch(partition, rule.nextDueMs());
             entities.aroundCommit(this::beforeCommit, this::committed);
             shared.local().activate(partition, view);
             shared.probe().watch(partition);
@@ -131,16 +146,16 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             logTimeMs = record.timestamp();
             Request request = decode(record);
             if (request == null) return;
-            if (request.getBody() instanceof Saves pack && !pack.getSaves().isEmpty()) {
+            List<Part> writes = Packer.writesOf(request);
+            if (!writes.isEmpty()) {
                 entities.store()
-                        .prefetch(
-                                pack.getSaves().stream().map(KeyedSave::getKey).toArray(String[]::new));
-                int left = pack.getSaves().size();
-                for (KeyedSave one : pack.getSaves())
-                    judge(one.getKey().getBytes(UTF_8), Packer.unpack(request, one, --left == 0));
+                        .prefetch(writes.stream().map(RuleProcessor::keyOf).toArray(String[]::new));
+                int left = writes.size();
+                for (Part one : writes) judge(one.getKey().getBytes(UTF_8), Packer.unpack(request, one, --left == 0));
             } else {
                 judge(record.key(), request);
             }
+            nextDueMs.lazySet(rule.nextDueMs());
             pacer.afterRecord();
         }
 

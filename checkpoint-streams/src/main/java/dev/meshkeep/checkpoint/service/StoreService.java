@@ -55,6 +55,7 @@ public final class StoreService implements AutoCloseable {
     private final OpenStores stores;
     private final LocalPartitions local;
     private final VerdictProbe probe;
+    private final Ticker ticker = new Ticker();
     private final StoreCounters total = new StoreCounters();
     private final StreamsClients clients = new StreamsClients();
     private final ClockSteps clock = new ClockSteps();
@@ -87,7 +88,7 @@ public final class StoreService implements AutoCloseable {
         probe = new VerdictProbe(local);
         replyProducer = ReplyWriter.openProducer(config, input.partitions(), settings.maxStateBytes());
         RuleProcessor.Shared shared = new RuleProcessor.Shared(
-                topics, wire, input.partitions(), settings, replyProducer, local, probe, total);
+                topics, wire, input.partitions(), settings, replyProducer, local, probe, ticker, total);
         Properties streamsSettings = StreamsSettings.of(config, settings, input.partitions(), memory);
         streams = new KafkaStreams(RuleProcessor.topology(shared, stores), streamsSettings, clients);
         streams.setUncaughtExceptionHandler(this::onFailure);
@@ -115,6 +116,7 @@ public final class StoreService implements AutoCloseable {
         every(RATE_EVERY, this::sampleRate);
         catalogs = new FieldCatalogs(config);
         every(INDEX_EVERY, this::index);
+        every(Ticker.EVERY, () -> ticker.tickIfDue(requester));
     }
 
     /**

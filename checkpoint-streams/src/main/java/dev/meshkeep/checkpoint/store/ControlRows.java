@@ -5,6 +5,8 @@ import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.Intent;
 import dev.meshkeep.schemas.event.IntentRange;
+import dev.meshkeep.schemas.event.MailboxRow;
+import dev.meshkeep.schemas.event.MessageTotalsRow;
 import dev.meshkeep.schemas.event.ReplyCountRow;
 import dev.meshkeep.schemas.event.SenderRow;
 import dev.meshkeep.schemas.wire.Framing;
@@ -157,6 +159,8 @@ final class ControlRows {
         Object body = row.getBody();
         return body instanceof SenderRow
                 || body instanceof ReplyCountRow
+                || body instanceof MailboxRow
+                || body instanceof MessageTotalsRow
                 || body instanceof Intent
                 || body instanceof IntentRange;
     }

@@ -5,6 +5,8 @@ import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.store.OpenChanges.Version;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,29 @@ record KeyLists(Disk disk, SlotCache cache, SlotLoader loader, OpenChanges open)
         return arrivals.isEmpty()
                 ? keys
                 : merge(keys, arrivals.stream().filter(slot -> isIn(slot, place)), after, limit);
+    }
+
+    List<String> keysByPlace(String prefix, String from, int limit) {
+        SortedSet<String> found = new TreeSet<>(Ledger.KEY_ORDER);
+        disk.scan(RocksFormat.RECORDS + prefix, from, (rest, value) -> {
+            int end = rest.indexOf('\0');
+            if (!hasLeft(cache.find(rest.substring(end + 1)), prefix + rest.substring(0, end)))
+                found.add(prefix + rest);
+            return found.size() < limit;
+        });
+        int places = 0;
+        for (String place : open.placesWithArrivals(prefix + from)) {
+            if (!place.startsWith(prefix) || places == limit) break;
+            List<Slot> arrived = open.arrivalsIn(place).stream()
+                    .filter(slot -> isIn(slot, place))
+                    .toList();
+            arrived.forEach(slot -> found.add(place + '\0' + slot.key));
+            if (!arrived.isEmpty()) places++;
+        }
+        return found.stream()
+                .limit(limit)
+                .map(address -> address.substring(address.indexOf('\0') + 1))
+                .toList();
     }
 
     List<String> keys(String after, int limit) {

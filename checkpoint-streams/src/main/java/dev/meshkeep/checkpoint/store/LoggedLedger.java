@@ -2,6 +2,7 @@ package dev.meshkeep.checkpoint.store;
 
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -76,13 +77,18 @@ public final class LoggedLedger implements Ledger {
     @Override
     public void remove(String key) {
         records.put(key, null, null);
-        changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(key), null);
+        if (!MessageRecords.isKey(key)) changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(key), null);
         changelogs.append(Changelog.ENTITIES, key, null);
     }
 
     @Override
     public List<String> keysIn(String place, String after, int limit) {
         return records.lists().keysIn(place, after, limit);
+    }
+
+    @Override
+    public List<String> keysByPlace(String prefix, String from, int limit) {
+        return records.lists().keysByPlace(prefix, from, limit);
     }
 
     @Override

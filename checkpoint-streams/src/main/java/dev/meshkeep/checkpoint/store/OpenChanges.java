@@ -1,10 +1,12 @@
 package dev.meshkeep.checkpoint.store;
 
 import dev.meshkeep.checkpoint.rule.Header;
+import dev.meshkeep.checkpoint.rule.Ledger;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The versions that the open transaction wrote, the last of each key. */
@@ -20,7 +22,7 @@ final class OpenChanges {
             Slot slot, @Nullable Header header, byte @Nullable [] whole, byte @Nullable [] pose, boolean refiles) {}
 
     private final List<Version> versions = new ArrayList<>();
-    private final Map<String, List<Slot>> arrivals = new HashMap<>();
+    private final NavigableMap<String, List<Slot>> arrivals = new TreeMap<>(Ledger.KEY_ORDER);
     private long bytes;
 
     void put(Slot slot, @Nullable Header header, byte @Nullable [] record) {
@@ -65,6 +67,11 @@ final class OpenChanges {
     /** The slots that came to a place. They may have left it again. */
     List<Slot> arrivalsIn(String place) {
         return arrivals.getOrDefault(place, List.of());
+    }
+
+    /** In order, from the given one. */
+    Set<String> placesWithArrivals(String from) {
+        return arrivals.tailMap(from, true).keySet();
     }
 
     List<Version> all() {

@@ -6,10 +6,17 @@ import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.event.Failure;
+import dev.meshkeep.schemas.event.FailureCause;
 import dev.meshkeep.schemas.event.Grant;
+import dev.meshkeep.schemas.event.Handled;
+import dev.meshkeep.schemas.event.HandlerOutcome;
 import dev.meshkeep.schemas.event.Intent;
 import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.event.Mail;
+import dev.meshkeep.schemas.event.Message;
+import dev.meshkeep.schemas.event.MessageState;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.Part;
@@ -18,8 +25,11 @@ import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Saves;
+import dev.meshkeep.schemas.event.Send;
+import dev.meshkeep.schemas.event.StoredMessage;
 import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.schemas.event.TransactionMember;
+import dev.meshkeep.schemas.event.Writes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -46,6 +56,14 @@ final class DirectReader {
     private static final int SAVES = branch(Request.getClassSchema(), Saves.getClassSchema());
     private static final int INTENT = branch(Request.getClassSchema(), Intent.getClassSchema());
     private static final int SAVE_PART = branch(Part.getClassSchema(), Save.getClassSchema());
+    private static final int WRITES = branch(Request.getClassSchema(), Writes.getClassSchema());
+    private static final int SEND = branch(Request.getClassSchema(), Send.getClassSchema());
+    private static final int HANDLED = branch(Request.getClassSchema(), Handled.getClassSchema());
+    private static final int SEND_PART = branch(Part.getClassSchema(), Send.getClassSchema());
+    private static final int HANDLED_PART = branch(Part.getClassSchema(), Handled.getClassSchema());
+    private static final int MAIL = branch(Reply.getClassSchema(), Mail.getClassSchema());
+    private static final FailureCause[] CAUSES = FailureCause.values();
+    private static final MessageState[] STATES = MessageState.values();
     private static final int ACK = branch(Reply.getClassSchema(), Ack.getClassSchema());
     private static final int PAGE = branch(Reply.getClassSchema(), Page.getClassSchema());
     private static final Map<Schema, Function<DirectReader, @Nullable Object>> BY_SCHEMA = Map.of(
@@ -75,32 +93,79 @@ final class DirectReader {
     private @Nullable Request request() {
         sharesStates = true;
         Request request = new Request(number(), number(), flag(), flag(), null);
-        long branch = number();
-        Object body = branch == SAVE ? save() : branch == SAVES ? saves() : branch == INTENT ? intentOfSaves() : null;
+        Object body = requestBody(number());
         request.setBody(body);
         return body == null ? null : request;
+    }
+
+    private @Nullable Object requestBody(long branch) {
+        if (branch == SAVE) return save();
+        if (branch == SAVES) return saves();
+        if (branch == SEND) return send();
+        if (branch == HANDLED) return handled();
+        List<Part> parts = branch == INTENT || branch == WRITES ? parts() : null;
+        return parts == null ? null : branch == INTENT ? new Intent(parts, flag()) : new Writes(parts);
     }
 
     private Saves saves() {
         return new Saves(list(() -> new KeyedSave(text(), number(), save())));
     }
 
-    private @Nullable Intent intentOfSaves() {
+    private @Nullable List<Part> parts() {
         List<Part> parts = new ArrayList<>();
         for (long count; (count = blockSize()) != 0; ) {
             for (; count > 0; count--) {
                 Part part = new Part(text(), number(), null);
-                if (number() != SAVE_PART) return null;
-                part.setBody(save());
+                long branch = number();
+                if (branch != SAVE_PART && branch != SEND_PART && branch != HANDLED_PART) return null;
+                part.setBody(branch == SAVE_PART ? save() : branch == SEND_PART ? send() : handled());
                 parts.add(part);
             }
         }
-        return new Intent(parts, flag());
+        return parts;
+    }
+
+    private Send send() {
+        return new Send(message(), transaction());
+    }
+
+    private Handled handled() {
+        return new Handled(
+                number(),
+                list(() -> new HandlerOutcome(text(), blob(), failure())),
+                isPresent() ? save() : null,
+                transaction());
+    }
+
+    private Mail mail() {
+        return new Mail(text(), number(), list(this::storedMessage), flag(), flag(), flag());
+    }
+
+    private StoredMessage storedMessage() {
+        return new StoredMessage(
+                message(), STATES[integer()], number(), number(), number(), flag(), failure(), blob(), blob());
+    }
+
+    private Message message() {
+        return new Message(text(), text(), text(), blob(), text(), flag(), number(), number(), number(), failure());
+    }
+
+    private @Nullable Failure failure() {
+        return isPresent() ? new Failure(CAUSES[integer()], text()) : null;
+    }
+
+    /** Reads the branch of a union whose first is null. */
+    private boolean isPresent() {
+        return Objects.checkIndex(integer(), 2) == 1;
     }
 
     private @Nullable Reply reply() {
         Reply reply = new Reply(integer(), number(), number(), null);
         long branch = number();
+        if (branch == MAIL) {
+            reply.setBody(mail());
+            return reply;
+        }
         if (branch != ACK && branch != PAGE) return null;
         reply.setBody(
                 branch == ACK
@@ -133,7 +198,7 @@ final class DirectReader {
     }
 
     private @Nullable Transaction transaction() {
-        if (Objects.checkIndex(integer(), 2) == 0) return null;
+        if (!isPresent()) return null;
         return new Transaction(text(), number(), number(), list(() -> new TransactionMember(text(), number())));
     }
 

@@ -29,7 +29,7 @@ public final class Broker {
 
     private final Timeline timeline;
     private final Observer observer;
-    private final long originMs;
+    private long originMs;
     private final List<Queue<Entry>> checkpoints;
 
     private final Map<String, Assignment> assignments = new LinkedHashMap<>();
@@ -60,7 +60,12 @@ public final class Broker {
         return checkpoints.size();
     }
 
-    long wallMs() {
+    /** Puts the wall clock forward. */
+    public void skip(long ms) {
+        originMs += ms;
+    }
+
+    public long wallMs() {
         return originMs + timeline.elapsedNanos() / 1_000_000;
     }
 

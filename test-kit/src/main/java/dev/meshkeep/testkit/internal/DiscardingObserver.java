@@ -3,6 +3,7 @@ package dev.meshkeep.testkit.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.checkpoint.rule.Ledger;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Fence;
 import dev.meshkeep.schemas.event.Request;
@@ -33,7 +34,7 @@ public final class DiscardingObserver implements Observer {
 
     @Override
     public void onVersion(int partition, String key, @Nullable EntityRecord record) {
-        if (record != null && record.getHolder() == 0) {
+        if (record != null && record.getHolder() == 0 && !MessageRecords.isKey(key)) {
             unheld.add(key);
         } else {
             unheld.remove(key);

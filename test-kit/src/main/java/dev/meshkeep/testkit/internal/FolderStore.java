@@ -6,7 +6,9 @@ import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Assignment;
+import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.PublishedSchema;
 import dev.meshkeep.schemas.event.TypeInfo;
@@ -78,6 +80,7 @@ public final class FolderStore implements Observer, AutoCloseable {
     public void load(MemoryMesh mesh) {
         Ledger ledger = mesh.storeService().ledger(0);
         List<Order> schemas = new ArrayList<>();
+        Map<String, Entity> messages = new LinkedHashMap<>();
         try (RocksIterator stored = database.newIterator()) {
             for (stored.seek(new byte[] {0}); stored.isValid(); stored.next()) {
                 String key = new String(stored.key(), UTF_8);
@@ -88,6 +91,10 @@ public final class FolderStore implements Observer, AutoCloseable {
                     continue;
                 }
                 EntityRecord record = framing.decode(stored.value());
+                if (MessageRecords.isKey(key)) {
+                    messages.put(key, record.getEntity());
+                    continue;
+                }
                 if (Stamp.schemasOf(record.getEntity().getState()).isEmpty())
                     typesWithoutBaseline.add(record.getEntity().getTypeName());
                 record.setHolder(0);
@@ -98,6 +105,7 @@ public final class FolderStore implements Observer, AutoCloseable {
         } catch (RocksDBException e) {
             throw new IllegalStateException("cannot read the world in %s: %s".formatted(folder, e.getMessage()), e);
         }
+        messages.forEach(mesh.storeService()::restoreMessage);
         changed.clear();
         schemas.forEach(
                 order -> typesWithoutBaseline.removeIf(type -> order.key().equals(Topics.TYPE_PREFIX + type)));

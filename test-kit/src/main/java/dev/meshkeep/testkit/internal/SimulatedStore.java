@@ -6,10 +6,17 @@ import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.rule.Rule;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Reply;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.StoredMessage;
+import dev.meshkeep.schemas.event.Tick;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The real rule on each partition. Partitions fall behind, and commit, independently of each other. */
 public final class SimulatedStore {
+    private static final long SERVICE = -1;
+
+    private final Timeline timeline;
     private final Broker broker;
     private final Observer observer;
     private final List<Partition> partitions = new ArrayList<>();
@@ -31,6 +41,7 @@ public final class SimulatedStore {
         final List<Addressed> unsent = new ArrayList<>();
         Rule rule;
         boolean paused;
+        long lookAtNanos = Long.MAX_VALUE;
 
         Partition(int number, Timeline timeline, Conditions conditions) {
             this.number = number;
@@ -65,10 +76,32 @@ public final class SimulatedStore {
                 broker.reply(each.receiver(), each.reply());
             }
             unsent.clear();
+            tickWhenDue();
+        }
+
+        /** Looks at least once a second, since a test may put the clock forward. */
+        void tickWhenDue() {
+            long dueMs = rule.nextDueMs();
+            if (dueMs == Long.MAX_VALUE) return;
+            long delayNanos = 1_000_000 * Math.min(1_000, Math.max(1, dueMs - broker.wallMs()));
+            long atNanos = timeline.elapsedNanos() + delayNanos;
+            if (atNanos >= lookAtNanos) return;
+            lookAtNanos = atNanos;
+            timeline.after(delayNanos, () -> {
+                if (lookAtNanos != atNanos) return;
+                lookAtNanos = Long.MAX_VALUE;
+
+                if (rule.nextDueMs() > broker.wallMs()) {
+                    tickWhenDue();
+                } else {
+                    broker.append(number, Topics.PARTITION_KEY, new Request(SERVICE, 0L, false, false, new Tick()));
+                }
+            });
         }
     }
 
     SimulatedStore(Timeline timeline, Conditions conditions, Broker broker, Observer observer) {
+        this.timeline = timeline;
         this.broker = broker;
         this.observer = observer;
         for (int i = 0; i < broker.partitions(); i++) partitions.add(new Partition(i, timeline, conditions));
@@ -110,7 +143,33 @@ public final class SimulatedStore {
         for (Partition partition : partitions) {
             partition.ledger.keys("", Integer.MAX_VALUE).forEach(key -> all.put(key, partition.ledger.record(key)));
         }
-        all.values().removeIf(record -> record.getChange() == Change.DELETED);
+        all.values()
+                .removeIf(
+                        record -> record.getChange() == Change.DELETED || MessageRecords.isMessage(record.getEntity()));
         return all;
+    }
+
+    /** Writes a message as an import does, before the mesh runs. */
+    void restoreMessage(String key, Entity message) {
+        Partition partition = partitions.get(Topics.partitionOf(key, partitions.size()));
+        Edit edit = Edit.newBuilder().setEntity(message).build();
+        partition
+                .rule
+                .judge(key.getBytes(UTF_8), new Request(SERVICE, 0L, false, false, edit), broker.wallMs())
+                .ifPresent(fault -> {
+                    throw new IllegalStateException("cannot restore the message %s: %s".formatted(key, fault));
+                });
+        partition.tickWhenDue();
+    }
+
+    /** Every stored message, by key. */
+    public List<StoredMessage> messages() {
+        return partitions.stream()
+                .flatMap(partition -> partition.ledger.keys("", Integer.MAX_VALUE).stream()
+                        .filter(MessageRecords::isKey)
+                        .map(key -> MessageRecords.messageOf(
+                                partition.ledger.record(key).getEntity())))
+                .sorted(Comparator.comparing(MessageRecords::keyOf))
+                .toList();
     }
 }

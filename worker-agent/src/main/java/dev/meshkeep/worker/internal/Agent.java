@@ -9,15 +9,19 @@ import dev.meshkeep.worker.AgentFactory;
 import dev.meshkeep.worker.AgentSettings;
 import dev.meshkeep.worker.Cohesion;
 import dev.meshkeep.worker.Container;
+import dev.meshkeep.worker.EntityKey;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.Health;
 import dev.meshkeep.worker.Hold;
 import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.Interest;
 import dev.meshkeep.worker.MeshException;
+import dev.meshkeep.worker.MessageType;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.Portal;
+import dev.meshkeep.worker.Question;
+import dev.meshkeep.worker.ReservedKey;
 import dev.meshkeep.worker.Saved;
 import dev.meshkeep.worker.SavedEntity;
 import dev.meshkeep.worker.Together;
@@ -41,6 +45,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -328,6 +334,41 @@ public final class Agent implements AgentFactory.Started {
         Promise<T> bound = access.claim("scene:" + sceneId, request);
         bound.whenSettled(((LeasedContainer) container).delayReady());
         return bound;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Each entity is of the type that came with its key.
+    public <T> Pending<List<T>> claimAll(List<? extends EntityKey<? extends T>> keys) {
+        if (keys.size() > Limits.MAX_TRANSACTION_MEMBERS) {
+            throw new IllegalArgumentException(
+                    "%d keys are over the limit of %d".formatted(keys.size(), Limits.MAX_TRANSACTION_MEMBERS));
+        }
+        SortedMap<String, KeyRequest> requests = new TreeMap<>();
+        for (EntityKey<?> key : keys)
+            requests.put(
+                    key.key(),
+                    KeyRequest.joint(
+                            context.settings().registry().require(key.type().definition())));
+        List<String> asked = keys.stream().map(EntityKey::key).toList();
+        return (Pending<List<T>>) (Pending<?>) access.ask(current -> current.jointClaims.claim(asked, requests));
+    }
+
+    @Override
+    public Pending<ReservedKey> reserve(String key) {
+        return access.ask(current -> current.reservations.reserve(Limits.checkKey("key", key)));
+    }
+
+    @Override
+    public <M> Pending<Saved> send(String to, MessageType<M> type, M body) {
+        Incarnation current = access.writer();
+        current.sends.write(current.sends.compose(null, to, type.definition(), body), null);
+        return current.promises.confirm("the " + type + " to " + to);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The answer is read with the question's codec.
+    public <M, A> Pending<A> ask(String to, Question<M, A> question, M body) {
+        return (Pending<A>) access.ask(current -> current.asks.ask(to, question.definition(), body));
     }
 
     @Override

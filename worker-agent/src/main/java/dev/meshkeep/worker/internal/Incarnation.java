@@ -2,18 +2,22 @@ package dev.meshkeep.worker.internal;
 
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.event.Ack;
+import dev.meshkeep.schemas.event.Answered;
 import dev.meshkeep.schemas.event.ClaimAgain;
 import dev.meshkeep.schemas.event.Contested;
 import dev.meshkeep.schemas.event.Delivery;
 import dev.meshkeep.schemas.event.Grant;
 import dev.meshkeep.schemas.event.Hello;
 import dev.meshkeep.schemas.event.Lease;
+import dev.meshkeep.schemas.event.Mail;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.PatchWanted;
 import dev.meshkeep.schemas.event.ReleaseWanted;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Reserved;
+import dev.meshkeep.schemas.event.ReturnsWaiting;
+import dev.meshkeep.schemas.event.Wake;
 import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.worker.AgentSettings;
 import dev.meshkeep.worker.Departure;
@@ -38,17 +42,26 @@ import dev.meshkeep.worker.internal.log.Inbox;
 import dev.meshkeep.worker.internal.log.Outbox;
 import dev.meshkeep.worker.internal.log.Promises;
 import dev.meshkeep.worker.internal.log.ReportTrigger;
+import dev.meshkeep.worker.internal.messaging.Asks;
+import dev.meshkeep.worker.internal.messaging.Courier;
+import dev.meshkeep.worker.internal.messaging.Deliveries;
+import dev.meshkeep.worker.internal.messaging.HandlerRuns;
+import dev.meshkeep.worker.internal.messaging.Mailboxes;
+import dev.meshkeep.worker.internal.messaging.OnDemand;
+import dev.meshkeep.worker.internal.messaging.OtherHandlers;
 import dev.meshkeep.worker.internal.ownership.Arrivals;
 import dev.meshkeep.worker.internal.ownership.AtomicWrites;
 import dev.meshkeep.worker.internal.ownership.Departures;
 import dev.meshkeep.worker.internal.ownership.Evictions;
 import dev.meshkeep.worker.internal.ownership.Handovers;
+import dev.meshkeep.worker.internal.ownership.JointClaims;
 import dev.meshkeep.worker.internal.ownership.KeyClaims;
 import dev.meshkeep.worker.internal.ownership.KeyWaits;
 import dev.meshkeep.worker.internal.ownership.OperatorEdits;
 import dev.meshkeep.worker.internal.ownership.OthersWrites;
 import dev.meshkeep.worker.internal.ownership.Parcels;
 import dev.meshkeep.worker.internal.ownership.Removals;
+import dev.meshkeep.worker.internal.ownership.Reservations;
 import dev.meshkeep.worker.internal.ownership.Revivals;
 import dev.meshkeep.worker.internal.ownership.Seeds;
 import dev.meshkeep.worker.internal.ownership.Wrecks;
@@ -63,6 +76,7 @@ import dev.meshkeep.worker.internal.saving.Captures;
 import dev.meshkeep.worker.internal.saving.Checkpoints;
 import dev.meshkeep.worker.internal.saving.Queries;
 import dev.meshkeep.worker.internal.saving.Saves;
+import dev.meshkeep.worker.internal.saving.Sends;
 import dev.meshkeep.worker.link.Link;
 import java.time.Duration;
 import java.util.List;
@@ -95,6 +109,10 @@ final class Incarnation {
     final Departures departures;
     final Parcels parcels;
     final KeyClaims keyClaims;
+    final Reservations reservations;
+    final JointClaims jointClaims;
+    final Sends sends;
+    final Asks asks;
     final Reporter reporter;
     private final Callbacks callbacks;
     private final Housekeeping housekeeping;
@@ -107,6 +125,10 @@ final class Incarnation {
     private final Arrivals arrivals;
     private final Evictions evictions;
     private final OperatorEdits operatorEdits;
+    private final Mailboxes mailboxes;
+    private final OnDemand onDemand;
+    private final Courier courier;
+    private final Deliveries deliveries;
 
     Incarnation(AgentContext context, Link link, Directory directory, Member member) {
         AgentSettings settings = context.settings();
@@ -160,8 +182,22 @@ final class Incarnation {
         OthersWrites othersWrites = new OthersWrites(incarnation, outbox, inbox, callbacks);
         Wrecks wrecks = new Wrecks(roster, outbox, restores, riders, keyWaits, othersWrites, callbacks);
         removals = new Removals(roster, outbox, captures, saves, leaseTable, residents, releases, riders, wrecks);
+        reservations = new Reservations(roster, outbox, promises, keyWaits, callbacks);
+        sends = new Sends(incarnation, outbox, saves, settings.registry());
         atomicWrites = new AtomicWrites(
-                incarnation, roster, outbox, captures, saves, strays, residents, placement, releases, removals, guard);
+                incarnation,
+                roster,
+                outbox,
+                captures,
+                saves,
+                strays,
+                residents,
+                placement,
+                releases,
+                removals,
+                reservations,
+                sends,
+                guard);
         seeds = new Seeds(outbox, inbox, promises, atomicWrites);
         Function<Lease, LeasedContainer> newContainer =
                 lease -> new LeasedContainer(clock, reportTrigger, guard, announcer, counters, seeds::seedOnce, lease);
@@ -210,7 +246,25 @@ final class Incarnation {
                 counters);
         evictions = new Evictions(clock, roster, outbox, builds, saves, releases, wrecks, directory);
         parcels = new Parcels(clock, roster, inbox, strays, arrivals, evictions, directory);
-        keyClaims = new KeyClaims(roster, outbox, promises, placement, keyWaits, revivals, arrivals, evictions);
+        keyClaims = new KeyClaims(
+                roster, outbox, promises, placement, keyWaits, revivals, arrivals, evictions, reservations);
+        jointClaims = new JointClaims(roster, promises, keyClaims, evictions, callbacks);
+        asks = new Asks(promises, sends, catalog);
+        courier = new Courier(incarnation, outbox, inbox, backlog, sends);
+        mailboxes = new Mailboxes(outbox, callbacks, settings.maxBacklogBytes() / 2);
+        onDemand = new OnDemand(
+                clock, roster, outbox, saves, keyClaims, releases, mailboxes, callbacks, settings.registry());
+        deliveries = new Deliveries(
+                roster,
+                outbox,
+                backlog,
+                parcels,
+                mailboxes,
+                new HandlerRuns(outbox, promises, captures, sends, atomicWrites, callbacks),
+                onDemand,
+                new OtherHandlers(incarnation, settings.registry(), directory, builds),
+                callbacks,
+                catalog);
         operatorEdits =
                 new OperatorEdits(roster, outbox, captures, saves, strays, placement, releases, announcer, catalog);
         reporter = new Reporter(
@@ -229,6 +283,7 @@ final class Incarnation {
                 settings.tickPeriod());
         for (int partition = 0; partition < outbox.partitions(); partition++)
             outbox.addTo(partition, new Hello(settings.id()));
+        if (settings.registry().hasMessages()) onDemand.serve();
         builds.refresh();
     }
 
@@ -262,6 +317,9 @@ final class Incarnation {
         probation.run().forEach(leases::update);
         parcels.deliverWaiting();
         callbacks.run();
+        onDemand.run(draining);
+        deliveries.run(budget.forNextStage());
+        courier.run();
         departures.run(budget.forNextStage(), draining);
         restores.sendRequests();
         housekeeping.run();
@@ -290,6 +348,14 @@ final class Incarnation {
         Object body = reply.getBody();
         if (body instanceof Ack) {
             outbox.acknowledge(reply.getPartition(), reply.getSequence());
+        } else if (body instanceof Mail mail) {
+            mailboxes.add(mail);
+        } else if (body instanceof Wake wake) {
+            onDemand.wake(wake.getKey());
+        } else if (body instanceof Answered answered) {
+            asks.answered(answered);
+        } else if (body instanceof ReturnsWaiting) {
+            courier.calledBy(reply.getPartition());
         } else if (body instanceof Page page) {
             restores.paged(reply.getPartition(), reply.getSequence(), page, arrivals::granted);
         } else if (body instanceof Delivery delivery) {
@@ -300,12 +366,14 @@ final class Incarnation {
         } else if (body instanceof Reserved reserved) {
             keyClaims.reserved(reserved, reply.getSequence());
             seeds.reserved(reserved);
+            reservations.reserved(reserved, reply.getSequence());
         } else if (body instanceof Contested contested) {
+            onDemand.contested(contested.getHeld().getKey());
             keyClaims.contested(contested);
         } else if (body instanceof ClaimAgain again) {
             restores.claimAgain(reply.getPartition(), again.getPlaces());
         } else if (body instanceof ReleaseWanted wanted) {
-            if (!parcels.remember(wanted)) evictions.releaseOnRequest(wanted);
+            if (!parcels.remember(wanted) && !jointClaims.defer(wanted)) evictions.releaseOnRequest(wanted);
         } else if (body instanceof PatchWanted wanted) {
             operatorEdits.apply(wanted);
         } else {

@@ -2,13 +2,18 @@ package dev.meshkeep.worker.link;
 
 import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Handled;
 import dev.meshkeep.schemas.event.Intent;
 import dev.meshkeep.schemas.event.Part;
 import dev.meshkeep.schemas.event.Request;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +31,13 @@ public final class SendOrder {
     private final AtomicLong unsentBytes = new AtomicLong();
     private final int intentBytes;
     private volatile boolean intentOnItsWay;
+    private final AtomicInteger writesOnTheirWay = new AtomicInteger();
+
+    /**
+     * The plain requests on their way that consume messages. They join the next intent, or a part of it could survive them, with
+     * a state that shows a message which is then handled again.
+     */
+    private final NavigableMap<Long, Part> consuming = new ConcurrentSkipListMap<>();
 
     /** What follows the last intent that was taken. */
     private @Nullable Write announced;
@@ -54,22 +66,34 @@ public final class SendOrder {
         return queue.size();
     }
 
-    /** Null if nothing is queued, or if an intent has to land first. */
+    /** Null if nothing is queued, or if an earlier write has to land first. */
     public @Nullable Write take() {
+        Write write = next();
+        if (write != null) writesOnTheirWay.incrementAndGet();
+        return write;
+    }
+
+    private @Nullable Write next() {
         if (intentOnItsWay) return null;
         Write due = announced;
         announced = null;
         if (due != null) return due;
         Batch first = queue.peek();
-        if (first == null) return null;
+        if (first == null || (first.afterEarlier() && writesOnTheirWay.get() > 0)) return null;
         List<Batch.Item> items = new ArrayList<>();
         List<Part> parts = new ArrayList<>();
         long bytes = 0;
         // A burst of trades shares one intent.
         for (Batch next = first; next != null && bytes < BYTES_PER_SEND; next = queue.peek()) {
-            if (next.atomic() && !first.atomic()) break;
+            if ((next.atomic() && !first.atomic()) || (next.afterEarlier() && !items.isEmpty())) break;
             queue.remove();
-            if (next.atomic()) addParts(next, parts);
+            if (next.atomic()) {
+                for (Map.Entry<Long, Part> plain; (plain = consuming.pollFirstEntry()) != null; )
+                    parts.add(plain.getValue());
+                addParts(next, parts);
+            } else {
+                noteConsuming(next);
+            }
             items.addAll(next.items());
             bytes += next.bytes();
         }
@@ -82,15 +106,32 @@ public final class SendOrder {
 
     public void landed(Write write) {
         if (write.isIntent()) intentOnItsWay = false;
+        if (!consuming.isEmpty() && !write.isIntent()) {
+            for (Batch.Item item : write.items()) {
+                if (item.request().getBody() instanceof Handled)
+                    consuming.remove(item.request().getSequence());
+            }
+        }
+        writesOnTheirWay.decrementAndGet();
         unsentBytes.addAndGet(-write.bytes());
+    }
+
+    private void noteConsuming(Batch batch) {
+        for (Batch.Item item : batch.items()) {
+            if (item.request().getBody() instanceof Handled)
+                consuming.put(item.request().getSequence(), partOf(item));
+        }
+    }
+
+    private static Part partOf(Batch.Item item) {
+        Request request = item.request();
+        request.setTransactional(true);
+        return new Part(item.key(), request.getSequence(), request.getBody());
     }
 
     private static void addParts(Batch batch, List<Part> parts) {
         for (Batch.Item item : batch.items()) {
-            Request request = item.request();
-            if (!AtomicParts.standsAlone(request.getBody())) continue;
-            request.setTransactional(true);
-            parts.add(new Part(item.key(), request.getSequence(), request.getBody()));
+            if (AtomicParts.standsAlone(item.request().getBody())) parts.add(partOf(item));
         }
     }
 

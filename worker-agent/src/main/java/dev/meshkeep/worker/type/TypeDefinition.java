@@ -29,7 +29,8 @@ public record TypeDefinition(
         @Nullable Accessor<String> displayName,
         StateCodec state,
         StateCodec travelling,
-        Timing timing) {
+        Timing timing,
+        Handlers handlers) {
 
     public static final int NO_ID = -1;
 

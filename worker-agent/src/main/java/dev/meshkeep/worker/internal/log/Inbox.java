@@ -1,8 +1,10 @@
 package dev.meshkeep.worker.internal.log;
 
+import dev.meshkeep.schemas.event.Answered;
 import dev.meshkeep.schemas.event.Contested;
 import dev.meshkeep.schemas.event.Delivery;
 import dev.meshkeep.schemas.event.Grant;
+import dev.meshkeep.schemas.event.Mail;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.Peeked;
 import dev.meshkeep.schemas.event.Reply;
@@ -99,6 +101,9 @@ public final class Inbox {
             return Stream.concat(
                     statesIn(delivery.getGrant()),
                     Stream.of(delivery.getParcel().getTravelling()));
+        if (body instanceof Mail mail)
+            return mail.getMessages().stream().map(stored -> stored.getMessage().getBody());
+        if (body instanceof Answered answered) return Stream.of(answered.getAnswer());
         if (body instanceof Peeked peeked && peeked.getFound() != null)
             return Stream.of(peeked.getFound().getEntity().getState());
         return Stream.empty();

@@ -10,7 +10,9 @@ import dev.meshkeep.worker.link.Network;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,12 +54,16 @@ public final class Outbox {
     private final List<Lane> lanes;
     private final List<Lane> touched = new ArrayList<>();
     private List<Batch.Item> items = new ArrayList<>();
+    /** The entities that have sent messages which are not acknowledged, each with its last such request. */
+    private final Map<String, Long> sending = new HashMap<>();
+
     private final long sender;
     private long sequence;
     private long lastAtomicSequence;
     private long openBytes;
     private long bookkeepingBytes;
     private boolean atomic;
+    private boolean afterEarlier;
     private boolean awaited;
 
     public Outbox(Link link, Network clock, long sender, int partitions) {
@@ -105,6 +111,8 @@ public final class Outbox {
 
     /** Adds the last write of an entity that leaves the roster, so that a shutdown can still name it. */
     public void addLast(String key, Object body, int stateBytes) {
+        // Or what the next holder sends for it could overtake them.
+        afterEarlier |= sending.containsKey(key);
         int partition = partitionOf(key);
         add(key, partition, body, stateBytes);
         lanes.get(partition).marks.getLast().departedKeys.add(key);
@@ -120,6 +128,13 @@ public final class Outbox {
     /** What was added since the last send, and what is added until the next, is applied whole or not at all. */
     public void makeAtomic() {
         atomic = true;
+    }
+
+    /** The open batch has messages from an entity. Send it before that entity can leave. */
+    public void sentBy(String key) {
+        Long last = sequence;
+        sending.put(key, last);
+        await(touched, () -> sending.remove(key, last));
     }
 
     /** Whether a save that is added now has to stand alone. */
@@ -156,12 +171,13 @@ public final class Outbox {
                 lane.last = null;
             }
             if (atomic) lastAtomicSequence = sequence;
-            link.send(new Batch(items, atomic, home(), atomic || awaited, openBytes));
+            link.send(new Batch(items, atomic, home(), afterEarlier, atomic || awaited, openBytes));
             items = new ArrayList<>();
             touched.clear();
             openBytes = 0;
         }
         atomic = false;
+        afterEarlier = false;
         awaited = false;
     }
 

@@ -107,6 +107,10 @@ public final class Departures {
 
     /** Sends an entity where it belongs, or returns false to have it looked at again. */
     private boolean settle(HeldEntity root, boolean draining) {
+        if (root.isPinned()) {
+            blocked.add(root.location().getContainer());
+            return false;
+        }
         if (root.isAboard()) {
             seekCarrier(root.location().getCarrier());
             return false;

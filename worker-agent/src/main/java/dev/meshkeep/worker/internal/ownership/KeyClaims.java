@@ -25,6 +25,7 @@ public final class KeyClaims {
     private final Revivals revivals;
     private final Arrivals arrivals;
     private final Evictions evictions;
+    private final Reservations reservations;
 
     public KeyClaims(
             Roster roster,
@@ -34,7 +35,9 @@ public final class KeyClaims {
             KeyWaits keyWaits,
             Revivals revivals,
             Arrivals arrivals,
-            Evictions evictions) {
+            Evictions evictions,
+            Reservations reservations) {
+        this.reservations = reservations;
         this.roster = roster;
         this.outbox = outbox;
         this.promises = promises;
@@ -48,7 +51,11 @@ public final class KeyClaims {
     @SuppressWarnings("ReferenceEquality") // Entities are told apart by identity.
     public Promise<Object> claim(String key, KeyRequest request) {
         // A place that will never do is refused now, and not when the record comes.
-        placement.resolve(request.placeIfNew(), key, request.definition(), request.ontoSpawned() == null);
+        placement.resolve(
+                request.placeIfNew(),
+                key,
+                request.definition(),
+                request.ontoSpawned() == null && (request.ifNew() != null || request.place() != null));
         HeldEntity here = roster.withKey(key);
         KeyRequest first = Objects.requireNonNullElse(keyWaits.requestFor(key), request);
         TypeDefinition other = here != null ? here.definition : first.definition();
@@ -62,6 +69,7 @@ public final class KeyClaims {
         if (here != null && request.place() != null) placement.move(here, request.place());
         Promise<Object> promise = promises.open("the claim of " + key);
         if (here == null) {
+            reservations.giveWay(key);
             keyWaits.join(key, request, promise);
         } else {
             evictions.claimedAgain(here);

@@ -36,6 +36,12 @@ public record KeyRequest(
         return new KeyRequest(claimable(definition), () -> pawn, Place.nowhere(), pawn, spawned, null, keepPose, 0);
     }
 
+    /** One of several keys. Only an entity that a message would have made is made for it. */
+    public static KeyRequest joint(TypeDefinition definition) {
+        Supplier<?> ifNew = definition.handlers().isOnDemand() ? definition.factory() : null;
+        return new KeyRequest(claimable(definition), ifNew, Place.nowhere(), null, null, null, false, 0);
+    }
+
     public static KeyRequest unstow(TypeDefinition definition, Place place) {
         return new KeyRequest(claimable(definition), null, place, null, null, place, false, 0);
     }

@@ -52,6 +52,10 @@ public final class KeyWaits {
         return null;
     }
 
+    boolean has(String key) {
+        return waits.containsKey(key);
+    }
+
     /** Whether a request is that of the present wait, and not of one that was cancelled since. */
     boolean wasAskedBy(String key, long sequence) {
         Wait wait = waits.get(key);

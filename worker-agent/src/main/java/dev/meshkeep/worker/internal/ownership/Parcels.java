@@ -75,6 +75,11 @@ public final class Parcels {
         return undelivered.contains(wanted.getKey());
     }
 
+    /** Whether an entity has been handed over to this worker, and waits for the rest of its parcel. */
+    public boolean isGathering(String key) {
+        return undelivered.contains(key);
+    }
+
     public boolean isEmpty() {
         return undelivered.isEmpty();
     }

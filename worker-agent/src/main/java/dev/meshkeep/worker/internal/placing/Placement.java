@@ -88,18 +88,23 @@ public final class Placement {
     }
 
     public <T> HeldEntity create(EntityType<T> type, T object, Place place) {
+        return create(type, object, place, residents.generateKey(type.definition()), 1);
+    }
+
+    /** The same under a key that is reserved at an epoch. */
+    public <T> HeldEntity create(EntityType<T> type, T object, Place place, String key, long epoch) {
         TypeDefinition definition = registry.require(type.definition());
         if (definition.lifetime() == Lifetime.SCENE) {
             throw new IllegalArgumentException("a %s belongs to a scene; bind it instead".formatted(definition.name()));
         }
         roster.requireNew(object);
-        String key = residents.generateKey(definition);
+
         boolean stored = definition.lifetime() != Lifetime.EPHEMERAL;
         return residents.newEntity(
                 key,
                 object,
                 definition,
-                stored ? 1 : 0,
+                stored ? epoch : 0,
                 resolve(place, key, definition, stored),
                 HeldEntity.Prefab.NONE);
     }

@@ -38,6 +38,9 @@ public final class HeldEntity {
     private long group;
     private boolean gone;
 
+    /** How many claims of several keys keep it here. */
+    private int pins;
+
     // What the object has no place for.
 
     private Map<String, byte[]> carried = Map.of();
@@ -57,6 +60,7 @@ public final class HeldEntity {
     private float sentQz;
     private float sentQw;
     private long lastSentNanos;
+    private long firstSequence;
     private long lastSequence;
 
     // What has changed since.
@@ -113,6 +117,14 @@ public final class HeldEntity {
         return gone;
     }
 
+    public boolean isPinned() {
+        return pins > 0;
+    }
+
+    public void pin(int change) {
+        pins += change;
+    }
+
     void locateAt(Location other) {
         location = other;
     }
@@ -165,6 +177,11 @@ public final class HeldEntity {
         return lastSequence;
     }
 
+    /** That of its first save on this worker. */
+    public long firstSequence() {
+        return firstSequence;
+    }
+
     public void storeHas(Entity content) {
         Motion m = content.getMotion();
         lastSent = content;
@@ -181,6 +198,7 @@ public final class HeldEntity {
 
     public void sent(Entity content, long sequence, long nowNanos) {
         storeHas(content);
+        if (firstSequence == 0) firstSequence = sequence;
         lastSequence = sequence;
         lastSentNanos = nowNanos;
         dirty = false;

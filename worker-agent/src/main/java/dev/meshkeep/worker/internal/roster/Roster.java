@@ -6,6 +6,7 @@ import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.worker.type.StateCodec;
 import dev.meshkeep.worker.type.TypeDefinition.Load;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +39,11 @@ public final class Roster {
     /** For some riders, a carrier far above. Forgotten whenever a carrier with riders moves or leaves. */
     private Map<HeldEntity, HeldEntity> shortcuts = new HashMap<>();
 
+    private final Queue<HeldEntity> newOnDemand = new ArrayDeque<>();
+
     public void add(HeldEntity entity) {
         requireNew(entity.object);
+        if (entity.definition.handlers().isOnDemand() && entity.isStored()) newOnDemand.add(entity);
         byObject.put(entity.object, entity);
         byKey.put(entity.key, entity);
         enter(entity);
@@ -96,6 +101,11 @@ public final class Roster {
 
     public @Nullable HeldEntity withKey(String key) {
         return byKey.get(key);
+    }
+
+    /** Gives each entity of a type that is loaded on demand once, after it was added. */
+    public @Nullable HeldEntity takeNewOnDemand() {
+        return newOnDemand.poll();
     }
 
     public Collection<HeldEntity> all() {

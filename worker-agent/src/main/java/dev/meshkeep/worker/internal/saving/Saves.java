@@ -3,6 +3,8 @@ package dev.meshkeep.worker.internal.saving;
 import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Handled;
+import dev.meshkeep.schemas.event.HandlerOutcome;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Transaction;
@@ -74,6 +76,16 @@ public final class Saves {
         writeAs(entity, content, "", save -> save);
     }
 
+    /** A whole save that consumes messages. */
+    public void writeHandled(
+            HeldEntity entity,
+            Entity content,
+            String reason,
+            @Nullable Transaction transaction,
+            List<HandlerOutcome> outcomes) {
+        write(entity, content, false, reason, transaction, save -> new Handled(entity.epoch, outcomes, save, null));
+    }
+
     /** A whole save, inside the request that a function makes of it. */
     public void writeAs(HeldEntity entity, Entity content, String reason, Function<Save, Object> request) {
         write(entity, content, false, reason, null, request);
@@ -100,7 +112,7 @@ public final class Saves {
     }
 
     @SuppressWarnings("ReferenceEquality") // It only spares the look-up.
-    private void noteUse(StateSchema schema) {
+    void noteUse(StateSchema schema) {
         if (schema != lastUsed && schemasUsed.add(schema.fingerprint())) reportTrigger.reportSoon();
         lastUsed = schema;
     }
