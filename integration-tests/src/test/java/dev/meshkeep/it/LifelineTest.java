@@ -45,7 +45,8 @@ class LifelineTest {
                             .openSocket(
                                     URI.create(LifelineRoute.urlAt(service.url()) + "0".repeat(16)),
                                     "wrong",
-                                    Rig.PATIENCE))
+                                    Rig.PATIENCE,
+                                    () -> {}))
                     .hasStackTraceContaining("401");
 
             int before = proxy.connections();

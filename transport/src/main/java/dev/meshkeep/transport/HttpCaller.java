@@ -8,6 +8,7 @@ import java.net.http.HttpResponse;
 import java.net.http.WebSocket;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -52,13 +53,29 @@ public final class HttpCaller {
         return await(client().sendAsync(request, body), limit);
     }
 
-    /** Opens a WebSocket that ignores what it is sent. It fails as {@link #send} does, and on a refusal too. */
-    public WebSocket openSocket(URI url, String bearerToken, Duration limit) {
+    /**
+     * Opens a WebSocket that ignores what it is sent. It fails as {@link #send} does, and on a refusal too.
+     *
+     * @param onEnd runs on another thread, when the far end closes it or it breaks
+     */
+    public WebSocket openSocket(URI url, String bearerToken, Duration limit, Runnable onEnd) {
+        WebSocket.Listener listener = new WebSocket.Listener() {
+            @Override
+            public @Nullable CompletionStage<?> onClose(WebSocket socket, int status, String reason) {
+                onEnd.run();
+                return null;
+            }
+
+            @Override
+            public void onError(WebSocket socket, Throwable error) {
+                onEnd.run();
+            }
+        };
         WebSocket.Builder socket = client().newWebSocketBuilder()
                 .header("Authorization", "Bearer " + bearerToken)
                 .connectTimeout(limit);
         // Its own timeout comes first, as giving up from outside would leave a late socket open.
-        return await(socket.buildAsync(url, new WebSocket.Listener() {}), limit.multipliedBy(2));
+        return await(socket.buildAsync(url, listener), limit.multipliedBy(2));
     }
 
     private static <T> T await(Future<T> response, Duration limit) {

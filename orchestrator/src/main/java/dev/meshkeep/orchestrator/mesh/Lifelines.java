@@ -10,7 +10,9 @@ import java.util.Map;
  * raises a doubt. It takes two missed heartbeats, while probes come back promptly, to make a death of it.
  */
 final class Lifelines {
-    private static final long GRACE_NANOS = 500_000_000;
+    private static final long SILENCE_NANOS = 500_000_000;
+    /** However long it was silent before, a live worker has this long after the cut to beat or to open another. */
+    private static final long GRACE_NANOS = 350_000_000;
     /** After a longer gap between probes, a heartbeat that was held up may still be behind the probe that ends it. */
     private static final long PROMPT_NANOS = 200_000_000;
     /** By then the last heartbeat of a crashed process is in the log. */
@@ -80,6 +82,6 @@ final class Lifelines {
                 && cut.inDoubt
                 && worker.phase != Phase.LEFT
                 && provenNanos - cut.graceFromNanos >= GRACE_NANOS
-                && provenNanos - worker.silentSinceNanos >= GRACE_NANOS;
+                && provenNanos - worker.silentSinceNanos >= SILENCE_NANOS;
     }
 }

@@ -59,6 +59,7 @@ final class Session implements AutoCloseable {
     private final Prober prober;
     private final long backlog;
     private @Nullable Term term;
+    private boolean urgent;
 
     Session(
             MeshConfig config,
@@ -106,9 +107,8 @@ final class Session implements AutoCloseable {
             return false;
         }
         Iterable<ConsumerRecord<byte[], byte[]>> records =
-                consumer.poll(!ready || (term != null && term.steps.isBusy()) ? BUSY_POLL : IDLE_POLL);
+                consumer.poll(!ready || urgent || (term != null && term.steps.isBusy()) ? BUSY_POLL : IDLE_POLL);
         Decisions decisions;
-        boolean urgent;
         synchronized (this) {
             for (ConsumerRecord<byte[], byte[]> record : records) {
                 if (!record.topic().equals(assignments.topic())) {

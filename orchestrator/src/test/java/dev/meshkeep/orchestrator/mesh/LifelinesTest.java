@@ -27,6 +27,14 @@ class LifelinesTest {
     }
 
     @Test
+    void aWorkerThatWasSilentAlreadyStillHasTimeToAnswerACut() {
+        w1.silent = true;
+        mesh.run(1_000);
+        cut(w1);
+        assertThat(msUntilDead(w1)).isEqualTo(350);
+    }
+
+    @Test
     void aHeartbeatThatWasOnItsWayAtTheCrashProvesNothing() {
         cut(w1);
         mesh.orchestrator.heard(w1.beat(mesh.topic), 0, mesh.nanos());
@@ -62,7 +70,7 @@ class LifelinesTest {
         mesh.run(750);
         mesh.brokerUp = true;
         w1.silent = true;
-        mesh.run(300);
+        mesh.run(200);
         w1.silent = false;
         mesh.run(5_000);
         assertThat(mesh.done).isEmpty();

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,9 +32,12 @@ final class Lifeline {
     /** Often enough for any proxy's idle timeout. */
     private static final long PING_NANOS = 10_000_000_000L;
 
-    private static final long MAX_BACK_OFF_MS = 8_000;
-    /** A leader that has just gone is no news. */
-    private static final int FAILURES_TO_WARN = 7;
+    /** A new one tells the orchestrator that a cut was no crash, so the first attempt comes soon. */
+    private static final long FIRST_BACK_OFF_MS = 50;
+
+    private static final int MAX_DOUBLINGS = 7;
+    /** Half a minute, since a leader that has just gone is no news. */
+    private static final int FAILURES_TO_WARN = 11;
 
     private final Session session;
     private final BlockingQueue<Boolean> wakeUp = new LinkedBlockingQueue<>(1);
@@ -63,35 +67,48 @@ final class Lifeline {
     }
 
     void run() throws InterruptedException {
-        int failures = 0;
         while (!session.isOver()) {
             Leader target = leader;
-            if (admitted && target != null && !target.getLifelineUrl().isEmpty()) {
-                try {
-                    hold(target);
-                    failures = 0;
-                } catch (RuntimeException e) {
-                    if (++failures == FAILURES_TO_WARN) {
-                        LOG.warn(
-                                "There is no lifeline to {} ({}), so a crash of this worker is noticed only after the timeout; check the service's advertised-url, or set {}=off",
-                                target.getLifelineUrl(),
-                                e.getMessage(),
-                                SETTING);
-                    }
-                }
-                if (!target.equals(leader)) failures = 0;
-            }
-            pause(Math.min(MAX_BACK_OFF_MS, Link.HEARTBEAT_EVERY.toMillis() << Math.min(failures, FAILURES_TO_WARN)));
+            if (admitted && target != null && !target.getLifelineUrl().isEmpty()) keepUpTo(target);
+            else pause(Link.HEARTBEAT_EVERY.toMillis());
         }
+    }
+
+    private void keepUpTo(Leader target) throws InterruptedException {
+        for (int failures = 0; isWantedTo(target); pause(FIRST_BACK_OFF_MS << Math.min(failures, MAX_DOUBLINGS))) {
+            long beganNanos = System.nanoTime();
+            String trouble = "it is closed at once";
+            try {
+                hold(target);
+                if (System.nanoTime() - beganNanos > CONNECT_LIMIT.toNanos()) failures = -1;
+            } catch (RuntimeException e) {
+                trouble = String.valueOf(e.getMessage());
+            }
+            if (++failures == FAILURES_TO_WARN) {
+                LOG.warn(
+                        "There is no lifeline to {} ({}), so a crash of this worker is noticed only after the timeout; check the service's advertised-url, or set {}=off",
+                        target.getLifelineUrl(),
+                        trouble,
+                        SETTING);
+            }
+        }
+    }
+
+    private boolean isWantedTo(Leader target) {
+        return admitted && target.equals(leader) && !session.isOver();
     }
 
     /** Returns when the connection has ended, or is no longer the right one. */
     private void hold(Leader target) throws InterruptedException {
         URI url = URI.create(target.getLifelineUrl() + Topics.hex(session.incarnation));
-        WebSocket socket = HTTP.openSocket(url, target.getLifelineKey(), CONNECT_LIMIT);
+        AtomicBoolean ended = new AtomicBoolean();
+        WebSocket socket = HTTP.openSocket(url, target.getLifelineKey(), CONNECT_LIMIT, () -> {
+            ended.set(true);
+            wakeUp.offer(true);
+        });
         try {
             long pingedNanos = System.nanoTime();
-            while (!session.isOver() && !socket.isInputClosed() && !socket.isOutputClosed() && target.equals(leader)) {
+            while (!ended.get() && !socket.isOutputClosed() && isWantedTo(target)) {
                 pause(Link.HEARTBEAT_EVERY.toMillis());
                 if (System.nanoTime() - pingedNanos < PING_NANOS) continue;
                 pingedNanos = System.nanoTime();
