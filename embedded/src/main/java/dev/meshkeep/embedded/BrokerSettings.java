@@ -100,6 +100,10 @@ final class BrokerSettings {
         settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));
         settings.put("log.retention.check.interval.ms", "1000");
         settings.put("log.initial.task.delay.ms", "1000");
+        // More threads than cores only make each request wake another one.
+        int cores = Runtime.getRuntime().availableProcessors();
+        settings.put("num.network.threads", Integer.toString(Math.min(3, Math.max(1, cores / 2))));
+        settings.put("num.io.threads", Integer.toString(Math.min(8, cores + 2)));
         settings.put("socket.send.buffer.bytes", "-1");
         settings.put("socket.receive.buffer.bytes", "-1");
         return settings;

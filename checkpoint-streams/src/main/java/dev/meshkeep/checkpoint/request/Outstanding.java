@@ -16,12 +16,22 @@ import java.util.function.Predicate;
 final class Outstanding {
     /** @param outlivesAck its answer may follow the ack */
     record Pending(
-            long sequence, long sentNanos, boolean outlivesAck, boolean isBarrier, CompletableFuture<Object> verdict) {}
+            long sequence,
+            long sentNanos,
+            boolean outlivesAck,
+            boolean isBarrier,
+            boolean isPatient,
+            CompletableFuture<Object> verdict) {}
 
     private final Map<Long, Pending> bySequence = new LinkedHashMap<>();
 
     synchronized void add(Pending pending) {
         bySequence.put(pending.sequence(), pending);
+    }
+
+    /** Whether a caller may be waiting for an answer that is about to come. */
+    synchronized boolean isAwaited() {
+        return bySequence.values().stream().anyMatch(pending -> !pending.isPatient());
     }
 
     void accept(Reply reply) {

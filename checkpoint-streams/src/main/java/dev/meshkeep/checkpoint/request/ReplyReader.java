@@ -57,6 +57,7 @@ final class ReplyReader implements AutoCloseable {
                     missedSome = false;
                 }
                 consumer.poll(POLL).forEach(this::deliver);
+                if (isIdle()) LockSupport.parkNanos(POLL.toNanos());
             } catch (WakeupException e) {
                 break;
             } catch (RuntimeException e) {
@@ -68,6 +69,18 @@ final class ReplyReader implements AutoCloseable {
         }
         failSentBefore(System.nanoTime(), "the connection to the mesh was closed");
         consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+
+    /** A request has been sent. */
+    void wake() {
+        LockSupport.unpark(thread);
+    }
+
+    /** A fetch that waits at the broker is answered for each of the workers' replies, and takes time from them. */
+    private boolean isIdle() {
+        return outstanding.stream().noneMatch(Outstanding::isAwaited)
+                && consumer.assignment().stream()
+                        .allMatch(partition -> consumer.currentLag(partition).orElse(1) == 0);
     }
 
     private void deliver(ConsumerRecord<byte[], byte[]> record) {
@@ -93,6 +106,7 @@ final class ReplyReader implements AutoCloseable {
     public void close() {
         open = false;
         consumer.wakeup();
+        wake();
         try {
             thread.join(timeout.toMillis());
         } catch (InterruptedException e) {

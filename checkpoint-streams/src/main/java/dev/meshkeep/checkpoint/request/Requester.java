@@ -113,7 +113,7 @@ public final class Requester implements AutoCloseable {
     /** Sends a request to one partition, and gives the reply's body, which is an Ack if there is no other. */
     public CompletableFuture<Object> ask(int partition, Object body) {
         CompletableFuture<Object> answer = send(partition, Topics.PARTITION_KEY, body, true);
-        if (body instanceof Barrier) repeatBarrierUntil(answer, partition);
+        if (body instanceof Barrier barrier && !barrier.getPatient()) repeatBarrierUntil(answer, partition);
         return answer;
     }
 
@@ -228,7 +228,14 @@ public final class Requester implements AutoCloseable {
         long sequence = ++lastSequence;
         Outstanding waiting = outstanding.get(partition);
         CompletableFuture<Object> verdict = new CompletableFuture<>();
-        waiting.add(new Pending(sequence, System.nanoTime(), outlivesAck(body), body instanceof Barrier, verdict));
+        waiting.add(new Pending(
+                sequence,
+                System.nanoTime(),
+                outlivesAck(body),
+                body instanceof Barrier,
+                body instanceof Barrier barrier && barrier.getPatient(),
+                verdict));
+        replies.wake();
         var unused = append(partition, key, new Request(sender, sequence, wantsAck, false, body))
                 .whenComplete((landed, failure) -> {
                     if (failure != null) waiting.fail(sequence, failure);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CommitPacer {
     static final Duration TICK = Duration.ofMillis(2);
-    static final long INTERVAL_MS = 500;
+    static final long INTERVAL_MS = 1_000;
     private static final long SHORTEST_MS = 4;
     private static final long BEHIND_MS = 60;
 

@@ -119,6 +119,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         private final CommitPacer pacer;
         private final AtomicLong nextDueMs;
         private final StoreCounters uncommitted = new StoreCounters();
+        private boolean transactionIsNew = true;
         private long offset = -1;
         private long logTimeMs;
 
@@ -156,12 +157,14 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
                 judge(record.key(), request);
             }
             nextDueMs.lazySet(rule.nextDueMs());
+            if (transactionIsNew) ledger.publishRowsSoFar();
+            transactionIsNew = false;
             pacer.afterRecord();
         }
 
         private void judge(byte @Nullable [] rawKey, Request request) {
             uncommitted.requests().increment();
-            if (request.getBody() instanceof Barrier) pacer.onBarrier();
+            if (request.getBody() instanceof Barrier barrier && !barrier.getPatient()) pacer.onBarrier();
             Optional<String> fault = rule.judge(rawKey, request, logTimeMs);
             if (fault.isPresent())
                 quarantine(rawKey, shared.wire().checkpoints().encode(request), fault.get());
@@ -212,6 +215,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
 
         private void committed() {
             pacer.afterCommit();
+            transactionIsNew = true;
             uncommitted.moveTo(shared.total());
             view.reached(offset);
             rule.committed();

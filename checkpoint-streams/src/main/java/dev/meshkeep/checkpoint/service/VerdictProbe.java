@@ -31,7 +31,7 @@ final class VerdictProbe {
     void ask(Requester requester) {
         for (int partition : watched) {
             unansweredSinceNanos.putIfAbsent(partition, System.nanoTime());
-            var unused = requester.ask(partition, new Barrier()).thenRun(() -> answered(partition));
+            var unused = requester.ask(partition, new Barrier(true)).thenRun(() -> answered(partition));
         }
     }
 

@@ -35,6 +35,11 @@ public final class LoggedLedger implements Ledger {
         rows.publish(changelogs);
     }
 
+    /** The transaction's first write to a partition takes the broker milliseconds, which a commit should not wait for. */
+    public void publishRowsSoFar() {
+        rows.publish(changelogs);
+    }
+
     private void publishPose(Slot slot, Header header, byte[] pose) {
         if (!alwaysWhole && records.publishAsPose(slot, pose)) {
             changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(slot.key), pose);

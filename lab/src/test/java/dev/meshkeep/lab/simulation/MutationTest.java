@@ -271,7 +271,8 @@ class MutationTest {
                 new Mutant(
                         "waiting for two heartbeats after a cut lifeline",
                         "orchestrator.mesh.Lifelines",
-                        "SILENCE_NANOS = 500_000_000", "SILENCE_NANOS = 0"),
+                        "SILENCE_NANOS = 500_000_000",
+                        "SILENCE_NANOS = 0"),
                 without("parking a container that ends workers", "orchestrator.mesh.Parking", "onTrial.size() == 1"));
     }
 

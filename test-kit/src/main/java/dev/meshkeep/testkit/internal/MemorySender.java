@@ -27,7 +27,7 @@ final class MemorySender {
     }
 
     void pump() {
-        for (SendOrder.Write write; !severed && (write = order.take()) != null; ) send(write);
+        for (SendOrder.Write write; !severed && (write = order.take(true)) != null; ) send(write);
     }
 
     private void send(SendOrder.Write write) {

@@ -322,6 +322,7 @@ final class Incarnation {
         courier.run();
         departures.run(budget.forNextStage(), draining);
         restores.sendRequests();
+        outbox.sendIfAwaited();
         housekeeping.run();
         checkpoints.run(budget, strays::reconsiderIfUnbound);
         callbacks.run();

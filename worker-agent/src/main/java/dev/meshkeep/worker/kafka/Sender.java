@@ -70,6 +70,7 @@ final class Sender {
         }
         ClockSteps clock = new ClockSteps();
         Producer<byte[], byte[]> producer = openProducer();
+        boolean routineIsDue = false;
         try {
             while (!session.isOver()) {
                 if (clock.wentBack()) {
@@ -78,11 +79,12 @@ final class Sender {
                     if (session.isOver()) return;
                     producer = openProducer();
                 }
-                waitOutFlood();
-                SendOrder.Write write = order.take();
+                if (routineIsDue || order.isAwaited()) waitOutFlood();
+                SendOrder.Write write = order.take(routineIsDue);
                 if (write != null) {
                     send(producer, write);
-                } else if (wakeUp.tryAcquire(LOOK_EVERY_MS, TimeUnit.MILLISECONDS)) {
+                } else {
+                    routineIsDue = !wakeUp.tryAcquire(LOOK_EVERY_MS, TimeUnit.MILLISECONDS);
                     wakeUp.drainPermits();
                 }
             }

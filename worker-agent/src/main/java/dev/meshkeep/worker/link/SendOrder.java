@@ -29,6 +29,7 @@ public final class SendOrder {
 
     private final Queue<Batch> queue = new LinkedBlockingQueue<>();
     private final AtomicLong unsentBytes = new AtomicLong();
+    private final AtomicInteger awaitedBatches = new AtomicInteger();
     private final int intentBytes;
     private volatile boolean intentOnItsWay;
     private final AtomicInteger writesOnTheirWay = new AtomicInteger();
@@ -50,6 +51,7 @@ public final class SendOrder {
     public void add(Batch batch) {
         unsentBytes.addAndGet(batch.bytes());
         queue.add(batch);
+        if (batch.awaited()) awaitedBatches.incrementAndGet();
     }
 
     /** The size of the batches that have not landed. */
@@ -66,19 +68,29 @@ public final class SendOrder {
         return queue.size();
     }
 
-    /** Null if nothing is queued, or if an earlier write has to land first. */
-    public @Nullable Write take() {
-        Write write = next();
+    /** Whether somebody waits for one of the queued batches. */
+    public boolean isAwaited() {
+        return awaitedBatches.get() > 0;
+    }
+
+    /**
+     * Null if nothing is due, or if an earlier write has to land first.
+     *
+     * @param all also what follows the last awaited batch, and would slow that down
+     */
+    public @Nullable Write take(boolean all) {
+        Write write = next(all);
         if (write != null) writesOnTheirWay.incrementAndGet();
         return write;
     }
 
-    private @Nullable Write next() {
+    private @Nullable Write next(boolean all) {
         if (intentOnItsWay) return null;
         Write due = announced;
         announced = null;
         if (due != null) return due;
         Batch first = queue.peek();
+        if (!all && !isAwaited()) return null;
         if (first == null || (first.afterEarlier() && writesOnTheirWay.get() > 0)) return null;
         List<Batch.Item> items = new ArrayList<>();
         List<Part> parts = new ArrayList<>();
@@ -87,6 +99,7 @@ public final class SendOrder {
         for (Batch next = first; next != null && bytes < BYTES_PER_SEND; next = queue.peek()) {
             if ((next.atomic() && !first.atomic()) || (next.afterEarlier() && !items.isEmpty())) break;
             queue.remove();
+            if (next.awaited()) awaitedBatches.decrementAndGet();
             if (next.atomic()) {
                 for (Map.Entry<Long, Part> plain; (plain = consuming.pollFirstEntry()) != null; )
                     parts.add(plain.getValue());
@@ -96,6 +109,7 @@ public final class SendOrder {
             }
             items.addAll(next.items());
             bytes += next.bytes();
+            if (!all && !isAwaited()) break;
         }
         Write write = new Write(items, false, bytes);
         if (parts.isEmpty()) return write;

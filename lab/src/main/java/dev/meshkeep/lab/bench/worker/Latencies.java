@@ -27,9 +27,12 @@ public final class Latencies {
                 () -> workers.stream().allMatch(worker -> worker.held() > 1)
                         && workers.stream().mapToInt(LatencyWorker::held).sum() == WORKLOAD.entities());
         progress.accept("Warming up.");
-        play(rig, workers, true, Duration.ofSeconds(quick ? 29 : 50));
+        workers.forEach(worker -> worker.hurry(true));
+        play(rig, workers, true, Duration.ofSeconds(quick ? 25 : 110));
+        workers.forEach(worker -> worker.hurry(false));
+        play(rig, workers, true, Duration.ofSeconds(quick ? 4 : 10));
         progress.accept("Measuring.");
-        length = Duration.ofSeconds(quick ? 8 : 20);
+        length = Duration.ofSeconds(quick ? 8 : 30);
         eager = play(rig, workers, true, length);
         framed = play(rig, workers, false, length);
         // The load goes on while the last probes end.

@@ -21,7 +21,7 @@ public final class LatencyBench implements Runnable {
     @Option(names = "--saves", paramLabel = "N", description = "Background saves a second. Default: ${DEFAULT-VALUE}.")
     private int savesPerSecond = Latencies.USUAL_SAVES_PER_SECOND;
 
-    @Option(names = "--quick", description = "Warm up and measure for 45 s, in place of 90 s.")
+    @Option(names = "--quick", description = "Warm up and measure for 45 s, in place of 3 minutes.")
     private boolean quick;
 
     @Override

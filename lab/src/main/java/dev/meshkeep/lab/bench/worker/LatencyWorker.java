@@ -18,7 +18,6 @@ import dev.meshkeep.worker.WorkerListener;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -33,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class LatencyWorker implements WorkerListener {
     private static final EntityType<Piece> PLAYER = Piece.declare(EntityType.byKey("player", () -> Piece.carrying(0)));
     private static final Duration POLL_BUDGET = Duration.ofMillis(4);
+    private static final Duration HURRY_LAG = Duration.ofMillis(2);
     private static final int PLAYERS = 20;
 
     private final Worker mesh;
@@ -43,17 +43,18 @@ final class LatencyWorker implements WorkerListener {
     private final Queue<String> loggedOut = new ArrayDeque<>();
     private final Queue<String> heldByPeer = new ConcurrentLinkedQueue<>();
     private final Rate background = new Rate();
-    private final Map<Probe, Rate> rates = new EnumMap<>(Probe.class);
+
     private LatencyWorker peer = this;
     private int next;
     private volatile int held;
     private volatile @Nullable Timings phase;
+    private volatile boolean hurried;
     private volatile boolean stopping;
 
     LatencyWorker(Path clientProperties, String id, Workload workload, int savesPerSecond) {
         this.workload = workload;
         this.savesPerSecond = savesPerSecond;
-        for (Probe probe : Probe.values()) rates.put(probe, new Rate());
+
         for (int i = 0; i < PLAYERS; i++) {
             loggedOut.add(id + ":returning" + i);
             heldByPeer.add(id + ":hopping" + i);
@@ -77,6 +78,11 @@ final class LatencyWorker implements WorkerListener {
         phase = timings;
     }
 
+    /** Probes as fast as they are answered, so that the JVMs compile in a minute what would take them a quarter of an hour. */
+    void hurry(boolean on) {
+        hurried = on;
+    }
+
     void stop() {
         stopping = true;
     }
@@ -88,7 +94,7 @@ final class LatencyWorker implements WorkerListener {
             mesh.poll(POLL_BUDGET);
             held = pieces.size();
             if (timings != null && timings.pollsBetweenFrames) {
-                frames.awaitNext(() -> mesh.poll(POLL_BUDGET));
+                frames.awaitNext(() -> betweenFrames(timings));
             } else {
                 frames.awaitNext();
             }
@@ -126,7 +132,16 @@ final class LatencyWorker implements WorkerListener {
             mesh.dirty(changed(pieces.all().get(next)));
             timings.countSave();
         });
-        rates.forEach((probe, rate) -> rate.run(probe.perSecond, () -> begin(probe, timings)));
+        // In frames of their own choosing, or they would all wait for each other.
+        for (Probe probe : Probe.values()) {
+            if (ThreadLocalRandom.current().nextInt(Frames.PER_SECOND) < Probe.PER_SECOND) begin(probe, timings);
+        }
+    }
+
+    private void betweenFrames(Timings timings) {
+        if (hurried && mesh.health().verdictLag().compareTo(HURRY_LAG) < 0)
+            begin(Probe.values()[ThreadLocalRandom.current().nextInt(Probe.values().length)], timings);
+        mesh.poll(POLL_BUDGET);
     }
 
     private void begin(Probe probe, Timings timings) {

@@ -1,20 +1,21 @@
 package dev.meshkeep.lab.bench.worker;
 
-/** What {@code bench latency} times, and how often each worker does it. */
+/** What {@code bench latency} times. */
 enum Probe {
-    SAVE_NOW("saveNow", 20),
-    HANDOVER("handover", 10),
-    TOGETHER("together", 3),
+    SAVE_NOW("saveNow"),
+    HANDOVER("handover"),
+    TOGETHER("together"),
     /** A login of a player that nobody holds. */
-    CLAIM("claim", 3),
+    CLAIM("claim"),
     /** A login of a player that the other worker holds. */
-    TAKEOVER("takeover", 3);
+    TAKEOVER("takeover");
+
+    /** How often each worker does each. */
+    static final int PER_SECOND = 8;
 
     final String label;
-    final int perSecond;
 
-    Probe(String label, int perSecond) {
+    Probe(String label) {
         this.label = label;
-        this.perSecond = perSecond;
     }
 }

@@ -2,6 +2,8 @@ package dev.meshkeep.worker.internal.log;
 
 import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.IntentsDone;
+import dev.meshkeep.schemas.event.Ping;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.worker.link.Batch;
@@ -101,7 +103,7 @@ public final class Outbox {
             touched.add(lane);
             if (lane.marks.size() < MAX_MARKS) lane.marks.add(new Mark(clock.nanoTime()));
         }
-        awaited |= !(body instanceof Save);
+        awaited |= !(body instanceof Save || body instanceof IntentsDone || body instanceof Ping);
         lane.last = request;
         lane.marks.getLast().sequence = sequence;
         items.add(new Batch.Item(key, partition, request));
@@ -162,6 +164,11 @@ public final class Outbox {
     /** Call only between two operations: a batch is what an atomic write must fit in. */
     public void sendIfLarge() {
         if (items.size() >= ITEMS_PER_BATCH) send();
+    }
+
+    /** Sends what somebody waits for ahead of the routine saves that are about to be added. */
+    public void sendIfAwaited() {
+        if (awaited || atomic) send();
     }
 
     public void send() {
