@@ -33,6 +33,7 @@ final class LatencyWorker implements WorkerListener {
     private static final EntityType<Piece> PLAYER = Piece.declare(EntityType.byKey("player", () -> Piece.carrying(0)));
     private static final Duration POLL_BUDGET = Duration.ofMillis(4);
     private static final Duration HURRY_LAG = Duration.ofMillis(2);
+    private static final List<Probe> PROBES = List.of(Probe.values());
     private static final int PLAYERS = 20;
 
     private final Worker mesh;
@@ -133,14 +134,14 @@ final class LatencyWorker implements WorkerListener {
             timings.countSave();
         });
         // In frames of their own choosing, or they would all wait for each other.
-        for (Probe probe : Probe.values()) {
+        for (Probe probe : PROBES) {
             if (ThreadLocalRandom.current().nextInt(Frames.PER_SECOND) < Probe.PER_SECOND) begin(probe, timings);
         }
     }
 
     private void betweenFrames(Timings timings) {
         if (hurried && mesh.health().verdictLag().compareTo(HURRY_LAG) < 0)
-            begin(Probe.values()[ThreadLocalRandom.current().nextInt(Probe.values().length)], timings);
+            begin(PROBES.get(ThreadLocalRandom.current().nextInt(PROBES.size())), timings);
         mesh.poll(POLL_BUDGET);
     }
 
