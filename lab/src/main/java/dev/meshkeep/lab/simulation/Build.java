@@ -2,6 +2,7 @@ package dev.meshkeep.lab.simulation;
 
 import dev.meshkeep.state.Codecs;
 import dev.meshkeep.worker.EntityType;
+import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -13,15 +14,17 @@ record Build(
         EntityType<Thing> ship,
         EntityType<Thing> player,
         EntityType<Thing> door,
-        EntityType<Thing> spark) {
-    static Build first(Supplier<Thing> factory) {
-        return of(1, factory, type -> type.field("stamp", Codecs.LONG, Thing::stamp, Thing::setStamp));
+        EntityType<Thing> spark,
+        EntityType<Thing> bank,
+        Post.Types messages) {
+    static Build first(World world) {
+        return of(1, world, type -> type.field("stamp", Codecs.LONG, Thing::stamp, Thing::setStamp));
     }
 
-    /** @param downgrades whether it saves in the first build's form while that is in the mesh */
-    static Build second(Supplier<Thing> factory, boolean downgrades) {
-        return of(2, factory, type -> {
-            if (downgrades) type.downgrade(1, state -> state.rename("changes", "stamp"));
+    /** If the world downgrades, it saves in the first build's form while that is in the mesh. */
+    static Build second(World world) {
+        return of(2, world, type -> {
+            if (world.downgrades) type.downgrade(1, state -> state.rename("changes", "stamp"));
             return type.field("changes", Codecs.LONG, Thing::stamp, Thing::setStamp)
                     .field("title", Codecs.STRING, thing -> "sir", (thing, title) -> {})
                     .version(2)
@@ -30,18 +33,27 @@ record Build(
     }
 
     EntityType<?>[] types() {
-        return new EntityType<?>[] {crate, ship, player, door, spark};
+        return new EntityType<?>[] {crate, ship, player, door, spark, bank};
     }
 
-    private static Build of(int version, Supplier<Thing> factory, UnaryOperator<EntityType.Builder<Thing>> own) {
-        Function<EntityType.Builder<Thing>, EntityType<Thing>> built =
-                type -> Thing.saved(own.apply(type)).build();
+    private static Build of(int version, World world, UnaryOperator<EntityType.Builder<Thing>> own) {
+        Supplier<Thing> factory = world::blankThing;
+        Post.Types messages = Post.Types.of(version);
+        PostHandlers handlers = new PostHandlers(
+                world, messages, () -> (version == 1 ? world.firstBuild : world.secondBuild).crate());
+        Function<EntityType.Builder<Thing>, EntityType<Thing>> built = type ->
+                Thing.saved(own.apply(world.messages ? handlers.addTo(type) : type)).build();
         return new Build(
                 version,
                 built.apply(EntityType.inWorld("crate", factory)),
                 built.apply(EntityType.<Thing>inWorld("ship", factory).carrier()),
                 built.apply(EntityType.byKey("player", factory)),
                 built.apply(EntityType.scene("door")),
-                built.apply(EntityType.ephemeral("spark", factory)));
+                Thing.saved(own.apply(EntityType.ephemeral("spark", factory))).build(),
+                built.apply(
+                        world.messages
+                                ? EntityType.onDemand("bank", world::newThing).idleAfter(Duration.ofMillis(700))
+                                : EntityType.byKey("bank", factory)),
+                messages);
     }
 }

@@ -14,7 +14,8 @@ public enum Guarantee {
     THE_GAME_LOOP_IS_FREE,
     VERDICTS_FOLLOW_FROM_THE_LOG,
     VALUES_LOAD_AS_SAVED,
-    DAMAGE_STAYS_WHERE_IT_BEGAN;
+    DAMAGE_STAYS_WHERE_IT_BEGAN,
+    MESSAGES_TAKE_EFFECT_ONCE;
 
     /** A broken guarantee. The game's error handler passes it on. */
     static final class Violation extends AssertionError {

@@ -49,7 +49,7 @@ final class Operator {
     }
 
     void start() {
-        rollbacks.start();
+        if (!world.messages) rollbacks.start();
         List<Runnable> kinds = List.of(
                 () -> withThing(this::give),
                 () -> withThing(this::give),

@@ -31,6 +31,7 @@ final class Progress {
         progress.servers.forEach(progress::checkServer);
         world.mesh.broker().assigned(Lease.class).forEach(progress::checkLease);
         world.store.all().forEach(progress::checkRecord);
+        world.store.messages.lacking(key -> progress.holderOf(key).isPresent()).forEach(progress.lacking::add);
         return progress.lacking;
     }
 
@@ -50,7 +51,7 @@ final class Progress {
                     && known.record().getHolder() == server.host.incarnation();
             need(saved || thing.fleeting, key, "is not saved as it is");
             Lease lease = world.mesh.broker().lease(worker.placeOf(thing).containerId());
-            boolean mayBeAway = key.startsWith("player") || key.startsWith("guest") || isBound(worker, thing);
+            boolean mayBeAway = key.startsWith("bank") || key.startsWith("player") || key.startsWith("guest") || isBound(worker, thing);
             need(
                     mayBeAway || lease == null || isParked(lease) || lease.getOwner() == server.host.incarnation(),
                     key,

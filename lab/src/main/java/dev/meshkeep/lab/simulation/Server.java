@@ -28,6 +28,7 @@ final class Server implements WorkerListener {
     final List<Thing> things = new ArrayList<>();
     final List<Pending<?>> awaited = new ArrayList<>();
 
+    final PostPlay post;
     private final World world;
     final Play play;
     private final Map<String, Thing> doors = new HashMap<>();
@@ -48,6 +49,7 @@ final class Server implements WorkerListener {
                 .start();
         checks = new GameChecks(world, host, worker);
         play = new Play(world, this);
+        post = new PostPlay(world, this);
         world.timeline.every(world.random.nextLong(16, 50) * 1_000_000, this::frame);
     }
 
@@ -104,6 +106,7 @@ final class Server implements WorkerListener {
         }
         worker.reportTick(Duration.ofNanos(things.size() * 400_000L));
         if (world.playing) play.tick();
+        if (world.playing && world.messages) play.attempt(post::tick);
         return true;
     }
 
@@ -134,7 +137,10 @@ final class Server implements WorkerListener {
         if (worker.holds(thing)) return;
         things.remove(thing);
         // As a scene would on being loaded again. Its record, if it has one, then gives it its state.
-        if (doors.containsValue(thing)) thing.items.clear();
+        if (doors.containsValue(thing)) {
+            thing.items.clear();
+            thing.taken.clear();
+        }
         if (world.hasBug(40)) Bug.strike(thing.id);
     }
 

@@ -63,6 +63,7 @@ public final class Simulation {
         if (world.random.nextBoolean()) operator.start();
         Races races = new Races(world, operator);
         races.start();
+        if (world.messages) new PostOperator(world).start();
         runSeconds(FAULTY_SECONDS);
         world.playing = false;
         races.end();
@@ -84,6 +85,7 @@ public final class Simulation {
             restSeconds = lacking.isEmpty() ? restSeconds + 1 : 0;
             Guarantee.NOTHING_IS_STRANDED.require(second < HEALING_SECONDS || lacking.isEmpty(), "%s", lacking);
         }
+        world.store.messages.checkAccounts();
         world.store.checkReplay();
     }
 

@@ -10,6 +10,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.lab.simulation.Thing.Facts;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Assignment;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.ClaimAgain;
@@ -27,6 +28,7 @@ import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.ReleaseWanted;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.StoredMessage;
 import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.testkit.internal.Observer;
 import java.util.HashMap;
@@ -52,6 +54,7 @@ final class StoreChecks implements Observer {
     final ToolChecks tools = new ToolChecks();
 
     final StoreInstances instances;
+    final MessageChecks messages;
     private final AtomicBatches batches;
     private final World world;
     private final Map<String, Known> known = new LinkedHashMap<>();
@@ -77,6 +80,7 @@ final class StoreChecks implements Observer {
                 Stream.<Map<Long, Long>>generate(HashMap::new).limit(partitions).toList();
         instances = new StoreInstances(world, partitions);
         batches = new AtomicBatches(world, partitions);
+        messages = new MessageChecks(world, this::count);
     }
 
     /** A game has asked for this thing's record to be deleted. */
@@ -169,6 +173,10 @@ final class StoreChecks implements Observer {
 
     @Override
     public void onVersion(int partition, String key, @Nullable EntityRecord version) {
+        if (MessageRecords.isKey(key)) {
+            messages.onMessage(key, version);
+            return;
+        }
         EntityRecord record = requireNonNull(version, "no tombstone is a day old");
         digest = 31 * digest + key.hashCode() + record.getEpoch() * 17 + record.getVersion() + record.getHolder();
         Known old = known.get(key);
@@ -182,6 +190,9 @@ final class StoreChecks implements Observer {
         Known next = new Known(
                 record, old != null && facts.equals(Facts.NONE) ? old.facts() : facts, world.timeline.elapsedNanos());
         known.put(key, next);
+        if (world.messages) messages.onThing(key, next.facts().id(), record.getEntity());
+        
+        if (record.getReason().equals("never used") && old != null && old.facts().stamp() == 0) doom(key, old.facts().id());
         if (rewritten) {
             // A rollback may bring a thing back, and a scene may make again one that it has deleted.
             deleted.remove(key + next.facts().id());
@@ -233,6 +244,7 @@ final class StoreChecks implements Observer {
     @Override
     public void onReply(long receiver, Reply reply) {
         instances.onReply(receiver, reply);
+        messages.onReply(reply.getBody());
         claims.onReply(receiver, reply);
         Object body = reply.getBody();
         world.trace("reply to", receiver, body.getClass().getSimpleName(), reply);
@@ -312,6 +324,13 @@ final class StoreChecks implements Observer {
     /** The store and the published versions must both agree with a second judging of the log. */
     void checkReplay() {
         Map<String, EntityRecord> replayed = instances.replay();
+        List<StoredMessage> kept = replayed.entrySet().stream()
+                .filter(one -> MessageRecords.isKey(one.getKey()))
+                .map(one -> MessageRecords.messageOf(one.getValue().getEntity()))
+                .toList();
+        VERDICTS_FOLLOW_FROM_THE_LOG.require(
+                kept.equals(world.mesh.storeService().messages()), "a replay has other messages");
+        replayed.keySet().removeIf(MessageRecords::isKey);
         VERDICTS_FOLLOW_FROM_THE_LOG.require(replayed.keySet().equals(known.keySet()), "a replay has other keys");
         replayed.forEach((key, record) -> VERDICTS_FOLLOW_FROM_THE_LOG.require(
                 record.equals(requireNonNull(known.get(key)).record())

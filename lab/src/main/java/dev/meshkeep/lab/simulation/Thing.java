@@ -26,6 +26,9 @@ final class Thing {
     /** Each exists once in the world, and moves only in atomic saves. */
     List<Integer> items = new ArrayList<>();
 
+    /** The serials of the messages that it has taken. */
+    List<Long> taken = new ArrayList<>();
+
     /** Only an operator changes it, by one each time. */
     int gifts;
 

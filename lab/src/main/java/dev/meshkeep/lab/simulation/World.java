@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class World {
     static final List<String> CONTAINERS = List.of("c0", "c1", "c2", "c3");
     static final List<String> WORKER_IDS = List.of("w0", "w1", "w2");
+    static final int BANKS = 3;
     static final ChunkGrid GRID = ChunkGrid.planar("wilds", 64);
     static final List<Area> CHUNKS = List.of(GRID.chunk(new ChunkCoord(0, 0, 0)), GRID.chunk(new ChunkCoord(5, 0, 0)));
 
@@ -49,11 +50,14 @@ final class World {
 
     final boolean deploys;
     final boolean downgrades;
-    final Build firstBuild = Build.first(this::blankThing);
+    /** Whether entities send each other messages. */
+    final boolean messages;
+
+    final Build firstBuild;
     final Build secondBuild;
 
     /** What a process that starts now runs. */
-    Build deployed = firstBuild;
+    Build deployed;
 
     /** The id of the crate that kills whichever process restores it; 0 while there is to be one, and -1 if not. */
     long poison;
@@ -72,7 +76,10 @@ final class World {
         buggy = random.nextInt(3) == 0;
         deploys = random.nextInt(3) == 0;
         downgrades = random.nextBoolean();
-        secondBuild = Build.second(this::blankThing, downgrades);
+        messages = Math.floorMod(seed, 300) >= 200;
+        firstBuild = Build.first(this);
+        secondBuild = Build.second(this);
+        deployed = firstBuild;
         poison = !deploys && random.nextInt(8) == 0 ? 0 : -1;
         int partitions = flavour == 0 ? 1 : random.nextInt(2, 5);
         OrchestratorSettings settings = OrchestratorSettings.of(partitions, Limits.DEFAULT_MAX_STATE_BYTES)
@@ -116,7 +123,21 @@ final class World {
         return buggy && playing && random.nextInt(oneIn) == 0;
     }
 
-    private Thing blankThing() {
+    /** A message without a sender or items. */
+    Post newPost() {
+        return new Post(newId(), 0, List.of(), 0, random.nextInt(8) == 0 ? Post.Deed.REFUSE : Post.Deed.KEEP, List.of(), "");
+    }
+
+    /** A key that is loaded on demand, a player's, or any that has ever had a record. */
+    String anyRecipient() {
+        int kind = random.nextInt(4);
+        if (kind == 0 || store.all().isEmpty()) return "bank:" + random.nextInt(BANKS);
+        if (kind == 1) return "player:" + random.nextInt(3);
+        String key = any(List.copyOf(store.all().keySet()));
+        return key.startsWith("seed:") ? "nobody" : key;
+    }
+
+    Thing blankThing() {
         if (hasBug(100)) Bug.strike(lastId);
         Thing thing = new Thing();
         if (hasBug(100)) thing.setterBugs = 1;
