@@ -76,7 +76,7 @@ final class World {
         buggy = random.nextInt(3) == 0;
         deploys = random.nextInt(3) == 0;
         downgrades = random.nextBoolean();
-        messages = Math.floorMod(seed, 300) >= 200;
+        messages = hasMessages(seed);
         firstBuild = Build.first(this);
         secondBuild = Build.second(this);
         deployed = firstBuild;
@@ -95,6 +95,11 @@ final class World {
                 AuthoredContainers.row(CONTAINERS.toArray(String[]::new)),
                 store);
         mesh.startOrchestrator();
+    }
+
+    /** Every third hundred. */
+    static boolean hasMessages(long seed) {
+        return Math.floorMod(seed, 300) >= 200;
     }
 
     void trace(Object... parts) {

@@ -278,7 +278,7 @@ class MutationTest {
 
     static Stream<Mutant> chosen() {
         Pattern wanted = Pattern.compile(System.getProperty("mutant", ""));
-        return mechanisms().stream()
+        return Stream.concat(mechanisms().stream(), MessageMutants.all())
                 .filter(mutant -> wanted.matcher(mutant.mechanism()).find());
     }
 
@@ -291,15 +291,18 @@ class MutationTest {
     }
 
     /** Drops a statement, or makes a condition false. */
-    private static Mutant without(String mechanism, String className, String piece) {
+    static Mutant without(String mechanism, String className, String piece) {
         return new Mutant(mechanism, className, piece, piece.endsWith(";") ? ";" : "false");
     }
 
     @ParameterizedTest
     @MethodSource("chosen")
     void aGuaranteeBreaksWithout(Mutant mutant, @TempDir Path folder) throws Exception {
+        LongStream seeds = LongStream.iterate(0, seed -> seed + 1)
+                .filter(seed -> World.hasMessages(seed) || !mutant.mechanism().startsWith(MessageMutants.PREFIX))
+                .limit(Long.getLong("seeds", 2_000));
         Optional<String> violation = mutant.firstViolation(
-                folder, LongStream.concat(likelySeeds(mutant), LongStream.range(0, Long.getLong("seeds", 2_000))));
+                folder, LongStream.concat(likelySeeds(mutant), seeds));
 
         assertThat(violation)
                 .hasValueSatisfying(found -> assertThat(Guarantee.values())
