@@ -39,10 +39,11 @@ record Build(
     private static Build of(int version, World world, UnaryOperator<EntityType.Builder<Thing>> own) {
         Supplier<Thing> factory = world::blankThing;
         Post.Types messages = Post.Types.of(version);
-        PostHandlers handlers = new PostHandlers(
-                world, messages, () -> (version == 1 ? world.firstBuild : world.secondBuild).crate());
-        Function<EntityType.Builder<Thing>, EntityType<Thing>> built = type ->
-                Thing.saved(own.apply(world.messages ? handlers.addTo(type) : type)).build();
+        PostHandlers handlers =
+                new PostHandlers(world, messages, () -> (version == 1 ? world.firstBuild : world.secondBuild).crate());
+        Function<EntityType.Builder<Thing>, EntityType<Thing>> built =
+                type -> Thing.saved(own.apply(world.messages ? handlers.addTo(type) : type))
+                        .build();
         return new Build(
                 version,
                 built.apply(EntityType.inWorld("crate", factory)),

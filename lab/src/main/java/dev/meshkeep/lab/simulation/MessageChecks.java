@@ -12,15 +12,14 @@ import dev.meshkeep.schemas.event.Message;
 import dev.meshkeep.schemas.event.MessageState;
 import dev.meshkeep.schemas.event.StoredMessage;
 import dev.meshkeep.state.StateBlob;
-import java.util.function.ObjIntConsumer;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,8 +45,6 @@ final class MessageChecks {
     private final Map<Channel, Long> lastEffective = new HashMap<>();
     private final Map<String, List<Long>> takenByThing = new HashMap<>();
 
-    
-
     MessageChecks(World world, ObjIntConsumer<Integer> countItem) {
         this.world = world;
         this.countItem = countItem;
@@ -63,7 +60,6 @@ final class MessageChecks {
         givenUp.add(serial);
     }
 
-    
     /** Their effects may show only in what the entity sends as it goes, which is on another partition. */
     void mayVanishWith(List<Long> serials) {
         vanishing.addAll(serials);
@@ -115,8 +111,6 @@ final class MessageChecks {
         taken.subList(before.size(), taken.size()).forEach(serial -> takeEffect(serial, key));
     }
 
-    
-
     void onReply(Object body) {
         if (body instanceof Answered answered && answered.getFailure() != null)
             giveUp(askedById.getOrDefault(answered.getId(), 0L));
@@ -140,7 +134,10 @@ final class MessageChecks {
                     };
                 })
                 .map(one -> "the message %d to %s is still %s"
-                        .formatted(one.post().serial(), one.stored().getMessage().getTo(), one.stored().getState()));
+                        .formatted(
+                                one.post().serial(),
+                                one.stored().getMessage().getTo(),
+                                one.stored().getState()));
     }
 
     /** Once the mesh is at rest, each has had its effect, has come back, or is still stored. */
@@ -163,6 +160,7 @@ final class MessageChecks {
         Channel channel = channels.remove(serial);
         if (channel == null || signedSerial < 0) return;
         Long last = lastEffective.put(channel, serial);
-        MESSAGES_TAKE_EFFECT_ONCE.require(last == null || last < serial, "%d came after %d on %s", serial, last, channel);
+        MESSAGES_TAKE_EFFECT_ONCE.require(
+                last == null || last < serial, "%d came after %d on %s", serial, last, channel);
     }
 }

@@ -86,7 +86,8 @@ final class Play {
             if (e.kind() == MeshException.Kind.BACKLOG_FULL) world.meet(HardCase.BACKLOG_FULL);
         } catch (IllegalArgumentException e) {
             String message = String.valueOf(e.getMessage());
-            if (Stream.of("cannot board", "on its way", "has no container", "is used or over").noneMatch(message::contains)
+            if (Stream.of("cannot board", "on its way", "has no container", "is used or over")
+                            .noneMatch(message::contains)
                     && !Bug.isBehind(e)) throw e;
         }
     }

@@ -19,7 +19,8 @@ import java.util.function.ToLongFunction;
  * @param dueMs the time before which it must not be handled
  * @param lastWill if a handler sent it as it destroyed its entity, the serials that this had taken
  */
-record Post(long serial, long senderId, List<Integer> items, long dueMs, Deed deed, List<Long> lastWill, String padding) {
+record Post(
+        long serial, long senderId, List<Integer> items, long dueMs, Deed deed, List<Long> lastWill, String padding) {
     /** What its handler is to do. */
     enum Deed {
         KEEP,

@@ -25,7 +25,9 @@ final class PostOperator {
 
     void start() {
         world.timeline.every(world.random.nextLong(100, 500) * 1_000_000, () -> {
-            if (world.playing) world.any(List.<Runnable>of(this::order, this::order, this::decide)).run();
+            if (world.playing)
+                world.any(List.<Runnable>of(this::order, this::order, this::decide))
+                        .run();
             return world.playing;
         });
     }
@@ -53,7 +55,9 @@ final class PostOperator {
                 world.store.messages.giveUp(post.serial());
                 run(Messages.discard(dead.getTo(), dead.getId(), "operator"), was -> {});
             } else {
-                run(Messages.retry(dead.getTo(), dead.getId(), "operator"), was -> world.meet(HardCase.DEAD_LETTER_RETRIED));
+                run(
+                        Messages.retry(dead.getTo(), dead.getId(), "operator"),
+                        was -> world.meet(HardCase.DEAD_LETTER_RETRIED));
             }
         });
     }

@@ -150,7 +150,8 @@ final class PostPlay {
     private void found(Thing founder) {
         String key = build.bank().key("new" + random.nextInt(20)).key();
         server.await(worker.reserve(key)).then(reserved -> {
-            if (random.nextInt(4) == 0) server.await(worker.claim(build.bank(), key, world::newThing)).cancel();
+            if (random.nextInt(4) == 0)
+                server.await(worker.claim(build.bank(), key, world::newThing)).cancel();
             if (!canSend(founder)) return;
             Thing bank = world.newThing();
             server.play.attempt(() -> {
@@ -173,10 +174,12 @@ final class PostPlay {
         server.await(worker.release(thing));
         world.store.allowUnload(key);
         Server next = world.any(world.living());
-        call(next, () -> next.await(next.worker.claim(next.build.player(), key, world::newThing, Place.in("c0")))
-                .then(there -> call(next, () -> {
-                    if (next.post.canSend(there)) next.post.send(there, to, 1, "");
-                })));
+        call(
+                next,
+                () -> next.await(next.worker.claim(next.build.player(), key, world::newThing, Place.in("c0")))
+                        .then(there -> call(next, () -> {
+                            if (next.post.canSend(there)) next.post.send(there, to, 1, "");
+                        })));
     }
 
     /** A worker handles a message, saves the same entity atomically, and dies with both requests on their way. */
@@ -184,7 +187,9 @@ final class PostPlay {
         String key = worker.keyOf(thing);
         Server other = world.any(world.living());
         if (random.nextInt(8) > 0 || other.equals(server) || !stall(key)) return;
-        call(other, () -> other.await(other.worker.send(key, other.build.messages().note(), world.newPost())));
+        call(
+                other,
+                () -> other.await(other.worker.send(key, other.build.messages().note(), world.newPost())));
         world.timeline.after(
                 300_000_000,
                 () -> call(server, () -> {

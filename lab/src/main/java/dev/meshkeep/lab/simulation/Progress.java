@@ -51,7 +51,10 @@ final class Progress {
                     && known.record().getHolder() == server.host.incarnation();
             need(saved || thing.fleeting, key, "is not saved as it is");
             Lease lease = world.mesh.broker().lease(worker.placeOf(thing).containerId());
-            boolean mayBeAway = key.startsWith("bank") || key.startsWith("player") || key.startsWith("guest") || isBound(worker, thing);
+            boolean mayBeAway = key.startsWith("bank")
+                    || key.startsWith("player")
+                    || key.startsWith("guest")
+                    || isBound(worker, thing);
             need(
                     mayBeAway || lease == null || isParked(lease) || lease.getOwner() == server.host.incarnation(),
                     key,

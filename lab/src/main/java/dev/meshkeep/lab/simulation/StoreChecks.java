@@ -191,8 +191,10 @@ final class StoreChecks implements Observer {
                 record, old != null && facts.equals(Facts.NONE) ? old.facts() : facts, world.timeline.elapsedNanos());
         known.put(key, next);
         if (world.messages) messages.onThing(key, next.facts().id(), record.getEntity());
-        
-        if (record.getReason().equals("never used") && old != null && old.facts().stamp() == 0) doom(key, old.facts().id());
+
+        if (record.getReason().equals("never used")
+                && old != null
+                && old.facts().stamp() == 0) doom(key, old.facts().id());
         if (rewritten) {
             // A rollback may bring a thing back, and a scene may make again one that it has deleted.
             deleted.remove(key + next.facts().id());

@@ -130,7 +130,8 @@ final class World {
 
     /** A message without a sender or items. */
     Post newPost() {
-        return new Post(newId(), 0, List.of(), 0, random.nextInt(8) == 0 ? Post.Deed.REFUSE : Post.Deed.KEEP, List.of(), "");
+        return new Post(
+                newId(), 0, List.of(), 0, random.nextInt(8) == 0 ? Post.Deed.REFUSE : Post.Deed.KEEP, List.of(), "");
     }
 
     /** A key that is loaded on demand, a player's, or any that has ever had a record. */

@@ -21,15 +21,24 @@ final class MessageMutants {
                                 "a sender's leaving after what it sent",
                                 "worker.internal.log.Outbox",
                                 "afterEarlier |= sending.containsKey(key);"),
-                        without("an atomic batch for a handler that sends", RUNS, "if (!isOneWrite) outbox.makeAtomic();"),
+                        without(
+                                "an atomic batch for a handler that sends",
+                                RUNS,
+                                "if (!isOneWrite) outbox.makeAtomic();"),
                         new Mutant("storing earlier runs before a drop", RUNS, "this::write", "() -> {}"),
                         without("an atomic return", "worker.internal.messaging.Courier", "outbox.makeAtomic();"),
                         without("a new courier after a fence", RULE, "serving.courier() != courier"),
                         without("waking again after a fence", RULE, "mailboxes.reconsiderOnDemand();"),
                         new Mutant("waking again after a release", MAILBOXES, "again || !isWoken", "!isWoken"),
-                        without("delivery with a restore", "checkpoint.rule.PlaceClaims", "mailboxes.changedHands(key);"),
+                        without(
+                                "delivery with a restore",
+                                "checkpoint.rule.PlaceClaims",
+                                "mailboxes.changedHands(key);"),
                         without("delivery with a grant", "checkpoint.rule.Ownership", "mailboxes.changedHands(key);"),
-                        without("returns after a delete", "checkpoint.rule.Ownership", "mailboxes.afterDelete(key, nowMs);"),
+                        without(
+                                "returns after a delete",
+                                "checkpoint.rule.Ownership",
+                                "mailboxes.afterDelete(key, nowMs);"),
                         without("a timer's due time", RULE, "stored.getUntil() > nowMs"),
                         without("the return of a cancelled timer", RULE, "stored.getMessage().getReturnable()"),
                         without(

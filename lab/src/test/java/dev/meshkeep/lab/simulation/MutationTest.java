@@ -301,8 +301,7 @@ class MutationTest {
         LongStream seeds = LongStream.iterate(0, seed -> seed + 1)
                 .filter(seed -> World.hasMessages(seed) || !mutant.mechanism().startsWith(MessageMutants.PREFIX))
                 .limit(Long.getLong("seeds", 2_000));
-        Optional<String> violation = mutant.firstViolation(
-                folder, LongStream.concat(likelySeeds(mutant), seeds));
+        Optional<String> violation = mutant.firstViolation(folder, LongStream.concat(likelySeeds(mutant), seeds));
 
         assertThat(violation)
                 .hasValueSatisfying(found -> assertThat(Guarantee.values())
