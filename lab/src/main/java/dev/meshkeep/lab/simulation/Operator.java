@@ -111,9 +111,8 @@ final class Operator {
 
     private void edit(StoredEntity stored, FieldEdits fields, Entity wanted, String reason, Consumer<Boolean> onEnd) {
         Editor.Terms terms = new Editor.Terms(stored.key(), null, true, "operator", reason);
-        Patch patch = fields.toPatch(
-                stored.record().getEntity(), wanted, world.mesh.broker().catalog(), terms);
-        run(() -> editor.edit(terms, patch), acknowledged -> {
+        Entity seen = stored.record().getEntity();
+        run(() -> editor.edit(terms, fields.toPatch(seen, wanted, world.mesh.broker().catalog(), terms)), acknowledged -> {
             if (stored.record().getHolder() != 0)
                 world.meet(acknowledged ? HardCase.EDIT_IN_PLAY : HardCase.EDIT_CONFLICT);
             onEnd.accept(acknowledged);
