@@ -5,6 +5,7 @@ import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Departure;
+import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
@@ -130,7 +131,7 @@ final class Server implements WorkerListener {
                 && !world.downgrades
                 && !world.buggy) {
             Guarantee.NOTHING_IS_STRANDED.require(
-                    !world.store.isWantedOnlyByOldBuilds(why.key()),
+                    !world.store.isWantedOnlyByOldBuilds(why.key()) || leavesWithItsCarrier(why),
                     "%s was given up to a build that cannot read it",
                     why.key());
         }
@@ -142,6 +143,12 @@ final class Server implements WorkerListener {
             thing.taken.clear();
         }
         if (world.hasBug(40)) Bug.strike(thing.id);
+    }
+
+    /** The store may not know yet that it is aboard one, which a new build has asked for. */
+    private boolean leavesWithItsCarrier(Departure why) {
+        String claimant = why.newHolder().map(Holder::workerId).orElse("");
+        return world.living().stream().anyMatch(other -> other.worker.id().equals(claimant) && other.build.version() == 2);
     }
 
     @Override

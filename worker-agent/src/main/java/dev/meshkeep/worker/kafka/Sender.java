@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -28,12 +29,20 @@ final class Sender {
     private static final long LOOK_EVERY_MS = 10;
     private static final long FLOOD_WAIT_MS = 40;
 
+    /** After an intent, the next waits this long for each of its requests. That adds up only above 25,000 of them a second. */
+    private static final long GATHER_NANOS_PER_REQUEST = 40_000;
+
+    private static final long MAX_GATHER_NANOS = 10_000_000;
+    private static final int MIN_GATHERED = 48;
     private static final int MAX_BATCH_BYTES = 2 << 20;
 
     private final Session session;
     private final Receiver receiver;
     private final SendOrder order = new SendOrder(AtomicParts.PAGE_BYTES);
     private final Semaphore wakeUp = new Semaphore(0);
+    private long intentSentNanos = System.nanoTime();
+    private long gatherNanos;
+    private boolean afterIntent;
 
     Sender(Session session, Receiver receiver) {
         this.session = session;
@@ -96,12 +105,17 @@ final class Sender {
 
     private void waitOutFlood() throws InterruptedException {
         Batch next = order.peek();
+        if (next != null && next.atomic()) LockSupport.parkNanos(intentSentNanos + gatherNanos - System.nanoTime());
         boolean flood = next != null && !next.atomic() && next.items().size() >= FLOOD_ITEMS;
         if (next != null && flood && order.queuedBatches() <= SendOrder.BYTES_PER_SEND / next.bytes())
             Thread.sleep(FLOOD_WAIT_MS);
     }
 
     private void send(Producer<byte[], byte[]> producer, SendOrder.Write write) {
+        int requests = write.items().size();
+        if (write.isIntent()) intentSentNanos = System.nanoTime();
+        if (afterIntent) gatherNanos = requests < MIN_GATHERED ? 0 : Math.min(MAX_GATHER_NANOS, requests * GATHER_NANOS_PER_REQUEST);
+        afterIntent = write.isIntent();
         List<Batch.Item> packed = new ArrayList<>();
         Packer packer = new Packer((key, partition, request) -> packed.add(new Batch.Item(key, partition, request)));
         write.items().forEach(item -> packer.add(item.key(), item.partition(), item.request()));
