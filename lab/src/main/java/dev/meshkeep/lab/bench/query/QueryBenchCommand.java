@@ -64,7 +64,10 @@ public final class QueryBenchCommand implements Callable<Integer> {
     @Option(names = "--quick", description = "A twentieth of the players.")
     private boolean quick;
 
-    @Mixin
+    @Option(names = "--no-postgres", description = "Leave out PostgreSQL, which takes most of the time.")
+private boolean withoutPostgres;
+
+@Mixin
     private Output output;
 
     @Override
@@ -96,8 +99,7 @@ public final class QueryBenchCommand implements Callable<Integer> {
                         client.query(top(field)).rows().stream()
                                 .map(row -> row.getLong(field))
                                 .toList()));
-                output.progress("Copying them to PostgreSQL...");
-                Times theirs = inPostgres(rig, config, expected);
+                Times theirs = withoutPostgres ? Times.of(new Samples(), new Samples()) : inPostgres(rig, config, expected);
                 output.progress("Saving...");
                 Report report = new Report(
                         players,
@@ -142,7 +144,8 @@ public final class QueryBenchCommand implements Callable<Integer> {
     }
 
     /** With the index that an analyst would add, and every row in its buffers. */
-    private static Times inPostgres(Rig rig, MeshConfig config, Map<String, List<Long>> expected) throws SQLException {
+    private Times inPostgres(Rig rig, MeshConfig config, Map<String, List<Long>> expected) throws SQLException {
+output.progress("Copying them to PostgreSQL...");
         try (PostgresServer server =
                         PostgresServer.start(Map.of("shared_buffers", "3GB", "jit", "off", "max_wal_size", "8GB"));
                 Database database = new Database(server.createDatabase(), config.topics())) {
