@@ -23,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -120,14 +121,15 @@ public final class RocksReader implements WorldReader {
         return new ScanPage(page, cursor);
     }
 
-    /** One page of a query's answer, from all partitions at once. */
-    public Matches find(CompiledQuery query) {
+    /** One page of a query's answer, from all partitions at once. The query is made while they commit the barrier. */
+public Matches find(Supplier<CompiledQuery> compiler) {
         if (!QUERIES.tryAcquire())
             throw new UnavailableException("%d queries are under way; try again later".formatted(MAX_QUERIES));
         try {
             List<Long> barriers = barriers();
-            long deadline = router.deadlineNanos();
-            Query find = Query.Find.of(query, Matches.MAX_PAGE_BYTES / router.partitions());
+CompiledQuery query = compiler.get();
+long deadline = router.deadlineNanos();
+Query find = Query.Find.of(query, Matches.MAX_PAGE_BYTES / router.partitions());
             List<CompletableFuture<Answer>> answers = IntStream.range(0, router.partitions())
                     .mapToObj(partition -> CompletableFuture.supplyAsync(
                             () -> router.ask(partition, barriers.get(partition), find, deadline), SEARCHERS))

@@ -1,5 +1,6 @@
 package dev.meshkeep.server.store;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -84,13 +86,17 @@ public record QueryRoutes(RocksReader store, Supplier<FieldCatalog> catalogs) im
     }
 
     public Matches find(EntityQuery query) {
-        return store.find(catalogs.get().compile(query));
+        return store.find(() -> catalogs.get().compile(query));
     }
 
     private void answer(Context request, EntityQuery query) {
-        FieldCatalog fields = catalogs.get();
+        AtomicReference<FieldCatalog> fields = new AtomicReference<>();
         boolean stale = request.queryParamAsClass("stale", Boolean.class).getOrDefault(false);
-        request.json((stale ? store.stale() : store).find(fields.compile(query)).toPage(fields));
+        Matches matches = (stale ? store.stale() : store).find(() -> {
+fields.set(catalogs.get());
+return requireNonNull(fields.get()).compile(query);
+});
+request.json(matches.toPage(requireNonNull(fields.get())));
     }
 
     private static EntityQuery bodyOf(Context request) throws IOException {

@@ -65,7 +65,7 @@ class RoutedReadsTest {
                                 .limit(3);
                         assertThat(second.storeService
                                         .reader()
-                                        .find(new FieldCatalog(new SchemaCatalog()).compile(last))
+                                        .find(() -> new FieldCatalog(new SchemaCatalog()).compile(last))
                                         .found())
                                 .extracting(Matches.Match::key)
                                 .containsExactly("e499", "e498", "e497");

@@ -58,6 +58,7 @@ public final class QueryBenchCommand implements Callable<Integer> {
             SaveCost save) {}
 
     private static final int TOP = 100;
+private static final int INDEXED_ROUNDS = 401;
     private static final int WRITES_AT_ONCE = 20_000;
     private static final Duration LONGEST_PROJECTION = Duration.ofMinutes(15);
 
@@ -86,7 +87,7 @@ private boolean withoutPostgres;
                 rig.await("the index", () -> client.query(top("gold")).examined() < players / 4);
                 output.progress("Querying...");
                 Times ours = Times.of(
-                        time(41, () -> client.query(top("gold")).rows()),
+                        time(quick ? 41 : INDEXED_ROUNDS, () -> client.query(top("gold")).rows()),
                         time(7, () -> client.query(top("xp")).rows()));
                 List<Player> played = game.stop();
                 Map<String, List<Long>> expected = Map.of(
@@ -166,7 +167,7 @@ output.progress("Copying them to PostgreSQL...");
                             .formatted(field, TOP),
                     row -> row.getLong(1)));
             expected.forEach((field, values) -> require(values, top.apply(field)));
-            return Times.of(time(41, () -> top.apply("gold")), time(7, () -> top.apply("xp")));
+            return Times.of(time(INDEXED_ROUNDS, () -> top.apply("gold")), time(7, () -> top.apply("xp")));
         }
     }
 
