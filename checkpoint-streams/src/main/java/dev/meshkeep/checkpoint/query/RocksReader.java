@@ -122,14 +122,14 @@ public final class RocksReader implements WorldReader {
     }
 
     /** One page of a query's answer, from all partitions at once. The query is made while they commit the barrier. */
-public Matches find(Supplier<CompiledQuery> compiler) {
+    public Matches find(Supplier<CompiledQuery> compiler) {
         if (!QUERIES.tryAcquire())
             throw new UnavailableException("%d queries are under way; try again later".formatted(MAX_QUERIES));
         try {
             List<Long> barriers = barriers();
-CompiledQuery query = compiler.get();
-long deadline = router.deadlineNanos();
-Query find = Query.Find.of(query, Matches.MAX_PAGE_BYTES / router.partitions());
+            CompiledQuery query = compiler.get();
+            long deadline = router.deadlineNanos();
+            Query find = Query.Find.of(query, Matches.MAX_PAGE_BYTES / router.partitions());
             List<CompletableFuture<Answer>> answers = IntStream.range(0, router.partitions())
                     .mapToObj(partition -> CompletableFuture.supplyAsync(
                             () -> router.ask(partition, barriers.get(partition), find, deadline), SEARCHERS))

@@ -15,7 +15,6 @@ import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
-import dev.meshkeep.schemas.event.Patch;
 import dev.meshkeep.testkit.internal.MemoryReader;
 import dev.meshkeep.testkit.internal.MemoryTool;
 import java.math.BigDecimal;
@@ -112,11 +111,14 @@ final class Operator {
     private void edit(StoredEntity stored, FieldEdits fields, Entity wanted, String reason, Consumer<Boolean> onEnd) {
         Editor.Terms terms = new Editor.Terms(stored.key(), null, true, "operator", reason);
         Entity seen = stored.record().getEntity();
-        run(() -> editor.edit(terms, fields.toPatch(seen, wanted, world.mesh.broker().catalog(), terms)), acknowledged -> {
-            if (stored.record().getHolder() != 0)
-                world.meet(acknowledged ? HardCase.EDIT_IN_PLAY : HardCase.EDIT_CONFLICT);
-            onEnd.accept(acknowledged);
-        });
+        run(
+                () -> editor.edit(
+                        terms, fields.toPatch(seen, wanted, world.mesh.broker().catalog(), terms)),
+                acknowledged -> {
+                    if (stored.record().getHolder() != 0)
+                        world.meet(acknowledged ? HardCase.EDIT_IN_PLAY : HardCase.EDIT_CONFLICT);
+                    onEnd.accept(acknowledged);
+                });
     }
 
     /** It has no items at the version that is deleted, so none may be lost with it. */

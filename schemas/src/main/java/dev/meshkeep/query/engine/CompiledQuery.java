@@ -2,6 +2,7 @@ package dev.meshkeep.query.engine;
 
 import dev.meshkeep.query.EntityQuery;
 import dev.meshkeep.query.Operator;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -55,7 +56,7 @@ public final class CompiledQuery {
         Entity entity = record.getEntity();
         if (record.getChange() == Change.DELETED
                 || entity.getWreck()
-                || key.indexOf('\t') >= 0
+                || MessageRecords.isKey(key)
                 || !concerns(entity.getTypeName())) return false;
         if (!search.isEmpty()
                 && !Literal.folded(key).contains(search)

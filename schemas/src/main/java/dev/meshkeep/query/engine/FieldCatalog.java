@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.query.EntityQuery;
 import dev.meshkeep.query.Row;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
@@ -30,6 +31,7 @@ public final class FieldCatalog {
 
     public FieldCatalog(SchemaCatalog catalog) {
         List<TypeFields> types = catalog.typeNames().stream()
+                .filter(name -> !MessageRecords.isSchemaName(name))
                 .map(name -> new TypeFields(name, catalog))
                 .sorted(Comparator.comparingInt(type -> type.typeNames().size()))
                 .toList();

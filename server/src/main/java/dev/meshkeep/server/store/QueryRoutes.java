@@ -93,10 +93,10 @@ public record QueryRoutes(RocksReader store, Supplier<FieldCatalog> catalogs) im
         AtomicReference<FieldCatalog> fields = new AtomicReference<>();
         boolean stale = request.queryParamAsClass("stale", Boolean.class).getOrDefault(false);
         Matches matches = (stale ? store.stale() : store).find(() -> {
-fields.set(catalogs.get());
-return requireNonNull(fields.get()).compile(query);
-});
-request.json(matches.toPage(requireNonNull(fields.get())));
+            fields.set(catalogs.get());
+            return requireNonNull(fields.get()).compile(query);
+        });
+        request.json(matches.toPage(requireNonNull(fields.get())));
     }
 
     private static EntityQuery bodyOf(Context request) throws IOException {

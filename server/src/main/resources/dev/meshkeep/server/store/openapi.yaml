@@ -107,6 +107,72 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Records"}
         default: {$ref: "#/components/responses/Error"}
+  /api/store/query:
+    get:
+      operationId: query
+      summary: One page of the entities that meet some conditions on their fields. Needs the read role.
+      parameters:
+        - {name: type, in: query, schema: {type: string}}
+        - {name: where, in: query, description: "Such as level>=10. All must hold.", schema: {type: array, items: {type: string}}}
+        - {name: search, in: query, description: "A part of the key or display name, in any letter case.", schema: {type: string}}
+        - {name: sort, in: query, description: "Such as -gold,name.", schema: {type: string}}
+        - {name: select, in: query, description: "The fields that rows are to have, with commas between.", schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
+        - {name: after, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/stale"
+      responses:
+        "200": {$ref: "#/components/responses/Rows"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      operationId: queryByValues
+      summary: The same, with values in which no character has a meaning. Needs the read role.
+      parameters:
+        - $ref: "#/components/parameters/stale"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                type: {type: string}
+                search: {type: string}
+                where:
+                  type: array
+                  maxItems: 32
+                  items:
+                    type: object
+                    required: [field, operator, values]
+                    properties:
+                      field: {type: string}
+                      operator: {enum: [EQUAL_TO, NOT_EQUAL_TO, LESS_THAN, AT_MOST, GREATER_THAN, AT_LEAST, CONTAINS, STARTS_WITH, ONE_OF]}
+                      values: {type: array, items: {type: string}, description: Empty for null.}
+                sort: {type: array, maxItems: 4, items: {type: string}}
+                select: {type: array, items: {type: string}}
+                limit: {type: integer, minimum: 1, maximum: 10000, default: 100}
+                after: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Rows"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/route:
+    get:
+      operationId: route
+      summary: The worker that holds a key, or else the one that it should log in to. Needs the read role.
+      parameters:
+        - {name: key, in: query, required: true, schema: {type: string}}
+        - {name: container, in: query, description: Where the entity starts if it is new or has no place., schema: {type: string}}
+      responses:
+        "200":
+          description: The worker.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  workerId: {type: string}
+                  address: {type: string}
+                  reason: {enum: [HOLDER, CARRIER, CONTAINER, LEAST_LOADED]}
+        default: {$ref: "#/components/responses/Error"}
   /api/store/save:
     post:
       operationId: save
@@ -189,6 +255,31 @@ components:
       content:
         application/json:
           schema: {type: object, properties: {ok: {type: boolean}}}
+    Rows:
+      description: A page of a query's answer.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              rows:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    key: {type: string}
+                    type: {type: string}
+                    name: {type: string}
+                    scope: {type: string}
+                    container: {type: string}
+                    carrier: {type: string}
+                    held: {type: boolean}
+                    version: {type: integer, format: int64}
+                    savedAt: {type: integer, format: int64}
+                    fields: {type: object}
+              after: {type: string, description: "Where to go on, or empty at the end."}
+              unreadable: {type: integer, description: The records that were left out because their state cannot be read.}
+              examined: {type: integer, description: The records that were read.}
     Records:
       description: The records.
       content:

@@ -8,6 +8,7 @@ import dev.meshkeep.checkpoint.service.StoreSettings;
 import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.embedded.Loopback;
+import dev.meshkeep.query.engine.FieldCatalog;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.topics.Provisioning;
@@ -59,6 +60,7 @@ final class StoreInstance implements AutoCloseable {
                 .listen(Loopback.HOST, port)
                 .audit(audited::add)
                 .routes(StoreRoutes.forPeers(storeService))
+                .routes(new QueryRoutes(storeService.reader(), () -> new FieldCatalog(new SchemaCatalog())))
                 .routes(new StoreRoutes(
                         storeService.reader(),
                         storeService::isReady,

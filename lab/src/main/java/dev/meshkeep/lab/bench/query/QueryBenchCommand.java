@@ -58,7 +58,7 @@ public final class QueryBenchCommand implements Callable<Integer> {
             SaveCost save) {}
 
     private static final int TOP = 100;
-private static final int INDEXED_ROUNDS = 401;
+    private static final int INDEXED_ROUNDS = 401;
     private static final int WRITES_AT_ONCE = 20_000;
     private static final Duration LONGEST_PROJECTION = Duration.ofMinutes(15);
 
@@ -66,9 +66,9 @@ private static final int INDEXED_ROUNDS = 401;
     private boolean quick;
 
     @Option(names = "--no-postgres", description = "Leave out PostgreSQL, which takes most of the time.")
-private boolean withoutPostgres;
+    private boolean withoutPostgres;
 
-@Mixin
+    @Mixin
     private Output output;
 
     @Override
@@ -87,7 +87,9 @@ private boolean withoutPostgres;
                 rig.await("the index", () -> client.query(top("gold")).examined() < players / 4);
                 output.progress("Querying...");
                 Times ours = Times.of(
-                        time(quick ? 41 : INDEXED_ROUNDS, () -> client.query(top("gold")).rows()),
+                        time(
+                                quick ? 41 : INDEXED_ROUNDS,
+                                () -> client.query(top("gold")).rows()),
                         time(7, () -> client.query(top("xp")).rows()));
                 List<Player> played = game.stop();
                 Map<String, List<Long>> expected = Map.of(
@@ -100,7 +102,8 @@ private boolean withoutPostgres;
                         client.query(top(field)).rows().stream()
                                 .map(row -> row.getLong(field))
                                 .toList()));
-                Times theirs = withoutPostgres ? Times.of(new Samples(), new Samples()) : inPostgres(rig, config, expected);
+                Times theirs =
+                        withoutPostgres ? Times.of(new Samples(), new Samples()) : inPostgres(rig, config, expected);
                 output.progress("Saving...");
                 Report report = new Report(
                         players,
@@ -146,7 +149,7 @@ private boolean withoutPostgres;
 
     /** With the index that an analyst would add, and every row in its buffers. */
     private Times inPostgres(Rig rig, MeshConfig config, Map<String, List<Long>> expected) throws SQLException {
-output.progress("Copying them to PostgreSQL...");
+        output.progress("Copying them to PostgreSQL...");
         try (PostgresServer server =
                         PostgresServer.start(Map.of("shared_buffers", "3GB", "jit", "off", "max_wal_size", "8GB"));
                 Database database = new Database(server.createDatabase(), config.topics())) {
