@@ -19,7 +19,7 @@ class WorkerLayersTest {
 
     /** From the bottom up. The core's own package is above them all. */
     private static final List<String> LAYERS =
-            List.of("game", "log", "roster", "saving", "containers", "placing", "ownership", "messaging");
+            List.of("game", "log", "roster", "saving", "watching", "containers", "placing", "ownership", "messaging");
 
     private static final JavaClasses WORKER = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -108,7 +108,7 @@ public final class AtomicParts {
         return failure == null ? 0 : bytesOf(failure.getDetail());
     }
 
-    private static int bytesOf(@Nullable Entity entity) {
+    public static int bytesOf(@Nullable Entity entity) {
         if (entity == null) return 0;
         Location at = entity.getLocation();
         return entity.getState().remaining()

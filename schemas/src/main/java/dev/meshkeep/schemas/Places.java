@@ -18,6 +18,15 @@ public final class Places {
         return "k" + key;
     }
 
+    /** What a watch of one entity names in place of a place. */
+    public static String entity(String key) {
+        return "e" + key;
+    }
+
+    public static boolean isEntity(String target) {
+        return target.startsWith("e");
+    }
+
     public static String of(Location location) {
         if (!location.getCarrier().isEmpty()) {
             return carrier(location.getCarrier());

@@ -14,6 +14,7 @@ import dev.meshkeep.schemas.event.Ping;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Send;
+import dev.meshkeep.schemas.event.SightingsRead;
 import dev.meshkeep.schemas.event.Tick;
 import dev.meshkeep.testkit.internal.Broker;
 import dev.meshkeep.testkit.internal.Observer;
@@ -38,6 +39,7 @@ final class Quiescence implements Observer {
             Intent.class,
             IntentsDone.class,
             Ping.class,
+            SightingsRead.class,
             Send.class,
             Handled.class,
             CancelTimer.class,

@@ -224,6 +224,15 @@ public interface Worker extends AutoCloseable {
     /** How many records lie directly in one container of a scope. An empty id counts the whole scope. */
     Pending<Long> countRecords(String scope, String containerId);
 
+    // Watching
+
+    /** Shows what is stored in some containers, with whatever is aboard it, or under some keys, and then each change. */
+    Watch watch(Watched watched, WatchListener listener);
+
+    default Watch watch(Collection<Area> areas, WatchListener listener) {
+        return watch(Watched.areas(areas), listener);
+    }
+
     // Messages
 
     /**

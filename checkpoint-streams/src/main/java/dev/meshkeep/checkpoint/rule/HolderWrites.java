@@ -55,7 +55,7 @@ final class HolderWrites {
         next.setTransaction(save.getTransaction());
         if (save.getPoseOnly()) {
             next.setSequence(sequence);
-            ledger.putPose(write.key(), next, Objects.requireNonNull(old).movedBy(next));
+            ownership.storePose(write.key(), Objects.requireNonNull(old), next);
         } else {
             store(write, old, next);
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Amend;
@@ -37,6 +38,9 @@ import dev.meshkeep.schemas.event.Resume;
 import dev.meshkeep.schemas.event.RuleSettings;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Saves;
+import dev.meshkeep.schemas.event.SightingsRead;
+import dev.meshkeep.schemas.event.StartWatch;
+import dev.meshkeep.schemas.event.StopWatch;
 import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.schemas.event.TransactionMember;
 import dev.meshkeep.schemas.event.Unclaim;
@@ -171,6 +175,11 @@ record Intake(int partition, int partitions, int maxStateBytes) {
             Limits.checkText("cursor", claim.getAfter());
         } else if (body instanceof Unclaim unclaim) {
             checkPlaces(unclaim.getPlaces());
+        } else if (body instanceof StartWatch start) {
+            checkTargets(start.getTargets());
+            Limits.checkText("cursor", start.getAfter());
+        } else if (body instanceof StopWatch stop) {
+            checkTargets(stop.getTargets());
         } else if (body instanceof Hello hello) {
             Limits.checkKey("worker id", hello.getWorker());
         } else if (body instanceof Census census) {
@@ -192,6 +201,7 @@ record Intake(int partition, int partitions, int maxStateBytes) {
                     || body instanceof IntentsDone
                     || body instanceof ListIntents
                     || body instanceof Ping
+                    || body instanceof SightingsRead
                     || body instanceof Barrier
                     || body instanceof LeadRollback
                     || body instanceof DecideRollback
@@ -200,6 +210,15 @@ record Intake(int partition, int partitions, int maxStateBytes) {
                     || MessageIntake.isForPartition(body);
         }
         return true;
+    }
+
+    private static void checkTargets(List<String> targets) {
+        require(
+                targets.size() <= Limits.MAX_PLACES_PER_CLAIM,
+                "the watch names over " + Limits.MAX_PLACES_PER_CLAIM + " targets");
+        checkPlaces(targets.stream()
+                .map(target -> Places.isEntity(target) ? Places.carrier(target.substring(1)) : target)
+                .toList());
     }
 
     private static void checkPlaces(List<String> places) {

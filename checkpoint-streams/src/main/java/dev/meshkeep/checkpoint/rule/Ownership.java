@@ -25,6 +25,7 @@ final class Ownership {
     private final Ledger ledger;
     private final Senders senders;
     private final Replies replies;
+    private final Watchers watchers;
     private final PlaceClaims places;
     private final KeyQueues queues;
     private final Tombstones tombstones;
@@ -35,6 +36,7 @@ final class Ownership {
             Ledger ledger,
             Senders senders,
             Replies replies,
+            Watchers watchers,
             PlaceClaims places,
             KeyQueues queues,
             Tombstones tombstones,
@@ -43,6 +45,7 @@ final class Ownership {
         this.ledger = ledger;
         this.senders = senders;
         this.replies = replies;
+        this.watchers = watchers;
         this.places = places;
         this.queues = queues;
         this.tombstones = tombstones;
@@ -53,6 +56,7 @@ final class Ownership {
     void store(String key, @Nullable Header old, EntityRecord record, long nowMs) {
         Header header = Header.of(record);
         ledger.put(key, record, header);
+        watchers.stored(key, old, header, record.getEntity());
         if (header.deleted()) tombstones.expireSome(nowMs);
         if (header.deleted()) {
             mailboxes.afterDelete(key, nowMs);
@@ -67,6 +71,13 @@ final class Ownership {
         } else if (!old.place().equals(header.place()) || old.restorable() != header.restorable()) {
             places.watch(header);
         }
+    }
+
+    /** Stores a version that changes only the motion. */
+    void storePose(String key, Header old, EntityRecord pose) {
+        Header header = old.movedBy(pose);
+        watchers.moved(key, header, pose.getEntity().getMotion());
+        ledger.putPose(key, pose, header);
     }
 
     void claimKey(String key, long sender, long sequence, ClaimKey claim, long nowMs) {

@@ -30,14 +30,16 @@ final class PlaceClaims {
     private final Ledger ledger;
     private final Senders senders;
     private final Replies replies;
+    private final Watchers watchers;
     private final Pauses pauses;
     private final Mailboxes mailboxes;
 
-    PlaceClaims(Ledger ledger, Senders senders, Replies replies, Mailboxes mailboxes) {
+    PlaceClaims(Ledger ledger, Senders senders, Replies replies, Watchers watchers, Mailboxes mailboxes) {
         this.mailboxes = mailboxes;
         this.ledger = ledger;
         this.senders = senders;
         this.replies = replies;
+        this.watchers = watchers;
         this.pauses = new Pauses(ledger);
     }
 
@@ -134,7 +136,9 @@ final class PlaceClaims {
         if (pauses.has(key)) return null;
         if (!place.getEverything() && !header.isOfferedUnder(place.getEpoch())) return null;
         EntityRecord granted = Versions.granted(ledger.record(key), claimant);
-        ledger.put(key, granted, Header.of(granted));
+        Header next = Header.of(granted);
+        ledger.put(key, granted, next);
+        watchers.stored(key, header, next, granted.getEntity());
         mailboxes.changedHands(key);
         return Versions.grantOf(key, granted);
     }

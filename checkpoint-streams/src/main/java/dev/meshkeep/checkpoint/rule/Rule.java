@@ -64,6 +64,7 @@ public final class Rule {
     private final Intents intents;
     private final Replies replies;
     private final Senders senders;
+    private final Watchers watchers;
     private final PlaceClaims places;
     private final Ownership ownership;
     private final HolderWrites writes;
@@ -84,9 +85,17 @@ public final class Rule {
         this.senders = new Senders(ledger);
         this.replies = new Replies(partition, ledger, senders, sink);
         this.messages = new MessageRule(ledger, senders, replies);
-        this.places = new PlaceClaims(ledger, senders, replies, messages.mailboxes);
+        this.watchers = new Watchers(ledger, senders, replies);
+        this.places = new PlaceClaims(ledger, senders, replies, watchers, messages.mailboxes);
         this.ownership = new Ownership(
-                ledger, senders, replies, places, queues, new Tombstones(ledger, settings), messages.mailboxes);
+                ledger,
+                senders,
+                replies,
+                watchers,
+                places,
+                queues,
+                new Tombstones(ledger, settings),
+                messages.mailboxes);
         this.writes = new HolderWrites(ledger, senders, replies, queues, ownership);
         this.patches = new PatchRelay(ledger, senders, replies, writes);
         this.rollbacks = new RollbackRule(ledger, replies, ownership, messages.tools);
@@ -119,6 +128,11 @@ public final class Rule {
             messages.endRequest(logTimeMs);
             acknowledge(request);
         }
+    }
+
+    /** Call it after the last request of each record of the log. */
+    public void endRecord() {
+        watchers.flush();
     }
 
     /** The log time before which a Tick would do nothing. */
@@ -185,6 +199,7 @@ public final class Rule {
             places.afterFence(fence.getIncarnation());
             patches.afterFence(fence.getIncarnation());
             messages.afterFence(fence.getIncarnation());
+            watchers.afterFence(fence.getIncarnation());
             intents.afterFence(fence.getIncarnation());
             replies.afterFence(fence.getIncarnation());
         } else if (body instanceof RuleSettings next) {
@@ -198,7 +213,7 @@ public final class Rule {
         } else if (body instanceof Clear clear) {
             replies.answer(request, clear(clear, nowMs));
         } else {
-            return body instanceof Ping || rollbacks.apply(key, request, nowMs);
+            return body instanceof Ping || watchers.apply(request) || rollbacks.apply(key, request, nowMs);
         }
         return true;
     }

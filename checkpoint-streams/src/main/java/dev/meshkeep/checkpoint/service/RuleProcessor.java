@@ -157,6 +157,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
                 judge(record.key(), request);
             }
             nextDueMs.lazySet(rule.nextDueMs());
+            rule.endRecord();
             if (transactionIsNew) ledger.publishRowsSoFar();
             transactionIsNew = false;
             pacer.afterRecord();

@@ -9,6 +9,7 @@ import dev.meshkeep.schemas.event.MailboxRow;
 import dev.meshkeep.schemas.event.MessageTotalsRow;
 import dev.meshkeep.schemas.event.ReplyCountRow;
 import dev.meshkeep.schemas.event.SenderRow;
+import dev.meshkeep.schemas.event.WatcherRow;
 import dev.meshkeep.schemas.wire.Framing;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -159,6 +160,7 @@ final class ControlRows {
         Object body = row.getBody();
         return body instanceof SenderRow
                 || body instanceof ReplyCountRow
+                || body instanceof WatcherRow
                 || body instanceof MailboxRow
                 || body instanceof MessageTotalsRow
                 || body instanceof Intent

@@ -38,6 +38,7 @@ final class Progress {
     private void checkServer(Server server) {
         Worker worker = server.worker;
         need(worker.health().isMember(), worker.id(), "is no member");
+        lacking.addAll(server.watch.differences());
         need(server.awaited.isEmpty(), worker.id(), "waits for a result");
         for (Thing thing : server.things) {
             if (!worker.holds(thing)) {

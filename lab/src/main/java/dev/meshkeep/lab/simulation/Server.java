@@ -30,6 +30,7 @@ final class Server implements WorkerListener {
     final List<Pending<?>> awaited = new ArrayList<>();
 
     final PostPlay post;
+    final WatchPlay watch;
     private final World world;
     final Play play;
     private final Map<String, Thing> doors = new HashMap<>();
@@ -51,6 +52,7 @@ final class Server implements WorkerListener {
         checks = new GameChecks(world, host, worker);
         play = new Play(world, this);
         post = new PostPlay(world, this);
+        watch = new WatchPlay(world, this);
         world.timeline.every(world.random.nextLong(16, 50) * 1_000_000, this::frame);
     }
 
@@ -100,6 +102,8 @@ final class Server implements WorkerListener {
         Guarantee.THE_GAME_LOOP_IS_FREE.require(host.nanoTime() == beforeNanos, "a poll of %s waited", worker.id());
         if (host.isCrashed()) return false;
         checks.frameEnded();
+
+        if (world.playing) watch.tick();
         awaited.removeIf(Pending::isDone);
         if (!worker.isRunning()) {
             shutDown();
@@ -118,6 +122,7 @@ final class Server implements WorkerListener {
         if (how.kind() == Arrival.Kind.RESTORED && thing.id == world.poison) host.crash();
         if (host.isCrashed()) return;
         checks.arrived(thing, how);
+        watch.arrived(how);
         if (!things.contains(thing)) things.add(thing);
         if (world.hasBug(40)) Bug.strike(thing.id);
     }
@@ -148,7 +153,8 @@ final class Server implements WorkerListener {
     /** The store may not know yet that it is aboard one, which a new build has asked for. */
     private boolean leavesWithItsCarrier(Departure why) {
         String claimant = why.newHolder().map(Holder::workerId).orElse("");
-        return world.living().stream().anyMatch(other -> other.worker.id().equals(claimant) && other.build.version() == 2);
+        return world.living().stream()
+                .anyMatch(other -> other.worker.id().equals(claimant) && other.build.version() == 2);
     }
 
     @Override

@@ -58,6 +58,7 @@ final class StoreInstances {
             for (; judged < end; judged++) {
                 Judged next = log.requests.get(judged);
                 rule.judge(next.key().getBytes(UTF_8), next.request(), next.timeMs());
+                rule.endRecord();
             }
         }
 

@@ -72,6 +72,30 @@ class MutationTest {
                         "worker.internal.Membership",
                         "turn != ReplyOrder.Turn.REPEAT",
                         "true"),
+                without(
+                        "telling watchers of a pose",
+                        "checkpoint.rule.Ownership",
+                        "watchers.moved(key, header, pose.getEntity().getMotion());"),
+                without(
+                        "telling the watchers of the place that was left",
+                        "checkpoint.rule.Watchers",
+                        "!old.place().equals(header.place())"),
+                without(
+                        "telling a watcher of its lapse",
+                        "checkpoint.rule.Watchers",
+                        "replies.tell(watcher, new WatchLapsed());"),
+                without(
+                        "keeping a watch in the ledger",
+                        "checkpoint.rule.Watchers",
+                        "ledger.putRow(targetsOf(watcher) + target, WATCHED);"),
+                without(
+                        "showing an entity until its parcel is complete",
+                        "worker.internal.watching.Watching",
+                        "incoming.contains(key)"),
+                without(
+                        "hiding an entity as it arrives",
+                        "worker.internal.placing.Residents",
+                        "watching.arrived(entity.key);"),
                 without("noticing a lost reply", "worker.internal.Membership", "turn == ReplyOrder.Turn.AFTER_GAP"),
                 without(
                         "asking for a reply when idle",

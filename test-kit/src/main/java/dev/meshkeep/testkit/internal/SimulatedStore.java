@@ -68,6 +68,7 @@ public final class SimulatedStore {
                 Broker.Entry entry = broker.take(number);
                 observer.onRequest(number, entry.key(), entry.request(), entry.timeMs());
                 rule.judge(entry.key().getBytes(UTF_8), entry.request(), entry.timeMs());
+                rule.endRecord();
             }
             observer.onCommit(number);
             rule.committed();

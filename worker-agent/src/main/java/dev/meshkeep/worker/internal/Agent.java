@@ -25,6 +25,9 @@ import dev.meshkeep.worker.ReservedKey;
 import dev.meshkeep.worker.Saved;
 import dev.meshkeep.worker.SavedEntity;
 import dev.meshkeep.worker.Together;
+import dev.meshkeep.worker.Watch;
+import dev.meshkeep.worker.WatchListener;
+import dev.meshkeep.worker.Watched;
 import dev.meshkeep.worker.Whereabouts;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerCache;
@@ -402,6 +405,11 @@ public final class Agent implements AgentFactory.Started {
     @Override
     public Pending<Long> countRecords(String scope, String containerId) {
         return access.ask(current -> current.queries.count(scope, containerId));
+    }
+
+    @Override
+    public Watch watch(Watched watched, WatchListener listener) {
+        return context.watches().open(watched, listener);
     }
 
     @Override

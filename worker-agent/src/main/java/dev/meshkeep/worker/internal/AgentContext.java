@@ -7,6 +7,7 @@ import dev.meshkeep.worker.internal.game.Callbacks;
 import dev.meshkeep.worker.internal.game.Counters;
 import dev.meshkeep.worker.internal.game.PlannerHints;
 import dev.meshkeep.worker.internal.game.ThreadGuard;
+import dev.meshkeep.worker.internal.watching.Watches;
 import dev.meshkeep.worker.link.Network;
 
 /** What a worker's process keeps from one incarnation to the next. */
@@ -17,13 +18,22 @@ record AgentContext(
         Callbacks callbacks,
         Announcer announcer,
         Counters counters,
-        PlannerHints hints) {
+        PlannerHints hints,
+        Watches watches) {
 
     static AgentContext of(AgentSettings settings, Network network, WorkerListener listener) {
         ThreadGuard guard = new ThreadGuard();
         Counters counters = new Counters();
         Callbacks callbacks = new Callbacks(network, settings.onError(), counters);
         Announcer announcer = new Announcer(listener, callbacks, counters);
-        return new AgentContext(settings, network, guard, callbacks, announcer, counters, new PlannerHints(guard));
+        return new AgentContext(
+                settings,
+                network,
+                guard,
+                callbacks,
+                announcer,
+                counters,
+                new PlannerHints(guard),
+                new Watches(callbacks, guard));
     }
 }

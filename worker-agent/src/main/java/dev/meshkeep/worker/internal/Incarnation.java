@@ -77,6 +77,8 @@ import dev.meshkeep.worker.internal.saving.Checkpoints;
 import dev.meshkeep.worker.internal.saving.Queries;
 import dev.meshkeep.worker.internal.saving.Saves;
 import dev.meshkeep.worker.internal.saving.Sends;
+import dev.meshkeep.worker.internal.watching.Watches;
+import dev.meshkeep.worker.internal.watching.Watching;
 import dev.meshkeep.worker.link.Link;
 import java.time.Duration;
 import java.util.List;
@@ -116,6 +118,8 @@ final class Incarnation {
     final Reporter reporter;
     private final Callbacks callbacks;
     private final Housekeeping housekeeping;
+    private final Watches watches;
+    private final Watching watching;
     private final Builds builds;
     private final Restores restores;
     private final Residents residents;
@@ -159,11 +163,13 @@ final class Incarnation {
         saves = new Saves(clock, reportTrigger, outbox, builds, captures, announcer, counters);
         checkpoints = new Checkpoints(clock, roster, outbox, promises, backlog, saves, settings.timing());
         queries = new Queries(outbox, inbox, promises, directory, catalog);
+        watching =
+                new Watching(incarnation, roster, outbox, directory, settings.registry(), settings.maxBacklogBytes());
         restores = new Restores(outbox, inbox);
         leaseTable = new LeaseTable(roster);
         strays = new Strays(clock, roster, leaseTable);
         residents = new Residents(
-                clock, roster, outbox, saves, checkpoints, restores, leaseTable, strays, announcer, random);
+                clock, roster, outbox, saves, checkpoints, restores, leaseTable, strays, watching, announcer, random);
         placement = new Placement(
                 roster,
                 outbox,
@@ -245,7 +251,7 @@ final class Incarnation {
                 announcer,
                 counters);
         evictions = new Evictions(clock, roster, outbox, builds, saves, releases, wrecks, directory);
-        parcels = new Parcels(clock, roster, inbox, strays, arrivals, evictions, directory);
+        parcels = new Parcels(clock, roster, inbox, strays, arrivals, evictions, watching, directory);
         keyClaims = new KeyClaims(
                 roster, outbox, promises, placement, keyWaits, revivals, arrivals, evictions, reservations);
         jointClaims = new JointClaims(roster, promises, keyClaims, evictions, callbacks);
@@ -283,6 +289,8 @@ final class Incarnation {
                 settings.tickPeriod());
         for (int partition = 0; partition < outbox.partitions(); partition++)
             outbox.addTo(partition, new Hello(settings.id()));
+        watches = context.watches();
+        watches.attach(watching);
         if (settings.registry().hasMessages()) onDemand.serve();
         builds.refresh();
     }
@@ -322,6 +330,7 @@ final class Incarnation {
         courier.run();
         departures.run(budget.forNextStage(), draining);
         restores.sendRequests();
+        watching.sendRequests();
         outbox.sendIfAwaited();
         housekeeping.run();
         checkpoints.run(budget, strays::reconsiderIfUnbound);
@@ -333,6 +342,7 @@ final class Incarnation {
         leaseTable.all().forEach(LeasedContainer::endLease);
         List.copyOf(roster.all()).forEach(entity -> residents.leave(entity, Departure.Kind.DECLARED_DEAD));
         leases.dropAll();
+        watches.detach();
     }
 
     Health health() {
@@ -377,7 +387,7 @@ final class Incarnation {
             if (!parcels.remember(wanted) && !jointClaims.defer(wanted)) evictions.releaseOnRequest(wanted);
         } else if (body instanceof PatchWanted wanted) {
             operatorEdits.apply(wanted);
-        } else {
+        } else if (!watching.accept(reply)) {
             inbox.answer(reply);
         }
     }

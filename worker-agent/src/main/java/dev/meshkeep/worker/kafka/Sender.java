@@ -114,7 +114,8 @@ final class Sender {
     private void send(Producer<byte[], byte[]> producer, SendOrder.Write write) {
         int requests = write.items().size();
         if (write.isIntent()) intentSentNanos = System.nanoTime();
-        if (afterIntent) gatherNanos = requests < MIN_GATHERED ? 0 : Math.min(MAX_GATHER_NANOS, requests * GATHER_NANOS_PER_REQUEST);
+        if (afterIntent)
+            gatherNanos = requests < MIN_GATHERED ? 0 : Math.min(MAX_GATHER_NANOS, requests * GATHER_NANOS_PER_REQUEST);
         afterIntent = write.isIntent();
         List<Batch.Item> packed = new ArrayList<>();
         Packer packer = new Packer((key, partition, request) -> packed.add(new Batch.Item(key, partition, request)));

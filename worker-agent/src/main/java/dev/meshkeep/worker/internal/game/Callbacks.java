@@ -35,7 +35,7 @@ public final class Callbacks {
     }
 
     /** Queues the game's own code, which may throw anything. */
-    void call(Supplier<String> where, Runnable gameCode) {
+    public void call(Supplier<String> where, Runnable gameCode) {
         post(() -> {
             try {
                 gameCode.run();

@@ -3,17 +3,22 @@ package dev.meshkeep.worker.internal.log;
 import dev.meshkeep.schemas.event.Answered;
 import dev.meshkeep.schemas.event.Contested;
 import dev.meshkeep.schemas.event.Delivery;
+import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Grant;
 import dev.meshkeep.schemas.event.Mail;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.Peeked;
 import dev.meshkeep.schemas.event.Reply;
+import dev.meshkeep.schemas.event.Sighting;
+import dev.meshkeep.schemas.event.Sightings;
+import dev.meshkeep.schemas.event.WatchPage;
 import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.state.Stamp;
 import dev.meshkeep.worker.link.Link;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.function.Consumer;
@@ -95,6 +100,8 @@ public final class Inbox {
     private static Stream<ByteBuffer> statesIn(Object body) {
         if (body instanceof Page page)
             return page.getGrants().stream().map(grant -> grant.getEntity().getState());
+        if (body instanceof Sightings news) return statesOf(news.getSightings());
+        if (body instanceof WatchPage page) return statesOf(page.getSightings());
         if (body instanceof Grant grant) return Stream.of(grant.getEntity().getState());
         if (body instanceof Contested contested) return statesIn(contested.getHeld());
         if (body instanceof Delivery delivery)
@@ -107,6 +114,12 @@ public final class Inbox {
         if (body instanceof Peeked peeked && peeked.getFound() != null)
             return Stream.of(peeked.getFound().getEntity().getState());
         return Stream.empty();
+    }
+
+    private static Stream<ByteBuffer> statesOf(List<Sighting> sightings) {
+        return sightings.stream().mapMulti((sighting, states) -> {
+            if (sighting.getContent() instanceof Entity entity) states.accept(entity.getState());
+        });
     }
 
     /** Passes a reply to whoever {@linkplain #expect expects} it. */

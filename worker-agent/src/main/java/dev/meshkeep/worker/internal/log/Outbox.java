@@ -6,6 +6,7 @@ import dev.meshkeep.schemas.event.IntentsDone;
 import dev.meshkeep.schemas.event.Ping;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.SightingsRead;
 import dev.meshkeep.worker.link.Batch;
 import dev.meshkeep.worker.link.Link;
 import dev.meshkeep.worker.link.Network;
@@ -103,7 +104,10 @@ public final class Outbox {
             touched.add(lane);
             if (lane.marks.size() < MAX_MARKS) lane.marks.add(new Mark(clock.nanoTime()));
         }
-        awaited |= !(body instanceof Save || body instanceof IntentsDone || body instanceof Ping);
+        awaited |= !(body instanceof Save
+                || body instanceof IntentsDone
+                || body instanceof Ping
+                || body instanceof SightingsRead);
         lane.last = request;
         lane.marks.getLast().sequence = sequence;
         items.add(new Batch.Item(key, partition, request));

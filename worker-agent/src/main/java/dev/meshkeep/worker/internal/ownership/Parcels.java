@@ -8,6 +8,7 @@ import dev.meshkeep.worker.internal.log.Directory;
 import dev.meshkeep.worker.internal.log.Inbox;
 import dev.meshkeep.worker.internal.roster.HeldEntity;
 import dev.meshkeep.worker.internal.roster.Roster;
+import dev.meshkeep.worker.internal.watching.Watching;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,6 +32,7 @@ public final class Parcels {
     private final Strays strays;
     private final Arrivals arrivals;
     private final Evictions evictions;
+    private final Watching watching;
     private final Directory directory;
     private final Map<Id, List<Delivery>> gathering = new HashMap<>();
     private final List<Complete> aheadOfTheirLease = new ArrayList<>();
@@ -44,7 +46,9 @@ public final class Parcels {
             Strays strays,
             Arrivals arrivals,
             Evictions evictions,
+            Watching watching,
             Directory directory) {
+        this.watching = watching;
         this.clock = clock;
         this.roster = roster;
         this.inbox = inbox;
@@ -59,6 +63,7 @@ public final class Parcels {
         List<Delivery> members = gathering.computeIfAbsent(id, unused -> new ArrayList<>());
         members.add(delivery);
         undelivered.add(delivery.getGrant().getKey());
+        watching.expect(delivery.getGrant().getKey());
         if (members.size() < delivery.getParcel().getSize()) return;
         gathering.remove(id);
         Complete parcel = new Complete(members, clock.nowNanos());
@@ -97,6 +102,7 @@ public final class Parcels {
             arrivals.handedOver(member, keys.contains(carrierOf(member)))
                     .filter(entity -> roster.carrierOf(entity) == null)
                     .ifPresent(arrived::add);
+            watching.delivered(key);
             ReleaseWanted wanted = wantedMeanwhile.remove(key);
             if (wanted != null) inbox.later(() -> evictions.releaseOnRequest(wanted));
         }

@@ -17,6 +17,7 @@ import dev.meshkeep.worker.internal.roster.HeldEntity;
 import dev.meshkeep.worker.internal.roster.Roster;
 import dev.meshkeep.worker.internal.saving.Checkpoints;
 import dev.meshkeep.worker.internal.saving.Saves;
+import dev.meshkeep.worker.internal.watching.Watching;
 import dev.meshkeep.worker.type.TypeDefinition;
 import java.util.HashMap;
 import java.util.Map;
@@ -34,6 +35,7 @@ public final class Residents {
     private final Restores restores;
     private final LeaseTable leaseTable;
     private final Strays strays;
+    private final Watching watching;
     private final Announcer announcer;
     private final RandomGenerator random;
     private final Map<HeldEntity, Runnable> awaitedCargo = new HashMap<>();
@@ -47,6 +49,7 @@ public final class Residents {
             Restores restores,
             LeaseTable leaseTable,
             Strays strays,
+            Watching watching,
             Announcer announcer,
             RandomGenerator random) {
         this.clock = clock;
@@ -57,6 +60,7 @@ public final class Residents {
         this.restores = restores;
         this.leaseTable = leaseTable;
         this.strays = strays;
+        this.watching = watching;
         this.announcer = announcer;
         this.random = random;
     }
@@ -80,6 +84,7 @@ public final class Residents {
 
     public void track(HeldEntity entity) {
         roster.add(entity);
+        watching.arrived(entity.key);
         roster.setGroup(entity, entity.definition.group());
         if (!entity.isStored()) return;
         checkpoints.add(entity);

@@ -118,11 +118,15 @@ public final class Captures {
     }
 
     public static void applyMotion(HeldEntity entity, Motion motion) {
-        Accessor<Pose> pose = entity.definition.pose();
-        Accessor<Vec3> velocity = entity.definition.velocity();
         entity.keepMotion(motion);
-        if (pose != null) pose.set(entity.object, Entities.pose(motion));
-        if (velocity != null) velocity.set(entity.object, Entities.velocity(motion));
+        applyMotion(entity.definition, entity.object, motion);
+    }
+
+    public static void applyMotion(TypeDefinition definition, Object object, Motion motion) {
+        Accessor<Pose> pose = definition.pose();
+        Accessor<Vec3> velocity = definition.velocity();
+        if (pose != null) pose.set(object, Entities.pose(motion));
+        if (velocity != null) velocity.set(object, Entities.velocity(motion));
     }
 
     public static Whereabouts whereabouts(Location at) {
