@@ -19,6 +19,8 @@ tests:
       - {series: 'meshkeep_containers{job="meshkeep", state="active"}', values: 300+0x30}
       - {series: 'meshkeep_containers{job="meshkeep", state="unowned"}', values: 0+0x30}
       - {series: 'meshkeep_postgres_lag_seconds{job="meshkeep", instance="a"}', values: 1+0x30}
+      - {series: 'meshkeep_messages_waiting{job="meshkeep", instance="a"}', values: 500000+60x30}
+      - {series: 'meshkeep_messages_dead{job="meshkeep", instance="a"}', values: 0+0x30}
       - {series: 'meshkeep_disk_free_bytes{job="meshkeep", instance="a"}', values: 50000000000+0x30}
     promql_expr_test:
       - {expr: ALERTS, eval_time: 30m, exp_samples: []}
@@ -37,8 +39,10 @@ tests:
       - {series: 'meshkeep_containers{job="meshkeep", state="unowned"}', values: 4+0x30}
       - {series: 'meshkeep_container_parked{job="meshkeep", container="vault"}', values: 1+0x30}
       - {series: 'meshkeep_postgres_lag_seconds{job="meshkeep", instance="a"}', values: 0+60x30}
+      - {series: 'meshkeep_messages_waiting{job="meshkeep", instance="a"}', values: 0+6000x30}
+      - {series: 'meshkeep_messages_dead{job="meshkeep", instance="a"}', values: 2+0x30}
       - {series: 'meshkeep_disk_free_bytes{job="meshkeep", instance="a"}', values: 50000000000-1000000000x30}
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 30m
-        exp_samples: [{labels: "{}", value: 11}]
+        exp_samples: [{labels: "{}", value: 13}]

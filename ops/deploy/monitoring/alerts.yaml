@@ -57,6 +57,21 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Something writes requests that the service cannot use.
+      - alert: MeshkeepDeadLetters
+        expr: max by (job) (meshkeep_messages_dead) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} messages took no effect and may hold goods; see `meshkeep messages list`."
+      - alert: MeshkeepMessageBacklog
+        # Mail for players who are away waits by design, so it is steady growth that tells of trouble.
+        expr: >-
+          max by (job) (deriv(meshkeep_messages_waiting[5m])) > 10
+          or max by (job) (min_over_time(meshkeep_messages_returning[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Messages come faster than they are handled, or none is being carried back.
       - alert: MeshkeepPostgresBehind
         expr: min by (job) (meshkeep_postgres_lag_seconds) > 300
         for: 5m

@@ -13,7 +13,7 @@ settings:
 world: {}
 
 # A Secret whose keys become environment variables. It must have MESHKEEP_TOKEN, and may have MESHKEEP_WORKER_TOKEN,
-# MESHKEEP_READ_TOKEN, MESHKEEP_DATABASE, MESHKEEP_KAFKA_SASL_JAAS_CONFIG, MESHKEEP_WORKER_JAAS_CONFIG and any other setting.
+# MESHKEEP_SEND_TOKEN, MESHKEEP_READ_TOKEN, MESHKEEP_DATABASE, MESHKEEP_KAFKA_SASL_JAAS_CONFIG, MESHKEEP_WORKER_JAAS_CONFIG and any other setting.
 secretName: meshkeep
 
 # A Secret of files, such as Kafka's trust store or the keystore for HTTPS. It is mounted at /etc/meshkeep/files.

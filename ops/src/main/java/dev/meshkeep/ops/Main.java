@@ -22,9 +22,11 @@ import dev.meshkeep.ops.store.GetCommand;
 import dev.meshkeep.ops.store.HistoryCommand;
 import dev.meshkeep.ops.store.ImportCommand;
 import dev.meshkeep.ops.store.ListCommand;
+import dev.meshkeep.ops.store.MessagesCommand;
 import dev.meshkeep.ops.store.PostgresCommand;
 import dev.meshkeep.ops.store.ReplayCommand;
 import dev.meshkeep.ops.store.RollbackCommand;
+import dev.meshkeep.ops.store.SendCommand;
 import dev.meshkeep.ops.store.SnapshotCommand;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -57,7 +59,7 @@ public final class Main {
             HistoryCommand.class,
             EditCommand.class,
             DeleteCommand.class,
-            EraseCommand.class,
+            SendCommand.class, MessagesCommand.class, EraseCommand.class,
             ClearCommand.class,
             ReplayCommand.class,
             RollbackCommand.class,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -35,7 +36,7 @@ final class Batch {
             set %s, fields = excluded.fields, fields_digest = excluded.fields_digest
             where excluded.log_offset > entity.log_offset""".formatted(Columns.NAMES, Columns.WITH_FIELDS, Columns.SET_TO_EXCLUDED);
 
-    private static final String REMEMBER =
+    static final String REMEMBER =
             "insert into history (%s) %s on conflict do nothing".formatted(Columns.NAMES, Columns.FROM_ARRAYS);
 
     private record Known(long version, long digest) {}
@@ -51,7 +52,8 @@ final class Batch {
     private final Map<String, Version> poses = new TreeMap<>();
 
     private final Set<Long> fenced = new HashSet<>();
-    private int records;
+    private final MessageBatch messages = new MessageBatch();
+private int records;
     private long bytes;
 
     Batch(Topics topics, Wire wire) {
@@ -69,19 +71,21 @@ final class Batch {
                     && sender.getFenced()) {
                 fenced.add(HexFormat.fromHexDigitsToLong(key, key.length() - 16, key.length()));
             }
-        } else if (logged.value() != null) {
-            add(new Version(
-                    PoseRecords.entityOf(key),
-                    logged.offset(),
-                    logged.timestamp(),
-                    wire.entities().decode(logged.value())));
+        } else if (MessageRecords.isKey(key)) {
+messages.add(key, logged.value() == null ? null : versionOf(key, logged));
+} else if (logged.value() != null) {
+add(versionOf(PoseRecords.entityOf(key), logged));
         } else if (!PoseRecords.isKey(key)) {
             latest.put(key, Optional.empty());
             poses.remove(key);
         }
     }
 
-    private void add(Version version) {
+    private Version versionOf(String key, ConsumerRecord<byte[], byte[]> logged) {
+return new Version(key, logged.offset(), logged.timestamp(), wire.entities().decode(logged.value()));
+}
+
+private void add(Version version) {
         versions.add(version);
         if (version.isPose()) {
             poses.put(version.key(), version);
@@ -98,7 +102,8 @@ final class Batch {
     /** @param compactableBeforeMs Kafka may have dropped the predecessors of versions older than this */
     void write(Sql sql, FieldsColumn fields, long compactableBeforeMs) throws SQLException {
         if (!versions.isEmpty()) writeHistory(sql, compactableBeforeMs);
-        List<String> gone = latest.entrySet().stream()
+        messages.write(sql);
+List<String> gone = latest.entrySet().stream()
                 .filter(entry -> entry.getValue().isEmpty())
                 .map(Map.Entry::getKey)
                 .toList();

@@ -121,7 +121,12 @@ public final class Columns {
         return joined(ALL, column -> expressions.getOrDefault(column.name(), column.name()));
     }
 
-    /** The parameters of {@link #FROM_ARRAYS}. */
+    /** Like {@link #FROM_ARRAYS}, with so many more arrays of text. */
+static String withTexts(int more) {
+return "select * from unnest(%s%s)".formatted(parameters(ALL), ", ?::text[]".repeat(more));
+}
+
+/** The parameters of {@link #FROM_ARRAYS}. */
     static Object[] arraysOf(Sql sql, List<Version> versions) throws SQLException {
         return arraysOf(ALL, sql, versions);
     }

@@ -30,6 +30,7 @@ final class Follower {
             insert into history (%s) select %s
             from (select distinct on (key) * from history order by key desc, log_offset desc) last
             where change <> 'DELETED' and not exists (select from entity where key = last.key)
+                and not exists (select from message where key = last.key)
             """.formatted(
                     Columns.NAMES,
                     Columns.namesWith(Map.of(

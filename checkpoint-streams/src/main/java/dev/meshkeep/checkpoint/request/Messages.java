@@ -12,18 +12,23 @@ import dev.meshkeep.schemas.event.ListMessages;
 import dev.meshkeep.schemas.event.Message;
 import dev.meshkeep.schemas.event.MessageCounts;
 import dev.meshkeep.schemas.event.MessagePage;
+import dev.meshkeep.schemas.event.MessageState;
 import dev.meshkeep.schemas.event.Peek;
 import dev.meshkeep.schemas.event.Peeked;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.StoredMessage;
 import dev.meshkeep.schemas.event.Submit;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** What backends and operators do with messages. Bad input is an {@link IllegalArgumentException}. */
 public final class Messages {
-    private Messages() {}
+    private static final long FIRST_LOOK_MS = 4;
+private static final long LONGEST_PAUSE_MS = 250;
+
+private Messages() {}
 
     /**
      * Sends a backend's message unless it was sent before, and gives it as it stands. A key that was used with another digest
@@ -60,7 +65,19 @@ public final class Messages {
                         .orElse(Procedure.done(Optional.empty())));
     }
 
-    /** A page of all that is stored for a recipient, by id. */
+    /** The same message, once it has taken effect or failed, or else after about so long. */
+public static Procedure<StoredMessage> settled(StoredMessage stored, Duration patience) {
+return settled(stored, FIRST_LOOK_MS, patience.toMillis());
+}
+
+private static Procedure<StoredMessage> settled(StoredMessage stored, long pauseMs, long leftMs) {
+boolean waits = stored.getState() == MessageState.WAITING || stored.getState() == MessageState.SCHEDULED;
+if (!waits || leftMs <= 0) return Procedure.done(stored);
+return Procedure.after(Duration.ofMillis(Math.min(pauseMs, leftMs)), () -> peek(MessageRecords.keyOf(stored)))
+.then(now -> now.map(found -> settled(found, Math.min(2 * pauseMs, LONGEST_PAUSE_MS), leftMs - pauseMs)).orElse(Procedure.done(stored)));
+}
+
+/** A page of all that is stored for a recipient, by id. */
     public static Procedure<MessagePage> of(String recipient, String after) {
         return page(
                 "the messages cannot be listed",

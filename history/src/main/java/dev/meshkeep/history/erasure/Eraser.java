@@ -2,6 +2,7 @@ package dev.meshkeep.history.erasure;
 
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.read.UnavailableException;
+import dev.meshkeep.checkpoint.request.Procedures;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.service.ReplyRetention;
 import dev.meshkeep.history.replay.Erasures;
@@ -48,7 +49,8 @@ public final class Eraser {
         if (UnavailableException.await(requester.ask(Limits.checkKey("key", key), delete)) instanceof Refused refused) {
             throw new UnavailableException("cannot erase %s just now: %s".formatted(key, refused.getDetail()));
         }
-        // Versions are dated by the broker's clock and snapshots by ours, and the erasure must cover both.
+        Procedures.run(MessageErasure.of(key, "", by), requester);
+// Versions are dated by the broker's clock and snapshots by ours, and the erasure must cover both.
         long nowMs = Math.max(UnavailableException.await(requester.logTime()), System.currentTimeMillis());
         Erasures.add(config, key, nowMs);
         return nowMs;

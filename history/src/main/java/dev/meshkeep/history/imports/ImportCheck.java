@@ -6,7 +6,9 @@ import dev.meshkeep.history.replay.KeyTable;
 import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.replay.World;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.schemas.event.StoredMessage;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 
@@ -15,7 +17,7 @@ public final class ImportCheck {
     private ImportCheck() {}
 
     /**
-     * Returns the number of entities.
+     * Returns the number of entities and messages.
      *
      * @param name what to call the source
      * @throws IllegalArgumentException with the position and field at fault
@@ -39,10 +41,20 @@ public final class ImportCheck {
         return count.get();
     }
 
-    private static void check(Row row, int maxStateBytes) {
+    private static void checkMessage(Row row) {
+StoredMessage stored = MessageRecords.messageOf(row.entity());
+Limits.checkMessage(stored.getMessage());
+if (!MessageRecords.keyOf(stored).equals(row.key())) throw new IllegalArgumentException("the key is not that of its message");
+}
+
+private static void check(Row row, int maxStateBytes) {
         EntityRecord record = row.record();
-        Limits.checkKey("key", row.key());
+        if (row.isMessage()) {
+checkMessage(row);
+} else {
+Limits.checkKey("key", row.key());
         Limits.checkEntity(row.entity(), maxStateBytes);
+}
         Limits.checkUint32("epoch", record.getEpoch());
         Limits.checkText("name of the saver", record.getSavedBy());
         Limits.checkText("reason", record.getReason());

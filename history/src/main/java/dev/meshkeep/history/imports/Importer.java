@@ -2,7 +2,9 @@ package dev.meshkeep.history.imports;
 
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.Requester;
+import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.replay.World;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Refusal;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Stores imported entities, with the version, time and saver that they had. Nobody holds them. */
 public final class Importer {
@@ -34,16 +37,17 @@ public final class Importer {
      * What an import did.
      *
      * @param kept entities that were stored already, and stay
+     * @param leftOut messages that the kept entities may have handled since
      * @param causes why the first few of the refused ones were
      */
-    public record Outcome(long stored, long kept, long refused, List<String> causes) {
-        public static final Outcome NOTHING = new Outcome(0, 0, 0, List.of());
+    public record Outcome(long stored, long kept, long leftOut, long refused, List<String> causes) {
+        public static final Outcome NOTHING = new Outcome(0, 0, 0, 0, List.of());
 
         public Outcome plus(Outcome other) {
             return new Outcome(
                     stored + other.stored,
                     kept + other.kept,
-                    refused + other.refused,
+                    leftOut + other.leftOut, refused + other.refused,
                     Stream.concat(causes.stream(), other.causes.stream())
                             .limit(MAX_NAMED)
                             .toList());
@@ -58,19 +62,43 @@ public final class Importer {
     private long unsentBytes;
     private Outcome outcome = Outcome.NOTHING;
 
-    private Importer(Requester requester) {
-        this.requester = requester;
-    }
+    private final Existing existing;
+private final @Nullable PlayedOn playedOn;
+private boolean atMessages;
 
-    /** Writes a world of any size that passed {@link ImportCheck}, and returns once it is stored. */
-    public static Outcome write(World world, Existing existing, Requester requester) {
-        Importer importer = new Importer(requester);
-        world.forEach(row -> importer.add(row.key(), editOf(row.record(), existing)));
-        importer.send(0);
-        return importer.outcome;
-    }
+private Importer(Existing existing, boolean isEmpty, Requester requester) {
+this.requester = requester;
+this.existing = existing;
+playedOn = isEmpty || existing == Existing.REPLACE ? null : new PlayedOn(requester);
+}
 
-    private void add(String key, Edit edit) {
+/**
+ * Writes a world of any size that passed {@link ImportCheck}, and returns once it is stored.
+ *
+ * @param world with its messages after all its entities
+ * @param isEmpty whether the mesh has no entities yet
+ */
+public static Outcome write(World world, Existing existing, boolean isEmpty, Requester requester) {
+Importer importer = new Importer(existing, isEmpty, requester);
+world.forEach(importer::take);
+importer.send(0);
+return importer.outcome;
+}
+
+private void take(Row row) {
+// A timer that is due needs its recipient, and a message on its way back its sender.
+if (row.isMessage() && !atMessages) send(0);
+if (atMessages && !row.isMessage()) throw new IllegalArgumentException("the entity %s comes after a message".formatted(row.key()));
+atMessages = row.isMessage();
+if (playedOn != null && !atMessages) playedOn.sent(row.key(), row.record().getVersion());
+if (playedOn != null && atMessages && playedOn.mayHaveEnded(MessageRecords.messageOf(row.entity()))) {
+outcome = outcome.plus(new Outcome(0, 0, 1, 0, List.of()));
+} else {
+add(row.key(), editOf(row.record(), existing));
+}
+}
+
+private void add(String key, Edit edit) {
         unsent.add(Map.entry(key, edit));
         unsentBytes += edit.getEntity().getState().remaining();
         if (unsent.size() >= EDITS_PER_SEND || unsentBytes >= BYTES_PER_SEND) send(SENDS_IN_FLIGHT);
@@ -83,12 +111,13 @@ public final class Importer {
         while (inFlight.size() > leaveInFlight) {
             Sent oldest = inFlight.remove();
             List<Refused> refusals = UnavailableException.await(oldest.refusals());
-            List<String> causes = refusals.stream()
+            if (playedOn != null) refusals.forEach(refused -> playedOn.kept(refused.getKey()));
+List<String> causes = refusals.stream()
                     .filter(refused -> refused.getCause() != Refusal.VERSION_CONFLICT)
                     .map(refused -> refused.getKey() + ": " + refused.getDetail())
                     .toList();
             outcome = outcome.plus(new Outcome(
-                    oldest.edits() - refusals.size(), refusals.size() - causes.size(), causes.size(), causes));
+                    oldest.edits() - refusals.size(), refusals.size() - causes.size(), 0, causes.size(), causes));
         }
     }
 

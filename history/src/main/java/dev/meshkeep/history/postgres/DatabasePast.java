@@ -11,6 +11,7 @@ import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.history.replay.World;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The past as the projection's history keeps it: every change but those of pose and holder. */
@@ -62,7 +63,16 @@ public final class DatabasePast implements Past {
         }
     }
 
-    private Database caughtUp() {
+    @Override
+public void messagesAfter(long timeMs, Set<String> keys, Consumer<Version> action) {
+try (Sql sql = caughtUp().begin(Sql.LONG_PATIENCE)) {
+DatabaseWorld.messages(sql, timeMs, keys, action);
+} catch (SQLException e) {
+throw Sql.unavailable(e);
+}
+}
+
+private Database caughtUp() {
         return freshness.read(true, sql -> freshness.database());
     }
 }

@@ -23,7 +23,7 @@ public final class HistoryUpkeep {
 
     private static final String ERASE = """
             delete from history using unnest(?::text[], ?::int8[]) e(key_hash, at)
-            where encode(sha256(convert_to(key, 'UTF8')), 'hex') = e.key_hash and logged_at_ms <= e.at""";
+            where encode(sha256(convert_to(split_part(key, chr(9), 1), 'UTF8')), 'hex') = e.key_hash and logged_at_ms <= e.at""";
 
     private HistoryUpkeep() {}
 

@@ -6,6 +6,7 @@ import dev.meshkeep.checkpoint.log.Hashes;
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.log.Notes;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Map;
@@ -29,9 +30,15 @@ public record Erasures(Map<String, Long> timesByHash) {
         Notes.write(config, PREFIX + hashOf(key), atMs);
     }
 
-    public static String hashOf(String key) {
-        return HexFormat.of().formatHex(Hashes.sha256().digest(key.getBytes(UTF_8)));
-    }
+    /** A message shares the fate of its recipient. */
+public static String hashOf(String key) {
+return HexFormat.of().formatHex(Hashes.sha256().digest(MessageRecords.subjectOf(key).getBytes(UTF_8)));
+}
+
+public boolean cover(Row row, long timeMs) {
+boolean isNote = MessageRecords.isNoteKey(row.key());
+return cover(isNote ? MessageRecords.messageOf(row.entity()).getMessage().getTo() : row.key(), timeMs);
+}
 
     /** Whether what a key had at some time has been erased since. */
     public boolean cover(String key, long timeMs) {
@@ -46,6 +53,6 @@ public record Erasures(Map<String, Long> timesByHash) {
     /** A world without the entities that have been erased since its time. */
     public World from(World world) {
         long asOf = world.origin().asOf();
-        return latest() < asOf ? world : world.only(row -> !cover(row.key(), asOf));
+        return latest() < asOf ? world : world.only(row -> !cover(row, asOf));
     }
 }

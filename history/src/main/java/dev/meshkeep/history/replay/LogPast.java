@@ -1,4 +1,5 @@
 package dev.meshkeep.history.replay;
+import java.util.function.BiPredicate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,6 +17,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -122,16 +124,25 @@ public final class LogPast implements Past {
 
     @Override
     public void atomicSavesAfter(long timeMs, Consumer<Version> action) {
-        Values values = new Values(config);
-        try (LogReader log = new LogReader(config)) {
-            List<TopicPartition> partitions = log.partitionsOf(topic);
-            log.read(log.after(partitions, timeMs), log.ends(partitions), logged -> {
-                if (values.kindOf(logged.value()).isAtomic()) action.accept(values.versionOf(logged));
-            });
-        }
-    }
+after(timeMs, (logged, kind) -> kind.isAtomic(), action);
+}
 
-    private World open(
+@Override
+public void messagesAfter(long timeMs, Set<String> keys, Consumer<Version> action) {
+after(timeMs, (logged, kind) -> kind != Values.Kind.GONE && keys.contains(new String(logged.key(), UTF_8)), action);
+}
+
+private void after(long timeMs, BiPredicate<ConsumerRecord<byte[], byte[]>, Values.Kind> wanted, Consumer<Version> action) {
+Values values = new Values(config);
+try (LogReader log = new LogReader(config)) {
+List<TopicPartition> partitions = log.partitionsOf(topic);
+log.read(log.after(partitions, timeMs), log.ends(partitions), logged -> {
+if (wanted.test(logged, values.kindOf(logged.value()))) action.accept(values.versionOf(logged));
+});
+}
+}
+
+private World open(
             long asOf, Selection part, BiFunction<LogReader, List<TopicPartition>, Map<TopicPartition, Long>> cut) {
         LogReader log = new LogReader(config);
         try {

@@ -2,6 +2,7 @@ package dev.meshkeep.history.replay;
 
 import dev.meshkeep.checkpoint.log.Version;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** A store that keeps the versions of entities for a while. Each call opens and closes what it needs. */
@@ -29,4 +30,7 @@ public interface Past {
 
     /** Meets the versions that belong to atomic saves and were accepted after a time. */
     void atomicSavesAfter(long timeMs, Consumer<Version> action);
+
+/** Meets the versions of some messages that were accepted after a time, those of each in order. */
+void messagesAfter(long timeMs, Set<String> keys, Consumer<Version> action);
 }

@@ -1,5 +1,6 @@
 package dev.meshkeep.history.replay;
 
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
@@ -8,7 +9,7 @@ import java.util.Objects;
 import org.apache.avro.SchemaNormalization;
 import org.jspecify.annotations.Nullable;
 
-/** One entity of a world. It is decoded only if someone looks inside, so an export just copies bytes. */
+/** One entity or stored message of a world. It is decoded only if someone looks inside, so an export just copies bytes. */
 public final class Row {
     /** The length of Avro's single-object header. */
     public static final int HEADER_BYTES = 10;
@@ -37,7 +38,11 @@ public final class Row {
         return key;
     }
 
-    public EntityRecord record() {
+    public boolean isMessage() {
+return MessageRecords.isKey(key);
+}
+
+public EntityRecord record() {
         if (record == null) record = FRAMING.decode(Objects.requireNonNull(encoded));
         return record;
     }

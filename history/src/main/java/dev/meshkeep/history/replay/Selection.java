@@ -1,6 +1,9 @@
 package dev.meshkeep.history.replay;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Location;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,7 +17,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A part of the world: all of it, a scope, a container or an entity, always with cargo to any depth. */
+/** A part of the world: all of it, a scope, a container or an entity, always with cargo to any depth, and the messages for all of them. */
 public record Selection(Kind kind, String name) {
     public enum Kind {
         WORLD,
@@ -35,11 +38,10 @@ public record Selection(Kind kind, String name) {
         return scope == null ? ALL : new Selection(Kind.SCOPE, Limits.checkText("scope", scope));
     }
 
-    /** The selected part of a world. Finding cargo takes one more pass over it. */
+    /** The selected part of a world. Finding cargo and recipients takes one more pass over it. */
     public World of(World world) {
         if (kind == Kind.WORLD) return world;
-        if (kind == Kind.SCOPE)
-            return world.only(row -> names(row.key(), row.entity().getLocation()));
+        if (kind == Kind.SCOPE) return inScope(world);
         Deque<String> found = new ArrayDeque<>();
         Map<String, List<String>> cargo = new HashMap<>();
         world.forEach(row -> {
@@ -54,19 +56,28 @@ public record Selection(Kind kind, String name) {
             String key = found.pop();
             if (keys.add(key)) found.addAll(cargo.getOrDefault(key, List.of()));
         }
-        return world.only(row -> keys.contains(row.key()));
-    }
+        if (kind == Kind.ENTITY) keys.add(name);
+return world.only(row -> keys.contains(MessageRecords.subjectOf(row.key())));
+}
+
+private World inScope(World world) {
+KeyTable keys = new KeyTable();
+world.forEach(row -> {
+if (names(row.key(), row.entity().getLocation())) keys.put(row.key().getBytes(UTF_8), 0, true);
+});
+return world.only(row -> keys.isMarked(MessageRecords.subjectOf(row.key()).getBytes(UTF_8)));
+}
 
     /** False only where the entity is sure to be outside, whatever the others are. */
     boolean mayHave(String key, Location at) {
-        return names(key, at) || (kind != Kind.SCOPE && !at.getCarrier().isEmpty());
+        return MessageRecords.isKey(key) || names(key, at) || (kind != Kind.SCOPE && !at.getCarrier().isEmpty());
     }
 
     /** Whether it selects an entity for its own sake, and not as cargo. */
     public boolean names(String key, Location at) {
         return switch (kind) {
             case WORLD -> true;
-            case SCOPE -> at.getScope().equals(name);
+            case SCOPE -> at.getScope().equals(name) && !MessageRecords.isKey(key);
             case CONTAINER -> at.getCarrier().isEmpty() && at.getContainer().equals(name);
             case ENTITY -> key.equals(name);
         };

@@ -78,7 +78,8 @@ public final class TornSaves {
         }
     }
 
-    private record Open(Transaction save, long savedAt, Set<String> seen) {}
+    /** Only one version of a save names all its messages, so its members are gathered from all, with their epochs. */
+private record Open(long sequence, long savedAt, Map<String, Long> members, Set<String> seen) {}
 
     private final Map<Id, Open> open = new LinkedHashMap<>();
 
@@ -95,9 +96,10 @@ public final class TornSaves {
         EntityRecord record = version.record();
         Id id = Id.of(version);
         Open save =
-                open.computeIfAbsent(id, it -> new Open(record.getTransaction(), record.getSavedAt(), new HashSet<>()));
+                open.computeIfAbsent(id, it -> new Open(id.sequence(), record.getSavedAt(), new HashMap<>(), new HashSet<>()));
+record.getTransaction().getMembers().forEach(member -> save.members().put(member.getKey(), member.getEpoch()));
         save.seen().add(version.key());
-        if (save.seen().size() >= save.save().getMembers().size()) open.remove(id);
+        if (save.seen().size() >= save.members().size()) open.remove(id);
         for (Iterator<Open> oldest = open.values().iterator(); oldest.hasNext(); oldest.remove()) {
             if (oldest.next().savedAt() > record.getSavedAt() - SETTLED_AFTER_MS) break;
         }
@@ -134,10 +136,9 @@ public final class TornSaves {
     }
 
     private static Stream<Member> unseen(Open open) {
-        return open.save().getMembers().stream()
-                .filter(member -> !open.seen().contains(member.getKey()))
-                .map(member -> new Member(
-                        member.getKey(), member.getEpoch(), open.save().getSequence(), open.savedAt()));
+        return open.members().entrySet().stream()
+.filter(member -> !open.seen().contains(member.getKey()))
+.map(member -> new Member(member.getKey(), member.getValue(), open.sequence(), open.savedAt()));
     }
 
     private static Version withoutState(Version version) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** The entities that existed at one moment, which need not fit in memory. For one thread. */
+/** The entities and stored messages that existed at one moment, which need not fit in memory. For one thread. */
 public interface World extends AutoCloseable {
     Origin origin();
 
@@ -38,7 +38,12 @@ public interface World extends AutoCloseable {
 
     /** A view of some entities. Closing it closes this world. */
     default World only(Predicate<Row> wanted) {
-        World whole = this;
+return inTurn(List.of(wanted));
+}
+
+/** A view that goes through the world once for each condition, and meets what passes it. */
+default World inTurn(List<Predicate<Row>> passes) {
+World whole = this;
         return new World() {
             @Override
             public Origin origin() {
@@ -47,9 +52,11 @@ public interface World extends AutoCloseable {
 
             @Override
             public void forEach(Consumer<Row> action) {
-                whole.forEach(row -> {
+                for (Predicate<Row> wanted : passes) {
+whole.forEach(row -> {
                     if (wanted.test(row)) action.accept(row);
                 });
+}
             }
 
             @Override
@@ -63,6 +70,11 @@ public interface World extends AutoCloseable {
             }
 
             @Override
+public String position() {
+return whole.position();
+}
+
+@Override
             public void close() {
                 whole.close();
             }

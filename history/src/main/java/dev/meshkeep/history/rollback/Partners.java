@@ -1,6 +1,7 @@
 package dev.meshkeep.history.rollback;
 
 import dev.meshkeep.checkpoint.log.Version;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.schemas.event.TransactionMember;
 import java.util.HashSet;
@@ -14,7 +15,8 @@ import java.util.function.Predicate;
 
 /**
  * Finds the trades that a rollback would undo on one side only. An entity that exists neither then nor now is no partner,
- * but may have carried goods out, as a dropped purse does that another picks up. So its trades are followed too.
+ * but may have carried goods out, as a dropped purse does that another picks up. So its trades are followed too. A message
+ * is always such a purse, and goes back with whoever sent or handled it.
  */
 final class Partners {
     private static final int MAX_LISTED = 100_000;
@@ -24,7 +26,8 @@ final class Partners {
 
     final Set<String> keys = new TreeSet<>();
 
-    private final Set<String> inside = new HashSet<>();
+    final Set<String> messages = new TreeSet<>();
+private final Set<String> inside = new HashSet<>();
     private final Predicate<String> exists;
     private final boolean followsPartners;
 
@@ -72,7 +75,8 @@ final class Partners {
         }
         for (String other : members) {
             if (inside.contains(other)) continue;
-            boolean isPartner = keys.contains(other) || exists.test(other);
+            if (MessageRecords.isKey(other)) messages.add(other);
+boolean isPartner = !messages.contains(other) && (keys.contains(other) || exists.test(other));
             if (isPartner) keys.add(other);
             if (isPartner && trades.size() < MAX_LISTED) {
                 trades.putIfAbsent(List.of(own, other), new Plan.Partner(own, other, save.getId(), version.loggedAt()));

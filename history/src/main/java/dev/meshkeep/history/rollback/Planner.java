@@ -42,8 +42,7 @@ public final class Planner {
             affected = affected(key -> true);
             partners = foreseenPartners(affected);
         }
-        return planOf(affected, partners);
-    }
+        return planOf(affected, partners, new MessageSteps(partners.messages, affected.steps, earlier)); }
 
     /**
      * @param takesLateComers false to leave alone what has entered the selection since play stopped, unless it has traded
@@ -61,10 +60,17 @@ public final class Planner {
                 affected, key -> earlier.had(key) || affected.now(key).isPresent());
         partners.keys.stream().filter(affected.passedOver::contains).forEach(running::add);
         boolean mayHaveMore = partners.keys.isEmpty() && !partners.isClosed();
-        return !running.isEmpty() || includes(partners) || mayHaveMore
-                ? new StopFirst(running)
-                : new Complete(planOf(affected, partners));
-    }
+        if (!running.isEmpty() || includes(partners) || mayHaveMore) return new StopFirst(running);
+MessageSteps messages = new MessageSteps(partners.messages, affected.steps, earlier);
+Plan plan = planOf(affected, partners, messages);
+// Recipients outside are not disturbed for a plan that will be refused.
+if (plan.objection(policy).isPresent()) return new Complete(plan);
+// Only without a courier does such a one stop, and the next worker to join would carry it off.
+if (messages.returning.stream().anyMatch(isStopped))
+throw new IllegalArgumentException("a message is on its way back, and no worker runs to carry it; start one");
+messages.mustStop.stream().filter(isStopped.negate()).forEach(running::add);
+return running.isEmpty() ? new Complete(plan) : new StopFirst(running);
+}
 
     private Affected affected(Predicate<String> admits) {
         Affected affected;
@@ -101,11 +107,10 @@ public final class Planner {
         return policy == PartnerPolicy.INCLUDE && included.addAll(partners.keys);
     }
 
-    private Plan planOf(Affected affected, Partners partners) {
+    private Plan planOf(Affected affected, Partners partners, MessageSteps messages) {
         return new Plan(
                 earlier.origin(),
-                affected.steps.values().stream()
-                        .sorted(Comparator.comparing(Step::action))
+                Stream.concat(affected.steps.values().stream(), messages.steps.stream()).sorted(Comparator.comparing(Step::action))
                         .toList(),
                 policy == PartnerPolicy.INCLUDE
                         ? List.of()

@@ -75,7 +75,7 @@ public final class Snapshots {
     public synchronized void erase(Erasures erasures) throws IOException {
         for (SnapshotFolder.Entry snapshot : folder.list()) {
             long asOf = snapshot.origin().asOf();
-            if (asOf <= erasures.latest()) folder.remove(snapshot, row -> erasures.cover(row.key(), asOf));
+            if (asOf <= erasures.latest()) folder.remove(snapshot, row -> erasures.cover(row, asOf));
         }
     }
 

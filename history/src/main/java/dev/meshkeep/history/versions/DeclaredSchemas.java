@@ -8,10 +8,14 @@ import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.wire.Framing;
 import dev.meshkeep.schemas.wire.Wire;
 import dev.meshkeep.state.SchemaCatalog;
+import java.util.function.Function;
 
 /** The schemas that workers have declared, from the assignments topic. Safe on any thread. */
 public final class DeclaredSchemas implements AutoCloseable {
-    private final Tail tail;
+    private static final long FRESH_NANOS = 1_000_000_000L;
+
+private long refreshedNanos = System.nanoTime() - FRESH_NANOS;
+private final Tail tail;
     private final Framing<Assignment> framing;
     private final SchemaCatalog catalog = new SchemaCatalog();
 
@@ -23,6 +27,7 @@ public final class DeclaredSchemas implements AutoCloseable {
     /** Takes in what was declared since the last call. */
     public synchronized DeclaredSchemas refreshed() {
         Catalogs.readNew(tail, framing, catalog);
+refreshedNanos = System.nanoTime();
         return this;
     }
 
@@ -33,7 +38,19 @@ public final class DeclaredSchemas implements AutoCloseable {
         return copy;
     }
 
-    public synchronized State stateOf(Entity entity) {
+    /** Asks the catalog, and once more after a refresh if that is refused. The function must not keep it. */
+public synchronized <T> T read(Function<SchemaCatalog, T> question) {
+if (System.nanoTime() - refreshedNanos < FRESH_NANOS) {
+try {
+return question.apply(catalog);
+} catch (IllegalArgumentException perhapsJustDeclared) {
+// It is asked again below.
+}
+}
+return question.apply(refreshed().catalog);
+}
+
+public synchronized State stateOf(Entity entity) {
         return State.of(entity, catalog);
     }
 

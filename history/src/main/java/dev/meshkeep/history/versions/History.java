@@ -3,6 +3,7 @@ package dev.meshkeep.history.versions;
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.Past;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Transaction;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +24,11 @@ import org.jspecify.annotations.Nullable;
 public record History(String source, long keptSince, boolean more, List<Step> versions) {
     public static final int MAX_VERSIONS = 200;
 
-    /** An atomic save, with the keys of all its members. */
-    public record Trade(String id, List<String> members) {}
+    /** An atomic save, with the keys of all its entities, and the messages that this one sent and handled in it. */
+public record Trade(String id, List<String> members, List<Mail> sent, List<Mail> handled) {}
+
+/** Names a message. */
+public record Mail(String to, String id) {}
 
     /** One version.
      *
@@ -73,8 +78,14 @@ public record History(String source, long keptSince, boolean more, List<Step> ve
                 ? null
                 : new Trade(
                         save.getId(),
-                        save.getMembers().stream()
-                                .map(TransactionMember::getKey)
-                                .toList());
-    }
+                        save.getMembers().stream().map(TransactionMember::getKey).filter(key -> !MessageRecords.isKey(key)).toList(),
+messagesOf(save, epoch -> epoch == 1),
+messagesOf(save, epoch -> epoch > 1)); }
+
+private static List<Mail> messagesOf(Transaction save, LongPredicate epochs) {
+return save.getMembers().stream()
+.filter(member -> MessageRecords.isKey(member.getKey()) && epochs.test(member.getEpoch()))
+.map(member -> new Mail(MessageRecords.recipientOf(member.getKey()), MessageRecords.idOf(member.getKey())))
+.toList();
+}
 }

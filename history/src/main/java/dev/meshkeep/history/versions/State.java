@@ -127,7 +127,7 @@ public final class State {
     }
 
     @SuppressWarnings("NullAway") // The codec of a nullable takes null.
-    private static byte[] encode(String name, Shape shape, @Nullable Object value) {
+    static byte[] encode(String name, Shape shape, @Nullable Object value) {
         try {
             byte[] bytes = Shapes.codecOf(shape).encode(value);
             if (!isFinite(Shapes.codecOf(shape).decode(bytes)))

@@ -8,14 +8,17 @@ import dev.meshkeep.state.Codecs;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.MessageType;
 import dev.meshkeep.worker.OperatorEdit;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
+import dev.meshkeep.worker.Question;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.WorkerListener;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
@@ -23,6 +26,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A game of purses, on a real worker and a thread of its own. */
 final class Bank implements AutoCloseable {
@@ -33,7 +37,10 @@ final class Bank implements AutoCloseable {
         Pose pose = Pose.ORIGIN;
     }
 
-    private static final EntityType<Purse> PURSE = declared(EntityType.inWorld("purse", Purse::new));
+    record Gift(int gold, @Nullable String note, Map<String, Integer> extras) {}
+
+private static final Question<Gift, Integer> GIFT = MessageType.of("gift", Gift.class).answeredWith(Integer.class);
+private static final EntityType<Purse> PURSE = declared(EntityType.inWorld("purse", Purse::new));
     private static final EntityType<Purse> SHIP =
             declared(EntityType.<Purse>inWorld("barge", Purse::new).carrier());
     private static final EntityType<Purse> PLAYER = declared(EntityType.<Purse>byKey("player", Purse::new)
@@ -42,7 +49,13 @@ final class Bank implements AutoCloseable {
                     "bag",
                     Codecs.listOf(Codecs.STRING),
                     player -> player.bag,
-                    (player, bag) -> player.bag = new ArrayList<>(bag)));
+                    (player, bag) -> player.bag = new ArrayList<>(bag))
+.answer(GIFT, (player, gift, tx) -> {
+if (player.owner.equals("closed")) tx.refuse("it takes no gifts");
+else player.gold += gift.gold();
+return player.gold;
+})
+.onReturned(GIFT, (player, gift, why) -> player.gold += gift.gold()));
 
     /** What the game was told of departures and edits. */
     final List<String> heard = new CopyOnWriteArrayList<>();
@@ -130,7 +143,14 @@ final class Bank implements AutoCloseable {
         }));
     }
 
-    void earn(String key, int gold, String reason) {
+    void give(String from, String to, int gold, Duration delay) {
+finish(() -> worker.together("present", List.of(purse(from)), trade -> {
+purse(from).gold -= gold;
+trade.sendAfter(delay, to, GIFT, new Gift(gold, "from " + from, Map.of()));
+}));
+}
+
+void earn(String key, int gold, String reason) {
         finish(() -> {
             purse(key).gold += gold;
             return worker.saveNow(purse(key), reason);

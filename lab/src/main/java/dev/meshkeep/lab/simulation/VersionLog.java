@@ -6,11 +6,13 @@ import dev.meshkeep.history.replay.Origin;
 import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.rollback.FinishedRollback;
 import dev.meshkeep.history.rollback.RestorePoint;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.RollbackOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The past of a simulated world, for its rollbacks. Its clock is the number of versions so far. */
@@ -36,7 +38,8 @@ final class VersionLog implements RestorePoint.Since {
     final List<Moment> moments = new ArrayList<>();
 
     private final List<Version> atomicSaves = new ArrayList<>();
-    private final List<FinishedRollback> rollbacks = new ArrayList<>();
+    private final List<Version> messages = new ArrayList<>();
+private final List<FinishedRollback> rollbacks = new ArrayList<>();
     private long time;
 
     long tick() {
@@ -45,7 +48,8 @@ final class VersionLog implements RestorePoint.Since {
 
     void add(String key, EntityRecord record) {
         tick();
-        if (record.getTransaction() != null) atomicSaves.add(new Version(key, time, time, record));
+        if (MessageRecords.isKey(key)) messages.add(new Version(key, time, time, record));
+if (record.getTransaction() != null) atomicSaves.add(new Version(key, time, time, record));
     }
 
     void keep(Map<String, EntityRecord> records) {
@@ -67,6 +71,11 @@ final class VersionLog implements RestorePoint.Since {
     }
 
     @Override
+public void messages(long after, Set<String> keys, Consumer<Version> action) {
+messages.stream().filter(version -> version.loggedAt() > after && keys.contains(version.key())).forEach(action);
+}
+
+@Override
     public List<FinishedRollback> rollbacks() {
         return rollbacks;
     }

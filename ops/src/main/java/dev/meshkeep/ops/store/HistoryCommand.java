@@ -2,6 +2,7 @@ package dev.meshkeep.ops.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.ops.cli.Table;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +72,10 @@ public final class HistoryCommand extends StoreCommand implements Runnable {
                 .map(JsonNode::asText)
                 .filter(member -> !member.equals(key))
                 .collect(Collectors.joining(", "));
-        return EntityTables.shortened(trade.path("id").asText() + (partners.isEmpty() ? "" : " with " + partners));
+        String recipients = String.join(", ", new LinkedHashSet<>(trade.path("sent").findValuesAsText("to")));
+// The reason of a handler's save names the message and its sender.
+JsonNode cause = trade.path("handled").isEmpty() ? trade.path("id") : version.path("reason");
+return EntityTables.shortened(cause.asText() + (partners.isEmpty() ? "" : " with " + partners) + (recipients.isEmpty() ? "" : ", sent to " + recipients));
     }
 
     private static String describe(JsonNode difference) {

@@ -9,6 +9,7 @@ import dev.meshkeep.history.imports.ImportCheck;
 import dev.meshkeep.history.imports.Importer;
 import dev.meshkeep.history.imports.NebulaTable;
 import dev.meshkeep.history.postgres.DatabaseWorld;
+import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.replay.World;
 import dev.meshkeep.history.snapshot.RowStream;
 import dev.meshkeep.history.snapshot.SnapshotReader;
@@ -18,6 +19,7 @@ import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -102,21 +104,23 @@ public final class ImportCommand extends StoreCommand implements Callable<Intege
     }
 
     private int load(World world, String name, int maxStateBytes) {
-        long count;
+        AtomicLong messages = new AtomicLong();
+World counted = world.watched(row -> messages.addAndGet(row.isMessage() ? 1 : 0));
+long count;
         try (Progress progress = new Progress(
                 "Checking", world instanceof SnapshotReader snapshot ? snapshot.count() : Progress.UNKNOWN)) {
-            count = ImportCheck.check(world, name, maxStateBytes, progress);
+            count = ImportCheck.check(counted, name, maxStateBytes, progress);
         }
         ObjectNode result = Json.MAPPER
                 .createObjectNode()
-                .put("checked", count)
+                .put("checked", count).put("messages", messages.get())
                 .put("at", world.origin().asOf());
-        if (!dryRun) result.setAll((ObjectNode) upload(world, count));
+        World ordered = messages.get() == 0 ? world : world.inTurn(List.of(row -> !row.isMessage(), Row::isMessage));
+if (!dryRun) result.setAll((ObjectNode) upload(ordered, count));
         output.result(result, out -> {
             say(
                     out,
-                    "Checked %d entities%s.",
-                    count,
+                    "Checked %s%s.", WorldFiles.describe(count, messages.get()),
                     world.origin().asOf() == 0 ? "" : ", as of " + Times.show(result.path("at")));
             if (!dryRun)
                 say(
@@ -125,7 +129,8 @@ public final class ImportCommand extends StoreCommand implements Callable<Intege
                         result.path("stored"),
                         result.path("kept"),
                         result.path("refused"));
-            result.path("causes").forEach(cause -> say(out, "Refused %s", cause.asText()));
+            if (result.path("leftOut").asLong() > 0) say(out, "Left out %s messages, whose recipients or senders have played on and may have had them.", result.path("leftOut"));
+result.path("causes").forEach(cause -> say(out, "Refused %s", cause.asText()));
         });
         return result.path("refused").asLong() == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
     }

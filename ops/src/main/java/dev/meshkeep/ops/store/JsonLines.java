@@ -20,7 +20,9 @@ import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.replay.World;
 import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.query.engine.FieldCatalog;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.state.SchemaCatalog;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -183,7 +185,8 @@ final class JsonLines implements World {
                         .forEach(schemas::apply);
                 fields = new FieldCatalog(schemas);
             }
-            StoredEntity stored = RecordJson.read(json, maxStateBytes);
+            if (MessageRecords.isKey(json.path("key").asText())) return messageOf((ObjectNode) json);
+StoredEntity stored = RecordJson.read(json, maxStateBytes);
             if (json.hasNonNull(DECODED)) requireUnchanged(json.get(DECODED), stored);
             return new Row(stored.key(), stored.record());
         } catch (IllegalArgumentException e) {
@@ -191,7 +194,14 @@ final class JsonLines implements World {
         }
     }
 
-    private JsonParser bounded(JsonParser parser) {
+    /** Its key and its type are ones that no entity may have. The import's check looks inside it. */
+private static Row messageOf(ObjectNode json) {
+EntityRecord record = RecordJson.read(json.deepCopy().put("key", "message").put("prefabName", ""), Integer.MAX_VALUE).record();
+record.getEntity().setTypeName(MessageRecords.TYPE);
+return new Row(json.path("key").asText(), record);
+}
+
+private JsonParser bounded(JsonParser parser) {
         return new JsonParserDelegate(parser) {
             @Override
             public JsonToken nextToken() throws IOException {

@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** Writes a world to a file, and opens one. */
@@ -23,13 +24,11 @@ public final class WorldFiles {
     private static final String AVRO = "Obj\1";
     private static final String SQLITE = "SQLite format 3\0";
 
-    /** What was written: how many entities, from which store, and as of when. */
-    public record Written(String file, long count, String source, long at) {
+    /** What was written: how many records, how many of them messages, from which store, and as of when. */ public record Written(String file, long count, long messages, String source, long at) {
         void print(PrintWriter out) {
             StoreCommand.say(
                     out,
-                    "Wrote %d entities to %s: the world of %s, from %s.",
-                    count,
+                    "Wrote %s to %s: the world of %s, from %s.", describe(count, messages),
                     file,
                     Instant.ofEpochMilli(at),
                     source);
@@ -37,6 +36,10 @@ public final class WorldFiles {
     }
 
     private WorldFiles() {}
+
+static String describe(long records, long messages) {
+return (records - messages) + " entities" + (messages == 0 ? "" : " and " + messages + " messages");
+}
 
     /** Writes JSON Lines if the name says so, and otherwise Avro. The file appears whole or not at all. */
     public static Written write(Supplier<World> source, Path file, boolean overwrite, long expected)
@@ -54,13 +57,13 @@ public final class WorldFiles {
         try (AtomicFile draft = new AtomicFile(file.toAbsolutePath().resolveSibling(""));
                 Progress progress = new Progress("Writing", expected);
                 World world = source.get()) {
-            long count = isJson
-                    ? JsonLines.write(world, draft.path(), withFields, progress)
-                    : SnapshotWriter.write(world, draft.path(), progress);
+            AtomicLong messages = new AtomicLong();
+World counted = world.watched(row -> messages.addAndGet(row.isMessage() ? 1 : 0));
+long count = isJson ? JsonLines.write(counted, draft.path(), withFields, progress) : SnapshotWriter.write(counted, draft.path(), progress);
             draft.publishAs(file);
             return new Written(
                     file.toString(),
-                    count,
+                    count, messages.get(),
                     world.origin().source(),
                     world.origin().asOf());
         }

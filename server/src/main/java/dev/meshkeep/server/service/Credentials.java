@@ -17,8 +17,8 @@ final class Credentials {
     private final String admin;
     private final String worker;
 
-    private Credentials(List<String> admin, List<String> worker, List<String> read) {
-        this.tokens = new Tokens(Map.of(Role.ADMIN, admin, Role.WORKER, worker, Role.READ, read));
+    private Credentials(List<String> admin, List<String> worker, List<String> send, List<String> read) {
+        this.tokens = new Tokens(Map.of(Role.ADMIN, admin, Role.WORKER, worker, Role.SEND, send, Role.READ, read));
         this.admin = admin.get(0);
         this.worker = worker.get(0);
     }
@@ -33,7 +33,7 @@ final class Credentials {
                         settings.find(Keys.WORKER_TOKEN).orElse(List.of()),
                         folder,
                         folder.paths().workerToken()),
-                settings.find(Keys.READ_TOKEN).orElse(List.of()));
+                settings.find(Keys.SEND_TOKEN).orElse(List.of()), settings.find(Keys.READ_TOKEN).orElse(List.of()));
     }
 
     Tokens tokens() {

@@ -57,8 +57,8 @@ record BulkRoutes(Toolbox tools) {
             Catalogs.publish(world.schemas(), tools.config());
             Importer.Outcome outcome;
             try {
-                outcome =
-                        Importer.write(world, replace ? Importer.Existing.REPLACE : Importer.Existing.KEEP, requester);
+                Importer.Existing existing = replace ? Importer.Existing.REPLACE : Importer.Existing.KEEP;
+outcome = Importer.write(world, existing, isKnownToBeEmpty(), requester);
             } catch (UnavailableException e) {
                 // A client that is still sending would see a broken connection in place of the cause.
                 request.bodyInputStream().transferTo(OutputStream.nullOutputStream());
@@ -71,7 +71,16 @@ record BulkRoutes(Toolbox tools) {
         }
     }
 
-    void snapshot(Context request) {
+    /** After a disaster, reads from PostgreSQL fail until the world is back. */
+private boolean isKnownToBeEmpty() {
+try {
+return tools.reader().count() == 0;
+} catch (UnavailableException cannotTell) {
+return false;
+}
+}
+
+void snapshot(Context request) {
         try {
             request.json(describe(tools.snapshots().take()));
         } catch (IOException | UncheckedIOException e) {

@@ -8,6 +8,7 @@ import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.replay.World;
 import dev.meshkeep.history.versions.State;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Entity;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,8 +28,13 @@ public record EntityViews(Function<Entity, State> states) {
         AtomicLong count = new AtomicLong();
         AtomicLong bytes = new AtomicLong();
         AtomicReference<String> cutAt = new AtomicReference<>();
-        world.forEach(row -> {
-            count.incrementAndGet();
+        AtomicLong messages = new AtomicLong();
+world.forEach(row -> {
+if (row.isMessage()) {
+if (MessageRecords.isOpen(MessageRecords.messageOf(row.entity()))) messages.incrementAndGet();
+return;
+}
+count.incrementAndGet();
             if (cutAt.get() != null && Ledger.KEY_ORDER.compare(row.key(), cutAt.get()) > 0) return;
             first.put(row.key(), row);
             bytes.addAndGet(row.encoded().length);
@@ -42,7 +48,7 @@ public record EntityViews(Function<Entity, State> states) {
                 .createObjectNode()
                 .put("source", world.origin().source())
                 .put("at", world.origin().asOf())
-                .put("count", count.get());
+                .put("count", count.get()).put("messages", messages.get());
         ArrayNode torn = list.putArray("leftOut");
         world.leftOut().stream()
                 .map(version -> version.record().getTransaction().getId())

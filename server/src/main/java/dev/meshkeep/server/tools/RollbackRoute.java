@@ -8,6 +8,7 @@ import dev.meshkeep.history.rollback.Deletion;
 import dev.meshkeep.history.rollback.Plan;
 import dev.meshkeep.history.rollback.Rollbacks;
 import dev.meshkeep.history.rollback.Step;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.PartnerPolicy;
 import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.http.Caller;
@@ -76,8 +77,7 @@ record RollbackRoute(Toolbox tools) {
         ArrayNode steps = answer.putArray("steps");
         plan.steps().stream()
                 .limit(EntityViews.MAX_LISTED)
-                .forEach(step -> steps.addObject()
-                        .put("key", step.key())
+                .forEach(step -> steps.addObject().put("key", MessageRecords.subjectOf(step.key())).put("message", MessageRecords.isKey(step.key()) ? MessageRecords.idOf(step.key()) : null)
                         .put("action", lower(step.action()))
                         .put("detail", step.detail()));
         // Always empty, as a rollback is applied whole or not at all. Scripts may still look at it.

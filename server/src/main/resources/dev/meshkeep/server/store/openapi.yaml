@@ -234,11 +234,101 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Ok"}
         default: {$ref: "#/components/responses/Error"}
+  /api/messages:
+    post:
+      operationId: sendMessage
+      summary: Stores a message, which its recipient handles exactly once. Needs the send role.
+      description: A repeat changes nothing. The same idempotency key with another message gets 409.
+      parameters:
+        - {name: Idempotency-Key, in: header, description: Needed unless the body has one., schema: {type: string, maxLength: 128}}
+        - {$ref: "#/components/parameters/waitMs"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [to, type, body]
+              additionalProperties: false
+              properties:
+                to: {type: string, description: The recipient's key.}
+                type: {type: string, description: A message type that a worker has declared.}
+                body: {description: It must fit a shape that is declared for the type.}
+                dueAt: {type: integer, description: "It is not delivered before this time, in Unix milliseconds."}
+                version: {type: integer, description: The version of the type that the body is in.}
+                idempotencyKey: {type: string, maxLength: 128}
+      responses:
+        "200": {$ref: "#/components/responses/Message"}
+        default: {$ref: "#/components/responses/Error"}
+    get:
+      operationId: waitingMessages
+      summary: A page of one entity's waiting messages, timers and dead letters. Needs the read role.
+      parameters:
+        - {name: to, in: query, required: true, schema: {type: string}}
+        - {name: after, in: query, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Messages"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/messages/outcome:
+    get:
+      operationId: messageOutcome
+      summary: How the message with an idempotency key stands. Needs the read role.
+      parameters:
+        - {name: idempotencyKey, in: query, required: true, schema: {type: string}}
+        - {$ref: "#/components/parameters/waitMs"}
+      responses:
+        "200":
+          description: The message, or null if none is stored.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  message: {oneOf: [{$ref: "#/components/schemas/Message"}, {type: "null"}]}
+        default: {$ref: "#/components/responses/Error"}
+  /api/messages/dead:
+    get:
+      operationId: deadLetters
+      summary: A page of the dead letters. Needs the read role.
+      parameters:
+        - {name: after, in: query, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Messages"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/messages/retry:
+    post:
+      operationId: retryMessage
+      summary: Puts a dead letter back into its mailbox. Gives it as it was. Needs the admin role.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [to, id], properties: {to: {type: string}, id: {type: string}}}
+      responses:
+        "200": {$ref: "#/components/responses/Message"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/messages/discard:
+    post:
+      operationId: discardMessage
+      summary: Gives a message up. Gives it as it was. Needs the admin role.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [to, id], properties: {to: {type: string}, id: {type: string}}}
+      responses:
+        "200": {$ref: "#/components/responses/Message"}
+        default: {$ref: "#/components/responses/Error"}
 components:
   securitySchemes:
     bearer: {type: http, scheme: bearer}
     nebulaToken: {type: apiKey, in: header, name: X-Nebula-Token}
   parameters:
+    waitMs:
+      name: waitMs
+      in: query
+      description: Wait up to this long for the message to be handled or to fail.
+      schema: {type: integer, minimum: 0, maximum: 30000, default: 0}
     stale:
       name: stale
       in: query
@@ -250,6 +340,20 @@ components:
       description: Make a worker that holds a record release it first. Needs the admin role.
       schema: {type: boolean, default: false}
   responses:
+    Message:
+      description: The message.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Message"}
+    Messages:
+      description: A page of messages.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              messages: {type: array, items: {$ref: "#/components/schemas/Message"}}
+              after: {type: string, description: "Where to go on, or empty at the end."}
     Ok:
       description: Done.
       content:
@@ -297,6 +401,26 @@ components:
         application/json:
           schema: {type: object, properties: {ok: {const: false}, error: {type: string}}}
   schemas:
+    Message:
+      type: object
+      properties:
+        to: {type: string}
+        id: {type: string}
+        idempotencyKey: {type: string, description: Only a backend's message has one.}
+        type: {type: string}
+        from: {type: string, description: "The key of the entity that sent it, or empty."}
+        state: {enum: [waiting, scheduled, returning, dead, handled, discarded]}
+        sentAt: {type: integer}
+        dueAt: {type: integer, description: Only while it is scheduled.}
+        body: {}
+        answer: {description: "What the handler returned, or null."}
+        failure: {$ref: "#/components/schemas/Failure"}
+        returned: {$ref: "#/components/schemas/Failure", description: Set on a message that has come back to its sender.}
+    Failure:
+      type: [object, "null"]
+      properties:
+        cause: {enum: [failed, refused, no_recipient, no_handler, mailbox_full, crashed, cancelled]}
+        detail: {type: string}
     Refusals:
       description: Present only if something was refused.
       type: array
