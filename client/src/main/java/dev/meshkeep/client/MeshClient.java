@@ -49,44 +49,55 @@ public final class MeshClient {
     }
 
     /**
- * Stores a message for an entity, which handles it exactly once. A repeat with the same idempotency key changes nothing for 31
- * days, so repeat the call after an {@link UnavailableException}. The same key with another message is refused.
- *
- * @param type the name of a message type that a worker has declared
- * @param body a record, map or plain value whose JSON has that type's fields
- */
-public MessageOutcome send(String to, String type, Object body, String idempotencyKey) {
-return send(to, type, body, idempotencyKey, Duration.ZERO);
-}
+     * Stores a message for an entity, which handles it exactly once. A repeat with the same idempotency key changes nothing for 31
+     * days, so repeat the call after an {@link UnavailableException}. The same key with another message is refused.
+     *
+     * @param type the name of a message type that a worker has declared
+     * @param body a record, map or plain value whose JSON has that type's fields
+     */
+    public MessageOutcome send(String to, String type, Object body, String idempotencyKey) {
+        return send(to, type, body, idempotencyKey, Duration.ZERO);
+    }
 
-/** The same, waiting up to 30 s for it to be handled or to fail. It may return sooner, with the message still waiting. */
-public MessageOutcome send(String to, String type, Object body, String idempotencyKey, Duration wait) {
-return submit(0, to, type, body, idempotencyKey, wait);
-}
+    /** The same, waiting up to 30 s for it to be handled or to fail. It may return sooner, with the message still waiting. */
+    public MessageOutcome send(String to, String type, Object body, String idempotencyKey, Duration wait) {
+        return submit(0, to, type, body, idempotencyKey, wait);
+    }
 
-/** A {@link #send} that is not delivered before a time. A repeat must name the same one. */
-public MessageOutcome sendAt(Instant due, String to, String type, Object body, String idempotencyKey) {
-return submit(due.toEpochMilli(), to, type, body, idempotencyKey, Duration.ZERO);
-}
+    /** A {@link #send} that is not delivered before a time. A repeat must name the same one. */
+    public MessageOutcome sendAt(Instant due, String to, String type, Object body, String idempotencyKey) {
+        return submit(due.toEpochMilli(), to, type, body, idempotencyKey, Duration.ZERO);
+    }
 
-/** How the message with an idempotency key stands, or empty if none is stored. */
-public Optional<MessageOutcome> outcome(String idempotencyKey) {
-return outcome(idempotencyKey, Duration.ZERO);
-}
+    /** How the message with an idempotency key stands, or empty if none is stored. */
+    public Optional<MessageOutcome> outcome(String idempotencyKey) {
+        return outcome(idempotencyKey, Duration.ZERO);
+    }
 
-public Optional<MessageOutcome> outcome(String idempotencyKey, Duration wait) {
-JsonNode found = calls.call("/api/messages/outcome", null, RecordJson.MAPPER::readTree, "idempotencyKey", idempotencyKey, "waitMs", wait.toMillis()).required("message");
-return found.isNull() ? Optional.empty() : Optional.of(MessageOutcome.of(found));
-}
+    public Optional<MessageOutcome> outcome(String idempotencyKey, Duration wait) {
+        JsonNode found = calls.call(
+                        "/api/messages/outcome",
+                        null,
+                        RecordJson.MAPPER::readTree,
+                        "idempotencyKey",
+                        idempotencyKey,
+                        "waitMs",
+                        wait.toMillis())
+                .required("message");
+        return found.isNull() ? Optional.empty() : Optional.of(MessageOutcome.of(found));
+    }
 
-private MessageOutcome submit(long dueAtMs, String to, String type, Object body, String idempotencyKey, Duration wait) {
-// Converted here, so that a body without JSON is the caller's mistake, and no outage.
-JsonNode json = RecordJson.MAPPER.valueToTree(body);
-Map<String, Object> message = Map.of("to", to, "type", type, "body", json, "dueAt", dueAtMs, "idempotencyKey", idempotencyKey);
-return MessageOutcome.of(calls.call("/api/messages", message, RecordJson.MAPPER::readTree, "waitMs", wait.toMillis()));
-}
+    private MessageOutcome submit(
+            long dueAtMs, String to, String type, Object body, String idempotencyKey, Duration wait) {
+        // Converted here, so that a body without JSON is the caller's mistake, and no outage.
+        JsonNode json = RecordJson.MAPPER.valueToTree(body);
+        Map<String, Object> message =
+                Map.of("to", to, "type", type, "body", json, "dueAt", dueAtMs, "idempotencyKey", idempotencyKey);
+        return MessageOutcome.of(
+                calls.call("/api/messages", message, RecordJson.MAPPER::readTree, "waitMs", wait.toMillis()));
+    }
 
-/** The worker that holds a key, or else the one that it should log in to. */
+    /** The worker that holds a key, or else the one that it should log in to. */
     public Route route(String key) {
         return route(key, null);
     }

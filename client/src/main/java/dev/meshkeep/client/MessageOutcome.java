@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param answer the handler's answer, or JSON's null
  * @param failure why it took no effect, if it is {@link State#DEAD} or was so
  */
-public record MessageOutcome(String idempotencyKey, String to, String type, State state, JsonNode answer, @Nullable Failure failure) {
+public record MessageOutcome(
+        String idempotencyKey,
+        String to,
+        String type,
+        State state,
+        JsonNode answer,
+        @Nullable Failure failure) {
     /** Where a message is in its life. */
     public enum State {
         /** It is stored, and waits until its recipient is in play. */
@@ -32,11 +38,13 @@ public record MessageOutcome(String idempotencyKey, String to, String type, Stat
 
     /** The answer as a record or a plain value. Throws an {@link IllegalStateException} unless the message is handled. */
     public <A> A answerAs(Class<A> answerClass) {
-        if (state != State.HANDLED) throw new IllegalStateException("the %s to %s is %s, and has no answer".formatted(type, to, state));
+        if (state != State.HANDLED)
+            throw new IllegalStateException("the %s to %s is %s, and has no answer".formatted(type, to, state));
         RecordComponent[] parts = answerClass.getRecordComponents();
         // The service cannot tell such a record from the plain value.
         boolean wraps = parts != null && parts.length == 1 && parts[0].getName().equals("value");
-        return RecordJson.MAPPER.convertValue(wraps ? RecordJson.MAPPER.createObjectNode().set("value", answer) : answer, answerClass);
+        return RecordJson.MAPPER.convertValue(
+                wraps ? RecordJson.MAPPER.createObjectNode().set("value", answer) : answer, answerClass);
     }
 
     static MessageOutcome of(JsonNode json) {
@@ -47,6 +55,10 @@ public record MessageOutcome(String idempotencyKey, String to, String type, Stat
                 json.path("type").asText(),
                 State.valueOf(json.path("state").asText().toUpperCase(Locale.ROOT)),
                 json.required("answer"),
-                failure.isObject() ? new Failure(failure.path("cause").asText(), failure.path("detail").asText()) : null);
+                failure.isObject()
+                        ? new Failure(
+                                failure.path("cause").asText(),
+                                failure.path("detail").asText())
+                        : null);
     }
 }

@@ -53,7 +53,7 @@ final class Batch {
 
     private final Set<Long> fenced = new HashSet<>();
     private final MessageBatch messages = new MessageBatch();
-private int records;
+    private int records;
     private long bytes;
 
     Batch(Topics topics, Wire wire) {
@@ -72,9 +72,9 @@ private int records;
                 fenced.add(HexFormat.fromHexDigitsToLong(key, key.length() - 16, key.length()));
             }
         } else if (MessageRecords.isKey(key)) {
-messages.add(key, logged.value() == null ? null : versionOf(key, logged));
-} else if (logged.value() != null) {
-add(versionOf(PoseRecords.entityOf(key), logged));
+            messages.add(key, logged.value() == null ? null : versionOf(key, logged));
+        } else if (logged.value() != null) {
+            add(versionOf(PoseRecords.entityOf(key), logged));
         } else if (!PoseRecords.isKey(key)) {
             latest.put(key, Optional.empty());
             poses.remove(key);
@@ -82,10 +82,11 @@ add(versionOf(PoseRecords.entityOf(key), logged));
     }
 
     private Version versionOf(String key, ConsumerRecord<byte[], byte[]> logged) {
-return new Version(key, logged.offset(), logged.timestamp(), wire.entities().decode(logged.value()));
-}
+        return new Version(
+                key, logged.offset(), logged.timestamp(), wire.entities().decode(logged.value()));
+    }
 
-private void add(Version version) {
+    private void add(Version version) {
         versions.add(version);
         if (version.isPose()) {
             poses.put(version.key(), version);
@@ -103,7 +104,7 @@ private void add(Version version) {
     void write(Sql sql, FieldsColumn fields, long compactableBeforeMs) throws SQLException {
         if (!versions.isEmpty()) writeHistory(sql, compactableBeforeMs);
         messages.write(sql);
-List<String> gone = latest.entrySet().stream()
+        List<String> gone = latest.entrySet().stream()
                 .filter(entry -> entry.getValue().isEmpty())
                 .map(Map.Entry::getKey)
                 .toList();

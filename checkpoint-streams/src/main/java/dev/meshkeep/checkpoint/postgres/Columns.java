@@ -122,11 +122,11 @@ public final class Columns {
     }
 
     /** Like {@link #FROM_ARRAYS}, with so many more arrays of text. */
-static String withTexts(int more) {
-return "select * from unnest(%s%s)".formatted(parameters(ALL), ", ?::text[]".repeat(more));
-}
+    static String withTexts(int more) {
+        return "select * from unnest(%s%s)".formatted(parameters(ALL), ", ?::text[]".repeat(more));
+    }
 
-/** The parameters of {@link #FROM_ARRAYS}. */
+    /** The parameters of {@link #FROM_ARRAYS}. */
     static Object[] arraysOf(Sql sql, List<Version> versions) throws SQLException {
         return arraysOf(ALL, sql, versions);
     }

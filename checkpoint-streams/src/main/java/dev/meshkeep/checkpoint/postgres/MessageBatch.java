@@ -40,7 +40,9 @@ final class MessageBatch {
         if (!gone.isEmpty()) sql.update("delete from message where key = any(?)", gone);
         if (stored.isEmpty()) return;
         List<Version> rows = List.copyOf(stored.values());
-        List<StoredMessage> messages = rows.stream().map(row -> MessageRecords.messageOf(row.record().getEntity())).toList();
+        List<StoredMessage> messages = rows.stream()
+                .map(row -> MessageRecords.messageOf(row.record().getEntity()))
+                .toList();
         List<Object> parameters = new ArrayList<>(List.of(Columns.arraysOf(sql, rows)));
         parameters.add(messages.stream().map(one -> one.getMessage().getTo()).toList());
         parameters.add(messages.stream().map(one -> one.getMessage().getFrom()).toList());

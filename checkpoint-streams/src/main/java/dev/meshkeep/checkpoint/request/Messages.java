@@ -26,9 +26,9 @@ import java.util.function.Function;
 /** What backends and operators do with messages. Bad input is an {@link IllegalArgumentException}. */
 public final class Messages {
     private static final long FIRST_LOOK_MS = 4;
-private static final long LONGEST_PAUSE_MS = 250;
+    private static final long LONGEST_PAUSE_MS = 250;
 
-private Messages() {}
+    private Messages() {}
 
     /**
      * Sends a backend's message unless it was sent before, and gives it as it stands. A key that was used with another digest
@@ -66,18 +66,19 @@ private Messages() {}
     }
 
     /** The same message, once it has taken effect or failed, or else after about so long. */
-public static Procedure<StoredMessage> settled(StoredMessage stored, Duration patience) {
-return settled(stored, FIRST_LOOK_MS, patience.toMillis());
-}
+    public static Procedure<StoredMessage> settled(StoredMessage stored, Duration patience) {
+        return settled(stored, FIRST_LOOK_MS, patience.toMillis());
+    }
 
-private static Procedure<StoredMessage> settled(StoredMessage stored, long pauseMs, long leftMs) {
-boolean waits = stored.getState() == MessageState.WAITING || stored.getState() == MessageState.SCHEDULED;
-if (!waits || leftMs <= 0) return Procedure.done(stored);
-return Procedure.after(Duration.ofMillis(Math.min(pauseMs, leftMs)), () -> peek(MessageRecords.keyOf(stored)))
-.then(now -> now.map(found -> settled(found, Math.min(2 * pauseMs, LONGEST_PAUSE_MS), leftMs - pauseMs)).orElse(Procedure.done(stored)));
-}
+    private static Procedure<StoredMessage> settled(StoredMessage stored, long pauseMs, long leftMs) {
+        boolean waits = stored.getState() == MessageState.WAITING || stored.getState() == MessageState.SCHEDULED;
+        if (!waits || leftMs <= 0) return Procedure.done(stored);
+        return Procedure.after(Duration.ofMillis(Math.min(pauseMs, leftMs)), () -> peek(MessageRecords.keyOf(stored)))
+                .then(now -> now.map(found -> settled(found, Math.min(2 * pauseMs, LONGEST_PAUSE_MS), leftMs - pauseMs))
+                        .orElse(Procedure.done(stored)));
+    }
 
-/** A page of all that is stored for a recipient, by id. */
+    /** A page of all that is stored for a recipient, by id. */
     public static Procedure<MessagePage> of(String recipient, String after) {
         return page(
                 "the messages cannot be listed",

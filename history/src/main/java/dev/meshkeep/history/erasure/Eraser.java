@@ -50,7 +50,10 @@ public final class Eraser {
             throw new UnavailableException("cannot erase %s just now: %s".formatted(key, refused.getDetail()));
         }
         Procedures.run(MessageErasure.of(key, "", by), requester);
-// Versions are dated by the broker's clock and snapshots by ours, and the erasure must cover both.
+        // A verdict comes before its commit. The projection must have every earlier version once it has passed the
+        // erasure's time.
+        UnavailableException.await(requester.barrier());
+        // Versions are dated by the broker's clock and snapshots by ours, and the erasure must cover both.
         long nowMs = Math.max(UnavailableException.await(requester.logTime()), System.currentTimeMillis());
         Erasures.add(config, key, nowMs);
         return nowMs;

@@ -31,12 +31,15 @@ final class MessageErasure {
             List<String> keys = new ArrayList<>();
             for (StoredMessage stored : page.getMessages()) {
                 keys.add(MessageRecords.keyOf(stored));
-                if (MessageRecords.isFromBackend(stored.getMessage())) keys.add(MessageRecords.noteKeyOf(stored.getMessage().getId()));
+                if (MessageRecords.isFromBackend(stored.getMessage()))
+                    keys.add(MessageRecords.noteKeyOf(stored.getMessage().getId()));
             }
-            return Procedure.ask(keys.stream().map(key -> Ask.of(key, new Peek())).toList())
+            return Procedure.ask(
+                            keys.stream().map(key -> Ask.of(key, new Peek())).toList())
                     .then(found -> Procedure.ask(IntStream.range(0, keys.size())
                             .boxed()
-                            .flatMap(i -> Stream.ofNullable(((Peeked) Procedure.accepted(found).get(i)).getFound())
+                            .flatMap(i -> Stream.ofNullable(
+                                            ((Peeked) Procedure.accepted(found).get(i)).getFound())
                                     .flatMap(record -> editOf(record, by).stream())
                                     .map(edit -> Ask.of(keys.get(i), edit)))
                             .toList()))
@@ -50,7 +53,10 @@ final class MessageErasure {
     private static Optional<Edit> editOf(EntityRecord record, String by) {
         StoredMessage stored = MessageRecords.messageOf(record.getEntity());
         Message message = stored.getMessage();
-        Edit.Builder edit = Edit.newBuilder().setExpectedVersion(record.getVersion()).setSavedBy(by).setReason("erase");
+        Edit.Builder edit = Edit.newBuilder()
+                .setExpectedVersion(record.getVersion())
+                .setSavedBy(by)
+                .setReason("erase");
         if (stored.getState() == MessageState.RETURNING) return Optional.empty();
         if (stored.getState() == MessageState.RESERVED) {
             // With no digest every repeat is a conflict, so the order is not carried out a second time.

@@ -42,19 +42,20 @@ public final class ImportCheck {
     }
 
     private static void checkMessage(Row row) {
-StoredMessage stored = MessageRecords.messageOf(row.entity());
-Limits.checkMessage(stored.getMessage());
-if (!MessageRecords.keyOf(stored).equals(row.key())) throw new IllegalArgumentException("the key is not that of its message");
-}
+        StoredMessage stored = MessageRecords.messageOf(row.entity());
+        Limits.checkMessage(stored.getMessage());
+        if (!MessageRecords.keyOf(stored).equals(row.key()))
+            throw new IllegalArgumentException("the key is not that of its message");
+    }
 
-private static void check(Row row, int maxStateBytes) {
+    private static void check(Row row, int maxStateBytes) {
         EntityRecord record = row.record();
         if (row.isMessage()) {
-checkMessage(row);
-} else {
-Limits.checkKey("key", row.key());
-        Limits.checkEntity(row.entity(), maxStateBytes);
-}
+            checkMessage(row);
+        } else {
+            Limits.checkKey("key", row.key());
+            Limits.checkEntity(row.entity(), maxStateBytes);
+        }
         Limits.checkUint32("epoch", record.getEpoch());
         Limits.checkText("name of the saver", record.getSavedBy());
         Limits.checkText("reason", record.getReason());

@@ -47,7 +47,8 @@ public final class Importer {
             return new Outcome(
                     stored + other.stored,
                     kept + other.kept,
-                    leftOut + other.leftOut, refused + other.refused,
+                    leftOut + other.leftOut,
+                    refused + other.refused,
                     Stream.concat(causes.stream(), other.causes.stream())
                             .limit(MAX_NAMED)
                             .toList());
@@ -63,42 +64,44 @@ public final class Importer {
     private Outcome outcome = Outcome.NOTHING;
 
     private final Existing existing;
-private final @Nullable PlayedOn playedOn;
-private boolean atMessages;
+    private final @Nullable PlayedOn playedOn;
+    private boolean atMessages;
 
-private Importer(Existing existing, boolean isEmpty, Requester requester) {
-this.requester = requester;
-this.existing = existing;
-playedOn = isEmpty || existing == Existing.REPLACE ? null : new PlayedOn(requester);
-}
+    private Importer(Existing existing, boolean isEmpty, Requester requester) {
+        this.requester = requester;
+        this.existing = existing;
+        playedOn = isEmpty || existing == Existing.REPLACE ? null : new PlayedOn(requester);
+    }
 
-/**
- * Writes a world of any size that passed {@link ImportCheck}, and returns once it is stored.
- *
- * @param world with its messages after all its entities
- * @param isEmpty whether the mesh has no entities yet
- */
-public static Outcome write(World world, Existing existing, boolean isEmpty, Requester requester) {
-Importer importer = new Importer(existing, isEmpty, requester);
-world.forEach(importer::take);
-importer.send(0);
-return importer.outcome;
-}
+    /**
+     * Writes a world of any size that passed {@link ImportCheck}, and returns once it is stored.
+     *
+     * @param world with its messages after all its entities
+     * @param isEmpty whether the mesh has no entities yet
+     */
+    public static Outcome write(World world, Existing existing, boolean isEmpty, Requester requester) {
+        Importer importer = new Importer(existing, isEmpty, requester);
+        world.forEach(importer::take);
+        importer.send(0);
+        return importer.outcome;
+    }
 
-private void take(Row row) {
-// A timer that is due needs its recipient, and a message on its way back its sender.
-if (row.isMessage() && !atMessages) send(0);
-if (atMessages && !row.isMessage()) throw new IllegalArgumentException("the entity %s comes after a message".formatted(row.key()));
-atMessages = row.isMessage();
-if (playedOn != null && !atMessages) playedOn.sent(row.key(), row.record().getVersion());
-if (playedOn != null && atMessages && playedOn.mayHaveEnded(MessageRecords.messageOf(row.entity()))) {
-outcome = outcome.plus(new Outcome(0, 0, 1, 0, List.of()));
-} else {
-add(row.key(), editOf(row.record(), existing));
-}
-}
+    private void take(Row row) {
+        // A timer that is due needs its recipient, and a message on its way back its sender.
+        if (row.isMessage() && !atMessages) send(0);
+        if (atMessages && !row.isMessage())
+            throw new IllegalArgumentException("the entity %s comes after a message".formatted(row.key()));
+        atMessages = row.isMessage();
+        if (playedOn != null && !atMessages)
+            playedOn.sent(row.key(), row.record().getVersion());
+        if (playedOn != null && atMessages && playedOn.mayHaveEnded(MessageRecords.messageOf(row.entity()))) {
+            outcome = outcome.plus(new Outcome(0, 0, 1, 0, List.of()));
+        } else {
+            add(row.key(), editOf(row.record(), existing));
+        }
+    }
 
-private void add(String key, Edit edit) {
+    private void add(String key, Edit edit) {
         unsent.add(Map.entry(key, edit));
         unsentBytes += edit.getEntity().getState().remaining();
         if (unsent.size() >= EDITS_PER_SEND || unsentBytes >= BYTES_PER_SEND) send(SENDS_IN_FLIGHT);
@@ -112,7 +115,7 @@ private void add(String key, Edit edit) {
             Sent oldest = inFlight.remove();
             List<Refused> refusals = UnavailableException.await(oldest.refusals());
             if (playedOn != null) refusals.forEach(refused -> playedOn.kept(refused.getKey()));
-List<String> causes = refusals.stream()
+            List<String> causes = refusals.stream()
                     .filter(refused -> refused.getCause() != Refusal.VERSION_CONFLICT)
                     .map(refused -> refused.getKey() + ": " + refused.getDetail())
                     .toList();

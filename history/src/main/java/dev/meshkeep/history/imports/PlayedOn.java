@@ -46,7 +46,11 @@ final class PlayedOn {
         byte[] bytes = key.getBytes(UTF_8);
         long version = imported.get(bytes);
         if (version != KeyTable.ABSENT && !imported.isMarked(bytes)) return false;
-        Object answer = Procedures.run(Procedure.ask(List.of(Procedure.Ask.of(key, new Peek()))).then(answers -> Procedure.done(Procedure.accepted(answers).get(0))), requester);
+        Object answer = Procedures.run(
+                Procedure.ask(List.of(Procedure.Ask.of(key, new Peek())))
+                        .then(answers ->
+                                Procedure.done(Procedure.accepted(answers).get(0))),
+                requester);
         EntityRecord found = ((Peeked) answer).getFound();
         boolean differs = found != null && (found.getVersion() & KeyTable.MAX_VALUE) != version;
         // From here on it may play on because of this very import.

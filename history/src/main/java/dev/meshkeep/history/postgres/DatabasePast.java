@@ -64,15 +64,15 @@ public final class DatabasePast implements Past {
     }
 
     @Override
-public void messagesAfter(long timeMs, Set<String> keys, Consumer<Version> action) {
-try (Sql sql = caughtUp().begin(Sql.LONG_PATIENCE)) {
-DatabaseWorld.messages(sql, timeMs, keys, action);
-} catch (SQLException e) {
-throw Sql.unavailable(e);
-}
-}
+    public void messagesAfter(long timeMs, Set<String> keys, Consumer<Version> action) {
+        try (Sql sql = caughtUp().begin(Sql.LONG_PATIENCE)) {
+            DatabaseWorld.messages(sql, timeMs, keys, action);
+        } catch (SQLException e) {
+            throw Sql.unavailable(e);
+        }
+    }
 
-private Database caughtUp() {
+    private Database caughtUp() {
         return freshness.read(true, sql -> freshness.database());
     }
 }

@@ -30,11 +30,12 @@ public final class DatabaseWorld implements World {
                     .formatted(Columns.NAMES);
 
     private static final String IS_MESSAGE = "type_name = '" + MessageRecords.TYPE + "'";
-/** A mailbox is in the order of the log, and an import keeps the order that it is given. */
-private static final String IN_ORDER = "select %s from %%s m order by log_offset".formatted(Columns.NAMES);
-private static final int MAX_MESSAGE_BYTES = 3 * Limits.MAX_BODY_BYTES;
+    /** A mailbox is in the order of the log, and an import keeps the order that it is given. */
+    private static final String IN_ORDER = "select %s from %%s m order by log_offset".formatted(Columns.NAMES);
 
-private final Sql sql;
+    private static final int MAX_MESSAGE_BYTES = 3 * Limits.MAX_BODY_BYTES;
+
+    private final Sql sql;
     private final long untilMs;
     private final Origin origin;
     private final long maxStateBytes;
@@ -76,15 +77,16 @@ private final Sql sql;
     }
 
     static void messages(Sql sql, long afterMs, Set<String> keys, Consumer<Version> action) throws SQLException {
-sql.stream(
-"select %s from history where key = any(?) and logged_at_ms > ? order by log_offset".formatted(Columns.NAMES),
-MAX_MESSAGE_BYTES,
-row -> action.accept(Columns.read(row)),
-keys,
-afterMs);
-}
+        sql.stream(
+                "select %s from history where key = any(?) and logged_at_ms > ? order by log_offset"
+                        .formatted(Columns.NAMES),
+                MAX_MESSAGE_BYTES,
+                row -> action.accept(Columns.read(row)),
+                keys,
+                afterMs);
+    }
 
-/** Meets the versions of atomic saves in a span of time, in order and without their states. */
+    /** Meets the versions of atomic saves in a span of time, in order and without their states. */
     static void atomicSaves(Sql sql, long afterMs, long untilMs, Consumer<Version> action) throws SQLException {
         sql.stream(
                 "select %s from history where logged_at_ms > ? and logged_at_ms <= ? and atomic_save is not null order by logged_at_ms"
@@ -132,11 +134,12 @@ afterMs);
         try {
             if (untilMs == NOW) {
                 sql.stream("select " + Columns.NAMES + " from entity", maxStateBytes, unlessTorn);
-if (hasMessages()) sql.stream(IN_ORDER.formatted("message"), MAX_MESSAGE_BYTES, unlessTorn);
+                if (hasMessages()) sql.stream(IN_ORDER.formatted("message"), MAX_MESSAGE_BYTES, unlessTorn);
             } else {
                 sql.stream(LAST_BY_KEY.formatted("and not " + IS_MESSAGE), maxStateBytes, unlessTorn, untilMs);
-String last = "(select * from (%s) last where change <> 'DELETED')".formatted(LAST_BY_KEY.formatted("and " + IS_MESSAGE));
-sql.stream(IN_ORDER.formatted(last), MAX_MESSAGE_BYTES, unlessTorn, untilMs);
+                String last = "(select * from (%s) last where change <> 'DELETED')"
+                        .formatted(LAST_BY_KEY.formatted("and " + IS_MESSAGE));
+                sql.stream(IN_ORDER.formatted(last), MAX_MESSAGE_BYTES, unlessTorn, untilMs);
             }
             Set<String> found = new HashSet<>();
             for (Version first : hidden.from().values()) {
@@ -153,11 +156,11 @@ sql.stream(IN_ORDER.formatted(last), MAX_MESSAGE_BYTES, unlessTorn, untilMs);
     }
 
     /** A database that an earlier release left is imported as it is. */
-private boolean hasMessages() throws SQLException {
-return sql.number("select count(to_regclass('message'))") > 0;
-}
+    private boolean hasMessages() throws SQLException {
+        return sql.number("select count(to_regclass('message'))") > 0;
+    }
 
-@Override
+    @Override
     public void close() {
         try {
             sql.close();

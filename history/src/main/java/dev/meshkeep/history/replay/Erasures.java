@@ -31,14 +31,16 @@ public record Erasures(Map<String, Long> timesByHash) {
     }
 
     /** A message shares the fate of its recipient. */
-public static String hashOf(String key) {
-return HexFormat.of().formatHex(Hashes.sha256().digest(MessageRecords.subjectOf(key).getBytes(UTF_8)));
-}
+    public static String hashOf(String key) {
+        return HexFormat.of()
+                .formatHex(Hashes.sha256().digest(MessageRecords.subjectOf(key).getBytes(UTF_8)));
+    }
 
-public boolean cover(Row row, long timeMs) {
-boolean isNote = MessageRecords.isNoteKey(row.key());
-return cover(isNote ? MessageRecords.messageOf(row.entity()).getMessage().getTo() : row.key(), timeMs);
-}
+    public boolean cover(Row row, long timeMs) {
+        boolean isNote = MessageRecords.isNoteKey(row.key());
+        return cover(
+                isNote ? MessageRecords.messageOf(row.entity()).getMessage().getTo() : row.key(), timeMs);
+    }
 
     /** Whether what a key had at some time has been erased since. */
     public boolean cover(String key, long timeMs) {

@@ -14,9 +14,9 @@ public final class KeyTable {
     public static final long ABSENT = -1;
 
     /** A mask for numbers that may be too large to store. */
-public static final long MAX_VALUE = (1L << 45) - 1;
+    public static final long MAX_VALUE = (1L << 45) - 1;
 
-private static final int VALUE_BITS = 48;
+    private static final int VALUE_BITS = 48;
     private static final long VALUE_MASK = (1L << VALUE_BITS) - 1;
     private static final int SHARDS = 16;
 

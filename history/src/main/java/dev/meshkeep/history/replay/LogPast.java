@@ -1,5 +1,4 @@
 package dev.meshkeep.history.replay;
-import java.util.function.BiPredicate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -124,25 +124,29 @@ public final class LogPast implements Past {
 
     @Override
     public void atomicSavesAfter(long timeMs, Consumer<Version> action) {
-after(timeMs, (logged, kind) -> kind.isAtomic(), action);
-}
+        after(timeMs, (logged, kind) -> kind.isAtomic(), action);
+    }
 
-@Override
-public void messagesAfter(long timeMs, Set<String> keys, Consumer<Version> action) {
-after(timeMs, (logged, kind) -> kind != Values.Kind.GONE && keys.contains(new String(logged.key(), UTF_8)), action);
-}
+    @Override
+    public void messagesAfter(long timeMs, Set<String> keys, Consumer<Version> action) {
+        after(
+                timeMs,
+                (logged, kind) -> kind != Values.Kind.GONE && keys.contains(new String(logged.key(), UTF_8)),
+                action);
+    }
 
-private void after(long timeMs, BiPredicate<ConsumerRecord<byte[], byte[]>, Values.Kind> wanted, Consumer<Version> action) {
-Values values = new Values(config);
-try (LogReader log = new LogReader(config)) {
-List<TopicPartition> partitions = log.partitionsOf(topic);
-log.read(log.after(partitions, timeMs), log.ends(partitions), logged -> {
-if (wanted.test(logged, values.kindOf(logged.value()))) action.accept(values.versionOf(logged));
-});
-}
-}
+    private void after(
+            long timeMs, BiPredicate<ConsumerRecord<byte[], byte[]>, Values.Kind> wanted, Consumer<Version> action) {
+        Values values = new Values(config);
+        try (LogReader log = new LogReader(config)) {
+            List<TopicPartition> partitions = log.partitionsOf(topic);
+            log.read(log.after(partitions, timeMs), log.ends(partitions), logged -> {
+                if (wanted.test(logged, values.kindOf(logged.value()))) action.accept(values.versionOf(logged));
+            });
+        }
+    }
 
-private World open(
+    private World open(
             long asOf, Selection part, BiFunction<LogReader, List<TopicPartition>, Map<TopicPartition, Long>> cut) {
         LogReader log = new LogReader(config);
         try {

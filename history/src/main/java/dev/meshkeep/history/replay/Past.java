@@ -31,6 +31,6 @@ public interface Past {
     /** Meets the versions that belong to atomic saves and were accepted after a time. */
     void atomicSavesAfter(long timeMs, Consumer<Version> action);
 
-/** Meets the versions of some messages that were accepted after a time, those of each in order. */
-void messagesAfter(long timeMs, Set<String> keys, Consumer<Version> action);
+    /** Meets the versions of some messages that were accepted after a time, those of each in order. */
+    void messagesAfter(long timeMs, Set<String> keys, Consumer<Version> action);
 }

@@ -39,10 +39,10 @@ public final class Row {
     }
 
     public boolean isMessage() {
-return MessageRecords.isKey(key);
-}
+        return MessageRecords.isKey(key);
+    }
 
-public EntityRecord record() {
+    public EntityRecord record() {
         if (record == null) record = FRAMING.decode(Objects.requireNonNull(encoded));
         return record;
     }

@@ -57,20 +57,23 @@ public record Selection(Kind kind, String name) {
             if (keys.add(key)) found.addAll(cargo.getOrDefault(key, List.of()));
         }
         if (kind == Kind.ENTITY) keys.add(name);
-return world.only(row -> keys.contains(MessageRecords.subjectOf(row.key())));
-}
+        return world.only(row -> keys.contains(MessageRecords.subjectOf(row.key())));
+    }
 
-private World inScope(World world) {
-KeyTable keys = new KeyTable();
-world.forEach(row -> {
-if (names(row.key(), row.entity().getLocation())) keys.put(row.key().getBytes(UTF_8), 0, true);
-});
-return world.only(row -> keys.isMarked(MessageRecords.subjectOf(row.key()).getBytes(UTF_8)));
-}
+    private World inScope(World world) {
+        KeyTable keys = new KeyTable();
+        world.forEach(row -> {
+            if (names(row.key(), row.entity().getLocation())) keys.put(row.key().getBytes(UTF_8), 0, true);
+        });
+        return world.only(
+                row -> keys.isMarked(MessageRecords.subjectOf(row.key()).getBytes(UTF_8)));
+    }
 
     /** False only where the entity is sure to be outside, whatever the others are. */
     boolean mayHave(String key, Location at) {
-        return MessageRecords.isKey(key) || names(key, at) || (kind != Kind.SCOPE && !at.getCarrier().isEmpty());
+        return MessageRecords.isKey(key)
+                || names(key, at)
+                || (kind != Kind.SCOPE && !at.getCarrier().isEmpty());
     }
 
     /** Whether it selects an entity for its own sake, and not as cargo. */

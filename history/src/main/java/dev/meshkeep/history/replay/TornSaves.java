@@ -79,7 +79,7 @@ public final class TornSaves {
     }
 
     /** Only one version of a save names all its messages, so its members are gathered from all, with their epochs. */
-private record Open(long sequence, long savedAt, Map<String, Long> members, Set<String> seen) {}
+    private record Open(long sequence, long savedAt, Map<String, Long> members, Set<String> seen) {}
 
     private final Map<Id, Open> open = new LinkedHashMap<>();
 
@@ -95,9 +95,9 @@ private record Open(long sequence, long savedAt, Map<String, Long> members, Set<
     public void see(Version version) {
         EntityRecord record = version.record();
         Id id = Id.of(version);
-        Open save =
-                open.computeIfAbsent(id, it -> new Open(id.sequence(), record.getSavedAt(), new HashMap<>(), new HashSet<>()));
-record.getTransaction().getMembers().forEach(member -> save.members().put(member.getKey(), member.getEpoch()));
+        Open save = open.computeIfAbsent(
+                id, it -> new Open(id.sequence(), record.getSavedAt(), new HashMap<>(), new HashSet<>()));
+        record.getTransaction().getMembers().forEach(member -> save.members().put(member.getKey(), member.getEpoch()));
         save.seen().add(version.key());
         if (save.seen().size() >= save.members().size()) open.remove(id);
         for (Iterator<Open> oldest = open.values().iterator(); oldest.hasNext(); oldest.remove()) {
@@ -137,8 +137,8 @@ record.getTransaction().getMembers().forEach(member -> save.members().put(member
 
     private static Stream<Member> unseen(Open open) {
         return open.members().entrySet().stream()
-.filter(member -> !open.seen().contains(member.getKey()))
-.map(member -> new Member(member.getKey(), member.getValue(), open.sequence(), open.savedAt()));
+                .filter(member -> !open.seen().contains(member.getKey()))
+                .map(member -> new Member(member.getKey(), member.getValue(), open.sequence(), open.savedAt()));
     }
 
     private static Version withoutState(Version version) {

@@ -38,12 +38,12 @@ public interface World extends AutoCloseable {
 
     /** A view of some entities. Closing it closes this world. */
     default World only(Predicate<Row> wanted) {
-return inTurn(List.of(wanted));
-}
+        return inTurn(List.of(wanted));
+    }
 
-/** A view that goes through the world once for each condition, and meets what passes it. */
-default World inTurn(List<Predicate<Row>> passes) {
-World whole = this;
+    /** A view that goes through the world once for each condition, and meets what passes it. */
+    default World inTurn(List<Predicate<Row>> passes) {
+        World whole = this;
         return new World() {
             @Override
             public Origin origin() {
@@ -53,10 +53,10 @@ World whole = this;
             @Override
             public void forEach(Consumer<Row> action) {
                 for (Predicate<Row> wanted : passes) {
-whole.forEach(row -> {
-                    if (wanted.test(row)) action.accept(row);
-                });
-}
+                    whole.forEach(row -> {
+                        if (wanted.test(row)) action.accept(row);
+                    });
+                }
             }
 
             @Override
@@ -70,11 +70,11 @@ whole.forEach(row -> {
             }
 
             @Override
-public String position() {
-return whole.position();
-}
+            public String position() {
+                return whole.position();
+            }
 
-@Override
+            @Override
             public void close() {
                 whole.close();
             }

@@ -35,7 +35,8 @@ final class MessageSteps {
             Version last = since.get(key);
             // A courier may be half-way through sending it, and the plan after a stop has waited for that.
             if (last == null && was == null) mustStop.add(key);
-            Entity is = last == null ? was : last.isDeleted() ? null : last.record().getEntity();
+            Entity is =
+                    last == null ? was : last.isDeleted() ? null : last.record().getEntity();
             if (is != null) holdStill(key, MessageRecords.messageOf(is).getState());
             decide(key, was, is);
         }
@@ -44,16 +45,23 @@ final class MessageSteps {
     private void holdStill(String key, MessageState state) {
         mustStop.add(key);
         if (state == MessageState.RETURNING) returning.add(key);
-        if (state == MessageState.WAITING || state == MessageState.SCHEDULED) mustStop.add(MessageRecords.recipientOf(key));
+        if (state == MessageState.WAITING || state == MessageState.SCHEDULED)
+            mustStop.add(MessageRecords.recipientOf(key));
     }
 
     private void decide(String key, @Nullable Entity was, @Nullable Entity is) {
         if (was != null) {
-            if (!was.equals(is)) write(key, is == null ? Step.Action.RECREATE : Step.Action.RESTORE, MessageRecords.messageOf(was), "it was there then");
+            if (!was.equals(is))
+                write(
+                        key,
+                        is == null ? Step.Action.RECREATE : Step.Action.RESTORE,
+                        MessageRecords.messageOf(was),
+                        "it was there then");
         } else if (is != null) {
             StoredMessage stored = MessageRecords.messageOf(is);
             if (!MessageRecords.isFromBackend(stored.getMessage())) {
-                steps.add(new Step(key, Step.Action.DELETE, budget.take(is), stored.getMessage().getType() + ": sent since"));
+                String why = stored.getMessage().getType() + ": sent since";
+                steps.add(new Step(key, Step.Action.DELETE, budget.take(is), why));
             } else if (stored.getState() == MessageState.HANDLED) {
                 stored.setState(MessageState.WAITING);
                 stored.setAnswer(MessageRecords.NOTHING);
@@ -64,12 +72,17 @@ final class MessageSteps {
 
     private void write(String key, Step.Action action, StoredMessage stored, String why) {
         Step recipient = entities.get(MessageRecords.recipientOf(key));
-        if (stored.getState() == MessageState.WAITING && (recipient == null || recipient.action() == Step.Action.DELETE)) {
+        if (stored.getState() == MessageState.WAITING
+                && (recipient == null || recipient.action() == Step.Action.DELETE)) {
             // As a timer that is due it is taken in anew, and fails as it should if its recipient is gone.
             stored.setState(MessageState.SCHEDULED);
             stored.setUntil(stored.getSentAt());
         }
         mustStop.add(key);
-        steps.add(new Step(key, action, budget.take(MessageRecords.entityOf(stored)), stored.getMessage().getType() + ": " + why));
+        steps.add(new Step(
+                key,
+                action,
+                budget.take(MessageRecords.entityOf(stored)),
+                stored.getMessage().getType() + ": " + why));
     }
 }

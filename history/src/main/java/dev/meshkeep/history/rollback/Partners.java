@@ -27,7 +27,7 @@ final class Partners {
     final Set<String> keys = new TreeSet<>();
 
     final Set<String> messages = new TreeSet<>();
-private final Set<String> inside = new HashSet<>();
+    private final Set<String> inside = new HashSet<>();
     private final Predicate<String> exists;
     private final boolean followsPartners;
 
@@ -76,7 +76,7 @@ private final Set<String> inside = new HashSet<>();
         for (String other : members) {
             if (inside.contains(other)) continue;
             if (MessageRecords.isKey(other)) messages.add(other);
-boolean isPartner = !messages.contains(other) && (keys.contains(other) || exists.test(other));
+            boolean isPartner = !messages.contains(other) && (keys.contains(other) || exists.test(other));
             if (isPartner) keys.add(other);
             if (isPartner && trades.size() < MAX_LISTED) {
                 trades.putIfAbsent(List.of(own, other), new Plan.Partner(own, other, save.getId(), version.loggedAt()));

@@ -42,7 +42,8 @@ public final class Planner {
             affected = affected(key -> true);
             partners = foreseenPartners(affected);
         }
-        return planOf(affected, partners, new MessageSteps(partners.messages, affected.steps, earlier)); }
+        return planOf(affected, partners, new MessageSteps(partners.messages, affected.steps, earlier));
+    }
 
     /**
      * @param takesLateComers false to leave alone what has entered the selection since play stopped, unless it has traded
@@ -61,16 +62,17 @@ public final class Planner {
         partners.keys.stream().filter(affected.passedOver::contains).forEach(running::add);
         boolean mayHaveMore = partners.keys.isEmpty() && !partners.isClosed();
         if (!running.isEmpty() || includes(partners) || mayHaveMore) return new StopFirst(running);
-MessageSteps messages = new MessageSteps(partners.messages, affected.steps, earlier);
-Plan plan = planOf(affected, partners, messages);
-// Recipients outside are not disturbed for a plan that will be refused.
-if (plan.objection(policy).isPresent()) return new Complete(plan);
-// Only without a courier does such a one stop, and the next worker to join would carry it off.
-if (messages.returning.stream().anyMatch(isStopped))
-throw new IllegalArgumentException("a message is on its way back, and no worker runs to carry it; start one");
-messages.mustStop.stream().filter(isStopped.negate()).forEach(running::add);
-return running.isEmpty() ? new Complete(plan) : new StopFirst(running);
-}
+        MessageSteps messages = new MessageSteps(partners.messages, affected.steps, earlier);
+        Plan plan = planOf(affected, partners, messages);
+        // Recipients outside are not disturbed for a plan that will be refused.
+        if (plan.objection(policy).isPresent()) return new Complete(plan);
+        // Only without a courier does such a one stop, and the next worker to join would carry it off.
+        if (messages.returning.stream().anyMatch(isStopped))
+            throw new IllegalArgumentException(
+                    "a message is on its way back, and no worker runs to carry it; start one");
+        messages.mustStop.stream().filter(isStopped.negate()).forEach(running::add);
+        return running.isEmpty() ? new Complete(plan) : new StopFirst(running);
+    }
 
     private Affected affected(Predicate<String> admits) {
         Affected affected;
@@ -110,7 +112,8 @@ return running.isEmpty() ? new Complete(plan) : new StopFirst(running);
     private Plan planOf(Affected affected, Partners partners, MessageSteps messages) {
         return new Plan(
                 earlier.origin(),
-                Stream.concat(affected.steps.values().stream(), messages.steps.stream()).sorted(Comparator.comparing(Step::action))
+                Stream.concat(affected.steps.values().stream(), messages.steps.stream())
+                        .sorted(Comparator.comparing(Step::action))
                         .toList(),
                 policy == PartnerPolicy.INCLUDE
                         ? List.of()

@@ -35,9 +35,9 @@ public final class RestorePoint implements AutoCloseable {
         void atomicSaves(long afterMs, Consumer<Version> action);
 
         /** Meets the versions of some messages that were accepted after a time, those of each in order. */
-void messages(long afterMs, Set<String> keys, Consumer<Version> action);
+        void messages(long afterMs, Set<String> keys, Consumer<Version> action);
 
-List<FinishedRollback> rollbacks();
+        List<FinishedRollback> rollbacks();
 
         Erasures erasures();
     }
@@ -92,11 +92,11 @@ List<FinishedRollback> rollbacks();
         }
 
         @Override
-public void messages(long afterMs, Set<String> keys, Consumer<Version> action) {
-past.messagesAfter(afterMs, keys, action);
-}
+        public void messages(long afterMs, Set<String> keys, Consumer<Version> action) {
+            past.messagesAfter(afterMs, keys, action);
+        }
 
-@Override
+        @Override
         public List<FinishedRollback> rollbacks() {
             return FinishedRollback.read(config);
         }
@@ -129,23 +129,24 @@ past.messagesAfter(afterMs, keys, action);
             if (keys.add(key)) found.addAll(cargo.getOrDefault(key, List.of()));
         }
         return load(keys);
-}
+    }
 
-/** Some messages as they were, of those that were stored then. */
-Map<String, Entity> messages(Set<String> keys) {
-return load(keys.stream().filter(this::had).collect(Collectors.toSet()));
-}
+    /** Some messages as they were, of those that were stored then. */
+    Map<String, Entity> messages(Set<String> keys) {
+        return load(keys.stream().filter(this::had).collect(Collectors.toSet()));
+    }
 
-/** The last version of each of some messages, of those that have had one since. */
-Map<String, Version> messagesSince(Set<String> keys) {
-long afterMs = world.leftOut().stream().mapToLong(torn -> torn.loggedAt() - 1).reduce(origin().asOf(), Math::min);
-Map<String, Version> last = new HashMap<>();
-if (!keys.isEmpty()) since.messages(afterMs, keys, version -> last.put(version.key(), version));
-return last;
-}
+    /** The last version of each of some messages, of those that have had one since. */
+    Map<String, Version> messagesSince(Set<String> keys) {
+        long afterMs =
+                world.leftOut().stream().mapToLong(torn -> torn.loggedAt() - 1).reduce(origin().asOf(), Math::min);
+        Map<String, Version> last = new HashMap<>();
+        if (!keys.isEmpty()) since.messages(afterMs, keys, version -> last.put(version.key(), version));
+        return last;
+    }
 
-private Map<String, Entity> load(Set<String> keys) {
-MemoryBudget budget = new MemoryBudget();
+    private Map<String, Entity> load(Set<String> keys) {
+        MemoryBudget budget = new MemoryBudget();
         if (!loaded.keySet().containsAll(keys)) {
             world.only(row -> keys.contains(row.key()))
                     .forEach(row -> loaded.put(row.key(), budget.take(row.entity())));

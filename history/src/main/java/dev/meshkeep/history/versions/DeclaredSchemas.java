@@ -14,8 +14,8 @@ import java.util.function.Function;
 public final class DeclaredSchemas implements AutoCloseable {
     private static final long FRESH_NANOS = 1_000_000_000L;
 
-private long refreshedNanos = System.nanoTime() - FRESH_NANOS;
-private final Tail tail;
+    private long refreshedNanos = System.nanoTime() - FRESH_NANOS;
+    private final Tail tail;
     private final Framing<Assignment> framing;
     private final SchemaCatalog catalog = new SchemaCatalog();
 
@@ -27,7 +27,7 @@ private final Tail tail;
     /** Takes in what was declared since the last call. */
     public synchronized DeclaredSchemas refreshed() {
         Catalogs.readNew(tail, framing, catalog);
-refreshedNanos = System.nanoTime();
+        refreshedNanos = System.nanoTime();
         return this;
     }
 
@@ -39,18 +39,18 @@ refreshedNanos = System.nanoTime();
     }
 
     /** Asks the catalog, and once more after a refresh if that is refused. The function must not keep it. */
-public synchronized <T> T read(Function<SchemaCatalog, T> question) {
-if (System.nanoTime() - refreshedNanos < FRESH_NANOS) {
-try {
-return question.apply(catalog);
-} catch (IllegalArgumentException perhapsJustDeclared) {
-// It is asked again below.
-}
-}
-return question.apply(refreshed().catalog);
-}
+    public synchronized <T> T read(Function<SchemaCatalog, T> question) {
+        if (System.nanoTime() - refreshedNanos < FRESH_NANOS) {
+            try {
+                return question.apply(catalog);
+            } catch (IllegalArgumentException perhapsJustDeclared) {
+                // It is asked again below.
+            }
+        }
+        return question.apply(refreshed().catalog);
+    }
 
-public synchronized State stateOf(Entity entity) {
+    public synchronized State stateOf(Entity entity) {
         return State.of(entity, catalog);
     }
 

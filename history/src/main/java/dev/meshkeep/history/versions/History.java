@@ -25,10 +25,10 @@ public record History(String source, long keptSince, boolean more, List<Step> ve
     public static final int MAX_VERSIONS = 200;
 
     /** An atomic save, with the keys of all its entities, and the messages that this one sent and handled in it. */
-public record Trade(String id, List<String> members, List<Mail> sent, List<Mail> handled) {}
+    public record Trade(String id, List<String> members, List<Mail> sent, List<Mail> handled) {}
 
-/** Names a message. */
-public record Mail(String to, String id) {}
+    /** Names a message. */
+    public record Mail(String to, String id) {}
 
     /** One version.
      *
@@ -78,14 +78,19 @@ public record Mail(String to, String id) {}
                 ? null
                 : new Trade(
                         save.getId(),
-                        save.getMembers().stream().map(TransactionMember::getKey).filter(key -> !MessageRecords.isKey(key)).toList(),
-messagesOf(save, epoch -> epoch == 1),
-messagesOf(save, epoch -> epoch > 1)); }
+                        save.getMembers().stream()
+                                .map(TransactionMember::getKey)
+                                .filter(key -> !MessageRecords.isKey(key))
+                                .toList(),
+                        messagesOf(save, epoch -> epoch == 1),
+                        messagesOf(save, epoch -> epoch > 1));
+    }
 
-private static List<Mail> messagesOf(Transaction save, LongPredicate epochs) {
-return save.getMembers().stream()
-.filter(member -> MessageRecords.isKey(member.getKey()) && epochs.test(member.getEpoch()))
-.map(member -> new Mail(MessageRecords.recipientOf(member.getKey()), MessageRecords.idOf(member.getKey())))
-.toList();
-}
+    private static List<Mail> messagesOf(Transaction save, LongPredicate epochs) {
+        return save.getMembers().stream()
+                .filter(member -> MessageRecords.isKey(member.getKey()) && epochs.test(member.getEpoch()))
+                .map(member ->
+                        new Mail(MessageRecords.recipientOf(member.getKey()), MessageRecords.idOf(member.getKey())))
+                .toList();
+    }
 }

@@ -36,7 +36,8 @@ public final class MessageBodies {
      * @param version only a schema of this version, if one is given
      * @throws IllegalArgumentException with what the latest one has against it
      */
-    public static ByteBuffer encode(String type, @Nullable Integer version, @Nullable Object body, SchemaCatalog catalog) {
+    public static ByteBuffer encode(
+            String type, @Nullable Integer version, @Nullable Object body, SchemaCatalog catalog) {
         List<StateSchema> schemas = new ArrayList<>(catalog.of(MessageRecords.bodyType(type)));
         if (version != null) schemas.removeIf(schema -> schema.version() != version);
         Collections.reverse(schemas);
@@ -58,7 +59,8 @@ public final class MessageBodies {
         entity.setTypeName(schemaName);
         entity.setState(blob);
         State state = states.apply(entity);
-        if (!state.problem().isEmpty()) return Map.of("base64", Base64.getEncoder().encodeToString(StateBlob.bytesOf(blob)));
+        if (!state.problem().isEmpty())
+            return Map.of("base64", Base64.getEncoder().encodeToString(StateBlob.bytesOf(blob)));
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         state.fields().forEach(field -> fields.put(field.name(), field.value()));
         fields.remove(StateBlob.VERSION_ENTRY);
@@ -67,17 +69,20 @@ public final class MessageBodies {
 
     private static ByteBuffer encode(@Nullable Object body, StateSchema schema) {
         Map<String, Shape> shapes = new TreeMap<>(schema.info().getEntries());
-        boolean isPlain = shapes.keySet().equals(Set.of(VALUE)) && !(body instanceof Map<?, ?> named && named.keySet().equals(Set.of(VALUE)));
+        boolean isPlain = shapes.keySet().equals(Set.of(VALUE))
+                && !(body instanceof Map<?, ?> named && named.keySet().equals(Set.of(VALUE)));
         if (!((isPlain ? Collections.singletonMap(VALUE, body) : body) instanceof Map<?, ?> given))
             throw new IllegalArgumentException("the body must be an object with the fields " + shapes.keySet());
         for (Object name : given.keySet()) {
             if (!shapes.containsKey(String.valueOf(name)))
-                throw new IllegalArgumentException("there is no field %s; there are %s".formatted(name, shapes.keySet()));
+                throw new IllegalArgumentException(
+                        "there is no field %s; there are %s".formatted(name, shapes.keySet()));
         }
         StoredState state = StoredState.outline(schema);
         shapes.forEach((name, shape) -> {
             if (!given.containsKey(name) && shape.getKind() != ShapeKind.NULLABLE)
-                throw new IllegalArgumentException("the field %s, of type %s, is missing".formatted(name, Shapes.nameOf(shape)));
+                throw new IllegalArgumentException(
+                        "the field %s, of type %s, is missing".formatted(name, Shapes.nameOf(shape)));
             state.values().put(name, StoredValue.of(State.encode(name, shape, plain(given.get(name), shape)), shape));
         });
         return ByteBuffer.wrap(state.toBlob());
@@ -88,22 +93,28 @@ public final class MessageBodies {
         List<Shape> parts = shape.getParts();
         ShapeKind kind = shape.getKind();
         if (kind == ShapeKind.NULLABLE) return plain(value, parts.get(0));
-        if (kind == ShapeKind.LIST && value instanceof List<?> list) return list.stream().map(element -> plain(element, parts.get(0))).toList();
+        if (kind == ShapeKind.LIST && value instanceof List<?> list)
+            return list.stream().map(element -> plain(element, parts.get(0))).toList();
         if (!(value instanceof Map<?, ?> object)) return value;
         if (kind == ShapeKind.MAP) {
-            return object.entrySet().stream().map(entry -> {
-                Map<String, @Nullable Object> pair = new HashMap<>(Map.of("key", entry.getKey()));
-                pair.put(VALUE, plain(entry.getValue(), parts.get(1)));
-                return pair;
-            }).toList();
+            return object.entrySet().stream()
+                    .map(entry -> {
+                        Map<String, @Nullable Object> pair = new HashMap<>(Map.of("key", entry.getKey()));
+                        pair.put(VALUE, plain(entry.getValue(), parts.get(1)));
+                        return pair;
+                    })
+                    .toList();
         }
         List<String> axes = List.of("x", "y", "z", "w").subList(0, kind == ShapeKind.QUAT ? 4 : 3);
-        if ((kind == ShapeKind.VEC3 || kind == ShapeKind.QUAT) && object.keySet().equals(Set.copyOf(axes))) return axes.stream().map(object::get).toList();
+        if ((kind == ShapeKind.VEC3 || kind == ShapeKind.QUAT)
+                && object.keySet().equals(Set.copyOf(axes)))
+            return axes.stream().map(object::get).toList();
         if (kind != ShapeKind.RECORD) return value;
         Map<Object, @Nullable Object> fields = new LinkedHashMap<>(object);
         for (int i = 0; i < parts.size(); i++) {
             String name = shape.getNames().get(i);
-            if (object.containsKey(name) || parts.get(i).getKind() == ShapeKind.NULLABLE) fields.put(name, plain(object.get(name), parts.get(i)));
+            if (object.containsKey(name) || parts.get(i).getKind() == ShapeKind.NULLABLE)
+                fields.put(name, plain(object.get(name), parts.get(i)));
         }
         return fields;
     }

@@ -21,8 +21,18 @@ class TornSavesTest {
     private static final Version MESSAGE = version(MAIL, "ada", MAIL);
 
     private static Version version(String key, String... members) {
-        Transaction save = new Transaction("gift", 7L, 1L, Stream.of(members).map(member -> new TransactionMember(member, 1L)).toList());
-        return new Version(key, 0, 1, new EntityRecord(1L, 1L, 0L, 1L, 0L, 0L, Change.SAVED, 1L, "", "", save, MessageRecords.blank()));
+        Transaction save = new Transaction(
+                "gift",
+                7L,
+                1L,
+                Stream.of(members)
+                        .map(member -> new TransactionMember(member, 1L))
+                        .toList());
+        return new Version(
+                key,
+                0,
+                1,
+                new EntityRecord(1L, 1L, 0L, 1L, 0L, 0L, Change.SAVED, 1L, "", "", save, MessageRecords.blank()));
     }
 
     private static Set<String> leftOutOf(Version... beforeCut) {

@@ -39,8 +39,9 @@ final class Bank implements AutoCloseable {
 
     record Gift(int gold, @Nullable String note, Map<String, Integer> extras) {}
 
-private static final Question<Gift, Integer> GIFT = MessageType.of("gift", Gift.class).answeredWith(Integer.class);
-private static final EntityType<Purse> PURSE = declared(EntityType.inWorld("purse", Purse::new));
+    private static final Question<Gift, Integer> GIFT =
+            MessageType.of("gift", Gift.class).answeredWith(Integer.class);
+    private static final EntityType<Purse> PURSE = declared(EntityType.inWorld("purse", Purse::new));
     private static final EntityType<Purse> SHIP =
             declared(EntityType.<Purse>inWorld("barge", Purse::new).carrier());
     private static final EntityType<Purse> PLAYER = declared(EntityType.<Purse>byKey("player", Purse::new)
@@ -50,12 +51,12 @@ private static final EntityType<Purse> PURSE = declared(EntityType.inWorld("purs
                     Codecs.listOf(Codecs.STRING),
                     player -> player.bag,
                     (player, bag) -> player.bag = new ArrayList<>(bag))
-.answer(GIFT, (player, gift, tx) -> {
-if (player.owner.equals("closed")) tx.refuse("it takes no gifts");
-else player.gold += gift.gold();
-return player.gold;
-})
-.onReturned(GIFT, (player, gift, why) -> player.gold += gift.gold()));
+            .answer(GIFT, (player, gift, tx) -> {
+                if (player.owner.equals("closed")) tx.refuse("it takes no gifts");
+                else player.gold += gift.gold();
+                return player.gold;
+            })
+            .onReturned(GIFT, (player, gift, why) -> player.gold += gift.gold()));
 
     /** What the game was told of departures and edits. */
     final List<String> heard = new CopyOnWriteArrayList<>();
@@ -144,13 +145,13 @@ return player.gold;
     }
 
     void give(String from, String to, int gold, Duration delay) {
-finish(() -> worker.together("present", List.of(purse(from)), trade -> {
-purse(from).gold -= gold;
-trade.sendAfter(delay, to, GIFT, new Gift(gold, "from " + from, Map.of()));
-}));
-}
+        finish(() -> worker.together("present", List.of(purse(from)), trade -> {
+            purse(from).gold -= gold;
+            trade.sendAfter(delay, to, GIFT, new Gift(gold, "from " + from, Map.of()));
+        }));
+    }
 
-void earn(String key, int gold, String reason) {
+    void earn(String key, int gold, String reason) {
         finish(() -> {
             purse(key).gold += gold;
             return worker.saveNow(purse(key), reason);

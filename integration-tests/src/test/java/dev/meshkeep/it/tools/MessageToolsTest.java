@@ -8,9 +8,9 @@ import dev.meshkeep.client.MeshClient;
 import dev.meshkeep.client.MessageOutcome;
 import dev.meshkeep.client.MessageOutcome.State;
 import dev.meshkeep.embedded.PostgresServer;
+import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.snapshot.SnapshotReader;
 import dev.meshkeep.junit.RealMesh;
-import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.transport.HttpCaller;
 import java.io.IOException;
@@ -38,7 +38,11 @@ class MessageToolsTest {
     private static final Duration WAIT = Duration.ofSeconds(30);
 
     @RegisterExtension
-    static final RealMesh MESH = RealMesh.embedded().with("world", MessageToolsTest::world).with("database", DATABASE).with("send-token", "shop").with("read-token", "reader");
+    static final RealMesh MESH = RealMesh.embedded()
+            .with("world", MessageToolsTest::world)
+            .with("database", DATABASE)
+            .with("send-token", "shop")
+            .with("read-token", "reader");
 
     private static final Operator OPERATOR = new Operator(MESH);
 
@@ -50,7 +54,10 @@ class MessageToolsTest {
 
     private static String world() {
         try {
-            return Files.writeString(Files.createTempFile(folder, "world", ".yaml"), "containers: [{id: hall, center: [0, 0, 0], size: [64, 64, 64]}]").toString();
+            return Files.writeString(
+                            Files.createTempFile(folder, "world", ".yaml"),
+                            "containers: [{id: hall, center: [0, 0, 0], size: [64, 64, 64]}]")
+                    .toString();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -87,7 +94,9 @@ class MessageToolsTest {
     }
 
     private static HttpResponse<String> post(String token, String path, String json, String... headers) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(MESH.url().resolve(path)).header("Authorization", "Bearer " + token).POST(HttpRequest.BodyPublishers.ofString(json.replace('\'', '"')));
+        HttpRequest.Builder request = HttpRequest.newBuilder(MESH.url().resolve(path))
+                .header("Authorization", "Bearer " + token)
+                .POST(HttpRequest.BodyPublishers.ofString(json.replace('\'', '"')));
         if (headers.length > 0) request.headers(headers);
         return HttpCaller.create().send(request.build(), HttpResponse.BodyHandlers.ofString(), Operator.PATIENCE);
     }
@@ -100,12 +109,20 @@ class MessageToolsTest {
 
         bank.logIn("player:ada");
 
-        assertThat(shop.outcome("order-1", WAIT).orElseThrow().answerAs(Integer.class)).isEqualTo(6);
+        assertThat(shop.outcome("order-1", WAIT).orElseThrow().answerAs(Integer.class))
+                .isEqualTo(6);
         String respelt = "{'body':{'note':null,'extras':{'rose':1},'gold':5.0},'type':'gift','to':'player:ada'}";
-        assertThat(post("shop", "/api/messages", respelt, "Idempotency-Key", "order-1").body()).contains("\"handled\"", "\"answer\":6");
-        assertThat(post("shop", "/api/messages", respelt.replace("5.0", "6"), "Idempotency-Key", "order-1").statusCode()).isEqualTo(409);
-        assertThatThrownBy(() -> shop.send("player:eve", "gift", gift(5), "order-1")).hasMessageContaining("another gift to player:ada");
-        assertThat(OPERATOR.text("send", "player:ada", "gift", "{\"gold\":4,\"note\":null,\"extras\":[]}", "--wait", "30s")).contains("is handled", "answer: 10");
+        assertThat(post("shop", "/api/messages", respelt, "Idempotency-Key", "order-1")
+                        .body())
+                .contains("\"handled\"", "\"answer\":6");
+        assertThat(post("shop", "/api/messages", respelt.replace("5.0", "6"), "Idempotency-Key", "order-1")
+                        .statusCode())
+                .isEqualTo(409);
+        assertThatThrownBy(() -> shop.send("player:eve", "gift", gift(5), "order-1"))
+                .hasMessageContaining("another gift to player:ada");
+        assertThat(OPERATOR.text(
+                        "send", "player:ada", "gift", "{\"gold\":4,\"note\":null,\"extras\":[]}", "--wait", "30s"))
+                .contains("is handled", "answer: 10");
         assertThat(OPERATOR.text("history", "player:ada")).contains("gift from");
         assertThat(shop.outcome("order-never")).isEmpty();
     }
@@ -122,7 +139,8 @@ class MessageToolsTest {
             reader | 403 | `type':'gift','body':{'gold':1,'extras':{}}`              | the send role
             """)
     void aBadMessageIsRefusedAndUsesNoKey(String token, int status, String rest, String cause) {
-        HttpResponse<String> answer = post(token, "/api/messages", "{'idempotencyKey':'bad','to':'player:x','" + rest + "}");
+        HttpResponse<String> answer =
+                post(token, "/api/messages", "{'idempotencyKey':'bad','to':'player:x','" + rest + "}");
         assertThat(answer.body()).contains(cause);
         assertThat(answer.statusCode()).isEqualTo(status);
         assertThat(shop.outcome("bad")).isEmpty();
@@ -131,8 +149,14 @@ class MessageToolsTest {
     @Test
     void theSendRoleMayReadAndDoNothingElse() {
         assertThat(shop.store().get("player:nobody")).isEmpty();
-        assertThat(post("shop", "/api/messages", "{'to':'a','type':'gift'}").body()).contains("Idempotency-Key");
-        assertThat(Stream.of("/api/store/save", "/api/store/delete", "/api/tools/edit", "/api/messages/retry", "/api/messages/discard"))
+        assertThat(post("shop", "/api/messages", "{'to':'a','type':'gift'}").body())
+                .contains("Idempotency-Key");
+        assertThat(Stream.of(
+                        "/api/store/save",
+                        "/api/store/delete",
+                        "/api/tools/edit",
+                        "/api/messages/retry",
+                        "/api/messages/discard"))
                 .allMatch(path -> post("shop", path, "{}").statusCode() == 403);
     }
 
@@ -140,20 +164,35 @@ class MessageToolsTest {
     void deadLettersAreCountedListedRetriedAndDiscarded() {
         bank.logIn("player:bo");
         OPERATOR.text("edit", "player:bo", "owner=closed");
-        assertThat(shop.send("player:bo", "gift", gift(2), "order-2", WAIT).failure()).isEqualTo(new MessageOutcome.Failure("refused", "it takes no gifts"));
-        assertThat(shop.send("player:gone", "gift", gift(3), "order-3", WAIT).state()).isEqualTo(State.DEAD);
-        assertThat(OPERATOR.text("messages", "list")).contains("key:order-2", "it takes no gifts", "key:order-3", "no_recipient");
-        HttpRequest metrics = HttpRequest.newBuilder(MESH.url().resolve("/metrics")).header("Authorization", "Bearer reader").build();
-        await().atMost(Operator.PATIENCE).until(() -> HttpCaller.create().send(metrics, HttpResponse.BodyHandlers.ofString(), WAIT).body().contains("meshkeep_messages_dead 2"));
+        assertThat(shop.send("player:bo", "gift", gift(2), "order-2", WAIT).failure())
+                .isEqualTo(new MessageOutcome.Failure("refused", "it takes no gifts"));
+        assertThat(shop.send("player:gone", "gift", gift(3), "order-3", WAIT).state())
+                .isEqualTo(State.DEAD);
+        assertThat(OPERATOR.text("messages", "list"))
+                .contains("key:order-2", "it takes no gifts", "key:order-3", "no_recipient");
+        HttpRequest metrics = HttpRequest.newBuilder(MESH.url().resolve("/metrics"))
+                .header("Authorization", "Bearer reader")
+                .build();
+        await().atMost(Operator.PATIENCE)
+                .until(() -> HttpCaller.create()
+                        .send(metrics, HttpResponse.BodyHandlers.ofString(), WAIT)
+                        .body()
+                        .contains("meshkeep_messages_dead 2"));
 
         OPERATOR.text("edit", "player:bo", "owner=open");
-        assertThat(OPERATOR.refusal("messages", "discard", "player:gone", "key:order-3")).contains("--yes");
+        assertThat(OPERATOR.refusal("messages", "discard", "player:gone", "key:order-3"))
+                .contains("--yes");
         OPERATOR.text("messages", "discard", "player:gone", "key:order-3", "--yes");
-        assertThat(OPERATOR.json("messages", "retry", "--type", "gift").path("count").asInt()).isOne();
+        assertThat(OPERATOR.json("messages", "retry", "--type", "gift")
+                        .path("count")
+                        .asInt())
+                .isOne();
 
-        assertThat(OPERATOR.text("messages", "outcome", "order-2", "--wait", "30s")).contains("answer: 2");
+        assertThat(OPERATOR.text("messages", "outcome", "order-2", "--wait", "30s"))
+                .contains("answer: 2");
         assertThat(shop.send("player:gone", "gift", gift(3), "order-3").state()).isEqualTo(State.DISCARDED);
-        assertThat(OPERATOR.refusal("messages", "retry", "player:bo", "key:order-2")).contains("it is handled");
+        assertThat(OPERATOR.refusal("messages", "retry", "player:bo", "key:order-2"))
+                .contains("it is handled");
         assertThat(OPERATOR.json("messages", "list").path("messages")).isEmpty();
     }
 
@@ -167,7 +206,8 @@ class MessageToolsTest {
         bank.give("player:cy", "player:di", 4, Duration.ofHours(1));
         assertThat(OPERATOR.text("history", "player:cy")).contains("present, sent to player:di");
 
-        assertThat(OPERATOR.text("rollback", "--key", "player:cy", "--to", before, "--confirm")).contains("a message to player:di");
+        assertThat(OPERATOR.text("rollback", "--key", "player:cy", "--to", before, "--confirm"))
+                .contains("a message to player:di");
 
         assertThat(OPERATOR.field("player:cy", "gold").asInt()).isEqualTo(10);
         assertThat(statesFor("player:di")).isEmpty();
@@ -180,19 +220,22 @@ class MessageToolsTest {
         bank.give("player:ed", "player:flo", 1, Duration.ZERO);
         long before = OPERATOR.mark();
         bank.logIn("player:flo");
-        assertThat(shop.send("player:flo", "gift", gift(20), "order-4", WAIT).answerAs(Integer.class)).isEqualTo(21);
+        assertThat(shop.send("player:flo", "gift", gift(20), "order-4", WAIT).answerAs(Integer.class))
+                .isEqualTo(21);
         bank.earn("player:flo", 5_000, "an exploit");
         bank.give("player:ed", "player:flo", 300, Duration.ZERO);
         awaitGold(bank, "player:flo", 5_321);
         bank.earn("player:flo", 0, "");
 
-        assertThat(OPERATOR.refusal("rollback", "--key", "player:flo", "--to", before, "--confirm")).contains("player:ed");
+        assertThat(OPERATOR.refusal("rollback", "--key", "player:flo", "--to", before, "--confirm"))
+                .contains("player:ed");
         OPERATOR.text("rollback", "--key", "player:flo", "--to", before, "--partners", "include", "--confirm");
 
         assertThat(OPERATOR.field("player:ed", "gold").asInt()).isEqualTo(-1);
         assertThat(statesFor("player:flo")).containsExactly("waiting", "waiting");
         bank.logIn("player:flo");
-        assertThat(shop.outcome("order-4", WAIT).orElseThrow().answerAs(Integer.class)).isEqualTo(21);
+        assertThat(shop.outcome("order-4", WAIT).orElseThrow().answerAs(Integer.class))
+                .isEqualTo(21);
     }
 
     @Test
@@ -208,11 +251,19 @@ class MessageToolsTest {
 
         awaitGold(bank, "player:gus", 0);
         assertThat(statesFor("player:hal")).isEmpty();
-        assertThatThrownBy(() -> shop.send("player:hal", "gift", gift(4), "order-5")).hasMessageContaining("(erased)");
+        assertThatThrownBy(() -> shop.send("player:hal", "gift", gift(4), "order-5"))
+                .hasMessageContaining("(erased)");
         Path file = folder.resolve("erased.avro");
         OPERATOR.text("replay", "--at", before, "--out", file);
-        SnapshotReader.of(file).only(Row::isMessage).forEach(row -> assertThat(MessageRecords.messageOf(row.entity()).getMessage().getTo()).isNotEqualTo("player:hal"));
-        await().atMost(Operator.PATIENCE).until(() -> query("select key from %1$s.message where recipient = 'player:hal' union all select key from %1$s.history where key like '%%order-5%%'").isEmpty());
+        SnapshotReader.of(file)
+                .only(Row::isMessage)
+                .forEach(row -> assertThat(MessageRecords.messageOf(row.entity())
+                                .getMessage()
+                                .getTo())
+                        .isNotEqualTo("player:hal"));
+        String traces =
+                "select key from %1$s.message where recipient = 'player:hal' union all select key || ' ' || change from %1$s.history where key like '%%order-5%%'";
+        await().atMost(WAIT).untilAsserted(() -> assertThat(query(traces)).isEmpty());
     }
 
     @Test
@@ -222,34 +273,56 @@ class MessageToolsTest {
         bank.give("player:ida", "player:jo", 1, Duration.ZERO);
         bank.give("player:ida", "player:jo", 500, Duration.ofHours(1));
         shop.send("player:jo", "gift", gift(20), "order-6");
-        assertThat(OPERATOR.json("replay", "--at", OPERATOR.mark(), "--key", "player:jo").path("messages").asInt()).isEqualTo(3);
+        assertThat(OPERATOR.json("replay", "--at", OPERATOR.mark(), "--key", "player:jo")
+                        .path("messages")
+                        .asInt())
+                .isEqualTo(3);
         String snapshot = OPERATOR.json("snapshot").path("file").asText();
         Path lines = folder.resolve("world.jsonl");
         OPERATOR.text("export", lines);
-        await().atMost(Operator.PATIENCE).until(() -> query("select status from %s.message where recipient = 'player:jo' and status <> 'RESERVED'").size() == 3);
+        await().atMost(Operator.PATIENCE)
+                .until(() ->
+                        query("select status from %s.message where recipient = 'player:jo' and status <> 'RESERVED'")
+                                        .size()
+                                == 3);
 
-        try (RealMesh other = RealMesh.embedded().with("world", MessageToolsTest::world).start()) {
+        try (RealMesh other =
+                RealMesh.embedded().with("world", MessageToolsTest::world).start()) {
             Operator there = new Operator(other);
             String name = MESH.config().topics().mesh();
-            for (List<Object> source : List.<List<Object>>of(List.of(snapshot), List.of(DATABASE, "--mesh", name), List.of(lines))) {
+            for (List<Object> source :
+                    List.<List<Object>>of(List.of(snapshot), List.of(DATABASE, "--mesh", name), List.of(lines))) {
                 there.text("clear", "--yes");
-                assertThat(there.json("messages", "list", "--to", "player:jo").path("messages")).isEmpty();
+                assertThat(there.json("messages", "list", "--to", "player:jo").path("messages"))
+                        .isEmpty();
                 there.text(Stream.concat(Stream.of("import"), source.stream()).toArray());
-                assertThat(there.json("get", "player:jo").path("messages").findValuesAsText("gold")).as("from %s", source).containsExactly("1", "20", "500");
+                assertThat(there.json("get", "player:jo").path("messages").findValuesAsText("gold"))
+                        .as("from %s", source)
+                        .containsExactly("1", "20", "500");
             }
             try (Bank restored = new Bank(other.config())) {
                 restored.open("hall", 0);
                 restored.logIn("player:jo");
-                assertThat(MeshClient.of(other.url(), other.adminToken()).send("player:jo", "gift", gift(20), "order-6", WAIT).answerAs(Integer.class)).isEqualTo(21);
+                assertThat(MeshClient.of(other.url(), other.adminToken())
+                                .send("player:jo", "gift", gift(20), "order-6", WAIT)
+                                .answerAs(Integer.class))
+                        .isEqualTo(21);
                 restored.logOut("player:jo");
             }
-            assertThat(there.json("import", lines, "--existing", "keep").path("leftOut").asInt()).isPositive();
-            assertThat(there.json("get", "player:jo").path("messages").findValuesAsText("gold")).containsExactly("500");
+            assertThat(there.json("import", lines, "--existing", "keep")
+                            .path("leftOut")
+                            .asInt())
+                    .isPositive();
+            assertThat(there.json("get", "player:jo").path("messages").findValuesAsText("gold"))
+                    .containsExactly("500");
         }
     }
 
     private static List<String> query(String sql) throws SQLException {
-        String schema = Operator.query(DATABASE, "select quote_ident(table_schema) from information_schema.tables where table_name = 'message'").get(0);
+        String schema = Operator.query(
+                        DATABASE,
+                        "select quote_ident(table_schema) from information_schema.tables where table_name = 'message'")
+                .get(0);
         return Operator.query(DATABASE, sql.formatted(schema));
     }
 }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -30,6 +31,8 @@ final class MessageChecks {
     /** Messages that must take effect in the order of their serials. */
     private record Channel(String from, long senderId, String to) {}
 
+    private record Taker(String key, long id) {}
+
     private record Open(StoredMessage stored, Post post) {}
 
     private final World world;
@@ -37,7 +40,11 @@ final class MessageChecks {
     private final Map<String, Open> open = new TreeMap<>();
     private final Set<String> ended = new HashSet<>();
     private final Set<Long> stored = new TreeSet<>();
-    private final Set<Long> effective = new HashSet<>();
+    /** By serial, the key and id of the things whose state shows its effect. Only in the middle of a rollback are there two. */
+    private final Map<Long, Set<Taker>> effective = new HashMap<>();
+
+    private final Set<Long> ordered = new HashSet<>();
+    private final Set<Long> everEffective = new HashSet<>();
     private final Set<Long> givenUp = new HashSet<>();
     private final Set<Long> vanishing = new HashSet<>();
     private final Map<String, Long> askedById = new HashMap<>();
@@ -66,10 +73,11 @@ final class MessageChecks {
     }
 
     boolean hasTakenEffect(long serial) {
-        return effective.contains(serial) || vanishing.contains(serial);
+        return everEffective.contains(serial) || vanishing.contains(serial);
     }
 
-    void onMessage(String key, @Nullable EntityRecord record) {
+    void onMessage(String key, @Nullable EntityRecord record, boolean byRollback) {
+        if (byRollback) world.meet(HardCase.MESSAGE_ROLLED_BACK);
         Open old = open.remove(key);
         if (old != null) old.post().items().forEach(item -> countItem.accept(item, -1));
         if (record == null || record.getChange() == Change.DELETED) return;
@@ -80,7 +88,12 @@ final class MessageChecks {
         Post post = Post.of(message);
         open.put(key, new Open(now, post));
         post.items().forEach(item -> countItem.accept(item, 1));
-        if (state == MessageState.DEAD) channels.remove(post.serial());
+        post.items().forEach(world.store.tools::noteBirth);
+        world.store.tools.noteBirth((int) post.serial());
+        if (MessageRecords.isFromBackend(message)) ordered.add(post.serial());
+        if (state == MessageState.DEAD || byRollback) channels.remove(post.serial());
+        // What has come and gone since is undone without a version.
+        if (byRollback) takersOf(post.serial()).removeIf(this::isGone);
         if (!stored.add(post.serial())) return;
         if (message.getAsker() != 0) askedById.put(message.getId(), post.serial());
         if (state == MessageState.WAITING && post.senderId() != 0 && post.dueMs() == 0)
@@ -92,8 +105,38 @@ final class MessageChecks {
     }
 
     void onThing(String key, long id, Entity entity) {
-        byte[] entry = StateBlob.parse(StateBlob.bytesOf(entity.getState())).get(PostHandlers.TAKEN);
-        if (entry != null) took(key, id, PostHandlers.SERIALS.decode(entry), false);
+        takenIn(entity).ifPresent(taken -> took(key, id, taken, false));
+    }
+
+    void onRolledBack(String key, StoreChecks.@Nullable Known old, StoreChecks.Known next) {
+        if (old != null && !old.isGone()) undo(new Taker(key, old.facts().id()));
+        Taker taker = new Taker(key, next.facts().id());
+        takenIn(next.record().getEntity()).ifPresent(taken -> {
+            undo(taker);
+            takenByThing.put(key + taker.id(), taken);
+            taken.forEach(serial -> takersOf(Math.abs(serial)).add(taker));
+        });
+    }
+
+    private void undo(Taker taker) {
+        takenByThing.remove(taker.key() + taker.id());
+        ended.remove(taker.key() + taker.id());
+        effective.values().forEach(takers -> takers.remove(taker));
+    }
+
+    private boolean isGone(Taker taker) {
+        StoreChecks.Known known = world.store.known(taker.key());
+        return known == null || known.isGone() || known.facts().id() != taker.id();
+    }
+
+    private Set<Taker> takersOf(long serial) {
+        return effective.computeIfAbsent(serial, none -> new HashSet<>());
+    }
+
+    private static Optional<List<Long>> takenIn(Entity entity) {
+        return Optional.ofNullable(
+                        StateBlob.parse(StateBlob.bytesOf(entity.getState())).get(PostHandlers.TAKEN))
+                .map(PostHandlers.SERIALS::decode);
     }
 
     private void took(String key, long id, List<Long> taken, boolean isLast) {
@@ -108,7 +151,7 @@ final class MessageChecks {
                 key,
                 before,
                 taken);
-        taken.subList(before.size(), taken.size()).forEach(serial -> takeEffect(serial, key));
+        taken.subList(before.size(), taken.size()).forEach(serial -> takeEffect(serial, new Taker(key, id)));
     }
 
     void onReply(Object body) {
@@ -144,19 +187,24 @@ final class MessageChecks {
     void checkAccounts() {
         Set<Long> kept = open.values().stream().map(one -> one.post().serial()).collect(Collectors.toSet());
         for (long serial : stored) {
-            boolean took = effective.contains(serial);
+            boolean took = !takersOf(serial).isEmpty();
+            // A rollback to before it was sent unsends any but a backend's.
+            boolean isUnsent = !ordered.contains(serial) && world.store.tools.mayBeUndone((int) serial);
             MESSAGES_TAKE_EFFECT_ONCE.require(
-                    took != kept.contains(serial) || (!took && givenUp.contains(serial)),
+                    took != kept.contains(serial) || (!took && (givenUp.contains(serial) || isUnsent)),
                     "the message %d %s",
                     serial,
                     took ? "has taken effect, and is still stored" : "is lost");
         }
     }
 
-    private void takeEffect(long signedSerial, String key) {
+    private void takeEffect(long signedSerial, Taker taker) {
+        String key = taker.key();
         long serial = Math.abs(signedSerial);
         MESSAGES_TAKE_EFFECT_ONCE.require(stored.contains(serial), "%s took %d, which was never stored", key, serial);
-        MESSAGES_TAKE_EFFECT_ONCE.require(effective.add(serial), "%d took effect again, on %s", serial, key);
+        MESSAGES_TAKE_EFFECT_ONCE.require(takersOf(serial).isEmpty(), "%d took effect again, on %s", serial, key);
+        takersOf(serial).add(taker);
+        everEffective.add(serial);
         Channel channel = channels.remove(serial);
         if (channel == null || signedSerial < 0) return;
         Long last = lastEffective.put(channel, serial);

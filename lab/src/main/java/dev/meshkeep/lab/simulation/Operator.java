@@ -48,7 +48,7 @@ final class Operator {
     }
 
     void start() {
-        if (!world.messages) rollbacks.start();
+        rollbacks.start();
         List<Runnable> kinds = List.of(
                 () -> withThing(this::give),
                 () -> withThing(this::give),

@@ -9,6 +9,7 @@ import dev.meshkeep.history.rollback.Planner;
 import dev.meshkeep.history.rollback.RestorePoint;
 import dev.meshkeep.history.rollback.Rollback;
 import dev.meshkeep.orchestrator.mesh.Order;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.PartnerPolicy;
 import dev.meshkeep.schemas.event.RollbackOrder;
 import dev.meshkeep.testkit.internal.MemoryTool;
@@ -68,7 +69,7 @@ final class RollbackOperator {
         VersionLog.Moment moment = world.any(versionLog.moments);
         List<String> things = moment.rows().stream()
                 .map(Row::key)
-                .filter(key -> !key.startsWith("seed:"))
+                .filter(key -> !key.startsWith("seed:") && !MessageRecords.isKey(key))
                 .toList();
         Selection selection = switch (things.isEmpty() ? 0 : random.nextInt(6)) {
             case 0, 1, 2 -> Selection.of(null, world.any(World.CONTAINERS), null);

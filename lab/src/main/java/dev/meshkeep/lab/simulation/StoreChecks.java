@@ -174,7 +174,8 @@ final class StoreChecks implements Observer {
     @Override
     public void onVersion(int partition, String key, @Nullable EntityRecord version) {
         if (MessageRecords.isKey(key)) {
-            messages.onMessage(key, version);
+            if (version != null) tools.versionLog.add(key, version);
+            messages.onMessage(key, version, tools.noteRollback(key));
             return;
         }
         EntityRecord record = requireNonNull(version, "no tombstone is a day old");
@@ -190,7 +191,8 @@ final class StoreChecks implements Observer {
         Known next = new Known(
                 record, old != null && facts.equals(Facts.NONE) ? old.facts() : facts, world.timeline.elapsedNanos());
         known.put(key, next);
-        if (world.messages) messages.onThing(key, next.facts().id(), record.getEntity());
+        if (tools.noteRollback(key)) messages.onRolledBack(key, old, next);
+        else if (world.messages) messages.onThing(key, next.facts().id(), record.getEntity());
 
         if (record.getReason().equals("never used")
                 && old != null

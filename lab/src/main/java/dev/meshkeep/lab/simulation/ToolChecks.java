@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.lab.simulation.StoreChecks.Known;
 import dev.meshkeep.lab.simulation.Thing.Facts;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.ApplyRollback;
 import dev.meshkeep.schemas.event.DecideRollback;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -55,7 +56,8 @@ final class ToolChecks {
         applying = body instanceof ApplyRollback apply ? apply.getRollback() : 0;
         if (body instanceof Pause pause) {
             everPaused.add(key);
-            if (pause.getStaged() != null)
+            // Deleting an entity also writes its messages, so those written are not just those staged.
+            if (pause.getStaged() != null && !MessageRecords.isKey(key))
                 setOf(stagedByLeader, request.getSender()).add(key);
         }
         if (body instanceof DecideRollback decide)
@@ -69,19 +71,13 @@ final class ToolChecks {
     /** Says whether a rollback or import wrote the version, which may then go back on what was acknowledged. */
     boolean onVersion(String key, @Nullable Known old, EntityRecord record, Facts facts) {
         versionLog.add(key, record);
-        facts.items().forEach(item -> itemsBorn.computeIfAbsent(item, born -> versionLog.tick()));
+        facts.items().forEach(this::noteBirth);
         Known live = old == null || old.isGone() ? null : old;
         boolean isImport = record.getReason().equals("import");
         if (isImport)
             NOTHING_ACKNOWLEDGED_IS_LOST.require(
                     live == null || !record.getSavedBy().equals(KEEPS), "an import overwrote %s", key);
-        if (applying != 0) {
-            ALL_OR_NOTHING.require(!resumed.contains(applying), "play went on before %s was rolled back", key);
-            halfApplied.add(applying);
-            setOf(writtenByRollback, applying).add(key);
-            earliestReturn = Math.min(
-                    earliestReturn, requireNonNull(orders.get(applying)).getTo());
-        }
+        if (noteRollback(key)) setOf(writtenByRollback, applying).add(key);
         if (isImport || applying != 0) {
             rewrites.merge(key, 1, Integer::sum);
             return true;
@@ -101,6 +97,21 @@ final class ToolChecks {
                     record.getReason());
         }
         return false;
+    }
+
+    /** Says whether a rollback is writing the key. */
+    boolean noteRollback(String key) {
+        if (applying == 0) return false;
+        ALL_OR_NOTHING.require(!resumed.contains(applying), "play went on before %s was rolled back", key);
+        halfApplied.add(applying);
+        earliestReturn =
+                Math.min(earliestReturn, requireNonNull(orders.get(applying)).getTo());
+        return true;
+    }
+
+    /** An item, or the serial of a message, is in a version. */
+    void noteBirth(int item) {
+        itemsBorn.computeIfAbsent(item, born -> versionLog.tick());
     }
 
     /** A rollback that says that it is done has written one leader's plan, and all of it. */

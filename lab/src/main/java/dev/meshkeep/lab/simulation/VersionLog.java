@@ -7,13 +7,16 @@ import dev.meshkeep.history.replay.Row;
 import dev.meshkeep.history.rollback.FinishedRollback;
 import dev.meshkeep.history.rollback.RestorePoint;
 import dev.meshkeep.schemas.entity.MessageRecords;
+import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.RollbackOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The past of a simulated world, for its rollbacks. Its clock is the number of versions so far. */
 final class VersionLog implements RestorePoint.Since {
@@ -39,7 +42,8 @@ final class VersionLog implements RestorePoint.Since {
 
     private final List<Version> atomicSaves = new ArrayList<>();
     private final List<Version> messages = new ArrayList<>();
-private final List<FinishedRollback> rollbacks = new ArrayList<>();
+    private final Map<String, EntityRecord> storedMessages = new TreeMap<>();
+    private final List<FinishedRollback> rollbacks = new ArrayList<>();
     private long time;
 
     long tick() {
@@ -48,14 +52,17 @@ private final List<FinishedRollback> rollbacks = new ArrayList<>();
 
     void add(String key, EntityRecord record) {
         tick();
-        if (MessageRecords.isKey(key)) messages.add(new Version(key, time, time, record));
-if (record.getTransaction() != null) atomicSaves.add(new Version(key, time, time, record));
+        if (MessageRecords.isKey(key)) {
+            messages.add(new Version(key, time, time, record));
+            storedMessages.compute(key, (same, old) -> record.getChange() == Change.DELETED ? null : record);
+        }
+        if (record.getTransaction() != null) atomicSaves.add(new Version(key, time, time, record));
     }
 
     void keep(Map<String, EntityRecord> records) {
         moments.add(new Moment(
                 tick(),
-                records.entrySet().stream()
+                Stream.concat(records.entrySet().stream(), storedMessages.entrySet().stream())
                         .map(one -> new Row(one.getKey(), one.getValue()))
                         .toList()));
         if (moments.size() > MOMENTS_KEPT) moments.remove(0);
@@ -71,11 +78,13 @@ if (record.getTransaction() != null) atomicSaves.add(new Version(key, time, time
     }
 
     @Override
-public void messages(long after, Set<String> keys, Consumer<Version> action) {
-messages.stream().filter(version -> version.loggedAt() > after && keys.contains(version.key())).forEach(action);
-}
+    public void messages(long after, Set<String> keys, Consumer<Version> action) {
+        messages.stream()
+                .filter(version -> version.loggedAt() > after && keys.contains(version.key()))
+                .forEach(action);
+    }
 
-@Override
+    @Override
     public List<FinishedRollback> rollbacks() {
         return rollbacks;
     }

@@ -10,6 +10,7 @@ final class MessageMutants {
 
     private static final String MAILBOXES = "checkpoint.rule.Mailboxes";
     private static final String RULE = "checkpoint.rule.MessageRule";
+    private static final String STEPS = "history.rollback.MessageSteps";
     private static final String RUNS = "worker.internal.messaging.HandlerRuns";
 
     private MessageMutants() {}
@@ -39,6 +40,13 @@ final class MessageMutants {
                                 "returns after a delete",
                                 "checkpoint.rule.Ownership",
                                 "mailboxes.afterDelete(key, nowMs);"),
+                        new Mutant(
+                                "a rollback removing what was sent since",
+                                STEPS,
+                                "steps.add(new Step(key, Step.Action.DELETE,",
+                                "steps.remove(new Step(key, Step.Action.DELETE,"),
+                        without("a rollback bringing back what was handled since", STEPS, "!was.equals(is)"),
+                        without("a rollback keeping a backend's", STEPS, "stored.getState() == MessageState.HANDLED"),
                         without("a timer's due time", RULE, "stored.getUntil() > nowMs"),
                         without("the return of a cancelled timer", RULE, "stored.getMessage().getReturnable()"),
                         without(

@@ -49,11 +49,12 @@ final class EntityTables {
                 .forEach(field -> fields.row(
                         field.path("name").asText(), field.path("type").asText(), field.path("value")));
         fields.print(out);
-if (!entity.path("messages").isEmpty()) {
-out.println();
-messages(entity.path("messages"), out);
-}
-if (entity.path("moreMessages").asBoolean()) out.println("`meshkeep messages list --to` shows all its messages.");
+        if (!entity.path("messages").isEmpty()) {
+            out.println();
+            messages(entity.path("messages"), out);
+        }
+        if (entity.path("moreMessages").asBoolean())
+            out.println("`meshkeep messages list --to` shows all its messages.");
         if (!entity.path("problem").asText().isEmpty()) {
             StoreCommand.say(
                     out,
@@ -64,27 +65,34 @@ if (entity.path("moreMessages").asBoolean()) out.println("`meshkeep messages lis
     }
 
     static void messages(Iterable<JsonNode> messages, PrintWriter out) {
-Table table = new Table("TO", "ID", "MESSAGE", "FROM", "SENT", "STATE", "BODY");
-for (JsonNode message : messages) {
-table.row(
-message.path("to").asText(),
-message.path("id").asText(),
-(message.hasNonNull("returned") ? "returned " : "") + message.path("type").asText(),
-message.path("from").asText(),
-Times.show(message.path("sentAt")),
-shortened(stateOf(message)),
-shortened(message.path("body").toString()));
-}
-table.print(out);
-}
+        Table table = new Table("TO", "ID", "MESSAGE", "FROM", "SENT", "STATE", "BODY");
+        for (JsonNode message : messages) {
+            table.row(
+                    message.path("to").asText(),
+                    message.path("id").asText(),
+                    (message.hasNonNull("returned") ? "returned " : "")
+                            + message.path("type").asText(),
+                    message.path("from").asText(),
+                    Times.show(message.path("sentAt")),
+                    shortened(stateOf(message)),
+                    shortened(message.path("body").toString()));
+        }
+        table.print(out);
+    }
 
-static String stateOf(JsonNode message) {
-if (message.has("dueAt")) return "due at " + Times.show(message.path("dueAt"));
-JsonNode failure = message.path("failure");
-return message.path("state").asText() + (failure.isObject() ? " (%s: %s)".formatted(failure.path("cause").asText(), failure.path("detail").asText()) : "");
-}
+    static String stateOf(JsonNode message) {
+        if (message.has("dueAt")) return "due at " + Times.show(message.path("dueAt"));
+        JsonNode failure = message.path("failure");
+        return message.path("state").asText()
+                + (failure.isObject()
+                        ? " (%s: %s)"
+                                .formatted(
+                                        failure.path("cause").asText(),
+                                        failure.path("detail").asText())
+                        : "");
+    }
 
-static String shortened(String text) {
+    static String shortened(String text) {
         return text.codePointCount(0, text.length()) <= MAX_CELL
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, MAX_CELL - 3)) + "...";

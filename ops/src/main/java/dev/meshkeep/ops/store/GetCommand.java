@@ -6,7 +6,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /** {@code meshkeep get}. */
-@Command(name = "get", description = "Show an entity, with its state's fields, its cargo and the messages that wait for it.")
+@Command(
+        name = "get",
+        description = "Show an entity, with its state's fields, its cargo and the messages that wait for it.")
 public final class GetCommand extends StoreCommand implements Runnable {
     @Parameters(paramLabel = "KEY")
     private String key;

@@ -72,10 +72,13 @@ public final class HistoryCommand extends StoreCommand implements Runnable {
                 .map(JsonNode::asText)
                 .filter(member -> !member.equals(key))
                 .collect(Collectors.joining(", "));
-        String recipients = String.join(", ", new LinkedHashSet<>(trade.path("sent").findValuesAsText("to")));
-// The reason of a handler's save names the message and its sender.
-JsonNode cause = trade.path("handled").isEmpty() ? trade.path("id") : version.path("reason");
-return EntityTables.shortened(cause.asText() + (partners.isEmpty() ? "" : " with " + partners) + (recipients.isEmpty() ? "" : ", sent to " + recipients));
+        String recipients =
+                String.join(", ", new LinkedHashSet<>(trade.path("sent").findValuesAsText("to")));
+        // The reason of a handler's save names the message and its sender.
+        JsonNode cause = trade.path("handled").isEmpty() ? trade.path("id") : version.path("reason");
+        return EntityTables.shortened(cause.asText()
+                + (partners.isEmpty() ? "" : " with " + partners)
+                + (recipients.isEmpty() ? "" : ", sent to " + recipients));
     }
 
     private static String describe(JsonNode difference) {

@@ -105,22 +105,24 @@ public final class ImportCommand extends StoreCommand implements Callable<Intege
 
     private int load(World world, String name, int maxStateBytes) {
         AtomicLong messages = new AtomicLong();
-World counted = world.watched(row -> messages.addAndGet(row.isMessage() ? 1 : 0));
-long count;
+        World counted = world.watched(row -> messages.addAndGet(row.isMessage() ? 1 : 0));
+        long count;
         try (Progress progress = new Progress(
                 "Checking", world instanceof SnapshotReader snapshot ? snapshot.count() : Progress.UNKNOWN)) {
             count = ImportCheck.check(counted, name, maxStateBytes, progress);
         }
         ObjectNode result = Json.MAPPER
                 .createObjectNode()
-                .put("checked", count).put("messages", messages.get())
+                .put("checked", count)
+                .put("messages", messages.get())
                 .put("at", world.origin().asOf());
         World ordered = messages.get() == 0 ? world : world.inTurn(List.of(row -> !row.isMessage(), Row::isMessage));
-if (!dryRun) result.setAll((ObjectNode) upload(ordered, count));
+        if (!dryRun) result.setAll((ObjectNode) upload(ordered, count));
         output.result(result, out -> {
             say(
                     out,
-                    "Checked %s%s.", WorldFiles.describe(count, messages.get()),
+                    "Checked %s%s.",
+                    WorldFiles.describe(count, messages.get()),
                     world.origin().asOf() == 0 ? "" : ", as of " + Times.show(result.path("at")));
             if (!dryRun)
                 say(
@@ -129,8 +131,12 @@ if (!dryRun) result.setAll((ObjectNode) upload(ordered, count));
                         result.path("stored"),
                         result.path("kept"),
                         result.path("refused"));
-            if (result.path("leftOut").asLong() > 0) say(out, "Left out %s messages, whose recipients or senders have played on and may have had them.", result.path("leftOut"));
-result.path("causes").forEach(cause -> say(out, "Refused %s", cause.asText()));
+            if (result.path("leftOut").asLong() > 0)
+                say(
+                        out,
+                        "Left out %s messages, whose recipients or senders have played on and may have had them.",
+                        result.path("leftOut"));
+            result.path("causes").forEach(cause -> say(out, "Refused %s", cause.asText()));
         });
         return result.path("refused").asLong() == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
     }

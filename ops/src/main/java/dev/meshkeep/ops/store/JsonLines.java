@@ -186,7 +186,7 @@ final class JsonLines implements World {
                 fields = new FieldCatalog(schemas);
             }
             if (MessageRecords.isKey(json.path("key").asText())) return messageOf((ObjectNode) json);
-StoredEntity stored = RecordJson.read(json, maxStateBytes);
+            StoredEntity stored = RecordJson.read(json, maxStateBytes);
             if (json.hasNonNull(DECODED)) requireUnchanged(json.get(DECODED), stored);
             return new Row(stored.key(), stored.record());
         } catch (IllegalArgumentException e) {
@@ -195,13 +195,15 @@ StoredEntity stored = RecordJson.read(json, maxStateBytes);
     }
 
     /** Its key and its type are ones that no entity may have. The import's check looks inside it. */
-private static Row messageOf(ObjectNode json) {
-EntityRecord record = RecordJson.read(json.deepCopy().put("key", "message").put("prefabName", ""), Integer.MAX_VALUE).record();
-record.getEntity().setTypeName(MessageRecords.TYPE);
-return new Row(json.path("key").asText(), record);
-}
+    private static Row messageOf(ObjectNode json) {
+        EntityRecord record = RecordJson.read(
+                        json.deepCopy().put("key", "message").put("prefabName", ""), Integer.MAX_VALUE)
+                .record();
+        record.getEntity().setTypeName(MessageRecords.TYPE);
+        return new Row(json.path("key").asText(), record);
+    }
 
-private JsonParser bounded(JsonParser parser) {
+    private JsonParser bounded(JsonParser parser) {
         return new JsonParserDelegate(parser) {
             @Override
             public JsonToken nextToken() throws IOException {

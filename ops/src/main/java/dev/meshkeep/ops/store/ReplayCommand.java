@@ -109,8 +109,9 @@ public final class ReplayCommand extends StoreCommand implements Callable<Intege
                     list.path("count"),
                     Times.show(list.path("at")),
                     list.path("source").asText());
-            if (list.path("messages").asLong() > 0) say(out, "%s messages and timers were waiting.", list.path("messages"));
-list.path("leftOut")
+            if (list.path("messages").asLong() > 0)
+                say(out, "%s messages and timers were waiting.", list.path("messages"));
+            list.path("leftOut")
                     .forEach(save -> say(out, "Left out the atomic save %s, which was not whole yet.", save));
         });
     }

@@ -58,7 +58,9 @@ public final class RollbackCommand extends StoreCommand implements Runnable {
         Table steps = new Table("KEY", "ACTION", "WHY");
         plan.path("steps")
                 .forEach(step -> steps.row(
-                        (step.hasNonNull("message") ? "a message to " : "") + step.path("key").asText(), step.path("action").asText(),
+                        (step.hasNonNull("message") ? "a message to " : "")
+                                + step.path("key").asText(),
+                        step.path("action").asText(),
                         step.path("detail").asText()));
         steps.print(out);
         out.println(plan.path("counts")

@@ -11,13 +11,14 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code meshkeep send}. */
-@Command(name = "send", description = "Send an entity a message, which it handles exactly once, wherever and whenever it is in play.")
+@Command(
+        name = "send",
+        description = "Send an entity a message, which it handles exactly once, wherever and whenever it is in play.")
 public final class SendCommand extends StoreCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "KEY")
     private String to;
@@ -28,10 +29,17 @@ public final class SendCommand extends StoreCommand implements Callable<Integer>
     @Parameters(index = "2", paramLabel = "JSON", arity = "0..1", description = "The body (default: {}).")
     private String body = "{}";
 
-    @Option(names = "--idempotency-key", paramLabel = "TEXT", description = "Makes a repeat of this command harmless. By default, a new one.")
+    @Option(
+            names = "--idempotency-key",
+            paramLabel = "TEXT",
+            description = "Makes a repeat of this command harmless. By default, a new one.")
     private String key = UUID.randomUUID().toString();
 
-    @Option(names = "--at", paramLabel = "TIME", converter = Times.class, description = "Deliver it no sooner: 2031-05-04T12:00:00Z or with another offset, or Unix milliseconds.")
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            converter = Times.class,
+            description = "Deliver it no sooner: 2031-05-04T12:00:00Z or with another offset, or Unix milliseconds.")
     private long dueAtMs;
 
     @Mixin
@@ -41,15 +49,19 @@ public final class SendCommand extends StoreCommand implements Callable<Integer>
     public Integer call() {
         JsonNode json;
         try {
-            json = Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(body);
+            json = Json.MAPPER
+                    .reader()
+                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(body);
         } catch (JsonProcessingException e) {
             throw new UserError("the body is not JSON: " + e.getOriginalMessage(), e);
         }
         // Before the call, since whoever must repeat it will have had no answer.
         output.progress("The idempotency key is " + Table.printable(key));
-        JsonNode message = service.client().post(
-                ServiceClient.withQuery(MessagesCommand.PATH, Map.of("waitMs", waiting.millis())),
-                Map.of("to", to, "type", type, "body", json, "dueAt", dueAtMs, "idempotencyKey", key));
+        JsonNode message = service.client()
+                .post(
+                        ServiceClient.withQuery(MessagesCommand.PATH, Map.of("waitMs", waiting.millis())),
+                        Map.of("to", to, "type", type, "body", json, "dueAt", dueAtMs, "idempotencyKey", key));
         return MessagesCommand.report(message, output);
     }
 }

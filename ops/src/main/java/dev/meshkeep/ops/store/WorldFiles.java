@@ -24,11 +24,13 @@ public final class WorldFiles {
     private static final String AVRO = "Obj\1";
     private static final String SQLITE = "SQLite format 3\0";
 
-    /** What was written: how many records, how many of them messages, from which store, and as of when. */ public record Written(String file, long count, long messages, String source, long at) {
+    /** What was written: how many records, how many of them messages, from which store, and as of when. */
+    public record Written(String file, long count, long messages, String source, long at) {
         void print(PrintWriter out) {
             StoreCommand.say(
                     out,
-                    "Wrote %s to %s: the world of %s, from %s.", describe(count, messages),
+                    "Wrote %s to %s: the world of %s, from %s.",
+                    describe(count, messages),
                     file,
                     Instant.ofEpochMilli(at),
                     source);
@@ -37,9 +39,9 @@ public final class WorldFiles {
 
     private WorldFiles() {}
 
-static String describe(long records, long messages) {
-return (records - messages) + " entities" + (messages == 0 ? "" : " and " + messages + " messages");
-}
+    static String describe(long records, long messages) {
+        return (records - messages) + " entities" + (messages == 0 ? "" : " and " + messages + " messages");
+    }
 
     /** Writes JSON Lines if the name says so, and otherwise Avro. The file appears whole or not at all. */
     public static Written write(Supplier<World> source, Path file, boolean overwrite, long expected)
@@ -58,12 +60,15 @@ return (records - messages) + " entities" + (messages == 0 ? "" : " and " + mess
                 Progress progress = new Progress("Writing", expected);
                 World world = source.get()) {
             AtomicLong messages = new AtomicLong();
-World counted = world.watched(row -> messages.addAndGet(row.isMessage() ? 1 : 0));
-long count = isJson ? JsonLines.write(counted, draft.path(), withFields, progress) : SnapshotWriter.write(counted, draft.path(), progress);
+            World counted = world.watched(row -> messages.addAndGet(row.isMessage() ? 1 : 0));
+            long count = isJson
+                    ? JsonLines.write(counted, draft.path(), withFields, progress)
+                    : SnapshotWriter.write(counted, draft.path(), progress);
             draft.publishAs(file);
             return new Written(
                     file.toString(),
-                    count, messages.get(),
+                    count,
+                    messages.get(),
                     world.origin().source(),
                     world.origin().asOf());
         }

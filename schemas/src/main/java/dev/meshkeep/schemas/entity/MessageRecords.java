@@ -64,23 +64,23 @@ public final class MessageRecords {
     }
 
     public static boolean isNoteKey(String key) {
-return key.startsWith(BACKEND_ID) && key.endsWith(INFIX + "note");
-}
+        return key.startsWith(BACKEND_ID) && key.endsWith(INFIX + "note");
+    }
 
-/** The entity that a record is about: itself, or a message's recipient. */
-public static String subjectOf(String key) {
-return isKey(key) ? recipientOf(key) : key;
-}
+    /** The entity that a record is about: itself, or a message's recipient. */
+    public static String subjectOf(String key) {
+        return isKey(key) ? recipientOf(key) : key;
+    }
 
-/** Whether it has yet to take effect, and so may hold goods. */
-public static boolean isOpen(StoredMessage stored) {
-return switch (stored.getState()) {
-case WAITING, SCHEDULED, RETURNING, DEAD -> true;
-case HANDLED, DISCARDED, RESERVED -> false;
-};
-}
+    /** Whether it has yet to take effect, and so may hold goods. */
+    public static boolean isOpen(StoredMessage stored) {
+        return switch (stored.getState()) {
+            case WAITING, SCHEDULED, RETURNING, DEAD -> true;
+            case HANDLED, DISCARDED, RESERVED -> false;
+        };
+    }
 
-public static boolean isKey(String key) {
+    public static boolean isKey(String key) {
         return key.contains(INFIX);
     }
 

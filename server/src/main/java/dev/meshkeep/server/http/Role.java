@@ -7,8 +7,8 @@ public enum Role {
     /** Needs no token: the health probes and the dashboard's static files. */
     ANYONE,
     READ,
-/** For a backend, such as a shop. */
-SEND,
+    /** For a backend, such as a shop. */
+    SEND,
     WORKER,
     ADMIN;
 

@@ -33,7 +33,8 @@ final class Credentials {
                         settings.find(Keys.WORKER_TOKEN).orElse(List.of()),
                         folder,
                         folder.paths().workerToken()),
-                settings.find(Keys.SEND_TOKEN).orElse(List.of()), settings.find(Keys.READ_TOKEN).orElse(List.of()));
+                settings.find(Keys.SEND_TOKEN).orElse(List.of()),
+                settings.find(Keys.READ_TOKEN).orElse(List.of()));
     }
 
     Tokens tokens() {

@@ -20,7 +20,12 @@ final class MessageMetrics {
 
     static void start(Requester requester, Parts parts) {
         MessageMetrics metrics = new MessageMetrics();
-        parts.own(new PeriodicTasks()).every(COUNT_EVERY, "count the messages", () -> metrics.last = new Reading(Procedures.run(Messages.counts(requester.partitions()), requester), System.nanoTime()));
+        parts.own(new PeriodicTasks())
+                .every(
+                        COUNT_EVERY,
+                        "count the messages",
+                        () -> metrics.last = new Reading(
+                                Procedures.run(Messages.counts(requester.partitions()), requester), System.nanoTime()));
         parts.metrics()
                 .of(metrics::counts)
                 .gauge("messages.waiting", "Messages in mailboxes", counts -> (double) counts.getWaiting())
@@ -31,7 +36,8 @@ final class MessageMetrics {
 
     private MessageCounts counts() {
         Reading reading = last;
-        if (reading == null || System.nanoTime() - reading.atNanos() > 3 * COUNT_EVERY.toNanos()) throw new UnavailableException("the store has not counted its messages");
+        if (reading == null || System.nanoTime() - reading.atNanos() > 3 * COUNT_EVERY.toNanos())
+            throw new UnavailableException("the store has not counted its messages");
         return reading.counts();
     }
 }

@@ -82,7 +82,7 @@ final class ToolsWiring {
         QueryRoutes queries = new QueryRoutes(store.reader(), parts.own(new FieldCatalogs(config))::current);
         parts.serve(queries);
         MessageMetrics.start(requester, parts);
-Snapshots snapshots = snapshots(context, requester, parts);
+        Snapshots snapshots = snapshots(context, requester, parts);
         Optional<Toolbox.Postgres> postgres = database.map(
                 it -> new Toolbox.Postgres(it, new DatabasePast(freshness.orElseThrow()), watch.orElseThrow()));
         Rollbacks rollbacks = parts.own(new Rollbacks(

@@ -42,8 +42,9 @@ public final class Keys {
             "worker-token",
             Kinds.LIST,
             "The tokens that may read, save and use the cache. By default one is generated into client.properties.");
-    public static final Setting<List<String>> SEND_TOKEN = secret("send-token", Kinds.LIST, "The tokens that may only read and send messages.");
-public static final Setting<List<String>> READ_TOKEN =
+    public static final Setting<List<String>> SEND_TOKEN =
+            secret("send-token", Kinds.LIST, "The tokens that may only read and send messages.");
+    public static final Setting<List<String>> READ_TOKEN =
             secret("read-token", Kinds.LIST, "The tokens that may only read.");
 
     public static final Setting<String> BOOTSTRAP_SERVERS =

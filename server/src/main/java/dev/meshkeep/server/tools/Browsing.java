@@ -66,10 +66,12 @@ record Browsing(Toolbox tools) {
     void entity(Context request) {
         String key = keyOf(request);
         Optional<StoredEntity> stored = tools.reader().get(key);
-ObjectNode waiting = new MessageLists(tools).waitingFor(key, "");
-String mail = waiting.path("messages").isEmpty() ? "" : "; `meshkeep messages list --to` shows the messages for it";
-ObjectNode view = views().of(stored.orElseThrow(() -> new HttpError(HttpStatus.NOT_FOUND, "there is no entity " + key + mail)));
-view.put("moreMessages", !waiting.path("after").asText().isEmpty()).set("messages", waiting.path("messages"));
+        ObjectNode waiting = new MessageLists(tools).waitingFor(key, "");
+        String mail =
+                waiting.path("messages").isEmpty() ? "" : "; `meshkeep messages list --to` shows the messages for it";
+        ObjectNode view = views().of(stored.orElseThrow(
+                () -> new HttpError(HttpStatus.NOT_FOUND, "there is no entity " + key + mail)));
+        view.put("moreMessages", !waiting.path("after").asText().isEmpty()).set("messages", waiting.path("messages"));
         ArrayNode cargo = view.putArray("cargo");
         tools.reader()
                 .stale()

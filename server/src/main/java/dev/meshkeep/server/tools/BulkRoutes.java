@@ -58,7 +58,7 @@ record BulkRoutes(Toolbox tools) {
             Importer.Outcome outcome;
             try {
                 Importer.Existing existing = replace ? Importer.Existing.REPLACE : Importer.Existing.KEEP;
-outcome = Importer.write(world, existing, isKnownToBeEmpty(), requester);
+                outcome = Importer.write(world, existing, isKnownToBeEmpty(), requester);
             } catch (UnavailableException e) {
                 // A client that is still sending would see a broken connection in place of the cause.
                 request.bodyInputStream().transferTo(OutputStream.nullOutputStream());
@@ -72,15 +72,15 @@ outcome = Importer.write(world, existing, isKnownToBeEmpty(), requester);
     }
 
     /** After a disaster, reads from PostgreSQL fail until the world is back. */
-private boolean isKnownToBeEmpty() {
-try {
-return tools.reader().count() == 0;
-} catch (UnavailableException cannotTell) {
-return false;
-}
-}
+    private boolean isKnownToBeEmpty() {
+        try {
+            return tools.reader().count() == 0;
+        } catch (UnavailableException cannotTell) {
+            return false;
+        }
+    }
 
-void snapshot(Context request) {
+    void snapshot(Context request) {
         try {
             request.json(describe(tools.snapshots().take()));
         } catch (IOException | UncheckedIOException e) {

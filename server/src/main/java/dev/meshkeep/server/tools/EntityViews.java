@@ -29,12 +29,12 @@ public record EntityViews(Function<Entity, State> states) {
         AtomicLong bytes = new AtomicLong();
         AtomicReference<String> cutAt = new AtomicReference<>();
         AtomicLong messages = new AtomicLong();
-world.forEach(row -> {
-if (row.isMessage()) {
-if (MessageRecords.isOpen(MessageRecords.messageOf(row.entity()))) messages.incrementAndGet();
-return;
-}
-count.incrementAndGet();
+        world.forEach(row -> {
+            if (row.isMessage()) {
+                if (MessageRecords.isOpen(MessageRecords.messageOf(row.entity()))) messages.incrementAndGet();
+                return;
+            }
+            count.incrementAndGet();
             if (cutAt.get() != null && Ledger.KEY_ORDER.compare(row.key(), cutAt.get()) > 0) return;
             first.put(row.key(), row);
             bytes.addAndGet(row.encoded().length);
@@ -48,7 +48,8 @@ count.incrementAndGet();
                 .createObjectNode()
                 .put("source", world.origin().source())
                 .put("at", world.origin().asOf())
-                .put("count", count.get()).put("messages", messages.get());
+                .put("count", count.get())
+                .put("messages", messages.get());
         ArrayNode torn = list.putArray("leftOut");
         world.leftOut().stream()
                 .map(version -> version.record().getTransaction().getId())

@@ -36,7 +36,10 @@ record MessageLists(Toolbox tools) {
         String next = after;
         for (int pages = 0; open.isEmpty() && pages < MAX_PAGES_PASSED && (pages == 0 || !next.isEmpty()); pages++) {
             MessagePage page = run(Messages.of(recipient, next));
-            open = page.getMessages().stream().filter(MessageRecords::isOpen).sorted(Comparator.comparing(StoredMessage::getState).thenComparing(StoredMessage::getNumber)).toList();
+            open = page.getMessages().stream()
+                    .filter(MessageRecords::isOpen)
+                    .sorted(Comparator.comparing(StoredMessage::getState).thenComparing(StoredMessage::getNumber))
+                    .toList();
             next = page.getAfter();
         }
         return pageOf(open, next);
@@ -45,7 +48,8 @@ record MessageLists(Toolbox tools) {
     /** The cursor is a partition, a colon and the key there after which to go on. */
     void deadLetters(Context request) {
         String cursor = afterOf(request);
-        if (!cursor.matches("(?s)|\\d{1,6}:.*")) throw new IllegalArgumentException("after is not from an earlier page");
+        if (!cursor.matches("(?s)|\\d{1,6}:.*"))
+            throw new IllegalArgumentException("after is not from an earlier page");
         String[] at = (cursor.isEmpty() ? "0:" : cursor).split(":", 2);
         int partitions = tools.requester().partitions();
         List<StoredMessage> dead = new ArrayList<>();
@@ -86,7 +90,8 @@ record MessageLists(Toolbox tools) {
 
     private static String afterOf(Context request) {
         String after = Objects.requireNonNullElse(request.queryParam("after"), "");
-        if (after.length() > 4 * Limits.MAX_TEXT_BYTES) throw new IllegalArgumentException("after is not from an earlier page");
+        if (after.length() > 4 * Limits.MAX_TEXT_BYTES)
+            throw new IllegalArgumentException("after is not from an earlier page");
         return after;
     }
 }

@@ -19,12 +19,20 @@ import org.jspecify.annotations.Nullable;
 record MessageViews(Function<Entity, State> states) {
     ObjectNode of(StoredMessage stored) {
         Message message = stored.getMessage();
-        ObjectNode view = RecordJson.MAPPER.createObjectNode().put("to", message.getTo()).put("id", message.getId());
-        if (MessageRecords.isFromBackend(message)) view.put("idempotencyKey", message.getId().substring(MessageRecords.BACKEND_ID.length()));
-        view.put("type", message.getType()).put("from", message.getFrom()).put("state", lower(stored.getState())).put("sentAt", stored.getSentAt());
+        ObjectNode view =
+                RecordJson.MAPPER.createObjectNode().put("to", message.getTo()).put("id", message.getId());
+        if (MessageRecords.isFromBackend(message))
+            view.put("idempotencyKey", message.getId().substring(MessageRecords.BACKEND_ID.length()));
+        view.put("type", message.getType())
+                .put("from", message.getFrom())
+                .put("state", lower(stored.getState()))
+                .put("sentAt", stored.getSentAt());
         if (stored.getState() == MessageState.SCHEDULED) view.put("dueAt", stored.getUntil());
-        view.putPOJO("body", MessageBodies.decode(MessageRecords.bodyType(message.getType()), message.getBody(), states));
-        view.putPOJO("answer", MessageBodies.decode(MessageRecords.answerType(message.getType()), stored.getAnswer(), states));
+        view.putPOJO(
+                "body", MessageBodies.decode(MessageRecords.bodyType(message.getType()), message.getBody(), states));
+        view.putPOJO(
+                "answer",
+                MessageBodies.decode(MessageRecords.answerType(message.getType()), stored.getAnswer(), states));
         return view.putPOJO("failure", of(stored.getFailure())).putPOJO("returned", of(message.getReturned()));
     }
 

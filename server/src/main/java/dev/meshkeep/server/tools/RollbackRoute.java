@@ -77,7 +77,9 @@ record RollbackRoute(Toolbox tools) {
         ArrayNode steps = answer.putArray("steps");
         plan.steps().stream()
                 .limit(EntityViews.MAX_LISTED)
-                .forEach(step -> steps.addObject().put("key", MessageRecords.subjectOf(step.key())).put("message", MessageRecords.isKey(step.key()) ? MessageRecords.idOf(step.key()) : null)
+                .forEach(step -> steps.addObject()
+                        .put("key", MessageRecords.subjectOf(step.key()))
+                        .put("message", MessageRecords.isKey(step.key()) ? MessageRecords.idOf(step.key()) : null)
                         .put("action", lower(step.action()))
                         .put("detail", step.detail()));
         // Always empty, as a rollback is applied whole or not at all. Scripts may still look at it.

@@ -25,7 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A backend's messages, and what has become of them. */
 final class Submissions {
-    record Body(@Nullable String to, @Nullable String type, @Nullable Object body, long dueAt, @Nullable Integer version, @Nullable String idempotencyKey) {}
+    record Body(
+            @Nullable String to,
+            @Nullable String type,
+            @Nullable Object body,
+            long dueAt,
+            @Nullable Integer version,
+            @Nullable String idempotencyKey) {}
 
     private static final String HEADER = "Idempotency-Key";
     private static final long MAX_WAIT_MS = 30_000;
@@ -43,22 +49,38 @@ final class Submissions {
 
     void send(Context request) throws IOException {
         Duration wait = waitOf(request);
-        if (request.bodyAsBytes().length > MAX_JSON_BYTES) throw new IllegalArgumentException("the request is over the limit of %d bytes".formatted(MAX_JSON_BYTES));
+        if (request.bodyAsBytes().length > MAX_JSON_BYTES)
+            throw new IllegalArgumentException("the request is over the limit of %d bytes".formatted(MAX_JSON_BYTES));
         Body body = Inputs.body(request, Body.class);
         String key = idempotencyKeyOf(request, body);
         String to = Limits.checkKey("recipient's key", Inputs.required("to", body.to()));
         String type = Limits.checkKey("message type", Inputs.required("type", body.type()));
         if (body.dueAt() < 0) throw new IllegalArgumentException("dueAt is negative");
-        byte[] digest = Hashes.sha256().digest(RecordJson.MAPPER.writeValueAsBytes(canonical(Arrays.asList(to, type, body.dueAt(), body.body()))));
-        ByteBuffer blob = tools.declaredSchemas().read(catalog -> MessageBodies.encode(type, body.version(), body.body(), catalog));
-request.json(viewAfter(wait, run(Messages.submit(key, to, type, blob, body.dueAt(), digest, Caller.of(request).name()))));
+        byte[] digest = Hashes.sha256()
+                .digest(RecordJson.MAPPER.writeValueAsBytes(
+                        canonical(Arrays.asList(to, type, body.dueAt(), body.body()))));
+        ByteBuffer blob = tools.declaredSchemas()
+                .read(catalog -> MessageBodies.encode(type, body.version(), body.body(), catalog));
+        request.json(viewAfter(
+                wait,
+                run(Messages.submit(
+                        key,
+                        to,
+                        type,
+                        blob,
+                        body.dueAt(),
+                        digest,
+                        Caller.of(request).name()))));
     }
 
     void outcome(Context request) {
         Duration wait = waitOf(request);
         tools.declaredSchemas().refreshed();
-Optional<StoredMessage> stored = run(Messages.outcome(Inputs.required("idempotencyKey", request.queryParam("idempotencyKey"))));
-        request.json(RecordJson.MAPPER.createObjectNode().set("message", stored.map(found -> viewAfter(wait, found)).orElse(null)));
+        Optional<StoredMessage> stored =
+                run(Messages.outcome(Inputs.required("idempotencyKey", request.queryParam("idempotencyKey"))));
+        request.json(RecordJson.MAPPER
+                .createObjectNode()
+                .set("message", stored.map(found -> viewAfter(wait, found)).orElse(null)));
     }
 
     private ObjectNode viewAfter(Duration wait, StoredMessage stored) {
@@ -79,22 +101,28 @@ Optional<StoredMessage> stored = run(Messages.outcome(Inputs.required("idempoten
 
     private static String idempotencyKeyOf(Context request, Body body) {
         String header = request.header(HEADER);
-        if (header == null) return Inputs.required("an " + HEADER + " header, or the field idempotencyKey", body.idempotencyKey());
-        if (!header.matches("[ -~]*")) throw new IllegalArgumentException("a header takes only ASCII; use the field idempotencyKey");
-        if (body.idempotencyKey() != null && !header.equals(body.idempotencyKey())) throw new IllegalArgumentException("the header and the body name different idempotency keys");
+        if (header == null)
+            return Inputs.required("an " + HEADER + " header, or the field idempotencyKey", body.idempotencyKey());
+        if (!header.matches("[ -~]*"))
+            throw new IllegalArgumentException("a header takes only ASCII; use the field idempotencyKey");
+        if (body.idempotencyKey() != null && !header.equals(body.idempotencyKey()))
+            throw new IllegalArgumentException("the header and the body name different idempotency keys");
         return header;
     }
 
     private static Duration waitOf(Context request) {
         long waitMs = request.queryParamAsClass("waitMs", Long.class).getOrDefault(0L);
-        if (waitMs < 0 || waitMs > MAX_WAIT_MS) throw new IllegalArgumentException("waitMs must be from 0 to %d, not %d".formatted(MAX_WAIT_MS, waitMs));
+        if (waitMs < 0 || waitMs > MAX_WAIT_MS)
+            throw new IllegalArgumentException("waitMs must be from 0 to %d, not %d".formatted(MAX_WAIT_MS, waitMs));
         return Duration.ofMillis(waitMs);
     }
 
     /** The same for JSON that differs only in the order of its fields, or in how a number is spelt. */
     private static @Nullable Object canonical(@Nullable Object value) {
-        if (value instanceof List<?> list) return list.stream().map(Submissions::canonical).toList();
-        if (value instanceof Number number && Double.isFinite(number.doubleValue())) return new BigDecimal(number.toString()).stripTrailingZeros();
+        if (value instanceof List<?> list)
+            return list.stream().map(Submissions::canonical).toList();
+        if (value instanceof Number number && Double.isFinite(number.doubleValue()))
+            return new BigDecimal(number.toString()).stripTrailingZeros();
         if (!(value instanceof Map<?, ?> map)) return value;
         Map<String, @Nullable Object> sorted = new TreeMap<>();
         map.forEach((name, field) -> sorted.put(String.valueOf(name), canonical(field)));

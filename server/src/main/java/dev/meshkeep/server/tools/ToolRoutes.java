@@ -21,8 +21,8 @@ public final class ToolRoutes implements Routes {
     private final Semaphore wholeWorldJobs = new Semaphore(WHOLE_WORLD_JOBS);
     private final Browsing browsing;
     private final Changes changes;
-private final Submissions submissions;
-private final MessageLists messages;
+    private final Submissions submissions;
+    private final MessageLists messages;
     private final BulkRoutes worlds;
     private final RollbackRoute rollback;
     private final BulkEditRoute bulkEdit;
@@ -30,8 +30,8 @@ private final MessageLists messages;
     public ToolRoutes(Toolbox tools) {
         browsing = new Browsing(tools);
         changes = new Changes(tools);
-submissions = new Submissions(tools);
-messages = new MessageLists(tools);
+        submissions = new Submissions(tools);
+        messages = new MessageLists(tools);
         worlds = new BulkRoutes(tools);
         rollback = new RollbackRoute(tools);
         bulkEdit = new BulkEditRoute(tools);
@@ -60,12 +60,13 @@ messages = new MessageLists(tools);
         write.accept("snapshot", limited(worlds::snapshot));
         write.accept("postgres/rebuild", worlds::rebuildProjection);
 
-router.post("/api/messages", Role.SEND, StoreRoutes.checked(submissions::send));
-router.get("/api/messages", Role.READ, StoreRoutes.checked(messages::waiting));
-router.get("/api/messages/outcome", Role.READ, StoreRoutes.checked(submissions::outcome));
-router.get("/api/messages/dead", Role.READ, StoreRoutes.checked(messages::deadLetters));
-router.post("/api/messages/retry", Role.ADMIN, StoreRoutes.checked(request -> messages.decide(request, true)));
-router.post("/api/messages/discard", Role.ADMIN, StoreRoutes.checked(request -> messages.decide(request, false)));
+        router.post("/api/messages", Role.SEND, StoreRoutes.checked(submissions::send));
+        router.get("/api/messages", Role.READ, StoreRoutes.checked(messages::waiting));
+        router.get("/api/messages/outcome", Role.READ, StoreRoutes.checked(submissions::outcome));
+        router.get("/api/messages/dead", Role.READ, StoreRoutes.checked(messages::deadLetters));
+        router.post("/api/messages/retry", Role.ADMIN, StoreRoutes.checked(request -> messages.decide(request, true)));
+        router.post(
+                "/api/messages/discard", Role.ADMIN, StoreRoutes.checked(request -> messages.decide(request, false)));
     }
 
     private Handler limited(Handler handler) {
