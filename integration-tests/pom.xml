@@ -98,6 +98,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- These tests mostly wait for timeouts and restarts. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <containers>${containers}</containers>
           </systemPropertyVariables>

@@ -3,7 +3,7 @@ package dev.meshkeep.worker;
 import java.time.Duration;
 
 /**
- * The service has committed the write, and it survives any crash.
+ * The service has accepted the write, and it survives any crash.
  *
  * @param took from the call until the worker learned so
  */

@@ -97,6 +97,7 @@ class PoseRecordsTest {
         RawWorker worker = mesh.worker("w1");
         for (String key : List.of("a", "b")) worker.send(key, Entities.create(changed(key)));
         move(worker, "a", 2);
+        assertThat(worker.settle()).isEmpty();
         Map<String, Entity> before = Map.copyOf(expected);
         List<TransactionMember> both = List.of(new TransactionMember("a", 1L), new TransactionMember("b", 1L));
         worker.send(
@@ -106,6 +107,23 @@ class PoseRecordsTest {
         assertThat(worker.settle()).isEmpty();
 
         assertThat(entitiesOf(recordsOf(past.now(Selection.ALL)))).isEqualTo(before);
+    }
+
+    @Test
+    void ofTheMovesWithinOneCommitOnlyTheLastIsPublished() {
+        RawWorker worker = mesh.worker("w1");
+        worker.send("walker", Entities.create(changed("walker")));
+        for (int x = 2; x <= 50; x++) move(worker, "walker", x, "");
+        worker.send("walker", Entities.save(1, changed("walker")));
+        for (int x = 52; x <= 100; x++) move(worker, "walker", x, "");
+        worker.flush();
+        mesh.start();
+        assertThat(worker.settle()).isEmpty();
+
+        List<Version> versions = past.versionsOf("walker", Long.MAX_VALUE, 200);
+        // A commit may fall among the moves, though hardly two.
+        assertThat(versions).extracting(version -> version.record().getVersion()).contains(100L, 51L, 1L).hasSizeLessThan(6);
+        assertThat(versions.get(0).record().getEntity()).isEqualTo(expected.get("walker"));
     }
 
     @Test
@@ -137,8 +155,15 @@ class PoseRecordsTest {
         return expected.get(key);
     }
 
+    /** With a reason, so that each is published. */
     private void move(RawWorker worker, String key, float x) {
-        worker.send(key, Entities.move(1, x));
+        move(worker, key, x, "step");
+    }
+
+    private void move(RawWorker worker, String key, float x, String reason) {
+        Save save = Entities.move(1, x);
+        save.setReason(reason);
+        worker.send(key, save);
         expected.put(
                 key,
                 Entity.newBuilder(expected.get(key))

@@ -1,6 +1,7 @@
 package dev.meshkeep.it.upgrade;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.embedded.ChildJvm;
 import dev.meshkeep.embedded.Loopback;
@@ -10,6 +11,10 @@ import dev.meshkeep.it.upgrade.OldGame.Player;
 import dev.meshkeep.it.upgrade.OldGame.Rank;
 import dev.meshkeep.it.upgrade.OldGame.Thing;
 import dev.meshkeep.ops.Main;
+import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.wire.Wire;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.testkit.LocalMesh;
 import dev.meshkeep.worker.Place;
@@ -25,6 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * Writes what {@link UpgradeTest} opens. {@code ops/write-upgrade-fixture} runs it on a release's own classes. Each folder
@@ -77,7 +84,7 @@ final class FixtureWriter {
         dump();
     }
 
-    /** The worker is never heard to leave, RocksDB and PostgreSQL are behind, and the last request has no verdict. */
+    /** The worker is never heard to leave, RocksDB and PostgreSQL are behind, and the last requests have no verdict. One is behind an open transaction. */
     private void writeKilled() throws Exception {
         OldGame game;
         Thing crate;
@@ -97,13 +104,33 @@ final class FixtureWriter {
                 "--roles=orchestrator",
                 "--reads=rocksdb",
                 "--token=" + Files.readString(data().resolve("token")).strip())) {
+            Player zoe = (Player) game.here.get("player:zo\u00eb");
+            game.mesh.together("trade:43", List.of(zoe, crate), trade -> {
+                zoe.gold += 77;
+                crate.gold -= 77;
+            });
+            Producer<byte[], byte[]> abandoned = leaveTransactionOpen();
             crate.label = UNJUDGED;
             game.mesh.dirty(crate);
             game.until("the request in the log", this::hasUnjudgedRequest);
             expect(game);
             broker.kill();
+            abandoned.close(Duration.ZERO);
         }
         game.mesh.shutdown(Duration.ZERO);
+    }
+
+    /** As a worker of the first release did when it died. Had it committed, Bob would be gone. */
+    private Producer<byte[], byte[]> leaveTransactionOpen() throws Exception {
+        MeshConfig config = MeshConfig.load(data().resolve("client.properties"));
+        Producer<byte[], byte[]> producer = config.producer(
+                Map.of("transactional.id", "meshkeep-worker-0000000000000007", "transaction.timeout.ms", 10_000));
+        producer.initTransactions();
+        producer.beginTransaction();
+        byte[] delete = Wire.singleObject().checkpoints().encode(new Request(7L, 1L, false, true, Edit.newBuilder().build()));
+        for (int partition = 0; partition < 2; partition++)
+            producer.send(new ProducerRecord<>(config.topics().checkpoints(), partition, "player:bob".getBytes(UTF_8), delete)).get();
+        return producer;
     }
 
     /** Returns a crate that is still here. */

@@ -49,7 +49,7 @@ final class StoreWiring {
                 .of(store::stats)
                 .gauge("store.partitions", "Partitions that are active on this instance", StoreStats::partitions)
                 .gauge("store.entities", "Records in those partitions", StoreStats::entities)
-                .gauge("store.lag", "Requests in the log that have no committed verdict", StoreStats::lag)
+                .gauge("store.lag", "Records of requests that the store has not committed", StoreStats::lag)
                 .gauge("store.memory.bytes", "Memory that the stores hold", StoreStats::memoryBytes)
                 .counter("store.requests", "Requests judged", StoreStats::requests)
                 .counter("store.versions", "Versions committed", StoreStats::versions)

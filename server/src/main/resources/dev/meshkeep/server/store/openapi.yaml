@@ -4,7 +4,7 @@ info:
   version: "1"
   description: >-
     Reads and writes the stored world without being a worker. Reads are fresh and complete, or they get 503.
-    A write is answered once it is committed.
+    A write is answered once it is durable.
 security:
   - bearer: []
   - nebulaToken: []

@@ -91,7 +91,10 @@ class ProvisioningTest {
         assertThat(TopicSpec.all(topics, DEFAULTS, 4, 3))
                 .allSatisfy(topic -> assertThat(topic.settings()).containsEntry("min.insync.replicas", "2"));
         assertThat(TopicSpec.all(topics, DEFAULTS, 4, 1))
-                .allSatisfy(topic -> assertThat(topic.settings()).containsEntry("flush.messages", "1"));
+                .filteredOn(topic -> !"1".equals(topic.settings().get("flush.messages")))
+                .as("the topics that can be made again from the others")
+                .extracting(TopicSpec::name)
+                .containsExactly(topics.replies());
     }
 
     @Test
