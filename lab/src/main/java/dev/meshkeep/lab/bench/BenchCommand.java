@@ -1,6 +1,7 @@
 package dev.meshkeep.lab.bench;
 
 import dev.meshkeep.lab.bench.cache.CacheBenchCommand;
+import dev.meshkeep.lab.bench.messages.MessagesBenchCommand;
 import dev.meshkeep.lab.bench.planner.PlannerBench;
 import dev.meshkeep.lab.bench.query.QueryBenchCommand;
 import dev.meshkeep.lab.bench.reads.ReadsBenchCommand;
@@ -20,6 +21,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             SavesBenchCommand.class,
             TradesBenchCommand.class,
+            MessagesBenchCommand.class,
             ReadsBenchCommand.class,
             QueryBenchCommand.class,
             ScaleBenchCommand.class,

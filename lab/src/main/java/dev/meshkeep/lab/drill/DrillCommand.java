@@ -1,6 +1,7 @@
 package dev.meshkeep.lab.drill;
 
 import dev.meshkeep.lab.drill.cluster.ClusterDrill;
+import dev.meshkeep.lab.drill.messages.MessagesDrill;
 import dev.meshkeep.lab.drill.rollback.RollbackDrill;
 import picocli.CommandLine.Command;
 
@@ -14,6 +15,7 @@ import picocli.CommandLine.Command;
             SimulateDrill.class,
             DisasterDrill.class,
             TradesDrill.class,
+            MessagesDrill.class,
             RollbackDrill.class,
         })
 public final class DrillCommand {}

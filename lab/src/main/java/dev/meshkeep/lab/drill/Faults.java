@@ -15,25 +15,10 @@ import java.util.Random;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Kills and pauses the processes of a mesh, one after another. Every kind has its turn before any comes again. */
-final class Faults {
-    enum Kind {
-        /** It stays away until its entities are back on the others. */
-        KILL_WORKER,
-        /** It is killed, and started again at once under its id. */
-        RESTART_WORKER,
-        /** For less than the timeout. */
-        STALL_WORKER,
-        /** For more than the timeout, so that it wakes up dead and goes on writing. */
-        FREEZE_WORKER,
-        /** The broker, the store and the orchestrator at once. */
-        KILL_SERVICE,
-        FREEZE_SERVICE;
+import dev.meshkeep.lab.rig.FaultPlan.Kind;
 
-        String label() {
-            return name().toLowerCase(Locale.ROOT).replace('_', '-');
-        }
-    }
+/** Kills and pauses the processes of a mesh, one after another. */
+final class Faults {
 
     /** One fault, until the mesh worked again. The victim is null if it was the service. */
     record Fault(Kind kind, @Nullable Account victim, long fromMs, long untilMs) {
@@ -59,15 +44,9 @@ final class Faults {
         this.random = random;
     }
 
-    List<Fault> inflict(int count, Consumer<String> progress) {
+    List<Fault> inflict(List<Kind> kinds, Consumer<String> progress) {
         List<Fault> done = new ArrayList<>();
-        List<Kind> deck = new ArrayList<>();
-        while (done.size() < count) {
-            if (deck.isEmpty()) {
-                deck.addAll(List.of(Kind.values()));
-                Collections.shuffle(deck, random);
-            }
-            Kind kind = deck.remove(0);
+        for (Kind kind : kinds) {
             rig.pass(Duration.ofMillis(200 + random.nextInt(600)));
             // A worker that has just joined has nothing to lose.
             List<DrillWorkers.Hand> hands = drillWorkers.running().stream()
@@ -76,7 +55,7 @@ final class Faults {
             DrillWorkers.Hand hand = hands.isEmpty() ? drillWorkers.busiest() : hands.get(random.nextInt(hands.size()));
             boolean onService = kind == Kind.KILL_SERVICE || kind == Kind.FREEZE_SERVICE;
             progress.accept("%d/%d %s %s"
-                    .formatted(done.size() + 1, count, kind.label(), onService ? "" : hand.id())
+                    .formatted(done.size() + 1, kinds.size(), kind.label(), onService ? "" : hand.id())
                     .strip());
 
             long fromMs = System.currentTimeMillis();
@@ -89,24 +68,15 @@ final class Faults {
     }
 
     private void strike(Kind kind, DrillWorkers.Hand hand) {
-        Duration timeout = service.workerTimeout();
+        
         switch (kind) {
             case KILL_WORKER -> {
                 drillWorkers.killAndRecover(hand);
                 drillWorkers.start(hand.id());
             }
             case RESTART_WORKER -> drillWorkers.start(hand.id());
-            case STALL_WORKER -> pause(hand.process(), timeout.dividedBy(3));
-            case FREEZE_WORKER -> pause(hand.process(), timeout.plusMillis(500 + random.nextInt(1_000)));
-            case KILL_SERVICE -> service.restart().awaitReady();
-            case FREEZE_SERVICE -> pause(service.process(), Duration.ofMillis(1_000 + random.nextInt(3_000)));
+            default -> kind.strike(rig, service, hand.process(), random);
         }
-    }
-
-    private void pause(Child process, Duration time) {
-        process.pause();
-        rig.pass(time);
-        process.resume();
     }
 
     /** Whether every worker is a member, and those with entities have had a later change acknowledged. */

@@ -5,6 +5,7 @@ import dev.meshkeep.lab.drill.ledger.Change;
 import dev.meshkeep.lab.drill.ledger.Findings;
 import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Workload;
+import dev.meshkeep.lab.rig.FaultPlan;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.ops.cli.Output;
@@ -27,32 +28,18 @@ import picocli.CommandLine.Option;
         description = "Trade and hand over items while workers and the service are killed and paused, then count them.")
 final class TradesDrill implements Callable<Integer> {
     private static final Workload WORKLOAD = new Workload(30, 3_000, 0.05, 100, 30);
-    private static final int MAX_FAULTS = 1_000;
+    
 
     @Mixin
     private Output output;
 
-    @Option(
-            names = "--faults",
-            paramLabel = "N",
-            description = "How many kills and pauses. Default: 20, or 6 with --quick.")
-    private @Nullable Integer faults;
-
-    @Option(
-            names = "--seed",
-            paramLabel = "N",
-            description = "Chooses the faults and their order. By default, a new one.")
-    private long seed = ThreadLocalRandom.current().nextInt(1_000_000);
-
-    @Option(names = "--quick", description = "One fault of each kind.")
-    private boolean quick;
+    @Mixin
+    private FaultPlan plan;
 
     @Override
     public Integer call() {
-        int count = faults != null ? faults : quick ? Faults.Kind.values().length : 20;
-        if (count < 1 || count > MAX_FAULTS) {
-            throw new UserError("--faults must be from 1 to %d, not %d".formatted(MAX_FAULTS, count));
-        }
+        List<FaultPlan.Kind> kinds = plan.kinds();
+        long seed = plan.seed();
         try (Rig rig = new Rig()) {
             output.progress("Starting the service and 3 workers, with %d traders. The seed is %d."
                     .formatted(WORKLOAD.entities(), seed));
@@ -61,7 +48,7 @@ final class TradesDrill implements Callable<Integer> {
             DrillWorkers drillWorkers = new DrillWorkers(rig, service.folder().clientProperties(), WORKLOAD).muster(3);
             drillWorkers.play();
             List<Faults.Fault> done =
-                    new Faults(rig, service, drillWorkers, new Random(seed)).inflict(count, output::progress);
+                    new Faults(rig, service, drillWorkers, new Random(seed)).inflict(kinds, output::progress);
 
             output.progress("Checking the store and the workers against their journals.");
             Findings findings = drillWorkers.check(service.store());
@@ -85,7 +72,7 @@ final class TradesDrill implements Callable<Integer> {
         long handovers = accounts.stream().mapToLong(Account::handovers).sum();
 
         Map<String, Object> result = new LinkedHashMap<>();
-        result.put("seed", seed);
+        result.put("seed", plan.seed());
         result.put("faults", done.size());
         result.put("items", WORKLOAD.entities());
         result.put("trades", trades);

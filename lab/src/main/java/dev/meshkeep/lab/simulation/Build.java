@@ -53,7 +53,7 @@ record Build(
                 Thing.saved(own.apply(EntityType.ephemeral("spark", factory))).build(),
                 built.apply(
                         world.messages
-                                ? EntityType.onDemand("bank", world::newThing).idleAfter(Duration.ofMillis(700))
+                                ? EntityType.onDemand("bank", world::newBank).idleAfter(Duration.ofMillis(700))
                                 : EntityType.byKey("bank", factory)),
                 messages);
     }

@@ -32,11 +32,21 @@ final class PostOperator {
         });
     }
 
+    /** A bank fails to load once play has ended, when no fault will come to wake it again. */
+    void end() {
+        if (!world.buggy) return;
+        world.timeline.after(2_500_000_000L, () -> {
+            world.bankBugs = 1;
+            run(Messages.submit("last", "bank:last", "note", newBody(), 0, new byte[0], "shop"), stored -> {});
+        });
+    }
+
+    private ByteBuffer newBody() {
+        return world.firstBuild.messages().note().definition().body().encode(world.newPost(), new StateBlob.Builder());
+    }
+
     private void order() {
-        if (orders.isEmpty() || world.random.nextBoolean()) {
-            BodyCodec codec = world.firstBuild.messages().note().definition().body();
-            orders.add(new Order(world.anyRecipient(), codec.encode(world.newPost(), new StateBlob.Builder())));
-        }
+        if (orders.isEmpty() || world.random.nextBoolean()) orders.add(new Order(world.anyRecipient(), newBody()));
         int number = Math.max(0, orders.size() - 1 - world.random.nextInt(3));
         Order order = orders.get(number);
         run(Messages.submit("order-" + number, order.to(), "note", order.body(), 0, new byte[] {1}, "shop"), stored -> {

@@ -63,10 +63,12 @@ public final class Simulation {
         if (world.random.nextBoolean()) operator.start();
         Races races = new Races(world, operator);
         races.start();
-        if (world.messages) new PostOperator(world).start();
+        PostOperator post = new PostOperator(world);
+        if (world.messages) post.start();
         runSeconds(FAULTY_SECONDS);
         world.playing = false;
         races.end();
+        if (world.messages) post.end();
         faults.heal();
         for (int second = 0; world.deploys && deploy.finish(); second++) {
             Guarantee.NOTHING_IS_STRANDED.require(second < HEALING_SECONDS, "a drain does not end");

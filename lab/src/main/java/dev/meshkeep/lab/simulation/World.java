@@ -62,6 +62,9 @@ final class World {
     /** The id of the crate that kills whichever process restores it; 0 while there is to be one, and -1 if not. */
     long poison;
 
+    /** How many of the next calls of a bank's factory throw. */
+    int bankBugs;
+
     private final @Nullable Consumer<String> trace;
     private final int ballastBytes;
     private int lastId = 1_000;
@@ -126,6 +129,11 @@ final class World {
     /** Whether a bug strikes this time. */
     boolean hasBug(int oneIn) {
         return buggy && playing && random.nextInt(oneIn) == 0;
+    }
+
+    Thing newBank() {
+        if (bankBugs > 0) Bug.strike(bankBugs--);
+        return newThing();
     }
 
     /** A message without a sender or items. */

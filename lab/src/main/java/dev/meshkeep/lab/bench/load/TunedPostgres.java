@@ -1,7 +1,20 @@
 package dev.meshkeep.lab.bench.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.meshkeep.embedded.Janitor;
 import dev.meshkeep.embedded.PostgresServer;
+import dev.meshkeep.server.errors.UserError;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The baselines' PostgreSQL, which is tuned for writes and keeps fsync. */
 public final class TunedPostgres {
@@ -22,5 +35,36 @@ public final class TunedPostgres {
 
     public static PostgresServer start() {
         return PostgresServer.start(TUNING);
+    }
+
+    /** The first number of the result, or 0 for a statement that has none. */
+    public static long query(String url, String sql) {
+        try (Connection connection = DriverManager.getConnection(url);
+                Statement statement = connection.createStatement()) {
+            return statement.execute(sql) && statement.getResultSet().next()
+                    ? statement.getResultSet().getLong(1)
+                    : 0;
+        } catch (SQLException e) {
+            throw new UserError("PostgreSQL failed: " + e.getMessage(), e);
+        }
+    }
+
+    /** Runs pgbench to its end, and gives what it said. */
+    public static String pgbench(PostgresServer server, List<String> options) {
+        try {
+            Process process = Janitor.start(server.client("pgbench", options).redirectErrorStream(true));
+            String said = new String(process.getInputStream().readAllBytes(), UTF_8);
+            if (process.onExit().join().exitValue() != 0) throw new UserError("pgbench failed: " + said.strip());
+            return said;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The number that a pattern's first group finds in what pgbench said. */
+    public static double figure(String said, String pattern) {
+        Matcher found = Pattern.compile(pattern).matcher(said);
+        if (!found.find()) throw new UserError("pgbench failed: " + said.strip());
+        return Double.parseDouble(found.group(1));
     }
 }

@@ -26,8 +26,8 @@ import java.util.regex.Pattern;
 /** One prepared statement a transfer, sent by pgbench, which takes less of the shared cores than a JVM's threads would. */
 final class PostgresBank implements Bank {
     private static final List<Integer> CONNECTIONS = List.of(4, 16, 32, 64, 128);
-    private static final Pattern PROCESSED = Pattern.compile("actually processed: (\\d+)");
-    private static final Pattern RATE = Pattern.compile("tps = ([\\d.]+)");
+    
+    
     /** The spare room in each page keeps updates off the index. */
     private static final String TABLE = """
             create table account (id int4 primary key, balance int8 not null, moves int8 not null, data bytea not null) with (fillfactor = 70);
@@ -72,8 +72,8 @@ final class PostgresBank implements Bank {
         query("vacuum analyze account");
         try {
             Path logs = Files.createTempDirectory(script.getParent(), "pgbench");
-            Process process = Janitor.start(server.client(
-                            "pgbench",
+            String said = TunedPostgres.pgbench(
+                    server,
                             List.of(
                                     "--no-vacuum",
                                     "--protocol=prepared",
@@ -88,17 +88,11 @@ final class PostgresBank implements Bank {
                                     "--define=payees=" + round.payees,
                                     "--log",
                                     "--sampling-rate=0.2",
-                                    "--log-prefix=" + logs.resolve("times")))
-                    .redirectErrorStream(true));
-            String said = new String(process.getInputStream().readAllBytes(), UTF_8);
-            Matcher processed = PROCESSED.matcher(said);
-            Matcher rate = RATE.matcher(said);
-            if (process.onExit().join().exitValue() != 0 || !processed.find() || !rate.find())
-                throw new UserError("pgbench failed: " + said.strip());
-            transfers += Long.parseLong(processed.group(1));
+                                    "--log-prefix=" + logs.resolve("times")));
+            transfers += Math.round(TunedPostgres.figure(said, "actually processed: (\\d+)"));
             Samples times = timesIn(logs);
             return new Figures(
-                    Math.round(Double.parseDouble(rate.group(1))),
+                    Math.round(TunedPostgres.figure(said, "tps = ([\\d.]+)")),
                     times.percentileMs(0.5),
                     times.percentileMs(0.99),
                     connections,
@@ -119,16 +113,8 @@ final class PostgresBank implements Bank {
         return times;
     }
 
-    /** The first number of the result, or 0 for a statement that has none. */
     private long query(String sql) {
-        try (Connection connection = DriverManager.getConnection(url);
-                Statement statement = connection.createStatement()) {
-            return statement.execute(sql) && statement.getResultSet().next()
-                    ? statement.getResultSet().getLong(1)
-                    : 0;
-        } catch (SQLException e) {
-            throw new UserError("PostgreSQL failed: " + e.getMessage(), e);
-        }
+        return TunedPostgres.query(url, sql);
     }
 
     @Override

@@ -45,7 +45,7 @@ public final class Game implements WorkerListener {
     /** Joins the mesh. The callback hears of each thing that arrives, with its key, before it is simulated. */
     public Game(WorkerBuilder worker, BiConsumer<String, Thing> onReturn) {
         this.onReturn = onReturn;
-        mesh = worker.types(Creature.TYPE, Crate.TYPE, Ship.TYPE, Merchant.TRADER, Player.TYPE, Lighthouse.TYPE)
+        mesh = worker.types(Creature.TYPE, Crate.TYPE, Ship.TYPE, Merchant.TRADER, Market.TYPE, Player.TYPE, Lighthouse.TYPE)
                 .listener(this)
                 .join(Duration.ofMinutes(2));
     }
@@ -161,7 +161,17 @@ public final class Game implements WorkerListener {
         }
     }
 
+    /** A trader also buys from one that the market names, wherever that is. */
+    private void buyAfar(Merchant buyer) {
+        mesh.ask(Market.SQUARE, Market.VISIT, mesh.keyOf(buyer))
+                .then(seller -> {
+                    if (mesh.holds(buyer) && mesh.health().hasRoom()) buyer.order(mesh, Goods.any(random), seller);
+                })
+                .otherwise(nextTime -> {});
+    }
+
     private void trade(Merchant seller) {
+        if (!(seller instanceof Player) && random.nextBoolean()) buyAfar(seller);
         List<Merchant> buyers = near(seller, Merchant.class);
         Goods goods = Goods.any(random);
         seller.sell(mesh, goods, buyers.get(random.nextInt(buyers.size())), "trade:" + UUID.randomUUID());

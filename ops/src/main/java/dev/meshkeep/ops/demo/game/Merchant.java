@@ -1,6 +1,8 @@
 package dev.meshkeep.ops.demo.game;
 
 import dev.meshkeep.worker.EntityType;
+import dev.meshkeep.worker.Handling;
+import dev.meshkeep.worker.MessageType;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Persist;
 import dev.meshkeep.worker.Saved;
@@ -13,9 +15,20 @@ import java.util.Map;
 public class Merchant extends Thing {
     private static final long STARTING_GOLD = 500;
 
+    /** It carries the price. */
+    private static final MessageType<Goods> ORDER = MessageType.of("order", Goods.class);
+
+    private static final MessageType<Goods> DELIVERY = MessageType.of("delivery", Goods.class);
+
     static final EntityType<Merchant> TRADER = saved(EntityType.inWorld("trader", Merchant::new))
             .displayName(trader -> trader.name)
             .bot()
+            .on(ORDER, Merchant::fill)
+            .onReturned(ORDER, (buyer, goods, why) -> buyer.gold += goods.price())
+            .on(DELIVERY, (buyer, goods, tx) -> {
+                buyer.stock.merge(goods, 1, Integer::sum);
+                buyer.confirm(++buyer.deals, tx);
+            })
             .build();
 
     @Persist("name")
@@ -54,6 +67,26 @@ public class Merchant extends Thing {
             long deal = party.deals;
             sale.then(saved -> party.confirmedDeals = Math.max(party.confirmedDeals, deal));
         }
+    }
+
+    /** Buys from a trader on any worker, and moves nobody. The gold is always with one of them, or in the order. */
+    void order(Worker mesh, Goods goods, String seller) {
+        if (gold < goods.price()) return;
+        mesh.together("order", List.of(this), together -> {
+            gold -= goods.price();
+            together.send(seller, ORDER, goods);
+        });
+    }
+
+    private void fill(Goods goods, Handling tx) {
+        if (stock.getOrDefault(goods, 0) == 0) tx.refuse("sold out");
+        exchange(goods, -1);
+        tx.send(tx.sender().orElseThrow(), DELIVERY, goods);
+        confirm(deals, tx);
+    }
+
+    private void confirm(long deal, Handling tx) {
+        tx.afterSave(() -> confirmedDeals = Math.max(confirmedDeals, deal));
     }
 
     private void exchange(Goods goods, int bought) {
