@@ -29,7 +29,7 @@ public final class TypeRegistry {
                             .equals(message))
                         throw new IllegalArgumentException("two message types are named " + message.name());
                 });
-        if (onDemand().size() > Limits.MAX_ON_DEMAND_TYPES) {
+        if (onDemand().stream().mapToInt(type -> type.names().size()).sum() > Limits.MAX_ON_DEMAND_TYPES) {
             throw new IllegalArgumentException(
                     "over %d types are loaded on demand".formatted(Limits.MAX_ON_DEMAND_TYPES));
         }

@@ -77,7 +77,7 @@ public final class OnDemand {
 
         this.mailboxes = mailboxes;
         this.callbacks = callbacks;
-        registry.onDemand().forEach(type -> types.put(type.name(), type));
+        registry.onDemand().forEach(type -> type.names().forEach(name -> types.put(name, type)));
     }
 
     /** Tells every partition what this worker loads. */
