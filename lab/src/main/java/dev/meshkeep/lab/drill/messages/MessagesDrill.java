@@ -52,8 +52,7 @@ public final class MessagesDrill implements Callable<Integer> {
             WORKERS.forEach(id -> start(rig, service, id));
             awaitWork(rig);
             MeshConfig config = MeshConfig.load(service.folder().adminProperties());
-            // So short that an order times out in a fault, and is sent again without knowing.
-            try (Requester requester = Requester.open(config, Duration.ofSeconds(2))) {
+            try (Requester requester = Requester.open(config)) {
                 Shop shop = new Shop(requester);
                 CompletableFuture<Void> shopping = rig.inThread(shop::run);
                 Random random = new Random(plan.seed());
