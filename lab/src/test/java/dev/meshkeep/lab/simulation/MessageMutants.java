@@ -17,11 +17,11 @@ final class MessageMutants {
 
     static Stream<Mutant> all() {
         return Stream.of(
-                        without("a plain receipt in the next intent", "worker.link.SendOrder", "noteConsuming(next);"),
+                        without("a plain receipt in the next intent", "worker.internal.log.MessageGuards", "receipts.add(item);"),
                         without(
                                 "a sender's leaving after what it sent",
                                 "worker.internal.log.Outbox",
-                                "afterEarlier |= sending.containsKey(key);"),
+                                "guards.leaves(key);"),
                         without(
                                 "an atomic batch for a handler that sends",
                                 RUNS,

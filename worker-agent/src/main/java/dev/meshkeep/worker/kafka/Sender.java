@@ -127,7 +127,7 @@ final class Sender {
                 session.fail("sender", failure);
             } else if (left.decrementAndGet() == 0) {
                 order.landed(write);
-                if (write.isIntent() || order.queuedBatches() > 0) wakeUp.release();
+                if (write.isIntent()) wakeUp.release();
             }
         };
         // Each is encoded when its turn comes, so that a large handover is not in memory a second time.

@@ -32,13 +32,7 @@ public final class SendOrder {
     private final AtomicInteger awaitedBatches = new AtomicInteger();
     private final int intentBytes;
     private volatile boolean intentOnItsWay;
-    private final AtomicInteger writesOnTheirWay = new AtomicInteger();
-
-    /**
-     * The plain requests on their way that consume messages. They join the next intent, or a part of it could survive them, with
-     * a state that shows a message which is then handled again.
-     */
-    private final NavigableMap<Long, Part> consuming = new ConcurrentSkipListMap<>();
+    
 
     /** What follows the last intent that was taken. */
     private @Nullable Write announced;
@@ -74,39 +68,27 @@ public final class SendOrder {
     }
 
     /**
-     * Null if nothing is due, or if an earlier write has to land first.
+     * Null if nothing is due, or if an intent has to land first.
      *
      * @param all also what follows the last awaited batch, and would slow that down
      */
     public @Nullable Write take(boolean all) {
-        Write write = next(all);
-        if (write != null) writesOnTheirWay.incrementAndGet();
-        return write;
-    }
-
-    private @Nullable Write next(boolean all) {
+        
         if (intentOnItsWay) return null;
         Write due = announced;
         announced = null;
         if (due != null) return due;
         Batch first = queue.peek();
-        if (!all && !isAwaited()) return null;
-        if (first == null || (first.afterEarlier() && writesOnTheirWay.get() > 0)) return null;
+        if (first == null || (!all && !isAwaited())) return null;
         List<Batch.Item> items = new ArrayList<>();
         List<Part> parts = new ArrayList<>();
         long bytes = 0;
         // A burst of trades shares one intent.
         for (Batch next = first; next != null && bytes < BYTES_PER_SEND; next = queue.peek()) {
-            if ((next.atomic() && !first.atomic()) || (next.afterEarlier() && !items.isEmpty())) break;
+            if (next.atomic() && !first.atomic()) break;
             queue.remove();
             if (next.awaited()) awaitedBatches.decrementAndGet();
-            if (next.atomic()) {
-                for (Map.Entry<Long, Part> plain; (plain = consuming.pollFirstEntry()) != null; )
-                    parts.add(plain.getValue());
-                addParts(next, parts);
-            } else {
-                noteConsuming(next);
-            }
+            if (next.atomic()) addParts(next, parts);
             items.addAll(next.items());
             bytes += next.bytes();
             if (!all && !isAwaited()) break;
@@ -120,33 +102,21 @@ public final class SendOrder {
 
     public void landed(Write write) {
         if (write.isIntent()) intentOnItsWay = false;
-        if (!consuming.isEmpty() && !write.isIntent()) {
-            for (Batch.Item item : write.items()) {
-                if (item.request().getBody() instanceof Handled)
-                    consuming.remove(item.request().getSequence());
-            }
-        }
-        writesOnTheirWay.decrementAndGet();
+        
         unsentBytes.addAndGet(-write.bytes());
     }
 
-    private void noteConsuming(Batch batch) {
+    private static void addParts(Batch batch, List<Part> parts) {
+        for (Batch.Item item : batch.earlier()) parts.add(partOf(item));
         for (Batch.Item item : batch.items()) {
-            if (item.request().getBody() instanceof Handled)
-                consuming.put(item.request().getSequence(), partOf(item));
+            if (!AtomicParts.standsAlone(item.request().getBody())) continue;
+            item.request().setTransactional(true);
+            parts.add(partOf(item));
         }
     }
 
     private static Part partOf(Batch.Item item) {
-        Request request = item.request();
-        request.setTransactional(true);
-        return new Part(item.key(), request.getSequence(), request.getBody());
-    }
-
-    private static void addParts(Batch batch, List<Part> parts) {
-        for (Batch.Item item : batch.items()) {
-            if (AtomicParts.standsAlone(item.request().getBody())) parts.add(partOf(item));
-        }
+        return new Part(item.key(), item.request().getSequence(), item.request().getBody());
     }
 
     private List<Batch.Item> intents(Batch first, List<Part> parts) {

@@ -53,12 +53,12 @@ public final class Outbox {
     }
 
     private final Link link;
+    private final MessageGuards guards;
     private final Network clock;
     private final List<Lane> lanes;
     private final List<Lane> touched = new ArrayList<>();
     private List<Batch.Item> items = new ArrayList<>();
-    /** The entities that have sent messages which are not acknowledged, each with its last such request. */
-    private final Map<String, Long> sending = new HashMap<>();
+    
 
     private final long sender;
     private long sequence;
@@ -66,11 +66,12 @@ public final class Outbox {
     private long openBytes;
     private long bookkeepingBytes;
     private boolean atomic;
-    private boolean afterEarlier;
+    
     private boolean awaited;
 
     public Outbox(Link link, Network clock, long sender, int partitions) {
         this.link = link;
+        this.guards = new MessageGuards(link, item -> isConfirmed(item.partition(), item.request().getSequence()));
         this.clock = clock;
         this.sender = sender;
         this.lanes = Stream.generate(Lane::new).limit(partitions).toList();
@@ -117,8 +118,7 @@ public final class Outbox {
 
     /** Adds the last write of an entity that leaves the roster, so that a shutdown can still name it. */
     public void addLast(String key, Object body, int stateBytes) {
-        // Or what the next holder sends for it could overtake them.
-        afterEarlier |= sending.containsKey(key);
+        guards.leaves(key);
         int partition = partitionOf(key);
         add(key, partition, body, stateBytes);
         lanes.get(partition).marks.getLast().departedKeys.add(key);
@@ -136,12 +136,7 @@ public final class Outbox {
         atomic = true;
     }
 
-    /** The open batch has messages from an entity. Send it before that entity can leave. */
-    public void sentBy(String key) {
-        Long last = sequence;
-        sending.put(key, last);
-        await(touched, () -> sending.remove(key, last));
-    }
+    
 
     /** Whether a save that is added now has to stand alone. */
     public boolean isAtomic() {
@@ -182,13 +177,14 @@ public final class Outbox {
                 lane.last = null;
             }
             if (atomic) lastAtomicSequence = sequence;
-            link.send(new Batch(items, atomic, home(), afterEarlier, atomic || awaited, openBytes));
+            List<Batch.Item> receipts = atomic ? guards.takeReceipts() : List.of();
+            guards.send(new Batch(items, atomic, home(), receipts, atomic || awaited, openBytes));
             items = new ArrayList<>();
             touched.clear();
             openBytes = 0;
         }
         atomic = false;
-        afterEarlier = false;
+        
         awaited = false;
     }
 
@@ -207,6 +203,7 @@ public final class Outbox {
     public void acknowledge(int partition, long through) {
         Lane lane = lanes.get(partition);
         lane.acknowledged = Math.max(lane.acknowledged, through);
+        guards.acknowledged();
         while (!lane.marks.isEmpty() && lane.marks.getFirst().sequence <= through) {
             Mark mark = lane.marks.removeFirst();
             bookkeepingBytes -= (long) BOOKKEEPING_BYTES * (mark.waiters.size() + mark.departedKeys.size());
@@ -227,7 +224,7 @@ public final class Outbox {
     }
 
     public long backlogBytes() {
-        return link.unsentBytes() + openBytes + bookkeepingBytes;
+        return link.unsentBytes() + guards.heldBytes() + openBytes + bookkeepingBytes;
     }
 
     public long verdictLagNanos(long nowNanos) {

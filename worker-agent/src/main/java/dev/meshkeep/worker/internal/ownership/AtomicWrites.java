@@ -150,7 +150,7 @@ public final class AtomicWrites {
         mutation.sent.forEach(message -> sends.write(message, transaction));
         for (String timer : mutation.cancelled)
             outbox.add(MessageRecords.recipientOf(timer), new CancelTimer(MessageRecords.idOf(timer), transaction));
-        if (mutation.sender != null) outbox.sentBy(mutation.sender.key);
+        
     }
 
     private void capture(HeldEntity entity, Mutation mutation) {
