@@ -11,7 +11,8 @@ class GuildBank {
 
     static final MessageType<Long> DEPOSIT = MessageType.of("deposit", Long.class);
     static final MessageType<Long> WITHDRAW = MessageType.of("withdraw", Long.class);
-    static final Question<Balance, Long> BALANCE = MessageType.of("balance", Balance.class).answeredWith(Long.class);
+    static final Question<Balance, Long> BALANCE =
+            MessageType.of("balance", Balance.class).answeredWith(Long.class);
     static final EntityType<GuildBank> TYPE = EntityType.onDemand("guild", GuildBank::new)
             .annotatedFields()
             .on(DEPOSIT, (bank, amount, tx) -> bank.gold += amount)

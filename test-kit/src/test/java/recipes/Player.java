@@ -16,7 +16,8 @@ class Player {
     static final EntityType<Player> TYPE = type();
 
     private static EntityType<Player> type() {
-        EntityType.Builder<Player> type = EntityType.byKey("player", Player::new).annotatedFields();
+        EntityType.Builder<Player> type =
+                EntityType.byKey("player", Player::new).annotatedFields();
         Mail.addTo(type);
         Trade.addTo(type);
         Shop.addTo(type);

@@ -29,7 +29,9 @@ class RecipesTest {
 
     /** Ada is on the worker a and has a sword, and Bob is on b and has a shield. */
     private static final class Stage implements AutoCloseable {
-        final TestMesh mesh = TestMesh.seeded(7).types(Player.TYPE, Auction.LOT, GuildBank.TYPE).start();
+        final TestMesh mesh = TestMesh.seeded(7)
+                .types(Player.TYPE, Auction.LOT, GuildBank.TYPE)
+                .start();
         final Worker a = join("a");
         final Worker b = join("b");
         Player ada = logIn(a, ADA, "sword");
@@ -90,7 +92,8 @@ class RecipesTest {
     }
 
     private static boolean isSaved(Stage stage) {
-        return Stream.of(stage.a, stage.b).allMatch(worker -> worker.health().verdictLag().isZero());
+        return Stream.of(stage.a, stage.b)
+                .allMatch(worker -> worker.health().verdictLag().isZero());
     }
 
     @Test
@@ -121,11 +124,12 @@ class RecipesTest {
     void aPurchaseThatIsDeliveredAgainCountsOnce() {
         Consumer<Stage> deliver =
                 stage -> Shop.deliver(stage.mesh.backend(), "order-4411", BOB, new Shop.Purchase("potion", 2));
-        assertThat(withACrashAtEveryStep(deliver, stage -> stage.bob.bag.size() > 1 && isSaved(stage), (stage, next) -> {
-                    deliver.accept(stage);
-                    stage.mesh.runUntilQuiet();
-                    return belongings(stage, next);
-                }))
+        assertThat(withACrashAtEveryStep(
+                        deliver, stage -> stage.bob.bag.size() > 1 && isSaved(stage), (stage, next) -> {
+                            deliver.accept(stage);
+                            stage.mesh.runUntilQuiet();
+                            return belongings(stage, next);
+                        }))
                 .containsExactly("[sword] 100, [shield, potion, potion] 100");
     }
 
@@ -134,12 +138,18 @@ class RecipesTest {
         assertThat(withACrashAtEveryStep(
                         stage -> {
                             Instant end = stage.mesh.now().plusMillis(150);
-                            stage.a.together("open", List.of(stage.ada), tx -> {
-                                        tx.send("lot:1", Auction.OPEN, new Auction.Opening(stage.ada.take("sword"), end));
+                            stage.a
+                                    .together("open", List.of(stage.ada), tx -> {
+                                        tx.send(
+                                                "lot:1",
+                                                Auction.OPEN,
+                                                new Auction.Opening(stage.ada.take("sword"), end));
                                         tx.send("lot:1", Auction.BID, stage.ada.pay(10));
                                     })
                                     .then(opened -> stage.b.together(
-                                            "bid", List.of(stage.bob), tx -> tx.send("lot:1", Auction.BID, stage.bob.pay(40))));
+                                            "bid",
+                                            List.of(stage.bob),
+                                            tx -> tx.send("lot:1", Auction.BID, stage.bob.pay(40))));
                         },
                         stage -> stage.ada.gold == 140 && stage.bob.bag.size() == 2 && isSaved(stage),
                         RecipesTest::belongings))
@@ -149,14 +159,22 @@ class RecipesTest {
     @Test
     void aGuildsBankNeverPaysOutMoreThanItGot() {
         assertThat(withACrashAtEveryStep(
-                        stage -> stage.a.together("deposit", List.of(stage.ada), tx -> tx.send("guild:7", GuildBank.DEPOSIT, stage.ada.pay(50)))
+                        stage -> stage.a
+                                .together(
+                                        "deposit",
+                                        List.of(stage.ada),
+                                        tx -> tx.send("guild:7", GuildBank.DEPOSIT, stage.ada.pay(50)))
                                 .then(deposited -> stage.b.together("withdraw", List.of(stage.bob), tx -> {
                                     tx.send("guild:7", GuildBank.WITHDRAW, 30L);
                                     tx.send("guild:7", GuildBank.WITHDRAW, 30L);
                                 })),
                         stage -> stage.bob.gold == 130 && isSaved(stage),
-                        (stage, next) -> "%d %d %d".formatted(
-                                stage.ada.gold, stage.mesh.await(next.ask("guild:7", GuildBank.BALANCE, new GuildBank.Balance())), stage.bob.gold)))
+                        (stage, next) -> "%d %d %d"
+                                .formatted(
+                                        stage.ada.gold,
+                                        stage.mesh.await(
+                                                next.ask("guild:7", GuildBank.BALANCE, new GuildBank.Balance())),
+                                        stage.bob.gold)))
                 .containsExactlyInAnyOrder("100 0 100", "50 50 100", "50 20 130");
     }
 

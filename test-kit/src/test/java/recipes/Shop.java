@@ -11,7 +11,9 @@ class Shop {
     static final MessageType<Purchase> PURCHASE = MessageType.of("purchase", Purchase.class);
 
     static void addTo(EntityType.Builder<Player> type) {
-        type.on(PURCHASE, (player, bought, tx) -> player.bag.addAll(Collections.nCopies(bought.count(), bought.item())));
+        type.on(
+                PURCHASE,
+                (player, bought, tx) -> player.bag.addAll(Collections.nCopies(bought.count(), bought.item())));
     }
 
     /** The web shop calls it until it has had an answer. */

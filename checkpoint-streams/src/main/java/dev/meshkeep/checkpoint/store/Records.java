@@ -191,6 +191,9 @@ final class Records {
             return;
         }
         IndexEntry old = slot.indexEntry();
+        if (header == null) cache.emptied();
+        // As most messages do, it came and went between two commits.
+        if (header == null && old == null) return;
         behind.grew(slot, cache.fill(slot, header, version.whole()));
         if (version.pose() != null) grew(slot, slot.setPose(version.pose()));
         refile(slot.key, old, slot.indexEntry());

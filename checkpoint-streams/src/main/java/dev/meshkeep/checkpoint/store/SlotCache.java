@@ -18,6 +18,7 @@ final class SlotCache {
     private final Map<IndexEntry, IndexEntry> indexEntries = new HashMap<>();
 
     private final Listings listings = new Listings();
+    private int emptied;
     private long listedBytes;
     private long bytes;
     private long reportedBytes;
@@ -62,6 +63,11 @@ final class SlotCache {
         return slot.heapBytes() - before;
     }
 
+    /** A key's record was removed. */
+    void emptied() {
+        emptied++;
+    }
+
     void grew(long moreBytes) {
         bytes += moreBytes;
     }
@@ -72,6 +78,7 @@ final class SlotCache {
 
     /** Evicts down to the partition's share. No transaction is open, and queued slots fill only part of the share. */
     void trim() {
+        if (emptied > clock.size() / 8) dropEmpty();
         long share = memory.heapShare();
         bytes -= listedBytes;
         listedBytes = listings.trimTo(share / 16);
@@ -90,6 +97,20 @@ final class SlotCache {
         }
         slots.growFor(clock);
         report();
+    }
+
+    /** No message's key is used twice, and their slots would crowd out the entities. */
+    private void dropEmpty() {
+        emptied = 0;
+        for (int left = clock.size(); left > 0; left--) {
+            Slot slot = clock.remove();
+            if (slot.indexEntry() == null && slot.queuedAt == null) {
+                slots.remove(slot);
+                bytes -= slot.heapBytes();
+            } else {
+                clock.add(slot);
+            }
+        }
     }
 
     /** Gives its bytes back to the ceiling. */

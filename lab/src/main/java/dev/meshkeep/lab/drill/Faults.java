@@ -3,19 +3,15 @@ package dev.meshkeep.lab.drill;
 import dev.meshkeep.lab.drill.ledger.Account;
 import dev.meshkeep.lab.drill.ledger.Change;
 import dev.meshkeep.lab.drill.load.DrillWorkers;
-import dev.meshkeep.lab.rig.Child;
+import dev.meshkeep.lab.rig.FaultPlan.Kind;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Random;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-
-import dev.meshkeep.lab.rig.FaultPlan.Kind;
 
 /** Kills and pauses the processes of a mesh, one after another. */
 final class Faults {
@@ -68,7 +64,7 @@ final class Faults {
     }
 
     private void strike(Kind kind, DrillWorkers.Hand hand) {
-        
+
         switch (kind) {
             case KILL_WORKER -> {
                 drillWorkers.killAndRecover(hand);

@@ -9,18 +9,14 @@ import dev.meshkeep.lab.rig.FaultPlan;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.ops.cli.Output;
-import dev.meshkeep.server.errors.UserError;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** {@code meshkeep drill trades}. */
 @Command(
@@ -28,7 +24,6 @@ import picocli.CommandLine.Option;
         description = "Trade and hand over items while workers and the service are killed and paused, then count them.")
 final class TradesDrill implements Callable<Integer> {
     private static final Workload WORKLOAD = new Workload(30, 3_000, 0.05, 100, 30);
-    
 
     @Mixin
     private Output output;

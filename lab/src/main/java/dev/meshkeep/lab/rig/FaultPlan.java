@@ -1,8 +1,5 @@
 package dev.meshkeep.lab.rig;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import dev.meshkeep.server.errors.UserError;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +9,7 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** A drill's options for killing and pausing the processes of a mesh. Every kind of fault has its turn before any comes again. */
 public final class FaultPlan {

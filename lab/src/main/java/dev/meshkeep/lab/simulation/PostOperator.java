@@ -6,7 +6,6 @@ import dev.meshkeep.schemas.event.Message;
 import dev.meshkeep.schemas.event.MessageState;
 import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.testkit.internal.MemoryTool;
-import dev.meshkeep.worker.type.BodyCodec;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -17,7 +17,10 @@ final class MessageMutants {
 
     static Stream<Mutant> all() {
         return Stream.of(
-                        without("a plain receipt in the next intent", "worker.internal.log.MessageGuards", "receipts.add(item);"),
+                        without(
+                                "a plain receipt in the next intent",
+                                "worker.internal.log.MessageGuards",
+                                "receipts.add(item);"),
                         without(
                                 "a sender's leaving after what it sent",
                                 "worker.internal.log.Outbox",

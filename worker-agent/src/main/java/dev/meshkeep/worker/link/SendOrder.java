@@ -2,16 +2,12 @@ package dev.meshkeep.worker.link;
 
 import dev.meshkeep.schemas.AtomicParts;
 import dev.meshkeep.schemas.Topics;
-import dev.meshkeep.schemas.event.Handled;
 import dev.meshkeep.schemas.event.Intent;
 import dev.meshkeep.schemas.event.Part;
 import dev.meshkeep.schemas.event.Request;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -32,7 +28,6 @@ public final class SendOrder {
     private final AtomicInteger awaitedBatches = new AtomicInteger();
     private final int intentBytes;
     private volatile boolean intentOnItsWay;
-    
 
     /** What follows the last intent that was taken. */
     private @Nullable Write announced;
@@ -73,7 +68,7 @@ public final class SendOrder {
      * @param all also what follows the last awaited batch, and would slow that down
      */
     public @Nullable Write take(boolean all) {
-        
+
         if (intentOnItsWay) return null;
         Write due = announced;
         announced = null;
@@ -102,7 +97,7 @@ public final class SendOrder {
 
     public void landed(Write write) {
         if (write.isIntent()) intentOnItsWay = false;
-        
+
         unsentBytes.addAndGet(-write.bytes());
     }
 

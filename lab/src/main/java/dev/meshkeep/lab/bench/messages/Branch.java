@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 
 /** One of the two workers of {@code bench messages}, on a thread of its own. It holds every second account. */
 final class Branch implements WorkerListener {
-    private static final Duration BUDGET = Duration.ofMillis(4);
-    private static final long PAUSE_NANOS = 250_000;
+    private static final Duration BUDGET = Duration.ofMillis(10);
+    private static final long REST_NANOS = 5_000_000;
 
     final Worker mesh;
     final EntityType<Account> vault;
@@ -29,6 +29,7 @@ final class Branch implements WorkerListener {
     private final int side;
     private final EntityType<Account> type;
     private volatile Consumer<Branch> step = branch -> {};
+    private volatile long pauseNanos = REST_NANOS;
     private volatile boolean stopping;
 
     Branch(Path clientProperties, int side, Consumer<Account.Credit> onStored) {
@@ -43,12 +44,11 @@ final class Branch implements WorkerListener {
                 .join(Rig.PATIENCE);
     }
 
-    /** Polls about three times a millisecond, as a server does that waits on its network between frames. */
     void run() {
         while (!stopping) {
             step.accept(this);
             mesh.poll(BUDGET);
-            LockSupport.parkNanos(PAUSE_NANOS);
+            LockSupport.parkNanos(pauseNanos);
         }
         mesh.shutdown(Duration.ZERO);
     }
@@ -57,15 +57,20 @@ final class Branch implements WorkerListener {
         stopping = true;
     }
 
-    /** Has its thread do something before each poll. */
-    void repeat(Consumer<Branch> next) {
+    void rest() {
+        repeat(branch -> {}, Duration.ofNanos(REST_NANOS));
+    }
+
+    /** Has its thread do something before each poll, and pause after it. */
+    void repeat(Consumer<Branch> next, Duration pause) {
+        pauseNanos = pause.toNanos();
         step = next;
     }
 
     CompletableFuture<Saved> openAccounts() {
         List<CompletableFuture<Account>> opened = IntStream.range(0, Account.COUNT / 2)
-                .mapToObj(i -> mesh.submit(
-                        worker -> worker.claim(type, Account.key(2 * i + side), Account::open).then(accounts::add)))
+                .mapToObj(i -> mesh.submit(worker -> worker.claim(type, Account.key(2 * i + side), Account::open)
+                        .then(accounts::add)))
                 .toList();
         return CompletableFuture.allOf(opened.toArray(CompletableFuture[]::new))
                 .thenCompose(all -> mesh.submit(Worker::flush));

@@ -38,7 +38,12 @@ final class MeshMessages implements AutoCloseable {
     private static final int TIMERS_PER_SAVE = 1_000;
 
     /** The messages are under way in so many parts, so that workers, broker and store can be busy at once. */
-    private static final int PARTS = 8;
+    private static final int PARTS = 4;
+
+    /** Between polls: as a server's frames for a rate, and as one that waits on its network between them for a latency. */
+    private static final Duration FRAME = Duration.ofMillis(8);
+
+    private static final Duration MOMENT = Duration.ofNanos(500_000);
 
     private final Rig rig;
     private final ServiceProcess service;
@@ -58,7 +63,7 @@ final class MeshMessages implements AutoCloseable {
     }
 
     Meter.Result transfers(int maxInFlight, Duration warmUp, Duration spell) {
-        Meter.Result result = measure(warmUp, spell, branch -> keepUp(maxInFlight, branch::transfer));
+        Meter.Result result = measure(warmUp, spell, FRAME, branch -> keepUp(maxInFlight, branch::transfer));
         checkTotal();
         return result;
     }
@@ -67,7 +72,7 @@ final class MeshMessages implements AutoCloseable {
     Meter.Result hot(int maxInFlight, Duration spell) {
         Runnable send = () ->
                 branches.get(0).mesh.send(Account.key(1), Account.CREDIT, new Account.Credit(0, System.nanoTime()));
-        return measure(spell.dividedBy(2), spell, branch -> {
+        return measure(spell.dividedBy(2), spell, FRAME, branch -> {
             if (branch.isFirst()) keepUp(maxInFlight, send);
         });
     }
@@ -95,12 +100,17 @@ final class MeshMessages implements AutoCloseable {
                 probes.run(PROBES_PER_SECOND / 2.0, probe);
             });
         }
-        return measure(spell.dividedBy(2), spell, branch -> requireNonNull(loads.get(branch)).run());
+        return measure(
+                spell.dividedBy(2),
+                spell,
+                MOMENT,
+                branch -> requireNonNull(loads.get(branch)).run());
     }
 
     /** How often each worker gets the same two keys, and saves them, in a second. */
     List<Long> contention(Duration spell) {
         AtomicBoolean going = new AtomicBoolean(true);
+        branches.forEach(branch -> branch.repeat(idle -> {}, MOMENT));
         List<AtomicLong> commits = List.of(new AtomicLong(), new AtomicLong());
         for (int side = 0; side < 2; side++) {
             Branch branch = branches.get(side);
@@ -110,6 +120,7 @@ final class MeshMessages implements AutoCloseable {
         }
         rig.pass(spell);
         going.set(false);
+        branches.forEach(Branch::rest);
         return commits.stream().map(own -> own.get() * 1_000 / spell.toMillis()).toList();
     }
 
@@ -129,7 +140,7 @@ final class MeshMessages implements AutoCloseable {
         }
         double busy = cpuPercentAtRest(spell);
         Rate soon = new Rate();
-        Meter.Result late = measure(Duration.ofSeconds(1), spell, one -> {
+        Meter.Result late = measure(Duration.ofSeconds(1), spell, MOMENT, one -> {
             if (one.isFirst()) soon.run(50, () -> scheduleSoon(one));
         });
         return new Timers(count, idle, busy, late.medianMs(), late.p99Ms());
@@ -140,7 +151,8 @@ final class MeshMessages implements AutoCloseable {
         Instant due = Instant.now().plus(delay);
         Account.Credit credit = new Account.Credit(0, System.nanoTime() + delay.toNanos());
         inFlight.incrementAndGet();
-        branch.mesh.together("schedule", List.of(), tx -> tx.sendAt(due, branch.anyOfTheOther(), Account.CREDIT, credit));
+        branch.mesh.together(
+                "schedule", List.of(), tx -> tx.sendAt(due, branch.anyOfTheOther(), Account.CREDIT, credit));
     }
 
     /** Of one core, once the service has had as long again to finish its compactions. */
@@ -168,11 +180,11 @@ final class MeshMessages implements AutoCloseable {
         for (int i = 0; i < part; i++) send.run();
     }
 
-    private Meter.Result measure(Duration warmUp, Duration spell, Consumer<Branch> step) {
+    private Meter.Result measure(Duration warmUp, Duration spell, Duration pause, Consumer<Branch> step) {
         meter = new Meter();
-        branches.forEach(branch -> branch.repeat(step));
+        branches.forEach(branch -> branch.repeat(step, pause));
         Meter.Result result = meter.measure(warmUp, spell, service, () -> rig.pass(Duration.ofMillis(100)));
-        branches.forEach(branch -> branch.repeat(idle -> {}));
+        branches.forEach(Branch::rest);
         branches.forEach(branch -> await("the last saves", branch.mesh.submit(Worker::flush)));
         rig.await("the last messages", () -> inFlight.get() == 0);
         return result;
@@ -190,7 +202,8 @@ final class MeshMessages implements AutoCloseable {
             byte[] state = StateBlob.bytesOf(entity.record().getEntity().getState());
             total.add(Codecs.LONG.decode(requireNonNull(StateBlob.parse(state).get("balance"))));
         });
-        if (total.sum() != 0) throw new UserError("Meshkeep's accounts add up to %d, and not to 0".formatted(total.sum()));
+        if (total.sum() != 0)
+            throw new UserError("Meshkeep's accounts add up to %d, and not to 0".formatted(total.sum()));
     }
 
     private void await(String what, CompletableFuture<?> result) {

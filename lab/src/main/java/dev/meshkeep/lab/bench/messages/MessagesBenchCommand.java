@@ -1,8 +1,5 @@
 package dev.meshkeep.lab.bench.messages;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import dev.meshkeep.lab.bench.load.Meter;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.ops.cli.Output;
@@ -13,6 +10,9 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code meshkeep bench messages}. */
 @Command(
@@ -104,7 +104,8 @@ public final class MessagesBenchCommand implements Runnable {
     }
 
     private boolean begins(Part part) {
-        if (parts.contains(part)) output.progress("Measuring %s...".formatted(part.name().toLowerCase(Locale.ROOT)));
+        if (parts.contains(part))
+            output.progress("Measuring %s...".formatted(part.name().toLowerCase(Locale.ROOT)));
         return parts.contains(part);
     }
 }

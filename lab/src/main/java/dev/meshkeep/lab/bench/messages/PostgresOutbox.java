@@ -1,6 +1,5 @@
 package dev.meshkeep.lab.bench.messages;
 
-import java.time.temporal.ChronoUnit;
 import dev.meshkeep.embedded.PostgresServer;
 import dev.meshkeep.lab.bench.load.Meter;
 import dev.meshkeep.lab.bench.load.TunedPostgres;
@@ -15,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -75,7 +75,8 @@ final class PostgresOutbox implements AutoCloseable {
     /** Tries each number of connections, which is also the warm-up, and measures the best. */
     Figures run(Duration spell) {
         Figures best = PRODUCERS.stream()
-                .flatMap(producers -> CONSUMERS.stream().map(consumers -> run(producers, consumers, spell.dividedBy(5))))
+                .flatMap(
+                        producers -> CONSUMERS.stream().map(consumers -> run(producers, consumers, spell.dividedBy(5))))
                 .max(Comparator.comparingLong(Figures::perSecond))
                 .orElseThrow();
         Figures figures = run(best.producers(), best.consumers(), spell);
@@ -97,7 +98,11 @@ final class PostgresOutbox implements AutoCloseable {
         sending.set(false);
         threads.forEach(CompletableFuture::join);
         return new Figures(
-                Math.round(credited / seconds), times.percentileMs(0.5), times.percentileMs(0.99), producers, consumers);
+                Math.round(credited / seconds),
+                times.percentileMs(0.5),
+                times.percentileMs(0.99),
+                producers,
+                consumers);
     }
 
     /** Gives the seconds for which it sent, without those that its connections took. */
@@ -121,7 +126,9 @@ final class PostgresOutbox implements AutoCloseable {
                 try (ResultSet batch = statement.executeQuery()) {
                     batch.next();
                     int count = batch.getInt(1);
-                    long sentMicros = count == 0 ? 0 : ThreadLocalRandom.current().nextLong(batch.getLong(2), batch.getLong(3) + 1);
+                    long sentMicros = count == 0
+                            ? 0
+                            : ThreadLocalRandom.current().nextLong(batch.getLong(2), batch.getLong(3) + 1);
                     long ageMicros = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()) - sentMicros;
                     if (count > 0) meter.committed(count, System.nanoTime() - 1_000 * ageMicros);
                     more |= count > 0;

@@ -1,8 +1,5 @@
 package dev.meshkeep.lab.bench.trades;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.meshkeep.embedded.Janitor;
 import dev.meshkeep.embedded.PostgresServer;
 import dev.meshkeep.lab.bench.load.TunedPostgres;
 import dev.meshkeep.lab.rig.Rig;
@@ -13,21 +10,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** One prepared statement a transfer, sent by pgbench, which takes less of the shared cores than a JVM's threads would. */
 final class PostgresBank implements Bank {
     private static final List<Integer> CONNECTIONS = List.of(4, 16, 32, 64, 128);
-    
-    
+
     /** The spare room in each page keeps updates off the index. */
     private static final String TABLE = """
             create table account (id int4 primary key, balance int8 not null, moves int8 not null, data bytea not null) with (fillfactor = 70);
@@ -74,21 +64,21 @@ final class PostgresBank implements Bank {
             Path logs = Files.createTempDirectory(script.getParent(), "pgbench");
             String said = TunedPostgres.pgbench(
                     server,
-                            List.of(
-                                    "--no-vacuum",
-                                    "--protocol=prepared",
-                                    "--file=" + script,
-                                    "--client=" + connections,
-                                    "--jobs=" + Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
-                                    // It has no clock finer than a second.
-                                    spell.toSeconds() > 0
-                                            ? "--time=" + spell.toSeconds()
-                                            : "--transactions=" + (1 + spell.toMillis() * 20 / connections),
-                                    "--define=accounts=" + ACCOUNTS,
-                                    "--define=payees=" + round.payees,
-                                    "--log",
-                                    "--sampling-rate=0.2",
-                                    "--log-prefix=" + logs.resolve("times")));
+                    List.of(
+                            "--no-vacuum",
+                            "--protocol=prepared",
+                            "--file=" + script,
+                            "--client=" + connections,
+                            "--jobs=" + Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
+                            // It has no clock finer than a second.
+                            spell.toSeconds() > 0
+                                    ? "--time=" + spell.toSeconds()
+                                    : "--transactions=" + (1 + spell.toMillis() * 20 / connections),
+                            "--define=accounts=" + ACCOUNTS,
+                            "--define=payees=" + round.payees,
+                            "--log",
+                            "--sampling-rate=0.2",
+                            "--log-prefix=" + logs.resolve("times")));
             transfers += Math.round(TunedPostgres.figure(said, "actually processed: (\\d+)"));
             Samples times = timesIn(logs);
             return new Figures(

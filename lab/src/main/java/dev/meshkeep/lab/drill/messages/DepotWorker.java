@@ -35,7 +35,11 @@ public final class DepotWorker implements WorkerListener {
     private DepotWorker(Path clientProperties, String id) {
         EntityType<Depot> vault =
                 Depot.type(EntityType.onDemand("vault", Depot::new).idleAfter(Duration.ofMillis(300)), this::stored);
-        mesh = Worker.builder(clientProperties).id(id).types(player, vault).listener(this).join(Rig.PATIENCE);
+        mesh = Worker.builder(clientProperties)
+                .id(id)
+                .types(player, vault)
+                .listener(this)
+                .join(Rig.PATIENCE);
     }
 
     public static void main(String[] arguments) {

@@ -1,8 +1,5 @@
 package dev.meshkeep.lab.drill.messages;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.checkpoint.request.Messages;
@@ -26,11 +23,14 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 /** {@code meshkeep drill messages}. */
 @Command(
         name = "messages",
-        description = "Ship goods by message and repeat a shop's orders while workers and the service are killed and paused.")
+        description =
+                "Ship goods by message and repeat a shop's orders while workers and the service are killed and paused.")
 public final class MessagesDrill implements Callable<Integer> {
     private static final List<String> WORKERS = List.of("w1", "w2", "w3");
 
@@ -58,7 +58,8 @@ public final class MessagesDrill implements Callable<Integer> {
                 Random random = new Random(plan.seed());
                 for (int i = 0; i < faults.size(); i++) {
                     rig.pass(Duration.ofMillis(200 + random.nextInt(600)));
-                    output.progress("%d/%d %s".formatted(i + 1, faults.size(), faults.get(i).label()));
+                    output.progress("%d/%d %s"
+                            .formatted(i + 1, faults.size(), faults.get(i).label()));
                     strike(rig, service, faults.get(i), random);
                     awaitWork(rig);
                 }
@@ -84,17 +85,16 @@ public final class MessagesDrill implements Callable<Integer> {
 
     private void start(Rig rig, ServiceProcess service, String id) {
         List<String> arguments = List.of(service.folder().clientProperties().toString(), id);
-        workers.put(
-                id,
-                rig.launch(id, Rig.SMALL_JVM, DepotWorker.class, arguments, line -> {
-                    if (line.matches("\\d+")) storedAtMs.put(id, Long.parseLong(line));
-                }));
+        workers.put(id, rig.launch(id, Rig.SMALL_JVM, DepotWorker.class, arguments, line -> {
+            if (line.matches("\\d+")) storedAtMs.put(id, Long.parseLong(line));
+        }));
     }
 
     private void awaitWork(Rig rig) {
         long sinceMs = System.currentTimeMillis() + 300;
-        rig.await("every worker to handle messages", () -> WORKERS.stream()
-                .allMatch(id -> storedAtMs.getOrDefault(id, 0L) > sinceMs));
+        rig.await(
+                "every worker to handle messages",
+                () -> WORKERS.stream().allMatch(id -> storedAtMs.getOrDefault(id, 0L) > sinceMs));
     }
 
     /** Loads every player, retries any dead letter, and waits until no message is left. Gives the number of retries. */
@@ -106,14 +106,19 @@ public final class MessagesDrill implements Callable<Integer> {
         long endNanos = System.nanoTime() + Rig.PATIENCE.toNanos();
         // Partitions are counted one by one, so a message may slip past one count.
         for (int empty = 0; empty < 3; ) {
-            if (System.nanoTime() - endNanos > 0) throw new UserError("messages still wait; the logs are in " + rig.keep());
+            if (System.nanoTime() - endNanos > 0)
+                throw new UserError("messages still wait; the logs are in " + rig.keep());
             requireNonNull(workers.get(WORKERS.get(0))).tell(DepotWorker.GATHER);
             rig.pass(Duration.ofMillis(500));
             MessageCounts counts = rig.read(() -> Procedures.run(Messages.counts(requester.partitions()), requester));
             empty = counts.equals(none) ? empty + 1 : 0;
             for (int partition = 0; counts.getDead() > 0 && partition < requester.partitions(); partition++) {
-                for (StoredMessage dead : Procedures.run(Messages.deadLetters(partition, ""), requester).getMessages()) {
-                    Procedures.run(Messages.retry(dead.getMessage().getTo(), dead.getMessage().getId(), "drill"), requester);
+                for (StoredMessage dead : Procedures.run(Messages.deadLetters(partition, ""), requester)
+                        .getMessages()) {
+                    Procedures.run(
+                            Messages.retry(
+                                    dead.getMessage().getTo(), dead.getMessage().getId(), "drill"),
+                            requester);
                     retried++;
                 }
             }

@@ -33,7 +33,8 @@ final class Shop {
             for (int answers = 0; answers < 2; LockSupport.parkNanos(PAUSE_NANOS)) {
                 attempts.incrementAndGet();
                 try {
-                    Procedures.run(Messages.submit("order-" + item, to, "shipment", body, 0, new byte[0], "shop"), requester);
+                    Procedures.run(
+                            Messages.submit("order-" + item, to, "shipment", body, 0, new byte[0], "shop"), requester);
                     answers++;
                 } catch (UnavailableException mayHaveBeenStored) {
                     // The same order goes again.

@@ -39,7 +39,10 @@ final class Stocktaking {
 
     /** Items that are nowhere, and messages that neither arrived nor came back. */
     long lost(int items) {
-        return IntStream.range(0, items).filter(item -> !copies.containsKey(item)).count() + Math.max(0, unaccounted());
+        return IntStream.range(0, items)
+                        .filter(item -> !copies.containsKey(item))
+                        .count()
+                + Math.max(0, unaccounted());
     }
 
     long duplicates() {

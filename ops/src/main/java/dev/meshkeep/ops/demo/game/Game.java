@@ -45,7 +45,14 @@ public final class Game implements WorkerListener {
     /** Joins the mesh. The callback hears of each thing that arrives, with its key, before it is simulated. */
     public Game(WorkerBuilder worker, BiConsumer<String, Thing> onReturn) {
         this.onReturn = onReturn;
-        mesh = worker.types(Creature.TYPE, Crate.TYPE, Ship.TYPE, Merchant.TRADER, Market.TYPE, Player.TYPE, Lighthouse.TYPE)
+        mesh = worker.types(
+                        Creature.TYPE,
+                        Crate.TYPE,
+                        Ship.TYPE,
+                        Merchant.TRADER,
+                        Market.TYPE,
+                        Player.TYPE,
+                        Lighthouse.TYPE)
                 .listener(this)
                 .join(Duration.ofMinutes(2));
     }

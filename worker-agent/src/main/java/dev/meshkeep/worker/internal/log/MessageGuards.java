@@ -46,7 +46,8 @@ final class MessageGuards {
     /** An atomic batch takes these along. It could otherwise survive them, with the effect of a message that then comes again. */
     List<Batch.Item> takeReceipts() {
         if (receipts.isEmpty()) return List.of();
-        List<Batch.Item> open = receipts.stream().filter(isAcknowledged.negate()).toList();
+        List<Batch.Item> open =
+                receipts.stream().filter(isAcknowledged.negate()).toList();
         receipts.clear();
         return open;
     }
@@ -57,7 +58,8 @@ final class MessageGuards {
             if (request.getBody() instanceof Handled && !batch.atomic()) {
                 request.setTransactional(true);
                 receipts.add(item);
-            } else if (request.getBody() instanceof Send send && !send.getMessage().getFrom().isEmpty()) {
+            } else if (request.getBody() instanceof Send send
+                    && !send.getMessage().getFrom().isEmpty()) {
                 sends.add(item);
                 lastSendBy.put(send.getMessage().getFrom(), request.getSequence());
             }
@@ -82,7 +84,8 @@ final class MessageGuards {
     }
 
     private void release() {
-        long firstOpen = sends.isEmpty() ? Long.MAX_VALUE : sends.getFirst().request().getSequence();
+        long firstOpen =
+                sends.isEmpty() ? Long.MAX_VALUE : sends.getFirst().request().getSequence();
         while (!held.isEmpty() && held.getFirst().afterSequence() < firstOpen) {
             Batch batch = held.removeFirst().batch();
             heldBytes -= batch.bytes();

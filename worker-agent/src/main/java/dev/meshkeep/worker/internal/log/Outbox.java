@@ -13,9 +13,7 @@ import dev.meshkeep.worker.link.Network;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +56,6 @@ public final class Outbox {
     private final List<Lane> lanes;
     private final List<Lane> touched = new ArrayList<>();
     private List<Batch.Item> items = new ArrayList<>();
-    
 
     private final long sender;
     private long sequence;
@@ -66,12 +63,13 @@ public final class Outbox {
     private long openBytes;
     private long bookkeepingBytes;
     private boolean atomic;
-    
+
     private boolean awaited;
 
     public Outbox(Link link, Network clock, long sender, int partitions) {
         this.link = link;
-        this.guards = new MessageGuards(link, item -> isConfirmed(item.partition(), item.request().getSequence()));
+        this.guards = new MessageGuards(
+                link, item -> isConfirmed(item.partition(), item.request().getSequence()));
         this.clock = clock;
         this.sender = sender;
         this.lanes = Stream.generate(Lane::new).limit(partitions).toList();
@@ -136,8 +134,6 @@ public final class Outbox {
         atomic = true;
     }
 
-    
-
     /** Whether a save that is added now has to stand alone. */
     public boolean isAtomic() {
         return atomic;
@@ -184,7 +180,7 @@ public final class Outbox {
             openBytes = 0;
         }
         atomic = false;
-        
+
         awaited = false;
     }
 

@@ -150,7 +150,6 @@ public final class AtomicWrites {
         mutation.sent.forEach(message -> sends.write(message, transaction));
         for (String timer : mutation.cancelled)
             outbox.add(MessageRecords.recipientOf(timer), new CancelTimer(MessageRecords.idOf(timer), transaction));
-        
     }
 
     private void capture(HeldEntity entity, Mutation mutation) {
