@@ -57,6 +57,7 @@ class MonitoringTest {
                                 "meshkeep_store_entities 1",
                                 "meshkeep_cache_misses_total 1",
                                 "meshkeep_worker_entities{worker=\"w1\"} 1",
+                                "meshkeep_messages_dead 0",
                                 "meshkeep_postgres_lag_seconds");
             });
 

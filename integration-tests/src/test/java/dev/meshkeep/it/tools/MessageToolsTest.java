@@ -4,11 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.meshkeep.checkpoint.postgres.Database;
+import dev.meshkeep.checkpoint.postgres.Freshness;
+import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.client.MeshClient;
 import dev.meshkeep.client.MessageOutcome;
 import dev.meshkeep.client.MessageOutcome.State;
 import dev.meshkeep.embedded.PostgresServer;
+import dev.meshkeep.history.postgres.DatabasePast;
+import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.history.replay.Row;
+import dev.meshkeep.history.replay.Selection;
+import dev.meshkeep.history.replay.World;
 import dev.meshkeep.history.snapshot.SnapshotReader;
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.schemas.entity.MessageRecords;
@@ -21,8 +28,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -286,6 +295,8 @@ class MessageToolsTest {
                                         .size()
                                 == 3);
 
+        long whileWaiting = OPERATOR.mark();
+
         try (RealMesh other =
                 RealMesh.embedded().with("world", MessageToolsTest::world).start()) {
             Operator there = new Operator(other);
@@ -316,6 +327,36 @@ class MessageToolsTest {
             assertThat(there.json("get", "player:jo").path("messages").findValuesAsText("gold"))
                     .containsExactly("500");
         }
+
+        bank.logIn("player:jo");
+        shop.outcome("order-6", WAIT);
+        assertThat(fromPostgresAt(whileWaiting, "player:jo"))
+                .containsExactly("player:jo", "WAITING", "SCHEDULED", "WAITING", "since: HANDLED");
+    }
+
+    /** What a rollback reads where only the database reaches back far enough. */
+    private static List<String> fromPostgresAt(long timeMs, String key) {
+        List<String> seen = new ArrayList<>();
+        try (Database database = new Database(DATABASE, MESH.config().topics());
+                Requester requester = Requester.open(MESH.config());
+                Freshness freshness = new Freshness(database, MESH.config(), requester)) {
+            Past past = new DatabasePast(freshness);
+            try (World then = past.at(timeMs, Selection.of(key, null, null))) {
+                then.forEach(row -> seen.add(
+                        row.isMessage()
+                                ? MessageRecords.messageOf(row.entity())
+                                        .getState()
+                                        .name()
+                                : row.key()));
+            }
+            past.messagesAfter(
+                    timeMs,
+                    Set.of(MessageRecords.keyOf(key, "key:order-6")),
+                    version -> seen.add("since: "
+                            + MessageRecords.messageOf(version.record().getEntity())
+                                    .getState()));
+        }
+        return seen;
     }
 
     private static List<String> query(String sql) throws SQLException {

@@ -5,6 +5,9 @@ import dev.meshkeep.orchestrator.mesh.Orchestrator;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.orchestrator.planner.ContainerState;
+import dev.meshkeep.orchestrator.planner.Plan;
+import dev.meshkeep.orchestrator.planner.Planner;
+import dev.meshkeep.orchestrator.planner.Snapshot;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.wire.LaterReleaseException;
@@ -18,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -47,6 +51,7 @@ public final class OrchestratorService implements AutoCloseable {
     private final Producer<byte[], byte[]> orders;
     private final CountDownLatch closing = new CountDownLatch(1);
     private final CompletableFuture<RuntimeException> failure = new CompletableFuture<>();
+    private final AtomicBoolean rehearsed = new AtomicBoolean();
     private volatile @Nullable Session session;
     private volatile String trouble = "";
 
@@ -136,6 +141,18 @@ public final class OrchestratorService implements AutoCloseable {
         synchronized (current) {
             current.orchestrator.lifelineCut(incarnation, System.nanoTime());
         }
+        if (current.ready && !rehearsed.getAndSet(true)) rehearseDeath(current);
+    }
+
+    /** The first plan after a death runs cold code for a tenth of a second, which the wait for heartbeats can hide. */
+    private void rehearseDeath(Session current) {
+        Snapshot mesh;
+        synchronized (current) {
+            mesh = current.orchestrator.snapshot(System.nanoTime());
+        }
+        if (mesh.workers().size() < 2) return;
+        Plan unused = new Planner(settings.planner())
+                .plan(mesh.withWorkers(mesh.workers().subList(1, mesh.workers().size())));
     }
 
     public List<MeshEvent> events() {

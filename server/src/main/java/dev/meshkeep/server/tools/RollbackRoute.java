@@ -71,9 +71,13 @@ record RollbackRoute(Toolbox tools) {
             counts.put(
                     lower(action),
                     plan.steps().stream()
-                            .filter(step -> step.action() == action)
+                            .filter(step -> step.action() == action && !MessageRecords.isKey(step.key()))
                             .count());
         }
+        long messages = plan.steps().stream()
+                .filter(step -> MessageRecords.isKey(step.key()))
+                .count();
+        if (messages > 0) counts.put("messages", messages);
         ArrayNode steps = answer.putArray("steps");
         plan.steps().stream()
                 .limit(EntityViews.MAX_LISTED)

@@ -71,7 +71,7 @@ function dryRun(plan) {
     !changed(plan) && empty('Nothing would change.'),
     plan.objection && h('p.problem', 'It may duplicate or lose what was traded since. Choose above what becomes of the partners.'),
     plan.included.length > 0 && h('p.reason', `It includes ${plural(plan.included.length, 'trade partner', 'trade partners')}.`),
-    section('Steps', plan.steps, SHOWN, (step) => line(step.key, badge(words(step.action), TONES[step.action] ?? 'plain'), step.detail)),
+    section('Steps', plan.steps, SHOWN, (step) => line(step.message ? `a message to ${step.key}` : step.key, badge(words(step.action), TONES[step.action] ?? 'plain'), step.detail)),
     section('Traded with since, and not rolled back', plan.partners, SHOWN, (row) => line(row.key, badge('may duplicate or lose items', 'warn'), `${row.transaction}, with ${row.with}`)),
     !plan.partnersComplete && h('p.reason', 'The history is not complete since then, so it may have traded with others too.'),
   ];
