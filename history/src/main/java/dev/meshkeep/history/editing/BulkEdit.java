@@ -16,6 +16,7 @@ import dev.meshkeep.schemas.event.Patch;
 import dev.meshkeep.state.SchemaCatalog;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * resumed. Safe on any thread.
  */
 public final class BulkEdit {
+    /** A batch sends nothing after this long, so that it cannot race with its own resumption on another instance. */
+    public static final Duration LONGEST_BATCH = Duration.ofSeconds(20);
+
     private static final int ATTEMPTS = 5;
     private static final Duration AGAIN_AFTER = Duration.ofMillis(200);
 
@@ -44,7 +48,7 @@ public final class BulkEdit {
      * An entity that the job has listed.
      *
      * @param version the one that was stored when the job listed it
-     * @param inDoubt its change may have been sent before
+     * @param inDoubt its change may have been sent before, by a batch that has ended or is past its time
      */
     public record Target(String key, long version, boolean inDoubt) {}
 
@@ -75,8 +79,17 @@ public final class BulkEdit {
     }
 
     /** The first attempt reads without a barrier, so put one before each batch of calls. */
-    public Procedure<Outcome> edit(Target target) {
-        return edit(target, fresh.stale(), 1);
+    public Procedure<Outcome> edit(Target target, BooleanSupplier isInTime) {
+        return whileInTime(edit(target, fresh.stale(), 1), target, isInTime);
+    }
+
+    /** A further round comes only after answers which say that nothing has happened. */
+    private static Procedure<Outcome> whileInTime(Procedure<Outcome> step, Target target, BooleanSupplier isInTime) {
+        if (!(step instanceof Procedure.Round<Outcome> round)) return step;
+        if (!isInTime.getAsBoolean())
+            return ended(target, target.inDoubt ? Result.UNKNOWN : Result.FAILED, "its batch ran out of time");
+        return new Procedure.Round<>(
+                round.delay(), round.asks(), answers -> whileInTime(round.next().apply(answers), target, isInTime));
     }
 
     /** What {@link #edit} would do now. */

@@ -255,6 +255,7 @@ class QueriesTest {
                                 .filter(line -> line.startsWith("{\"begun\":["))
                                 .reduce((a, b) -> b)
                                 .orElseThrow()
+                                .replaceFirst("\"atMs\":\\d+", "\"atMs\":0")
                         + "\n");
         north.submit(worker -> worker.saveNow(worker.find("Bats90").orElseThrow(), "play"))
                 .join();

@@ -2,10 +2,14 @@ package dev.meshkeep.lab.simulation;
 
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.request.Procedure;
+import dev.meshkeep.history.editing.BulkEdit;
 import dev.meshkeep.history.editing.Editor;
 import dev.meshkeep.history.editing.FieldEdits;
 import dev.meshkeep.history.imports.Importer;
 import dev.meshkeep.lab.simulation.Thing.Facts;
+import dev.meshkeep.query.EntityQuery;
+import dev.meshkeep.query.engine.CompiledQuery;
+import dev.meshkeep.query.engine.FieldCatalog;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.Patches;
@@ -15,6 +19,7 @@ import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
+import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.testkit.internal.MemoryReader;
 import dev.meshkeep.testkit.internal.MemoryTool;
 import java.math.BigDecimal;
@@ -23,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -76,11 +82,43 @@ final class Operator {
 
     private void give(StoredEntity stored) {
         String reason = ToolChecks.GIFT + world.newId();
+        if (world.bulkEdits) {
+            giveInBulk(stored, reason);
+            return;
+        }
         Entity entity = stored.record().getEntity();
         FieldEdits gift = random.nextBoolean()
                 ? new FieldEdits(Map.of(), Map.of("gifts", BigDecimal.ONE), Map.of())
                 : new FieldEdits(Map.of("gifts", Facts.of(entity).gifts() + 1), Map.of(), Map.of());
         edit(stored, gift, entity, reason, acknowledged -> checks.giftEnded(reason, acknowledged));
+    }
+
+    /** As a bulk edit does, which is then resumed as if its journal had not heard the outcome. A request may still be on its way. */
+    private void giveInBulk(StoredEntity stored, String reason) {
+        SchemaCatalog catalog = world.mesh.broker().catalog();
+        CompiledQuery filter = new FieldCatalog(catalog)
+                .compile(EntityQuery.of(stored.record().getEntity().getTypeName()));
+        FieldEdits gift = new FieldEdits(Map.of(), Map.of("gifts", BigDecimal.ONE), Map.of());
+        BulkEdit job = new BulkEdit(
+                new BulkEdit.Job(filter, gift, true, "operator", reason),
+                reader,
+                catalog,
+                world.mesh.broker().partitions(),
+                Limits.DEFAULT_MAX_STATE_BYTES);
+        long version = stored.record().getVersion();
+        AtomicBoolean resumed = new AtomicBoolean();
+        run(
+                () -> job.edit(new BulkEdit.Target(stored.key(), version, false), () -> !resumed.get())
+                        .then(outcome -> {
+                            if (outcome.result() == BulkEdit.Result.EDITED) checks.giftEnded(reason, true);
+                            return Procedure.done(outcome);
+                        }),
+                ended -> {});
+        world.timeline.after(random.nextLong(1_000_000_000), () -> {
+            resumed.set(true);
+            if (world.playing)
+                run(() -> job.edit(new BulkEdit.Target(stored.key(), version, true), () -> true), ended -> {});
+        });
     }
 
     /** Play raises the stamp too, often without saving, and it must never fall. */

@@ -69,6 +69,9 @@ final class World {
     private final int ballastBytes;
     private int lastId = 1_000;
 
+    /** In these runs an operator's gifts are bulk edits. */
+    final boolean bulkEdits;
+
     World(long seed, @Nullable Consumer<String> trace) {
         this.trace = trace;
         random = new SplittableRandom(seed);
@@ -80,6 +83,7 @@ final class World {
         deploys = random.nextInt(3) == 0;
         downgrades = random.nextBoolean();
         messages = hasMessages(seed);
+        bulkEdits = Math.floorMod(seed, 300) / 50 == 2;
         firstBuild = Build.first(this);
         secondBuild = Build.second(this);
         deployed = firstBuild;

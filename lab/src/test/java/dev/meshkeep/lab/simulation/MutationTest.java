@@ -27,6 +27,10 @@ class MutationTest {
                         "passing over a part that was applied",
                         "checkpoint.rule.Senders",
                         "sequence <= row.getLastTransactional()"),
+                without(
+                        "a resumed bulk edit leaving alone what is in play",
+                        "history.editing.BulkEdit",
+                        "stored.getHolder() != 0"),
                 without("finishing a dead worker's intents", "checkpoint.rule.Rule", "finish(finish, nowMs);"),
                 without(
                         "dropping an incomplete intent",

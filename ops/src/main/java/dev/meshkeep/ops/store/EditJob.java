@@ -1,6 +1,7 @@
 package dev.meshkeep.ops.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.history.editing.BulkEdit;
 import dev.meshkeep.history.editing.BulkEdit.Outcome;
 import dev.meshkeep.history.editing.BulkEdit.Result;
 import dev.meshkeep.history.editing.BulkEdit.Target;
@@ -11,9 +12,11 @@ import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.query.EntityQuery;
 import dev.meshkeep.query.engine.QueryJson;
 import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.transport.Retry;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +31,7 @@ final class EditJob {
     private static final int MAX_ENTITIES = 5_000_000;
     private static final int BATCH = 256;
     private static final int SHOWN = 10;
+    private static final Duration BATCH_IS_OVER = BulkEdit.LONGEST_BATCH.multipliedBy(2);
 
     /** @param sample what would become of the first few */
     record DryRun(long matches, long unreadable, List<Outcome> sample) {}
@@ -83,9 +87,7 @@ final class EditJob {
             if (!journal.plan().mesh().equals(mesh()))
                 throw new UserError("%s is the journal of the mesh %s"
                         .formatted(file, journal.plan().mesh()));
-            // The service remembers what became of a batch that was cut short.
-            List<Target> interrupted = journal.openBatch();
-            if (!interrupted.isEmpty()) journal.end(send(journal.plan(), journal.batches(), interrupted, false));
+            if (journal.hasOpenBatch()) settleOpenBatch(journal);
             List<Target> left = journal.unsettled();
             for (int from = 0; from < left.size(); from += BATCH) {
                 progress.show(journal.plan().targets().size() - left.size() + from);
@@ -99,6 +101,22 @@ final class EditJob {
             output.result(report, out -> print(report, out));
             return report.problems.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
         }
+    }
+
+    /** The instance that ran it remembers what became of it. If this is another, that one may still be at it. */
+    private void settleOpenBatch(EditJournal journal) throws IOException {
+        List<Outcome> remembered = send(journal.plan(), journal.batches(), List.of(), false);
+        long waitMs = Math.min(
+                BATCH_IS_OVER.toMillis(),
+                journal.lastBegunAtMs() + BATCH_IS_OVER.toMillis() - System.currentTimeMillis());
+        if (remembered.isEmpty() && waitMs > 0) {
+            output.progress("Waiting %d s, until the batch that was interrupted has surely ended..."
+                    .formatted(waitMs / 1_000 + 1));
+            Retry.every(Duration.ofMillis(100))
+                    .within(Duration.ofMillis(waitMs))
+                    .until(() -> false);
+        }
+        journal.end(remembered);
     }
 
     private String mesh() {

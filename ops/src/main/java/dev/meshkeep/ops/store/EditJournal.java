@@ -43,7 +43,7 @@ final class EditJournal implements AutoCloseable {
             List<Target> targets) {}
 
     private record Line(
-            @Nullable List<String> begun, @Nullable List<Outcome> ended) {}
+            @Nullable List<String> begun, @Nullable List<Outcome> ended, long atMs) {}
 
     /** An amount must not pass through a double. */
     private static final ObjectReader READER = Json.MAPPER.reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
@@ -55,6 +55,7 @@ final class EditJournal implements AutoCloseable {
     private final Map<Result, Long> counts = new EnumMap<>(Result.class);
     private List<String> open = List.of();
     private int batches;
+    private long lastBegunAtMs;
 
     private EditJournal(FileChannel file) throws IOException {
         this.file = file;
@@ -110,9 +111,13 @@ final class EditJournal implements AutoCloseable {
         return batches;
     }
 
-    /** The targets of a batch that has begun and not ended. */
-    List<Target> openBatch() {
-        return open.stream().map(unsettled::get).toList();
+    /** Whether the last batch has begun and not ended. */
+    boolean hasOpenBatch() {
+        return !open.isEmpty();
+    }
+
+    long lastBegunAtMs() {
+        return lastBegunAtMs;
     }
 
     /** Those that have not been tried, have failed, or are in doubt. */
@@ -129,12 +134,12 @@ final class EditJournal implements AutoCloseable {
     }
 
     void begin(List<Target> batch) throws IOException {
-        append(new Line(batch.stream().map(Target::key).toList(), null));
+        append(new Line(batch.stream().map(Target::key).toList(), null, System.currentTimeMillis()));
         file.force(false);
     }
 
     void end(List<Outcome> outcomes) throws IOException {
-        append(new Line(null, outcomes));
+        append(new Line(null, outcomes, System.currentTimeMillis()));
     }
 
     private void append(Line line) throws IOException {
@@ -145,7 +150,10 @@ final class EditJournal implements AutoCloseable {
 
     private void apply(Line line) {
         open = Objects.requireNonNullElse(line.begun, List.of());
-        if (line.begun != null) batches++;
+        if (line.begun != null) {
+            batches++;
+            lastBegunAtMs = line.atMs;
+        }
         open.forEach(key -> doubt(key, true));
         for (Outcome outcome : Objects.requireNonNullElse(line.ended, List.<Outcome>of())) {
             if (outcome.result() == Result.EDITED || outcome.result() == Result.SKIPPED) {

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One batch of a bulk edit. The caller lists the entities and keeps the journal; the filter is in the parameters. */
@@ -51,7 +52,7 @@ final class BulkEditRoute {
                 return thread;
             });
 
-    /** A caller that died during a batch asks again, and learns exactly what became of it. */
+    /** A caller that died during a batch asks again without targets, and learns exactly what became of it. */
     private final Map<String, List<CompletableFuture<Outcome>>> batches = new LinkedHashMap<>();
 
     BulkEditRoute(Toolbox tools) {
@@ -60,6 +61,7 @@ final class BulkEditRoute {
     }
 
     void handle(Context request) throws IOException {
+        long deadlineNanos = System.nanoTime() + BulkEdit.LONGEST_BATCH.toNanos();
         Body body = Inputs.body(request, Body.class);
         List<BulkEdit.Target> targets = Inputs.required("targets", body.targets());
         if (targets.size() > MAX_TARGETS)
@@ -85,7 +87,7 @@ final class BulkEditRoute {
         UnavailableException.await(tools.requester().barrier());
         List<Outcome> outcomes = body.dryRun()
                 ? targets.stream().map(target -> edit.preview(target.key())).toList()
-                : start(job + "/" + body.batch(), edit, targets).stream()
+                : start(job + "/" + body.batch(), edit, targets, () -> System.nanoTime() - deadlineNanos < 0).stream()
                         .map(CompletableFuture::join)
                         .toList();
         request.json(Map.of("outcomes", outcomes));
@@ -105,17 +107,21 @@ final class BulkEditRoute {
     }
 
     private synchronized List<CompletableFuture<Outcome>> start(
-            String batch, BulkEdit edit, List<BulkEdit.Target> targets) {
+            String batch, BulkEdit edit, List<BulkEdit.Target> targets, BooleanSupplier isInTime) {
+        if (targets.isEmpty()) return batches.getOrDefault(batch, List.of());
         List<CompletableFuture<Outcome>> outcomes = batches.computeIfAbsent(
                 batch,
-                unused -> targets.stream().map(target -> start(edit, target)).toList());
+                unused -> targets.stream()
+                        .map(target -> start(edit, target, isInTime))
+                        .toList());
         if (batches.size() > REMEMBERED_BATCHES)
             batches.remove(batches.keySet().iterator().next());
         return outcomes;
     }
 
-    private CompletableFuture<Outcome> start(BulkEdit edit, BulkEdit.Target target) {
-        return CompletableFuture.supplyAsync(() -> Procedures.run(edit.edit(target), tools.requester()), threads)
+    private CompletableFuture<Outcome> start(BulkEdit edit, BulkEdit.Target target, BooleanSupplier isInTime) {
+        return CompletableFuture.supplyAsync(
+                        () -> Procedures.run(edit.edit(target, isInTime), tools.requester()), threads)
                 .exceptionally(failure ->
                         new Outcome(target.key(), BulkEdit.Result.UNKNOWN, String.valueOf(failure.getMessage())));
     }
