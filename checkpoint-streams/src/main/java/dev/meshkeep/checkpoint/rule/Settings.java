@@ -1,8 +1,8 @@
 package dev.meshkeep.checkpoint.rule;
 
+import dev.meshkeep.schemas.LaterReleaseException;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.RuleSettings;
-import dev.meshkeep.schemas.wire.LaterReleaseException;
 import java.time.Duration;
 
 /** The settings that are in force at this place in the log. An instance's own would let two instances disagree. */

@@ -122,7 +122,10 @@ class PoseRecordsTest {
 
         List<Version> versions = past.versionsOf("walker", Long.MAX_VALUE, 200);
         // A commit may fall among the moves, though hardly two.
-        assertThat(versions).extracting(version -> version.record().getVersion()).contains(100L, 51L, 1L).hasSizeLessThan(6);
+        assertThat(versions)
+                .extracting(version -> version.record().getVersion())
+                .contains(100L, 51L, 1L)
+                .hasSizeLessThan(6);
         assertThat(versions.get(0).record().getEntity()).isEqualTo(expected.get("walker"));
     }
 

@@ -127,9 +127,13 @@ final class FixtureWriter {
                 Map.of("transactional.id", "meshkeep-worker-0000000000000007", "transaction.timeout.ms", 10_000));
         producer.initTransactions();
         producer.beginTransaction();
-        byte[] delete = Wire.singleObject().checkpoints().encode(new Request(7L, 1L, false, true, Edit.newBuilder().build()));
+        byte[] delete = Wire.singleObject()
+                .checkpoints()
+                .encode(new Request(7L, 1L, false, true, Edit.newBuilder().build()));
         for (int partition = 0; partition < 2; partition++)
-            producer.send(new ProducerRecord<>(config.topics().checkpoints(), partition, "player:bob".getBytes(UTF_8), delete)).get();
+            producer.send(new ProducerRecord<>(
+                            config.topics().checkpoints(), partition, "player:bob".getBytes(UTF_8), delete))
+                    .get();
         return producer;
     }
 

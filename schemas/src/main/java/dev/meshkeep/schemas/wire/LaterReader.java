@@ -1,5 +1,6 @@
 package dev.meshkeep.schemas.wire;
 
+import dev.meshkeep.schemas.LaterReleaseException;
 import dev.meshkeep.schemas.event.EventModel;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.meshkeep.schemas.wire;
+package dev.meshkeep.schemas;
 
 /**
  * A later release wrote something that this one does not understand, and may not pass over. The value is sound, so it
