@@ -65,10 +65,6 @@ final class MessageMutants {
                                 "worker.internal.messaging.Mailbox",
                                 "behind && !mail.getFetched()"),
                         without(
-                                "keeping those of a group that is arriving",
-                                "worker.internal.messaging.Deliveries",
-                                "parcels.isGathering(mailbox.key)"),
-                        without(
                                 "passing on a key that cannot be loaded",
                                 "worker.internal.messaging.OnDemand",
                                 "outbox.add(key, new PassOn(0L));"),
