@@ -97,6 +97,16 @@ public final class MeshClient {
                 calls.call("/api/messages", message, RecordJson.MAPPER::readTree, "waitMs", wait.toMillis()));
     }
 
+    /** What is in some places or has some keys now, and then each change. It returns once the service has accepted it. */
+    public WatchStream<WatchedEntity> watch(WatchTargets targets, StreamListener<WatchedEntity> listener) {
+        return WatchStream.open(calls, WatchedEntity.class, targets, listener);
+    }
+
+    /** For a gateway: the same with only who holds each entity, so that it hears when its players change workers. */
+    public WatchStream<Holding> watchHolders(WatchTargets targets, StreamListener<Holding> listener) {
+        return WatchStream.open(calls, Holding.class, targets, listener);
+    }
+
     /** The worker that holds a key, or else the one that it should log in to. */
     public Route route(String key) {
         return route(key, null);

@@ -42,22 +42,47 @@ final class ServiceCalls {
             if (value != null) query.add(parameters[i] + "=" + URLEncoder.encode(value.toString(), UTF_8));
         }
         try {
-            HttpRequest.Builder request =
-                    HttpRequest.newBuilder(URI.create(base + path + query)).header("Authorization", "Bearer " + token);
-            if (body != null)
-                request.POST(HttpRequest.BodyPublishers.ofByteArray(RecordJson.MAPPER.writeValueAsBytes(body)));
-            HttpResponse<byte[]> response =
-                    http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray(), TIMEOUT);
+            HttpResponse<byte[]> response = send(path, request(path + query, body), HttpResponse.BodyHandlers.ofByteArray());
             if (response.statusCode() == 200) return decoder.decode(response.body());
-            String said = "%s%s answered %d: %s"
-                    .formatted(base, path, response.statusCode(), new String(response.body(), UTF_8));
-            throw response.statusCode() >= 500 ? new UnavailableException(said) : new IllegalArgumentException(said);
+            throw refusal(path, response.statusCode(), new String(response.body(), UTF_8));
+        } catch (IOException e) {
+            throw new UnavailableException("the answer of %s%s is not JSON".formatted(base, path), e);
+        }
+    }
+
+    /** Opens a stream of events, which goes on after the one with this id unless that is empty. */
+    EventSource stream(String path, Object body, String lastEventId) {
+        HttpRequest.Builder request = request(path, body);
+        if (!lastEventId.isEmpty()) request.header("Last-Event-ID", lastEventId);
+        var response = send(path, request, HttpResponse.BodyHandlers.ofPublisher());
+        EventSource events = new EventSource(response.body());
+        if (response.statusCode() == 200) return events;
+        try (events) {
+            throw refusal(path, response.statusCode(), events.firstLine());
+        }
+    }
+
+    private HttpRequest.Builder request(String path, @Nullable Object body) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(base + path)).header("Authorization", "Bearer " + token);
+        try {
+            return body == null ? request : request.POST(HttpRequest.BodyPublishers.ofByteArray(RecordJson.MAPPER.writeValueAsBytes(body)));
+        } catch (IOException e) {
+            throw new IllegalArgumentException("the request has no JSON: " + e.getMessage(), e);
+        }
+    }
+
+    private <T> HttpResponse<T> send(String path, HttpRequest.Builder request, HttpResponse.BodyHandler<T> body) {
+        try {
+            return http.send(request.build(), body, TIMEOUT);
         } catch (HttpCallException e) {
             // Such as a port out of range, which no second call would mend.
             if (e.getCause() instanceof RuntimeException mistake) throw mistake;
             throw new UnavailableException("cannot reach %s%s: %s".formatted(base, path, e.getMessage()), e.getCause());
-        } catch (IOException e) {
-            throw new UnavailableException("the answer of %s%s is not JSON".formatted(base, path), e);
         }
+    }
+
+    private RuntimeException refusal(String path, int status, String body) {
+        String said = "%s%s answered %d: %s".formatted(base, path, status, body);
+        return status >= 500 ? new UnavailableException(said) : new IllegalArgumentException(said);
     }
 }

@@ -25,6 +25,7 @@ final class ReplyReader implements AutoCloseable {
     private final Thread thread = new Thread(this::run, "meshkeep-replies");
     private final ReplyOrder order = new ReplyOrder();
     private volatile boolean open = true;
+    private volatile ReplyListener listener = ReplyListener.NONE;
 
     /** Returns once the consumer stands at the end of the partition, so that it misses no reply. */
     ReplyReader(
@@ -55,6 +56,7 @@ final class ReplyReader implements AutoCloseable {
                     skipToEnd();
                     failSentBefore(System.nanoTime(), "some replies were missed");
                     missedSome = false;
+                    listener.missed();
                 }
                 consumer.poll(POLL).forEach(this::deliver);
                 if (isIdle()) LockSupport.parkNanos(POLL.toNanos());
@@ -71,6 +73,10 @@ final class ReplyReader implements AutoCloseable {
         consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
 
+    void listen(ReplyListener next) {
+        listener = next;
+    }
+
     /** A request has been sent. */
     void wake() {
         LockSupport.unpark(thread);
@@ -78,7 +84,7 @@ final class ReplyReader implements AutoCloseable {
 
     /** A fetch that waits at the broker is answered for each of the workers' replies, and takes time from them. */
     private boolean isIdle() {
-        return outstanding.stream().noneMatch(Outstanding::isAwaited)
+        return !listener.isWaiting() && outstanding.stream().noneMatch(Outstanding::isAwaited)
                 && consumer.assignment().stream()
                         .allMatch(partition -> consumer.currentLag(partition).orElse(1) == 0);
     }
@@ -88,8 +94,13 @@ final class ReplyReader implements AutoCloseable {
             Reply reply = framing.decode(record.value());
             Outstanding waiting = outstanding.get(reply.getPartition());
             ReplyOrder.Turn turn = order.turnOf(reply);
-            if (turn == ReplyOrder.Turn.AFTER_GAP) waiting.failSentBefore(System.nanoTime(), "Kafka lost some replies");
-            if (turn == ReplyOrder.Turn.NEXT) waiting.accept(reply);
+            if (turn == ReplyOrder.Turn.AFTER_GAP) {
+                waiting.failSentBefore(System.nanoTime(), "Kafka lost some replies");
+                listener.missed();
+            } else if (turn == ReplyOrder.Turn.NEXT) {
+                waiting.accept(reply);
+                listener.accept(reply);
+            }
         }
     }
 

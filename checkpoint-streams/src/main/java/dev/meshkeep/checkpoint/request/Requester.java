@@ -105,6 +105,11 @@ public final class Requester implements AutoCloseable {
         return outstanding.size();
     }
 
+    /** Call it before the first request. */
+    public void listen(ReplyListener listener) {
+        replies.listen(listener);
+    }
+
     /** Sends an Edit or Peek, and gives the reply's body: Edited, Peeked or Refused. */
     public CompletableFuture<Object> ask(String key, Object body) {
         return send(Topics.partitionOf(key, partitions()), key, body, true);

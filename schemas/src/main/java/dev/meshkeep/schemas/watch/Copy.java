@@ -9,6 +9,13 @@ import dev.meshkeep.schemas.event.Entity;
  * @param holder the live incarnation that holds it, or 0
  */
 public record Copy(String key, long epoch, long version, long holder, Entity entity) {
+    private static final int FIXED_BYTES = 768;
+
+    /** About what it takes of the heap, with its entries in a mirror. */
+    public long bytes() {
+        return FIXED_BYTES + 2L * (key.length() + entity.getName().length()) + entity.getState().remaining();
+    }
+
     public String place() {
         return Places.of(entity.getLocation());
     }

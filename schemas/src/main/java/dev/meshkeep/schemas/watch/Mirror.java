@@ -55,6 +55,7 @@ final class Mirror {
     private String begun = "";
     private String after = "";
     private long reportedBytes;
+    private long heldBytes;
 
     Mirror(Consumer<Object> send, Listener listener, int windowBytes) {
         this.send = send;
@@ -88,6 +89,14 @@ final class Mirror {
     List<String> keysIn(String target) {
         if (!Places.isEntity(target)) return List.copyOf(keysByPlace.getOrDefault(target, Set.of()));
         return copies.containsKey(target.substring(1)) ? List.of(target.substring(1)) : List.of();
+    }
+
+    long heldBytes() {
+        return heldBytes;
+    }
+
+    long bytesIn(String target) {
+        return keysIn(target).stream().mapToLong(key -> requireNonNull(copies.get(key)).bytes()).sum();
     }
 
     boolean isComplete() {
@@ -177,6 +186,7 @@ final class Mirror {
     private @Nullable Copy store(String key, @Nullable Copy now) {
         Copy before = now == null ? copies.remove(key) : copies.put(key, now);
         if (now == null) doubtful.remove(key);
+        heldBytes += (now == null ? 0 : now.bytes()) - (before == null ? 0 : before.bytes());
         if (before != null
                 && now != null
                 && before.entity().getLocation().equals(now.entity().getLocation())) return before;

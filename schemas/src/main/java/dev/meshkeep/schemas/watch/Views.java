@@ -81,6 +81,13 @@ public final class Views {
             settle();
         }
 
+        /** About what the copies in its targets take, shown or not. It goes through them all. */
+        public long bytes() {
+            return targets.stream()
+                    .mapToLong(target -> mirrorsOf(target).stream().mapToLong(mirror -> mirror.bytesIn(target)).sum())
+                    .sum();
+        }
+
         private boolean has(String target) {
             return targets.contains(target) || insides.contains(target);
         }
@@ -143,6 +150,11 @@ public final class Views {
 
     public View open(Observer observer) {
         return new View(observer);
+    }
+
+    /** About what all the copies take. */
+    public long bytes() {
+        return mirrors.stream().mapToLong(Mirror::heldBytes).sum();
     }
 
     /** Takes a reply, and says whether it was one for a watcher. */

@@ -29,6 +29,8 @@ final class ThreadLimits {
         all.excludePath("/healthz", "/readyz");
         QoSHandler large = atMost(MAX_LARGE_UPLOADS);
         large.include(ThreadLimits::hasLargeBody);
+        // Streams last, and have a limit of their own.
+        large.excludePath("/api/watch", "/api/watch/holders");
         large.setHandler(all);
         // The limit has room to spare, since reaching it would pass the request on before its end is read.
         var small = new EagerContentHandler(large, new RetainedContentLoaderFactory(2L * SMALL_BODY_BYTES, 0, false));

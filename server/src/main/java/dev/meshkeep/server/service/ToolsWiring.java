@@ -1,6 +1,7 @@
 package dev.meshkeep.server.service;
 
 import dev.meshkeep.checkpoint.log.FieldCatalogs;
+import dev.meshkeep.checkpoint.log.Members;
 import dev.meshkeep.checkpoint.log.QuarantineCount;
 import dev.meshkeep.checkpoint.postgres.Database;
 import dev.meshkeep.checkpoint.postgres.Freshness;
@@ -30,6 +31,8 @@ import dev.meshkeep.server.store.QueryRoutes;
 import dev.meshkeep.server.store.StoreRoutes;
 import dev.meshkeep.server.tools.ToolRoutes;
 import dev.meshkeep.server.tools.Toolbox;
+import dev.meshkeep.server.watch.Streams;
+import dev.meshkeep.server.watch.WatchRoutes;
 import io.javalin.http.HttpStatus;
 import java.time.Duration;
 import java.util.Collections;
@@ -79,8 +82,10 @@ final class ToolsWiring {
                 maxStateBytes,
                 () -> declaredSchemas.refreshed().catalog(),
                 clearing));
-        QueryRoutes queries = new QueryRoutes(store.reader(), parts.own(new FieldCatalogs(config))::current);
+        FieldCatalogs fields = parts.own(new FieldCatalogs(config));
+        QueryRoutes queries = new QueryRoutes(store.reader(), fields::current);
         parts.serve(queries);
+        serveWatches(config, fields, parts);
         MessageMetrics.start(requester, parts);
         Snapshots snapshots = snapshots(context, requester, parts);
         Optional<Toolbox.Postgres> postgres = database.map(
@@ -102,6 +107,16 @@ final class ToolsWiring {
                 postgres,
                 limit -> AuditFile.newest(context.folder().paths(), limit))));
         return reader;
+    }
+
+    private void serveWatches(MeshConfig config, FieldCatalogs fields, Parts parts) {
+        Streams streams = parts.own(new Streams(config, settings.get(Keys.WATCH_MEMORY)));
+        parts.own(new PeriodicTasks()).every(Streams.TIDY_EVERY, "tidy the watches", streams::tidy);
+        parts.serve(new WatchRoutes(streams, parts.own(new Members(config)), fields::current));
+        parts.metrics()
+                .of(() -> streams)
+                .gauge("watch.streams", "Streams that are being read or can be resumed", Streams::count)
+                .gauge("watch.memory.bytes", "Memory that the streams' entities take", Streams::bytes);
     }
 
     private static void finishRollbacks(Rollbacks rollbacks, Consumer<AuditEntry> audit, Parts parts) {

@@ -104,6 +104,11 @@ public final class Keys {
             Kinds.size("32MiB", "1TiB"),
             "1GiB",
             "The ceiling for the stores of this instance, RocksDB's memory included.");
+    public static final Setting<Long> WATCH_MEMORY = key(
+            "watch.memory",
+            Kinds.size("1MiB", "1TiB"),
+            "128MiB",
+            "The heap for the entities that backends and gateways watch through this instance.");
     public static final Setting<Integer> STORE_THREADS =
             key("store.threads", Kinds.integer(1, 256), "", "The threads of the store. By default, half of the cores.");
     public static final Setting<Integer> STORE_STANDBYS = key(

@@ -117,7 +117,7 @@ public final class StoreRoutes implements Routes {
                 request.queryParamAsClass("owned", Boolean.class).getOrNull());
     }
 
-    static Fields bodyOf(Context request) throws IOException {
+    public static Fields bodyOf(Context request) throws IOException {
         JsonNode body = RecordJson.MAPPER
                 .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .readTree(request.bodyAsBytes());

@@ -173,6 +173,75 @@ paths:
                   address: {type: string}
                   reason: {enum: [HOLDER, CARRIER, CONTAINER, LEAST_LOADED]}
         default: {$ref: "#/components/responses/Error"}
+  /api/watch:
+    post:
+      operationId: watch
+      summary: What is in some places or has some keys now, and then each change. Needs the read role.
+      description: >-
+        An instance serves 64 connections with 262,144 targets in all, and answers 503 beyond that. If the watched entities
+        outgrow the setting watch.memory, 128 MiB by default, the stream with the most is refused. A slow reader gets the newest
+        version of each entity. A stream can be resumed on its instance for 60 s and 4,096 departures, and otherwise starts over.
+      parameters:
+        - {name: Last-Event-ID, in: header, description: The id of the last event that was read., schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/WatchTargets"}
+      responses:
+        "200":
+          description: >-
+            Events with JSON data: open {connection}; reset {}, after which everything is sent anew; entity {key, type, name, scope,
+            container, carrier, position, rotation, velocity, holder, version, unreadable, fields}; gone {key, why}; ready {updates};
+            and refused {error}, which is the last.
+          content:
+            text/event-stream:
+              schema: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+  /api/watch/holders:
+    post:
+      operationId: watchHolders
+      summary: A watch that tells only of changes of holder, for gateways. Needs the read role, and shares the limits of /api/watch.
+      parameters:
+        - {name: Last-Event-ID, in: header, description: The id of the last event that was read., schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/WatchTargets"}
+      responses:
+        "200":
+          description: The events of /api/watch, with holder {key, holder} in place of entity. A holder is {workerId, address} or null.
+          content:
+            text/event-stream:
+              schema: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+  /api/watch/update:
+    post:
+      operationId: updateWatch
+      summary: Changes a connection's targets. Needs the read role. An instance that lacks the connection answers 404.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [connection]
+              properties:
+                connection: {type: string, description: From the event open.}
+                add: {$ref: "#/components/schemas/WatchTargets"}
+                remove: {$ref: "#/components/schemas/WatchTargets"}
+      responses:
+        "200":
+          description: The number of updates so far, which the event ready repeats.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  ok: {type: boolean}
+                  updates: {type: integer}
+        default: {$ref: "#/components/responses/Error"}
   /api/store/save:
     post:
       operationId: save
@@ -416,6 +485,14 @@ components:
         answer: {description: "What the handler returned, or null."}
         failure: {$ref: "#/components/schemas/Failure"}
         returned: {$ref: "#/components/schemas/Failure", description: Set on a message that has come back to its sender.}
+    WatchTargets:
+      type: object
+      description: At most 65,536 in all, in a body of at most 8 MiB.
+      additionalProperties: false
+      properties:
+        containers: {type: array, items: {type: string}}
+        carriers: {type: array, description: For their direct riders., items: {type: string}}
+        keys: {type: array, items: {type: string}}
     Failure:
       type: [object, "null"]
       properties:
