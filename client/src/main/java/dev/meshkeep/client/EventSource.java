@@ -44,9 +44,11 @@ final class EventSource implements Flow.Subscriber<String>, AutoCloseable {
         for (Object next; (next = take()) != Signal.WAKE; ) {
             if (!(next instanceof String line)) throw new UnavailableException("the stream broke off");
             int colon = line.indexOf(':');
-            if (colon > 0) fields.put(line.substring(0, colon), line.substring(colon + 1).strip());
+            if (colon > 0)
+                fields.put(line.substring(0, colon), line.substring(colon + 1).strip());
             if (!line.isEmpty() || fields.isEmpty()) continue;
-            Event event = new Event(fields.getOrDefault("id", ""), fields.getOrDefault("event", ""), fields.getOrDefault("data", ""));
+            Event event = new Event(
+                    fields.getOrDefault("id", ""), fields.getOrDefault("event", ""), fields.getOrDefault("data", ""));
             fields.clear();
             return event;
         }
@@ -66,7 +68,8 @@ final class EventSource implements Flow.Subscriber<String>, AutoCloseable {
         try {
             long startNanos = System.nanoTime();
             Object next = arrived.poll(SILENCE.toNanos() - silentNanos, TimeUnit.NANOSECONDS);
-            if (next == null) throw new UnavailableException("the stream was silent for %d s".formatted(SILENCE.toSeconds()));
+            if (next == null)
+                throw new UnavailableException("the stream was silent for %d s".formatted(SILENCE.toSeconds()));
             silentNanos = next instanceof String ? 0 : silentNanos + System.nanoTime() - startNanos;
             if (next instanceof String) subscription.join().request(1);
             return next;

@@ -42,7 +42,8 @@ final class ServiceCalls {
             if (value != null) query.add(parameters[i] + "=" + URLEncoder.encode(value.toString(), UTF_8));
         }
         try {
-            HttpResponse<byte[]> response = send(path, request(path + query, body), HttpResponse.BodyHandlers.ofByteArray());
+            HttpResponse<byte[]> response =
+                    send(path, request(path + query, body), HttpResponse.BodyHandlers.ofByteArray());
             if (response.statusCode() == 200) return decoder.decode(response.body());
             throw refusal(path, response.statusCode(), new String(response.body(), UTF_8));
         } catch (IOException e) {
@@ -63,9 +64,12 @@ final class ServiceCalls {
     }
 
     private HttpRequest.Builder request(String path, @Nullable Object body) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(base + path)).header("Authorization", "Bearer " + token);
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(URI.create(base + path)).header("Authorization", "Bearer " + token);
         try {
-            return body == null ? request : request.POST(HttpRequest.BodyPublishers.ofByteArray(RecordJson.MAPPER.writeValueAsBytes(body)));
+            return body == null
+                    ? request
+                    : request.POST(HttpRequest.BodyPublishers.ofByteArray(RecordJson.MAPPER.writeValueAsBytes(body)));
         } catch (IOException e) {
             throw new IllegalArgumentException("the request has no JSON: " + e.getMessage(), e);
         }

@@ -47,7 +47,8 @@ public final class WatchStream<T> implements AutoCloseable {
         events = connect(calls, kind, targets, "");
     }
 
-    static <T> WatchStream<T> open(ServiceCalls calls, Class<T> kind, WatchTargets targets, StreamListener<T> listener) {
+    static <T> WatchStream<T> open(
+            ServiceCalls calls, Class<T> kind, WatchTargets targets, StreamListener<T> listener) {
         WatchStream<T> stream = new WatchStream<>(calls, kind, targets, listener);
         stream.thread.setDaemon(true);
         stream.thread.start();
@@ -132,7 +133,9 @@ public final class WatchStream<T> implements AutoCloseable {
             }
         } catch (UnavailableException | IOException e) {
             readyFor = null;
-            if (open) differences.tell(listener -> listener.onInterrupted(new UnavailableException(String.valueOf(e.getMessage()), e)));
+            if (open)
+                differences.tell(listener ->
+                        listener.onInterrupted(new UnavailableException(String.valueOf(e.getMessage()), e)));
         }
     }
 
@@ -148,7 +151,8 @@ public final class WatchStream<T> implements AutoCloseable {
             case "entity", "holder" -> differences.put(key, JSON.treeToValue(data, kind));
             case "gone" -> differences.remove(key, causeOf(data.path("why").asText()));
             case "ready" -> ready(data.path("updates").asLong());
-            case "refused" -> throw new IllegalArgumentException(data.path("error").asText());
+            case "refused" ->
+                throw new IllegalArgumentException(data.path("error").asText());
             default -> {} // A later service may say more.
         }
         if (!event.id().isEmpty()) lastEventId = event.id();
@@ -172,9 +176,12 @@ public final class WatchStream<T> implements AutoCloseable {
         WatchTargets next = wanted.get();
         if (connection.isEmpty() || next.equals(sent)) return;
         readyFor = null;
-        Map<String, Object> change = Map.of("connection", connection, "add", next.minus(sent), "remove", sent.minus(next));
+        Map<String, Object> change =
+                Map.of("connection", connection, "add", next.minus(sent), "remove", sent.minus(next));
         try {
-            updates = calls.call(PATH + "/update", change, RecordJson.MAPPER::readTree).path("updates").asLong();
+            updates = calls.call(PATH + "/update", change, RecordJson.MAPPER::readTree)
+                    .path("updates")
+                    .asLong();
         } catch (IllegalArgumentException e) {
             // It may have reached another instance. A new connection states all the targets, and its refusal is final.
             throw new UnavailableException(String.valueOf(e.getMessage()), e);

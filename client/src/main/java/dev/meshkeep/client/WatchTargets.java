@@ -1,12 +1,12 @@
 package dev.meshkeep.client;
 
-import java.util.function.BinaryOperator;
 import dev.meshkeep.schemas.Limits;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
 
 /**
  * What a backend watches.
@@ -26,7 +26,8 @@ public record WatchTargets(Set<String> containers, Set<String> carriers, Set<Str
         carriers = checked("carrier key", carriers);
         keys = checked("key", keys);
         int size = containers.size() + carriers.size() + keys.size();
-        if (size > MAX) throw new IllegalArgumentException("a watch may have %d targets, and this has %d".formatted(MAX, size));
+        if (size > MAX)
+            throw new IllegalArgumentException("a watch may have %d targets, and this has %d".formatted(MAX, size));
     }
 
     public static WatchTargets ofContainers(Collection<String> ids) {
@@ -52,7 +53,9 @@ public record WatchTargets(Set<String> containers, Set<String> carriers, Set<Str
             return result;
         };
         return new WatchTargets(
-                changed.apply(containers, other.containers), changed.apply(carriers, other.carriers), changed.apply(keys, other.keys));
+                changed.apply(containers, other.containers),
+                changed.apply(carriers, other.carriers),
+                changed.apply(keys, other.keys));
     }
 
     private static Set<String> checked(String what, Set<String> names) {

@@ -55,15 +55,19 @@ class WatchStreamTest {
         long gold;
     }
 
-    private static final EntityType<Player> PLAYER = EntityType.byKey("player", Player::new).annotatedFields().build();
+    private static final EntityType<Player> PLAYER =
+            EntityType.byKey("player", Player::new).annotatedFields().build();
     private static final Duration PATIENCE = Duration.ofSeconds(90);
-    private static final RealMesh MESH = Infrastructure.mesh().with("read-token", "a-token-that-only-reads").with("watch.memory", "16MiB");
+    private static final RealMesh MESH =
+            Infrastructure.mesh().with("read-token", "a-token-that-only-reads").with("watch.memory", "16MiB");
     private static MeshClient client;
 
     private record Event(String id, String name, JsonNode data) {
         @Override
         public String toString() {
-            return (name + " " + data.path("key").asText() + " " + data.path("why").asText()).strip();
+            return (name + " " + data.path("key").asText() + " "
+                            + data.path("why").asText())
+                    .strip();
         }
     }
 
@@ -81,7 +85,8 @@ class WatchStreamTest {
             call.setReadTimeout((int) PATIENCE.toMillis());
             call.setDoOutput(true);
             call.getOutputStream().write(body.replace('\'', '"').getBytes(StandardCharsets.UTF_8));
-            if (call.getResponseCode() == 200) lines = new BufferedReader(new InputStreamReader(call.getInputStream(), StandardCharsets.UTF_8));
+            if (call.getResponseCode() == 200)
+                lines = new BufferedReader(new InputStreamReader(call.getInputStream(), StandardCharsets.UTF_8));
         }
 
         List<Event> until(Predicate<Event> isLast) throws IOException {
@@ -91,13 +96,16 @@ class WatchStreamTest {
                 String line = lines.readLine();
                 if (line.startsWith("id: ")) lastId = line.substring(4);
                 if (line.startsWith("event: ")) name = line.substring(7);
-                if (line.startsWith("data: ")) events.add(new Event(lastId, name, RecordJson.MAPPER.readTree(line.substring(6))));
+                if (line.startsWith("data: "))
+                    events.add(new Event(lastId, name, RecordJson.MAPPER.readTree(line.substring(6))));
             }
             return events;
         }
 
         List<String> untilReady() throws IOException {
-            return until(event -> event.name.equals("ready")).stream().map(Event::toString).toList();
+            return until(event -> event.name.equals("ready")).stream()
+                    .map(Event::toString)
+                    .toList();
         }
 
         @Override
@@ -157,7 +165,9 @@ class WatchStreamTest {
     private static void save(String container, String name, String... keys) {
         assertThat(store().save(Stream.of(keys)
                         .map(key -> RecordJson.read(
-                                RecordJson.MAPPER.valueToTree(Map.of("key", key, "containerId", container, "name", name)), 1 << 20))
+                                RecordJson.MAPPER.valueToTree(
+                                        Map.of("key", key, "containerId", container, "name", name)),
+                                1 << 20))
                         .toList()))
                 .isEmpty();
     }
@@ -173,18 +183,28 @@ class WatchStreamTest {
         save("quay", "a\n\nevent: gone", "still", "busy", "doomed", "leaver");
         String id;
         try (Raw first = new Raw("/api/watch", quay, "")) {
-            assertThat(first.untilReady()).startsWith("open", "reset").hasSize(7).contains("entity still", "entity doomed");
+            assertThat(first.untilReady())
+                    .startsWith("open", "reset")
+                    .hasSize(7)
+                    .contains("entity still", "entity doomed");
             id = first.lastId;
         }
         for (int i = 0; i < 3; i++) save("quay", "v" + i, "busy");
         save("away", "", "leaver");
         store().delete(List.of("doomed"));
-        try (WatchStream<WatchedEntity> witness = client.watch(WatchTargets.ofContainers(List.of("quay")), new StreamListener<>() {})) {
-            await().atMost(PATIENCE).until(() -> witness.isReady() && witness.all().size() == 2 && witness.find("busy").orElseThrow().name().equals("v2"));
+        try (WatchStream<WatchedEntity> witness =
+                client.watch(WatchTargets.ofContainers(List.of("quay")), new StreamListener<>() {})) {
+            await().atMost(PATIENCE)
+                    .until(() -> witness.isReady()
+                            && witness.all().size() == 2
+                            && witness.find("busy").orElseThrow().name().equals("v2"));
             try (Raw resumed = new Raw("/api/watch", quay, id)) {
-                assertThat(resumed.untilReady()).containsExactlyInAnyOrder("open", "entity busy", "gone leaver LEFT", "gone doomed DESTROYED", "ready");
+                assertThat(resumed.untilReady())
+                        .containsExactlyInAnyOrder(
+                                "open", "entity busy", "gone leaver LEFT", "gone doomed DESTROYED", "ready");
             }
             save("quay", "", keys("passer", 4_200));
+            await().atMost(PATIENCE).until(() -> witness.all().size() == 4_202);
             save("away", "", keys("passer", 4_200));
             await().atMost(PATIENCE).until(() -> witness.all().size() == 2);
             for (String unusable : List.of(id, UUID.randomUUID() + ".1.0")) {
@@ -260,26 +280,40 @@ class WatchStreamTest {
     @Test
     void aBackendSeesFieldsAndAGatewayOnlyChangesOfWorker() throws InterruptedException {
         ScheduledExecutorService loop = Executors.newSingleThreadScheduledExecutor();
-        Heard<Holding> gateway = new Heard<>(now -> now.key() + " " + (now.holder() == null ? "nowhere" : now.holder().address()));
+        Heard<Holding> gateway = new Heard<>(now -> now.key() + " "
+                + (now.holder() == null ? "nowhere" : now.holder().address()));
         WatchTargets ada = WatchTargets.ofKeys(List.of("ada"));
         List<Worker> workers = new ArrayList<>();
         try (WatchStream<Holding> holders = client.watchHolders(WatchTargets.NONE, gateway);
                 WatchStream<WatchedEntity> backend = client.watch(ada, new StreamListener<>() {})) {
             for (String id : List.of("north", "south")) {
-                Worker worker = Worker.builder(MESH.config()).id(id).advertise(id + ":7777").types(PLAYER).join(PATIENCE);
-                var unused = loop.scheduleWithFixedDelay(() -> worker.poll(Duration.ofMillis(5)), 0, 3, TimeUnit.MILLISECONDS);
+                Worker worker = Worker.builder(MESH.config())
+                        .id(id)
+                        .advertise(id + ":7777")
+                        .types(PLAYER)
+                        .join(PATIENCE);
+                var unused = loop.scheduleWithFixedDelay(
+                        () -> worker.poll(Duration.ofMillis(5)), 0, 3, TimeUnit.MILLISECONDS);
                 workers.add(worker);
             }
-            Player player = workers.get(0).submit(worker -> worker.claim(PLAYER, "ada", Player::new)).join();
+            Player player = workers.get(0)
+                    .submit(worker -> worker.claim(PLAYER, "ada", Player::new))
+                    .join();
             holders.add(ada);
             assertThat(gateway.next()).isEqualTo("seen ada north:7777");
 
-            workers.get(0).submit(worker -> {
-                player.gold = Long.MAX_VALUE - 1;
-                return worker.saveNow(player, "");
-            }).join();
-            await().atMost(PATIENCE).untilAsserted(() -> assertThat(backend.find("ada").map(WatchedEntity::fields)).contains(Map.of("gold", Long.MAX_VALUE - 1)));
-            workers.get(1).submit(worker -> worker.claim(PLAYER, "ada", Player::new)).join();
+            workers.get(0)
+                    .submit(worker -> {
+                        player.gold = Long.MAX_VALUE - 1;
+                        return worker.saveNow(player, "");
+                    })
+                    .join();
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(backend.find("ada").map(WatchedEntity::fields))
+                            .contains(Map.of("gold", Long.MAX_VALUE - 1)));
+            workers.get(1)
+                    .submit(worker -> worker.claim(PLAYER, "ada", Player::new))
+                    .join();
             await().atMost(PATIENCE).until(() -> gateway.lines.contains("changed ada south:7777"));
             assertThat(gateway.lines).isSubsetOf("changed ada nowhere", "changed ada south:7777");
 
@@ -287,7 +321,8 @@ class WatchStreamTest {
             holders.remove(ada);
             assertThat(gateway.next()).isEqualTo("UNWATCHED ada south:7777");
         } finally {
-            CompletableFuture.runAsync(() -> workers.forEach(Worker::close), loop).join();
+            CompletableFuture.runAsync(() -> workers.forEach(Worker::close), loop)
+                    .join();
             loop.shutdownNow();
         }
     }
@@ -296,7 +331,9 @@ class WatchStreamTest {
     void aStreamThatOutgrowsTheMemoryIsEndedAndOthersGoOn() throws InterruptedException {
         String state = Base64.getEncoder().encodeToString(new byte[900_000]);
         for (String key : keys("boulder", 20)) {
-            store().save(List.of(RecordJson.read(RecordJson.MAPPER.valueToTree(Map.of("key", key, "containerId", "quarry", "state", state)), 1 << 20)));
+            store().save(List.of(RecordJson.read(
+                    RecordJson.MAPPER.valueToTree(Map.of("key", key, "containerId", "quarry", "state", state)),
+                    1 << 20)));
         }
         Heard<WatchedEntity> small = new Heard<>(WatchedEntity::key);
         Heard<WatchedEntity> large = new Heard<>(WatchedEntity::key);
@@ -321,10 +358,13 @@ class WatchStreamTest {
             /api/watch         | {}                   | 17  | 400 | Last-Event-ID
             /api/watch/update  | {'connection':'old'} | ``  | 404 | no such connection
             """)
-    void badInputIsRefusedByName(String path, String body, String lastEventId, int status, String cause) throws IOException {
+    void badInputIsRefusedByName(String path, String body, String lastEventId, int status, String cause)
+            throws IOException {
         try (Raw refused = new Raw(path, body, lastEventId)) {
             assertThat(refused.call.getResponseCode()).isEqualTo(status);
-            assertThat(refused.call.getErrorStream()).asString(StandardCharsets.UTF_8).contains(cause);
+            assertThat(refused.call.getErrorStream())
+                    .asString(StandardCharsets.UTF_8)
+                    .contains(cause);
         }
     }
 
@@ -333,6 +373,7 @@ class WatchStreamTest {
         assertThatThrownBy(() -> MeshClient.of(MESH.url(), "wrong").watch(WatchTargets.NONE, new StreamListener<>() {}))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("the token is wrong");
-        assertThatThrownBy(() -> WatchTargets.ofKeys(List.of(keys("k", WatchTargets.MAX + 1)))).hasMessageContaining("65536");
+        assertThatThrownBy(() -> WatchTargets.ofKeys(List.of(keys("k", WatchTargets.MAX + 1))))
+                .hasMessageContaining("65536");
     }
 }

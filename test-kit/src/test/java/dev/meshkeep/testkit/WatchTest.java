@@ -99,8 +99,11 @@ class WatchTest extends TwoWorkers {
         Piece ship = a.spawn(SHIP, "ship", WEST);
         a.spawn(CRATE, "crate", Place.aboard(ship));
         Watch watch = watch(THE_WEST);
-        mesh.everyFrame("b", () -> assertThat(Stream.concat(b.names().stream(), watch.all().stream().map(WatchTest::nameOf)))
-                .containsExactlyInAnyOrder("ship", "crate"));
+        mesh.everyFrame(
+                "b",
+                () -> assertThat(Stream.concat(
+                                b.names().stream(), watch.all().stream().map(WatchTest::nameOf)))
+                        .containsExactlyInAnyOrder("ship", "crate"));
 
         a.mesh.move(ship, EAST);
         settle();
@@ -153,7 +156,9 @@ class WatchTest extends TwoWorkers {
         Watch watch = watch(Watched.areas(List.of(chunk)));
         settle();
 
-        assertThat(watch.all()).singleElement().satisfies(crate -> assertThat(crate.holder()).isEmpty());
+        assertThat(watch.all())
+                .singleElement()
+                .satisfies(crate -> assertThat(crate.holder()).isEmpty());
         assertThat(mesh.ownerOf(chunk.id())).isEmpty();
     }
 
@@ -206,7 +211,8 @@ class WatchTest extends TwoWorkers {
 
         assertThat(nameOf(crate)).isEqualTo("crate");
         assertThatThrownBy(() -> crate.as(misread))
-                .isInstanceOfSatisfying(MeshException.class, e -> assertThat(e.kind()).isEqualTo(MeshException.Kind.UNREADABLE))
+                .isInstanceOfSatisfying(
+                        MeshException.class, e -> assertThat(e.kind()).isEqualTo(MeshException.Kind.UNREADABLE))
                 .hasMessageContaining("gems");
     }
 
@@ -214,7 +220,9 @@ class WatchTest extends TwoWorkers {
     void aRefusedUpdateLeavesTheWatchAsItWas() {
         a.spawn(CRATE, "crate", WEST);
         Watch watch = watch(THE_WEST);
-        List<String> keys = IntStream.range(0, Watched.MAX_PER_WORKER).mapToObj(i -> "k" + i).toList();
+        List<String> keys = IntStream.range(0, Watched.MAX_PER_WORKER)
+                .mapToObj(i -> "k" + i)
+                .toList();
 
         assertThatThrownBy(() -> watch.update(THE_WEST.andKeys(keys))).hasMessageContaining("may watch 65536");
         assertThatThrownBy(() -> b.mesh.watch(Watched.keys(keys), new Eyes())).hasMessageContaining("would make 65537");

@@ -84,7 +84,8 @@ final class ReplyReader implements AutoCloseable {
 
     /** A fetch that waits at the broker is answered for each of the workers' replies, and takes time from them. */
     private boolean isIdle() {
-        return !listener.isWaiting() && outstanding.stream().noneMatch(Outstanding::isAwaited)
+        return !listener.isWaiting()
+                && outstanding.stream().noneMatch(Outstanding::isAwaited)
                 && consumer.assignment().stream()
                         .allMatch(partition -> consumer.currentLag(partition).orElse(1) == 0);
     }

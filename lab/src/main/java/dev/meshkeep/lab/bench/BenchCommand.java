@@ -10,6 +10,7 @@ import dev.meshkeep.lab.bench.saves.SavesBenchCommand;
 import dev.meshkeep.lab.bench.scale.ScaleBenchCommand;
 import dev.meshkeep.lab.bench.soak.SoakBenchCommand;
 import dev.meshkeep.lab.bench.trades.TradesBenchCommand;
+import dev.meshkeep.lab.bench.watch.WatchBenchCommand;
 import dev.meshkeep.lab.bench.worker.FrameBench;
 import dev.meshkeep.lab.bench.worker.LatencyBench;
 import picocli.CommandLine.Command;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Command;
             ScaleBenchCommand.class,
             SoakBenchCommand.class,
             LatencyBench.class,
+            WatchBenchCommand.class,
             FrameBench.class,
             CacheBenchCommand.class,
             ReplayBenchCommand.class,

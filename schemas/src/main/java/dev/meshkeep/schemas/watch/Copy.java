@@ -13,7 +13,9 @@ public record Copy(String key, long epoch, long version, long holder, Entity ent
 
     /** About what it takes of the heap, with its entries in a mirror. */
     public long bytes() {
-        return FIXED_BYTES + 2L * (key.length() + entity.getName().length()) + entity.getState().remaining();
+        return FIXED_BYTES
+                + 2L * (key.length() + entity.getName().length())
+                + entity.getState().remaining();
     }
 
     public String place() {

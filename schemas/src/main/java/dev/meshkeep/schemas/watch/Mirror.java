@@ -96,7 +96,9 @@ final class Mirror {
     }
 
     long bytesIn(String target) {
-        return keysIn(target).stream().mapToLong(key -> requireNonNull(copies.get(key)).bytes()).sum();
+        return keysIn(target).stream()
+                .mapToLong(key -> requireNonNull(copies.get(key)).bytes())
+                .sum();
     }
 
     boolean isComplete() {

@@ -84,7 +84,9 @@ public final class Views {
         /** About what the copies in its targets take, shown or not. It goes through them all. */
         public long bytes() {
             return targets.stream()
-                    .mapToLong(target -> mirrorsOf(target).stream().mapToLong(mirror -> mirror.bytesIn(target)).sum())
+                    .mapToLong(target -> mirrorsOf(target).stream()
+                            .mapToLong(mirror -> mirror.bytesIn(target))
+                            .sum())
                     .sum();
         }
 

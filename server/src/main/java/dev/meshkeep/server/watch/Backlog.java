@@ -65,7 +65,9 @@ final class Backlog implements Views.Observer {
     /** Replaces the reader with one that goes on from a position, or else starts over. */
     synchronized void attach(String connection, @Nullable Position from) {
         reader = connection;
-        taken = from != null && taken != null && from.number <= taken.number && from.resetAt == taken.resetAt ? from : null;
+        taken = from != null && taken != null && from.number <= taken.number && from.resetAt == taken.resetAt
+                ? from
+                : null;
         updates = 0;
         // Entries that were taken and lost may have moved behind it.
         drop(READY);
@@ -94,8 +96,11 @@ final class Backlog implements Views.Observer {
     /** The next entries, which are none if the wait runs out, or null if this connection is no longer the reader. */
     synchronized @Nullable List<Entry> take(String connection, Duration wait) throws InterruptedException {
         long endNanos = System.nanoTime() + wait.toNanos();
-        for (long left; reader.equals(connection) && taken != null && log.higherKey(taken.number) == null
-                && (left = endNanos - System.nanoTime()) > 0; ) TimeUnit.NANOSECONDS.timedWait(this, left);
+        for (long left;
+                reader.equals(connection)
+                        && taken != null
+                        && log.higherKey(taken.number) == null
+                        && (left = endNanos - System.nanoTime()) > 0; ) TimeUnit.NANOSECONDS.timedWait(this, left);
         if (!reader.equals(connection)) return null;
         if (taken == null || Math.max(taken.number, taken.resetAt) < forgotten) return List.of(startOver());
         List<Entry> batch = new ArrayList<>();
@@ -126,7 +131,8 @@ final class Backlog implements Views.Observer {
     public synchronized void shown(@Nullable Copy before, Copy now) {
         Long number = numbers.get(now.key());
         // The entry must not keep an old state alive.
-        if (holdersOnly && number != null && before != null && before.holder() == now.holder()) log.put(number, new Shown(now));
+        if (holdersOnly && number != null && before != null && before.holder() == now.holder())
+            log.put(number, new Shown(now));
         else put(now.key(), new Shown(now));
     }
 

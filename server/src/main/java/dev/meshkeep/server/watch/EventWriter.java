@@ -65,7 +65,16 @@ final class EventWriter {
             if (holdersOnly) write(id, "holder", new Holding(copy.key(), holderOf(copy)));
             else write(id, "entity", entityOf(copy));
         } else if (news instanceof Backlog.Gone gone) {
-            write(id, "gone", Map.of("key", gone.key(), "why", gone.cause() == Views.Cause.DELETED ? "DESTROYED" : gone.cause().name()));
+            write(
+                    id,
+                    "gone",
+                    Map.of(
+                            "key",
+                            gone.key(),
+                            "why",
+                            gone.cause() == Views.Cause.DELETED
+                                    ? "DESTROYED"
+                                    : gone.cause().name()));
         } else if (news instanceof Backlog.Ready ready) {
             write(id, "ready", Map.of("updates", ready.updates()));
         } else {

@@ -100,7 +100,8 @@ public final class Streams implements AutoCloseable {
                 .filter(open -> !connection.isEmpty() && open.connection.equals(connection))
                 .findAny()
                 .orElseThrow(() -> new HttpError(
-                        HttpStatus.NOT_FOUND, "this instance has no such connection; connect again, with all the targets"));
+                        HttpStatus.NOT_FOUND,
+                        "this instance has no such connection; connect again, with all the targets"));
         WatchTargets targets = stream.targets.minus(remove).plus(add);
         Set<String> names = namesOf(targets);
         makeRoom(stream, names.size());
@@ -165,7 +166,8 @@ public final class Streams implements AutoCloseable {
     }
 
     private Views views() {
-        if (closed || (subscriber != null && subscriber.isBroken())) throw new UnavailableException("the watches are starting over");
+        if (closed || (subscriber != null && subscriber.isBroken()))
+            throw new UnavailableException("the watches are starting over");
         if (subscriber == null) subscriber = new Subscriber(config, this::accept, () -> !streams.isEmpty());
         return subscriber.views;
     }
@@ -184,8 +186,11 @@ public final class Streams implements AutoCloseable {
     private void settle(Views views) {
         while (!streams.isEmpty() && bytes() > maxBytes) {
             Open victim = abandoned(null).stream().findFirst().orElseGet(this::largest);
-            end(victim, new Backlog.Refused(
-                    "the watched entities take over %d bytes (watch.memory), and this stream has the most; watch less".formatted(maxBytes)));
+            end(
+                    victim,
+                    new Backlog.Refused(
+                            "the watched entities take over %d bytes (watch.memory), and this stream has the most; watch less"
+                                    .formatted(maxBytes)));
         }
         views.sendRequests();
     }
@@ -199,7 +204,9 @@ public final class Streams implements AutoCloseable {
     }
 
     private void makeRoom(Open stream, int targets) {
-        IntSupplier total = () -> targets - stream.targetCount + streams.values().stream().mapToInt(open -> open.targetCount).sum();
+        IntSupplier total = () -> targets
+                - stream.targetCount
+                + streams.values().stream().mapToInt(open -> open.targetCount).sum();
         for (Open idle : abandoned(stream)) {
             if (streams.size() >= MAX_STREAMS || total.getAsInt() > MAX_TARGETS) end(idle, null);
         }

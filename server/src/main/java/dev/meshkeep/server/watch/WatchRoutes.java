@@ -48,11 +48,12 @@ public final class WatchRoutes implements Routes {
 
     private void stream(Context request, boolean holdersOnly) throws IOException {
         if (!connections.tryAcquire())
-            throw new UnavailableException("this instance serves %d streams at once".formatted(Streams.MAX_CONNECTIONS));
+            throw new UnavailableException(
+                    "this instance serves %d streams at once".formatted(Streams.MAX_CONNECTIONS));
         try {
             WatchTargets targets = targetsOf(bodyOf(request).json());
-            Streams.Connection connection =
-                    streams.connect(targets, holdersOnly, Objects.requireNonNullElse(request.header("Last-Event-ID"), ""));
+            Streams.Connection connection = streams.connect(
+                    targets, holdersOnly, Objects.requireNonNullElse(request.header("Last-Event-ID"), ""));
             try {
                 follow(request, connection, holdersOnly);
             } finally {
@@ -67,7 +68,9 @@ public final class WatchRoutes implements Routes {
         try {
             EventWriter events = new EventWriter(request.res().getOutputStream(), holdersOnly, members, catalogs);
             // The last keeps nginx from holding events back.
-            request.contentType("text/event-stream").header("Cache-Control", "no-store").header("X-Accel-Buffering", "no");
+            request.contentType("text/event-stream")
+                    .header("Cache-Control", "no-store")
+                    .header("X-Accel-Buffering", "no");
             events.follow(connection);
         } catch (IOException readerHasGone) {
             // It may resume.
@@ -81,12 +84,16 @@ public final class WatchRoutes implements Routes {
 
     private void update(Context request) throws IOException {
         Fields body = only(bodyOf(request).json(), List.of("connection", "add", "remove"));
-        long updates = streams.update(body.text("connection"), targetsOf(body.json().path("add")), targetsOf(body.json().path("remove")));
+        long updates = streams.update(
+                body.text("connection"),
+                targetsOf(body.json().path("add")),
+                targetsOf(body.json().path("remove")));
         request.json(Map.of("ok", true, "updates", updates));
     }
 
     private static Fields bodyOf(Context request) throws IOException {
-        if (!request.queryParamMap().isEmpty()) throw new IllegalArgumentException("a watch takes a body, and no parameters");
+        if (!request.queryParamMap().isEmpty())
+            throw new IllegalArgumentException("a watch takes a body, and no parameters");
         return StoreRoutes.bodyOf(request);
     }
 
@@ -98,10 +105,12 @@ public final class WatchRoutes implements Routes {
 
     /** A misspelt field would give a stream that stays empty. */
     private static Fields only(JsonNode json, List<String> known) {
-        if (!json.isObject() && !json.isMissingNode()) throw new IllegalArgumentException("expected an object with " + known);
+        if (!json.isObject() && !json.isMissingNode())
+            throw new IllegalArgumentException("expected an object with " + known);
         json.fieldNames().forEachRemaining(name -> {
             if (!known.contains(name))
-                throw new IllegalArgumentException("there is no field %s; there are %s".formatted(Limits.fitText(name), known));
+                throw new IllegalArgumentException(
+                        "there is no field %s; there are %s".formatted(Limits.fitText(name), known));
         });
         return new Fields(json);
     }

@@ -1,7 +1,7 @@
 package dev.meshkeep.lab.bench.watch;
 
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 

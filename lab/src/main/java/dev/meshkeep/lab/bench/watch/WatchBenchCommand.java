@@ -22,7 +22,8 @@ public final class WatchBenchCommand implements Runnable {
     private static final Duration LAST_CALLBACKS = Duration.ofSeconds(2);
 
     /** @param expectedCallbacks more than the callbacks if a watcher skipped a version, or was given a container that it watched */
-    record Result(long savesPerSecond, long callbacks, long expectedCallbacks, double p50Ms, double p99Ms, double maxMs) {}
+    record Result(
+            long savesPerSecond, long callbacks, long expectedCallbacks, double p50Ms, double p99Ms, double maxMs) {}
 
     @Mixin
     private Output output;
@@ -34,21 +35,34 @@ public final class WatchBenchCommand implements Runnable {
     public void run() {
         try (Rig rig = new Rig()) {
             Result result = measure(rig, Duration.ofSeconds(quick ? 5 : 45), Duration.ofSeconds(quick ? 5 : 15));
-            output.result(result, out -> out.printf(
-                    "At %,d saves a second, %,d of %,d callbacks came: after %.1f ms at the median, %.1f ms at p99 and %.1f ms at most.%n",
-                    result.savesPerSecond, result.callbacks, result.expectedCallbacks, result.p50Ms, result.p99Ms, result.maxMs));
+            output.result(
+                    result,
+                    out -> out.printf(
+                            "At %,d saves a second, %,d of %,d callbacks came: after %.1f ms at the median, %.1f ms at p99 and %.1f ms at most.%n",
+                            result.savesPerSecond,
+                            result.callbacks,
+                            result.expectedCallbacks,
+                            result.p50Ms,
+                            result.p99Ms,
+                            result.maxMs));
         }
     }
 
     private Result measure(Rig rig, Duration warmUp, Duration length) {
         output.progress("Starting the service and three workers, with %d entities.".formatted(WORKLOAD.entities()));
-        ServiceProcess service = rig.service("service", Map.of("world", WORKLOAD.writeWorld(rig))).awaitReady();
+        ServiceProcess service = rig.service("service", Map.of("world", WORKLOAD.writeWorld(rig)))
+                .awaitReady();
         Measurement measurement = new Measurement(WORKLOAD.containers(), length);
         List<WatchingWorker> workers = WORKERS.stream()
                 .map(id -> new WatchingWorker(
-                        service.folder().clientProperties(), id, WORKLOAD, (double) SAVES_PER_SECOND / WORKERS.size(), measurement))
+                        service.folder().clientProperties(),
+                        id,
+                        WORKLOAD,
+                        (double) SAVES_PER_SECOND / WORKERS.size(),
+                        measurement))
                 .toList();
-        List<CompletableFuture<Void>> loops = workers.stream().map(worker -> rig.inThread(worker::run)).toList();
+        List<CompletableFuture<Void>> loops =
+                workers.stream().map(worker -> rig.inThread(worker::run)).toList();
         try {
             rig.await(
                     "the world to be dealt and filled",

@@ -43,11 +43,16 @@ final class WatchingWorker implements WorkerListener, WatchListener {
     private volatile boolean watching;
     private volatile boolean stopping;
 
-    WatchingWorker(Path clientProperties, String id, Workload workload, double savesPerSecond, Measurement measurement) {
+    WatchingWorker(
+            Path clientProperties, String id, Workload workload, double savesPerSecond, Measurement measurement) {
         this.workload = workload;
         this.savesPerSecond = savesPerSecond;
         this.measurement = measurement;
-        mesh = Worker.builder(clientProperties).id(id).types(Piece.TYPE).listener(this).start();
+        mesh = Worker.builder(clientProperties)
+                .id(id)
+                .types(Piece.TYPE)
+                .listener(this)
+                .start();
     }
 
     int held() {
@@ -62,7 +67,8 @@ final class WatchingWorker implements WorkerListener, WatchListener {
     void watchAThird() {
         mesh.executor().execute(() -> {
             int[] others = IntStream.range(0, workload.containers())
-                    .filter(number -> mesh.container(Workload.containerId(number)).isEmpty())
+                    .filter(number ->
+                            mesh.container(Workload.containerId(number)).isEmpty())
                     .toArray();
             List<String> ids = new ArrayList<>();
             for (int i = 0; i < others.length; i += 3) {
