@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection's server-sent events. It reads no further ahead than a few lines. For one thread, but for {@link #wake}. */
 final class EventSource implements Flow.Subscriber<String>, AutoCloseable {
-    /** @param id empty if the event has none */
+    /** Its id is empty if it has none. */
     record Event(String id, String name, String data) {}
 
     /** The service writes every second. */

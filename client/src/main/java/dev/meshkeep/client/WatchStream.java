@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ public final class WatchStream<T> implements AutoCloseable {
     private final Class<T> kind;
     private final Differences<T> differences;
     private final Thread thread = new Thread(this::run, "meshkeep-watch");
-    private final AtomicReference<WatchTargets> wanted;
+    private volatile WatchTargets wanted;
     private volatile EventSource events;
     private volatile @Nullable WatchTargets readyFor;
     private volatile boolean open = true;
@@ -42,7 +41,7 @@ public final class WatchStream<T> implements AutoCloseable {
         this.calls = calls;
         this.kind = kind;
         differences = new Differences<>(listener);
-        wanted = new AtomicReference<>(targets);
+        wanted = targets;
         sent = targets;
         events = connect(calls, kind, targets, "");
     }
@@ -70,7 +69,7 @@ public final class WatchStream<T> implements AutoCloseable {
 
     /** Whether it is connected, and has all that was there at the last change of targets. */
     public boolean isReady() {
-        return open && wanted.get().equals(readyFor);
+        return open && wanted.equals(readyFor);
     }
 
     public Optional<T> find(String key) {
@@ -88,9 +87,9 @@ public final class WatchStream<T> implements AutoCloseable {
         events.close();
     }
 
-    private void change(UnaryOperator<WatchTargets> change) {
+    private synchronized void change(UnaryOperator<WatchTargets> change) {
         if (!open) throw new IllegalStateException("the watch has ended");
-        wanted.updateAndGet(change);
+        wanted = change.apply(wanted);
         events.wake();
     }
 
@@ -116,7 +115,7 @@ public final class WatchStream<T> implements AutoCloseable {
 
     private boolean reconnect() {
         if (!open) return false;
-        sent = wanted.get();
+        sent = wanted;
         connection = "";
         updates = 0;
         events = connect(calls, kind, sent, lastEventId);
@@ -173,7 +172,7 @@ public final class WatchStream<T> implements AutoCloseable {
     }
 
     private void sendChanges() {
-        WatchTargets next = wanted.get();
+        WatchTargets next = wanted;
         if (connection.isEmpty() || next.equals(sent)) return;
         readyFor = null;
         Map<String, Object> change =

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Mirror {
     /** Hears of each change, once the mirror has it. */
     interface Listener {
-        /** @param deleted false if it has only left the targets, or is still there */
+        /** An entity that has only left the targets is null, and not deleted. */
         void changed(String key, @Nullable Copy now, boolean deleted);
     }
 

@@ -79,8 +79,8 @@ final class Subscriber implements Views.Owner, AutoCloseable {
     public void close() {
         broken = true;
         try (requester) {
-            CompletableFuture.supplyAsync(() -> requester.appendToAll(new Fence(requester.sender())))
-                    .thenCompose(appended -> appended)
+            CompletableFuture.completedFuture(new Fence(requester.sender()))
+                    .thenComposeAsync(requester::appendToAll)
                     .orTimeout(1, TimeUnit.SECONDS)
                     .exceptionally(failure -> null)
                     .join();

@@ -21,7 +21,7 @@ public final class WatchBenchCommand implements Runnable {
     private static final List<String> WORKERS = List.of("w1", "w2", "w3");
     private static final Duration LAST_CALLBACKS = Duration.ofSeconds(2);
 
-    /** @param expectedCallbacks more than the callbacks if a watcher skipped a version, or was given a container that it watched */
+    /** More are expected than come if a watcher skipped a version, or was given a container that it watched */
     record Result(
             long savesPerSecond, long callbacks, long expectedCallbacks, double p50Ms, double p99Ms, double maxMs) {}
 
