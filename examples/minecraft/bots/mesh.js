@@ -37,7 +37,8 @@ export class Mesh {
     this.ended = once(this.process, 'exit')
     for await (const line of createInterface(this.process.stdout)) {
       console.log(line)
-      if (line.startsWith('Join ')) return
+      // Maven leaves colour codes at the start of the line.
+      if (line.includes('Join ')) return
     }
     throw new Error('the example did not start')
   }
