@@ -242,8 +242,8 @@ class MutationTest {
                 new Mutant(
                         "waiting for holders before a rollback",
                         "checkpoint.rule.RollbackRule",
-                        "new Paused(!ownership.askToStop(key))",
-                        "new Paused(true)"),
+                        "!ownership.askToStop(key)",
+                        "true"),
                 without("keeping a paused record from its container", "checkpoint.rule.PlaceClaims", "pauses.has(key)"),
                 without(
                         "keeping a paused record from logins",
