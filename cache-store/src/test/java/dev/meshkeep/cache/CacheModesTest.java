@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.failsafe.Failsafe;
 import dev.meshkeep.embedded.Loopback;
+import dev.meshkeep.transport.HttpCaller;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -96,8 +98,8 @@ class CacheModesTest {
     }
 
     @Test
-    void aWorkerNeedsNoJarButSlf4j() throws Exception {
-        URL[] jars = Stream.of(SharedCache.class, Logger.class)
+    void aWorkerNeedsNoJarButSlf4jAndTheTransport() throws Exception {
+        URL[] jars = Stream.of(SharedCache.class, Logger.class, HttpCaller.class, Failsafe.class)
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                 .toArray(URL[]::new);
         try (var bare = new URLClassLoader(jars, ClassLoader.getPlatformClassLoader())) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A mesh, over HTTP, for backends and gateways. Safe on any thread.
  *
- * <p>A call throws {@link UnavailableException} if it can be made again, and {@link IllegalArgumentException} if the
+ * <p>A call throws {@code UnavailableException} if it can be made again, and {@link IllegalArgumentException} if the
  * service refused the request or the token.
  */
 public final class MeshClient {
@@ -50,7 +50,7 @@ public final class MeshClient {
 
     /**
      * Stores a message for an entity, which handles it exactly once. A repeat with the same idempotency key changes nothing for 31
-     * days, so repeat the call after an {@link UnavailableException}. The same key with another message is refused.
+     * days, so repeat the call after an {@code UnavailableException}. The same key with another message is refused.
      *
      * @param type the name of a message type that a worker has declared
      * @param body a record, map or plain value whose JSON has that type's fields

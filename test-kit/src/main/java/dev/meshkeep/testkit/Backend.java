@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /**
  * What a web shop or an operator does with the messages of a {@link TestMesh} or {@link LocalMesh}. Each call returns once the
- * store has answered. A bad argument is an {@link IllegalArgumentException}, and a conflict a {@link ConflictException}.
+ * store has answered. A bad argument is an {@link IllegalArgumentException}, and a conflict a {@code ConflictException}.
  */
 public final class Backend {
     /** Has a procedure run on the mesh's timeline, and waits for it. */

@@ -198,8 +198,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         }
 
         private void append(Changelog changelog, String key, byte @Nullable [] value) {
-            if (changelog == Changelog.ENTITIES && value != null)
-                uncommitted.versions().increment();
+
             (changelog == Changelog.ENTITIES ? entities : control).append(key, value, logTimeMs);
         }
 
@@ -217,6 +216,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
         private void committed() {
             pacer.afterCommit();
             transactionIsNew = true;
+            uncommitted.versions().add(ledger.takeVersionCount());
             uncommitted.moveTo(shared.total());
             view.reached(offset);
             rule.committed();

@@ -20,6 +20,7 @@ public final class LoggedLedger implements Ledger {
     private final Wire wire;
     private final boolean alwaysWhole;
     private final Changelog.Writer changelogs;
+    private long versions;
 
     LoggedLedger(Records records, ControlRows rows, Wire wire, boolean alwaysWhole, Changelog.Writer changelogs) {
         this.records = records;
@@ -40,11 +41,18 @@ public final class LoggedLedger implements Ledger {
         rows.publish(changelogs);
     }
 
+    /** How many versions it has taken since the last call, published or not. */
+    public long takeVersionCount() {
+        long count = versions;
+        versions = 0;
+        return count;
+    }
+
     private void publishPose(Slot slot, Header header, byte[] pose) {
         if (!alwaysWhole && records.publishAsPose(slot, pose)) {
             changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(slot.key), pose);
         } else {
-            put(slot.key, records.record(slot.key), header);
+            publishWhole(slot.key, records.record(slot.key), header);
         }
     }
 
@@ -60,6 +68,11 @@ public final class LoggedLedger implements Ledger {
 
     @Override
     public void put(String key, EntityRecord record, Header header) {
+        versions++;
+        publishWhole(key, record, header);
+    }
+
+    private void publishWhole(String key, EntityRecord record, Header header) {
         byte[] bytes = wire.entities().encode(record);
         records.put(key, header, bytes);
         changelogs.append(Changelog.ENTITIES, key, bytes);
@@ -71,6 +84,7 @@ public final class LoggedLedger implements Ledger {
             Ledger.super.putPose(key, pose, header);
             return;
         }
+        versions++;
         Slot slot = records.slot(key);
         PoseRecords.strip(pose, slot.base);
         byte[] bytes = wire.entities().encode(pose);

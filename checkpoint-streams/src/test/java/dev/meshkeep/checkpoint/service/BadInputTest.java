@@ -156,7 +156,9 @@ class BadInputTest {
 
     @Test
     void inputThatWasDeletedUnreadIsNamedAndSkippedOnlyOnRequest() throws Exception {
-        mesh.start().close();
+        StoreService before = mesh.start();
+        mesh.requester().barrier().join();
+        before.close();
         long first = mesh.requester().appendBarrier(2).join();
         long last = mesh.requester().appendBarrier(2).join();
         try (Admin admin = mesh.config().admin()) {

@@ -51,7 +51,7 @@ public final class CompiledQuery {
         return query.type().isEmpty() || type.typeNames().contains(typeName);
     }
 
-    /** Throws a {@link StateException} if it needs a field of a state that cannot be read. */
+    /** Throws a {@code StateException} if it needs a field of a state that cannot be read. */
     public boolean matches(String key, EntityRecord record) {
         Entity entity = record.getEntity();
         if (record.getChange() == Change.DELETED

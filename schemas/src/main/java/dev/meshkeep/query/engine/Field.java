@@ -80,7 +80,7 @@ public final class Field {
         return path;
     }
 
-    /** A record's place in the order of this field. Throws a {@link StateException} if its state cannot be read. */
+    /** A record's place in the order of this field. Throws a {@code StateException} if its state cannot be read. */
     public byte[] sortKey(String key, EntityRecord record) {
         List<Object> values = values(key, record);
         return values.isEmpty() ? new byte[] {SortKeys.ABSENT} : SortKeys.shortened(SortKeys.of(values.get(0)));

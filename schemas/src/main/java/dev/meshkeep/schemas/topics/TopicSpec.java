@@ -79,8 +79,8 @@ public record TopicSpec(
                 wide.as(names.control(), Map.of(POLICY, "compact"), compactedOften()),
                 wide.as(
                         names.replies(),
-                        merged(TRIMMED_BY_THE_SERVICE, replicas >= 3 ? Map.of() : NOT_FLUSHED),
-                        segments(64, Duration.ofMinutes(5))),
+                        TRIMMED_BY_THE_SERVICE,
+                        merged(segments(64, Duration.ofMinutes(5)), replicas >= 3 ? Map.of() : NOT_FLUSHED)),
                 single.as(names.telemetry(), Map.of(POLICY, "delete"), keptFor(Duration.ofMinutes(15))),
                 single.as(names.assignments(), Map.of(POLICY, "compact"), compactedOften()),
                 single.as(
@@ -96,7 +96,8 @@ public record TopicSpec(
 
     /** An acknowledged write is on two brokers or, where that would stop the mesh with the loss of one, on a disk. */
     SortedMap<String, String> allRequired() {
-        return new TreeMap<>(merged(replicas >= 3 ? Map.of(MIN_IN_SYNC, "2") : Map.of(FLUSH, "1"), required));
+        Map<String, String> onADisk = advised.containsKey(FLUSH) ? Map.of() : Map.of(FLUSH, "1");
+        return new TreeMap<>(merged(required, replicas >= 3 ? Map.of(MIN_IN_SYNC, "2") : onADisk));
     }
 
     /** @param actual empty if the broker does not report the setting */

@@ -7,7 +7,7 @@ public interface Framing<T> {
     /**
      * Throws {@link UndecodableException} if no retry can make an event of these bytes, and {@link
      * RegistryUnavailableException} if that cannot be told yet. Such a value must be tried again, never skipped. Nor may one
-     * that throws {@link LaterReleaseException}.
+     * that throws {@code LaterReleaseException}.
      */
     T decode(byte[] value);
 }

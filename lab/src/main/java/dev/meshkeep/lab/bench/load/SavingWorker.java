@@ -89,9 +89,15 @@ public final class SavingWorker implements WorkerListener, AutoCloseable {
         return this;
     }
 
+    private static double versionsIn(ServiceProcess service) {
+        // The metric moves with a commit, which a fresh read waits for.
+        service.store().count();
+        return Gauges.read(service, "store_versions_total");
+    }
+
     /** Saves as fast as the verdicts come. Fails unless the store counts as many versions as the game did. */
     public Meter.Result flood(Duration warmUp, Duration spell, ServiceProcess service) {
-        double before = Gauges.read(service, "store_versions_total");
+        double before = versionsIn(service);
         Meter meter = new Meter();
         Meter.Result result = meter.measure(warmUp, spell, service, () -> {
             pollUntil(
@@ -101,7 +107,7 @@ public final class SavingWorker implements WorkerListener, AutoCloseable {
             save(meter);
         });
         pollUntil("verdicts", () -> inFlight == 0);
-        long stored = Math.round(Gauges.read(service, "store_versions_total") - before);
+        long stored = Math.round(versionsIn(service) - before);
         if (stored != meter.saves()) {
             throw new UserError("counted %d saves, but the store committed %d".formatted(meter.saves(), stored));
         }
