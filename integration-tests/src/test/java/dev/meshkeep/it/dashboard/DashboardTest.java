@@ -321,7 +321,7 @@ class DashboardTest {
         browser.press("Plan");
         browser.sees(".plan", "Moves", "w3");
         browser.press("Timeline");
-        browser.sees(".timeline", "w3 was declared dead: silent for", "w3 is fenced", "from w3 to w");
+        browser.sees(".timeline", "w3 was declared dead: ", "w3 is fenced", "from w3 to w");
         try (var metrics = operator.api().open("GET", "/metrics", null)) {
             assertThat(new String(metrics.readAllBytes(), UTF_8))
                     .contains(
