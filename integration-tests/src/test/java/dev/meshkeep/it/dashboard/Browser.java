@@ -13,7 +13,9 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
@@ -101,8 +103,19 @@ final class Browser implements AutoCloseable {
         return driver.findElements(By.cssSelector(css));
     }
 
+    /** Its failure is one line, since a build's summary shows no more. */
     void sees(String css, String... texts) {
-        eventually(() -> assertThat(find(css).getText()).contains(texts));
+        AtomicReference<String> seen = new AtomicReference<>("no such element");
+        try {
+            eventually(() -> {
+                seen.set(find(css).getText());
+                assertThat(seen.get()).contains(texts);
+            });
+        } catch (ConditionTimeoutException e) {
+            String report = "at %s, wanted %s in %s, and saw: %s"
+                    .formatted(driver.getCurrentUrl(), List.of(texts), css, seen.get());
+            throw new AssertionError(report.replace("\n", " | "), e);
+        }
     }
 
     /** Clicks the button or link that has this name, in the open dialog if there is one. */
@@ -160,8 +173,9 @@ final class Browser implements AutoCloseable {
                 .toList();
     }
 
-    /** Saves the window to target/screenshots. */
+    /** With {@code -Dscreenshots}, saves the window to target/screenshots. */
     void photograph(String name) {
+        if (System.getProperty("screenshots") == null) return;
         try {
             Files.write(
                     Files.createDirectories(Path.of("target", "screenshots")).resolve(name + ".png"),

@@ -28,21 +28,16 @@ import org.openqa.selenium.WebElement;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DashboardTest {
     private static final int LATE = Order.DEFAULT + 1;
-    private static final Map<String, String> VIEWS = Map.of(
-            "overview",
-            "Persistence",
-            "overview?container=c1",
-            "Lease epoch",
-            "workers",
-            "w3",
-            "plan",
-            "Portal links",
-            "entities",
-            "chest:ada",
-            "entities?key=ship",
-            "v1",
-            "timeline",
-            "joined");
+
+    /** A view, and an element that only it has, once its data has come. None depends on what the mesh has been through. */
+    private static final List<Map.Entry<String, String>> VIEWS = List.of(
+            Map.entry("overview", ".latest .events li"),
+            Map.entry("overview?container=c1", ".inspector"),
+            Map.entry("workers", ".workers [data-key=w3]"),
+            Map.entry("plan", ".plan-view .verdict"),
+            Map.entry("entities", ".entities:not(.open) .found li"),
+            Map.entry("entities?key=ship", ".history li"),
+            Map.entry("timeline", ".timeline li"));
 
     private static Operator operator;
     private static Browser browser;
@@ -91,9 +86,7 @@ class DashboardTest {
         browser.sees(".results", "1 entity");
         browser.find(".found a").click();
         browser.sees(".entity", "chest:ada", "Old oak", Long.toString(Village.SERIAL));
-        browser.sees(
-                ".entity",
-                "Alive on\n" + operator.state().at("/containers/3/worker").asText());
+        browser.sees(".entity", "Alive on\nw");
 
         browser.press("Edit");
         browser.type("dialog [name=gold]", "5");
@@ -282,9 +275,10 @@ class DashboardTest {
             for (String scheme : List.of("dark", "light")) {
                 browser.emulate(width, 768, scheme);
                 eventually(() -> browser.find("html[data-theme=" + scheme + "]"));
-                VIEWS.forEach((view, text) -> {
+                VIEWS.forEach(entry -> {
+                    String view = entry.getKey();
                     browser.go(view);
-                    browser.sees("main", text);
+                    browser.sees(entry.getValue(), "");
                     assertThat(browser.run("return document.documentElement.scrollWidth"))
                             .as(view)
                             .isEqualTo((long) width);

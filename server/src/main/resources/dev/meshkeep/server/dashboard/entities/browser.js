@@ -50,7 +50,7 @@ export function entitiesView() {
       const page = await get('tools/entities', { ...criteria, after, limit: PAGE });
       Object.assign(mine, { rows: [...rows, ...page.entities.map((entity) => entity.record)], after: page.after });
     } catch (error) {
-      Object.assign(mine, { problem: error.message, after });
+      Object.assign(mine, { problem: error.message, after, again: isPassing(error) && (() => search(rows, after)) });
     }
     mine.loading = false;
     render();
@@ -63,6 +63,15 @@ export function entitiesView() {
       .then(render);
     take('entity', get('tools/entity', { key: mine.key }));
     take('history', get('tools/history', { key: mine.key, limit }));
+  }
+
+  /** A read that failed during an outage would otherwise show its error for good. */
+  function fetch() {
+    if (found.again) found.again();
+    if (opened.key && [opened.entity, opened.history].some((answer) => isPassing(answer?.error))) {
+      opened = { key: opened.key, limit: opened.limit };
+      load(opened.limit);
+    }
   }
 
   function reload() {
@@ -100,8 +109,10 @@ export function entitiesView() {
     ];
   }
 
-  return { element, open, render };
+  return { element, open, render, fetch };
 }
+
+const isPassing = (error) => error?.status === 0 || error?.status >= 500;
 
 function given(source) {
   return Object.fromEntries(Object.keys(CRITERIA).map((name) => [name, source.get(name)?.trim()]).filter(([, value]) => value));
