@@ -158,6 +158,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             }
             nextDueMs.lazySet(rule.nextDueMs());
             rule.endRecord();
+            replies.release();
             if (transactionIsNew) ledger.publishRowsSoFar();
             transactionIsNew = false;
             pacer.afterRecord();
@@ -220,6 +221,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             uncommitted.moveTo(shared.total());
             view.reached(offset);
             rule.committed();
+            replies.release();
         }
     }
 }

@@ -11,7 +11,6 @@ import dev.meshkeep.schemas.event.ReplyCountRow;
 import dev.meshkeep.schemas.event.SenderRow;
 import dev.meshkeep.schemas.event.WatcherRow;
 import dev.meshkeep.schemas.wire.Framing;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,14 +23,15 @@ import org.jspecify.annotations.Nullable;
  * between, as an intent does, costs no I/O.
  */
 final class ControlRows {
-    private static final int HASHES = 1 << 21;
+    private static final int HASHES = 1 << 19;
     private static final int MAX_CACHED = 4_096;
     private static final int MAX_CACHED_ROW_BYTES = 256;
     private static final int OVERHEAD_BYTES = 200;
 
     /** What has become of a row since the commit. */
     private static final class Written {
-        /** No commit has it, so its removal needs no record. */
+        boolean wasCommitted;
+        /** The changelog does not have it, so its removal needs no record. */
         boolean isNew;
 
         boolean published;
@@ -51,18 +51,20 @@ final class ControlRows {
     private final Map<String, ControlRow> cached = new HashMap<>();
 
     /**
-     * A bit for the hash of each name that may have a committed row. A create asks for three rows that hardly ever exist, and
-     * RocksDB takes longer to say so than to store the record.
+     * How many committed rows have each hash of a name, or the highest byte once they were too many to count. A create or a message
+     * asks for rows that hardly ever exist, and RocksDB takes longer to say so than to store the record.
      */
-    private final BitSet hashes = new BitSet(HASHES);
+    private final byte[] rowsByHash = new byte[HASHES];
 
-    private int hashesAdded;
     private long openBytes;
 
     ControlRows(Disk disk, Framing<ControlRow> framing) {
         this.disk = disk;
         this.framing = framing;
-        rehash();
+        disk.scan(RocksFormat.ROWS, "", (name, value) -> {
+            count(name, 1);
+            return true;
+        });
     }
 
     @Nullable
@@ -89,7 +91,8 @@ final class ControlRows {
         Written written = open.get(name);
         if (written == null) {
             written = new Written();
-            written.isNew = cached.remove(name) == null && stored(name) == null;
+            written.wasCommitted = cached.remove(name) != null || stored(name) != null;
+            written.isNew = !written.wasCommitted;
             open.put(name, written);
         }
         openBytes -= written.heapBytes;
@@ -134,12 +137,8 @@ final class ControlRows {
     }
 
     void commit() {
-        if (hashesAdded > HASHES / 8) rehash();
         open.forEach((name, written) -> {
-            if (written.row != null && !hashes.get(hashOf(name))) {
-                hashes.set(hashOf(name));
-                hashesAdded++;
-            }
+            if (written.wasCommitted != (written.row != null)) count(name, written.wasCommitted ? -1 : 1);
             disk.stage(RocksFormat.ROWS + name, encoded(written));
         });
         open.clear();
@@ -147,7 +146,7 @@ final class ControlRows {
     }
 
     private byte @Nullable [] stored(String name) {
-        return hashes.get(hashOf(name)) ? disk.get(RocksFormat.ROWS + name) : null;
+        return rowsByHash[hashOf(name)] != 0 ? disk.get(RocksFormat.ROWS + name) : null;
     }
 
     private byte @Nullable [] encoded(Written written) {
@@ -174,14 +173,9 @@ final class ControlRows {
                 : 0;
     }
 
-    /** Forgets the names of the rows that are gone. */
-    private void rehash() {
-        hashes.clear();
-        disk.scan(RocksFormat.ROWS, "", (name, value) -> {
-            hashes.set(hashOf(name));
-            return true;
-        });
-        hashesAdded = 0;
+    private void count(String name, int change) {
+        int hash = hashOf(name);
+        if (rowsByHash[hash] != Byte.MAX_VALUE) rowsByHash[hash] = (byte) (rowsByHash[hash] + change);
     }
 
     private static int hashOf(String name) {
