@@ -90,8 +90,11 @@ final class Liveness {
     }
 
     void judge() {
-        if (findSuspects() == 0 || !anyCanTake()) return;
+        if (findSuspects() == 0) return;
+        boolean anyCanTake = anyCanTake();
         for (IncarnationState incarnationState : List.copyOf(table.active.values())) {
+            // One that has crashed is fenced even with no successor, since that finishes its atomic saves.
+            if (!anyCanTake && !hasCrashed(incarnationState)) continue;
             if (silenceNanos(incarnationState) >= limitNanos()) {
                 membership.condemnCrashed(
                         incarnationState,

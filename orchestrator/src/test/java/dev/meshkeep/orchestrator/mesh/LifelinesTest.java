@@ -27,6 +27,19 @@ class LifelinesTest {
     }
 
     @Test
+    void theOnlyWorkerIsFencedForACrashAndNotForSilence() {
+        VirtualMesh small = VirtualMesh.settled(4, "only");
+        Puppet only = small.puppet("only");
+        only.silent = true;
+        small.run(20_000);
+        assertThat(small.state(only)).isEqualTo(MemberState.ACTIVE);
+
+        small.orchestrator.lifelineCut(only.incarnation, small.nanos());
+        assertThat(small.runUntil(() -> small.state(only) != MemberState.ACTIVE))
+                .isEqualTo(350);
+    }
+
+    @Test
     void aWorkerThatWasSilentAlreadyStillHasTimeToAnswerACut() {
         w1.silent = true;
         mesh.run(1_000);
