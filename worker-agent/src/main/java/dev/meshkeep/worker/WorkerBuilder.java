@@ -103,7 +103,7 @@ public final class WorkerBuilder {
         return this;
     }
 
-    /** The default of {@link EntityType.Builder#saveEvery}: 80 ms. */
+    /** The default of {@link EntityType.Builder#saveEvery}: 60 ms. */
     public WorkerBuilder saveEvery(Duration interval) {
         timing = timing.withSaveEvery(interval);
         return this;

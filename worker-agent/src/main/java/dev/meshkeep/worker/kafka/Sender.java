@@ -23,26 +23,13 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 /** Writes an incarnation's batches in order, through an idempotent producer that retries for ever. */
 final class Sender {
 
-    /** A frame with so many requests is part of a flood, which waits a little so that it costs the broker fewer fsyncs. */
-    private static final int FLOOD_ITEMS = 512;
-
-    private static final long LOOK_EVERY_MS = 10;
-    private static final long FLOOD_WAIT_MS = 40;
-
-    /** After an intent, the next waits this long for each of its requests. That adds up only above 25,000 of them a second. */
-    private static final long GATHER_NANOS_PER_REQUEST = 40_000;
-
-    private static final long MAX_GATHER_NANOS = 10_000_000;
-    private static final int MIN_GATHERED = 48;
     private static final int MAX_BATCH_BYTES = 2 << 20;
 
     private final Session session;
     private final Receiver receiver;
     private final SendOrder order = new SendOrder(AtomicParts.PAGE_BYTES);
     private final Semaphore wakeUp = new Semaphore(0);
-    private long intentSentNanos = System.nanoTime();
-    private long gatherNanos;
-    private boolean afterIntent;
+    private final WritePacer pacer = new WritePacer(System.nanoTime());
 
     Sender(Session session, Receiver receiver) {
         this.session = session;
@@ -52,7 +39,7 @@ final class Sender {
     void add(Batch batch) {
         order.add(batch);
         // A thread that the game wakes may take its core for milliseconds, so routine saves are left to be found.
-        if (batch.awaited()) wakeUp.release();
+        if (batch.awaited() && wakeUp.availablePermits() == 0) wakeUp.release();
     }
 
     long unsentBytes() {
@@ -88,12 +75,12 @@ final class Sender {
                     if (session.isOver()) return;
                     producer = openProducer();
                 }
-                if (routineIsDue || order.isAwaited()) waitOutFlood();
+                if (order.isDue(routineIsDue)) LockSupport.parkNanos(pacer.waitNanos(System.nanoTime()));
                 SendOrder.Write write = order.take(routineIsDue);
                 if (write != null) {
                     send(producer, write);
                 } else {
-                    routineIsDue = !wakeUp.tryAcquire(LOOK_EVERY_MS, TimeUnit.MILLISECONDS);
+                    routineIsDue = !wakeUp.tryAcquire(pacer.sleepNanos(System.nanoTime()), TimeUnit.NANOSECONDS);
                     wakeUp.drainPermits();
                 }
             }
@@ -103,20 +90,8 @@ final class Sender {
         }
     }
 
-    private void waitOutFlood() throws InterruptedException {
-        Batch next = order.peek();
-        if (next != null && next.atomic()) LockSupport.parkNanos(intentSentNanos + gatherNanos - System.nanoTime());
-        boolean flood = next != null && !next.atomic() && next.items().size() >= FLOOD_ITEMS;
-        if (next != null && flood && order.queuedBatches() <= SendOrder.BYTES_PER_SEND / next.bytes())
-            Thread.sleep(FLOOD_WAIT_MS);
-    }
-
     private void send(Producer<byte[], byte[]> producer, SendOrder.Write write) {
-        int requests = write.items().size();
-        if (write.isIntent()) intentSentNanos = System.nanoTime();
-        if (afterIntent)
-            gatherNanos = requests < MIN_GATHERED ? 0 : Math.min(MAX_GATHER_NANOS, requests * GATHER_NANOS_PER_REQUEST);
-        afterIntent = write.isIntent();
+        if (!write.isIntent()) pacer.wrote(write.items().size(), System.nanoTime());
         List<Batch.Item> packed = new ArrayList<>();
         Packer packer = new Packer((key, partition, request) -> packed.add(new Batch.Item(key, partition, request)));
         write.items().forEach(item -> packer.add(item.key(), item.partition(), item.request()));

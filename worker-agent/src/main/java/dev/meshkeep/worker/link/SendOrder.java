@@ -48,17 +48,12 @@ public final class SendOrder {
         return unsentBytes.get();
     }
 
-    /** The batch with which the next write begins, unless that is the one after an intent. */
-    public @Nullable Batch peek() {
-        return announced == null ? queue.peek() : null;
+    /** Whether {@link #take} would begin a new write, and not just go on with the one that an intent has announced. */
+    public boolean isDue(boolean all) {
+        return !intentOnItsWay && announced == null && (all ? !queue.isEmpty() : isAwaited());
     }
 
-    public int queuedBatches() {
-        return queue.size();
-    }
-
-    /** Whether somebody waits for one of the queued batches. */
-    public boolean isAwaited() {
+    private boolean isAwaited() {
         return awaitedBatches.get() > 0;
     }
 

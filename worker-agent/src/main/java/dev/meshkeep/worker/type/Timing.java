@@ -6,8 +6,8 @@ import java.time.Duration;
 public record Timing(long saveNanos, long poseNanos, long checkNanos, double metres, double degrees) {
     public static final Timing UNSET = new Timing(-1, -1, -1, 0.25, 5);
 
-    /** At 60 polls a second, an interval of 80 ms has a dirty entity sent within 100 ms. */
-    public static final Timing DEFAULT = UNSET.withSaveEvery(Duration.ofMillis(80))
+    /** At 60 polls a second, an interval of 60 ms has a dirty entity stored within 100 ms. */
+    public static final Timing DEFAULT = UNSET.withSaveEvery(Duration.ofMillis(60))
             .withPoseEvery(Duration.ofMillis(500))
             .withCheckEvery(Duration.ofSeconds(5));
 

@@ -7,6 +7,7 @@ import dev.meshkeep.state.StateSchema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -55,14 +56,16 @@ public final class TypeRegistry {
     }
 
     /** The type of a record. Ids shift when a list of prefabs is reordered, so the name decides if there is one. */
+    public Optional<TypeDefinition> find(Entity record) {
+        return Optional.ofNullable(
+                record.getTypeName().isEmpty() ? byId.get(record.getTypeId()) : byName.get(record.getTypeName()));
+    }
+
+    /** Refuses a record whose type this build lacks. */
     public TypeDefinition of(Entity record) {
-        TypeDefinition definition =
-                record.getTypeName().isEmpty() ? byId.get(record.getTypeId()) : byName.get(record.getTypeName());
-        if (definition == null) {
-            throw new IllegalArgumentException(
-                    "this build has no type '%s' (id %d)".formatted(record.getTypeName(), record.getTypeId()));
-        }
-        return definition;
+        return find(record)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "this build has no type '%s' (id %d)".formatted(record.getTypeName(), record.getTypeId())));
     }
 
     /** Refuses a message type whose schema this build has not published. */

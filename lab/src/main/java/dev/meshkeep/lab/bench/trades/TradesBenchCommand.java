@@ -48,7 +48,7 @@ public final class TradesBenchCommand implements Runnable {
             names = "--in-flight",
             paramLabel = "N",
             description = "How many transfers Meshkeep has under way at once. Default: ${DEFAULT-VALUE}.")
-    private int inFlight = 1_600;
+    private int inFlight = 600;
 
     @Option(
             names = "--seconds",

@@ -58,7 +58,7 @@ record SeenCopy(Copy copy, TypeRegistry registry, Directory directory) implement
 
     @Override
     public boolean is(EntityType<?> type) {
-        return typeOf(copy, registry)
+        return registry.find(copy.entity())
                 .filter(own -> own.name().equals(type.name()))
                 .isPresent();
     }
@@ -89,15 +89,6 @@ record SeenCopy(Copy copy, TypeRegistry registry, Directory directory) implement
     @Override
     public String toString() {
         return "%s at version %d".formatted(key(), version());
-    }
-
-    /** A watcher need not know every type that it sees. */
-    static Optional<TypeDefinition> typeOf(Copy copy, TypeRegistry registry) {
-        try {
-            return Optional.of(registry.of(copy.entity()));
-        } catch (IllegalArgumentException unknown) {
-            return Optional.empty();
-        }
     }
 
     private <T> T readable(Supplier<T> read) {

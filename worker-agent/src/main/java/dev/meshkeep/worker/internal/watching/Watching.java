@@ -71,7 +71,7 @@ public final class Watching implements Views.Owner {
 
     @Override
     public boolean showsRiders(Copy copy) {
-        return SeenCopy.typeOf(copy, registry).filter(TypeDefinition::isCarrier).isPresent();
+        return registry.find(copy.entity()).filter(TypeDefinition::isCarrier).isPresent();
     }
 
     @Override
