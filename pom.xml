@@ -21,6 +21,7 @@
     <module>history</module>
     <module>server</module>
     <module>test-kit</module>
+    <module>sidecar</module>
     <module>junit-extension</module>
     <module>ops</module>
     <module>lab</module>
@@ -91,6 +92,11 @@
       <dependency>
         <groupId>dev.meshkeep</groupId>
         <artifactId>worker-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
+        <artifactId>sidecar</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -39,6 +39,11 @@
       </dependency>
       <dependency>
         <groupId>dev.meshkeep</groupId>
+        <artifactId>sidecar</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.meshkeep</groupId>
         <artifactId>checkpoint-streams</artifactId>
         <version>${project.version}</version>
       </dependency>
