@@ -12,6 +12,7 @@ import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -36,18 +37,31 @@ final class ServiceCalls {
 
     /** A GET, or with a body a POST. The parameters are names and values in turn, and null ones are left out. */
     <T> T call(String path, @Nullable Object body, Decoder<T> decoder, @Nullable Object... parameters) {
+        return call(path, body, Map.of(), decoder, parameters);
+    }
+
+    /** The same for an answer that may come in other media types than JSON, each with its decoder. */
+    <T> T call(
+            String path,
+            @Nullable Object body,
+            Map<String, Decoder<T>> preferred,
+            Decoder<T> json,
+            @Nullable Object... parameters) {
         StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
         for (int i = 0; i < parameters.length; i += 2) {
             Object value = parameters[i + 1];
             if (value != null) query.add(parameters[i] + "=" + URLEncoder.encode(value.toString(), UTF_8));
         }
+        HttpRequest.Builder request = request(path + query, body);
+        preferred.keySet().forEach(type -> request.header("Accept", type));
         try {
-            HttpResponse<byte[]> response =
-                    send(path, request(path + query, body), HttpResponse.BodyHandlers.ofByteArray());
-            if (response.statusCode() == 200) return decoder.decode(response.body());
+            HttpResponse<byte[]> response = send(path, request, HttpResponse.BodyHandlers.ofByteArray());
+            String type = response.headers().firstValue("Content-Type").orElse("");
+            if (response.statusCode() == 200)
+                return preferred.getOrDefault(type, json).decode(response.body());
             throw refusal(path, response.statusCode(), new String(response.body(), UTF_8));
         } catch (IOException e) {
-            throw new UnavailableException("the answer of %s%s is not JSON".formatted(base, path), e);
+            throw new UnavailableException("the answer of %s%s cannot be read".formatted(base, path), e);
         }
     }
 

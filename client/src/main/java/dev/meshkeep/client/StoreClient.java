@@ -3,6 +3,7 @@ package dev.meshkeep.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.read.Filter;
+import dev.meshkeep.checkpoint.read.RecordBytes;
 import dev.meshkeep.checkpoint.read.ScanPage;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.read.UnavailableException;
@@ -10,7 +11,11 @@ import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.wire.Wire;
 import dev.meshkeep.transport.HttpCaller;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.util.Arrays;
@@ -31,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 public final class StoreClient implements WorldReader {
     /** The most containers or carriers that one HTTP request may name. A call with more makes several. */
     public static final int MAX_IDS = 256;
+
+    private static final String PATH = "/api/store/";
 
     private final ServiceCalls calls;
     private final boolean stale;
@@ -96,7 +103,7 @@ public final class StoreClient implements WorldReader {
 
     @Override
     public ScanPage scan(Filter filter, String after, int limit) {
-        JsonNode page = call(
+        return page(
                 "all",
                 null,
                 "scope",
@@ -115,7 +122,6 @@ public final class StoreClient implements WorldReader {
                 after,
                 "limit",
                 limit);
-        return new ScanPage(records(page), page.path("after").asText());
     }
 
     /** Stores records under the plain epoch rule, and gives those that were refused. */
@@ -144,22 +150,39 @@ public final class StoreClient implements WorldReader {
         Map<String, StoredEntity> found = new LinkedHashMap<>();
         for (int from = 0; from < distinct.size(); from += MAX_IDS) {
             List<String> batch = distinct.subList(from, Math.min(distinct.size(), from + MAX_IDS));
-            records(call(path, Map.of(field, batch))).forEach(entity -> found.put(entity.key(), entity));
+            page(path, Map.of(field, batch)).entities().forEach(entity -> found.put(entity.key(), entity));
         }
         return List.copyOf(found.values());
     }
 
     private JsonNode call(String path, @Nullable Object body, @Nullable Object... parameters) {
-        return calls.call(
-                "/api/store/" + path,
-                body,
-                RecordJson.MAPPER::readTree,
-                Stream.concat(Stream.of("stale", stale), Arrays.stream(parameters))
-                        .toArray());
+        return calls.call(PATH + path, body, RecordJson.MAPPER::readTree, withStaleness(parameters));
     }
 
-    private static List<StoredEntity> records(JsonNode answer) {
-        return answer.required("records").valueStream().map(StoreClient::read).toList();
+    private ScanPage page(String path, @Nullable Object body, @Nullable Object... parameters) {
+        return calls.call(
+                PATH + path,
+                body,
+                Map.of(RecordBytes.MEDIA_TYPE, StoreClient::pageOfBytes),
+                StoreClient::pageOfJson,
+                withStaleness(parameters));
+    }
+
+    private @Nullable Object[] withStaleness(@Nullable Object[] parameters) {
+        return Stream.concat(Stream.of("stale", stale), Arrays.stream(parameters))
+                .toArray();
+    }
+
+    private static ScanPage pageOfBytes(byte[] body) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(body));
+        return new ScanPage(RecordBytes.read(in, Wire.singleObject().entities()), in.readUTF());
+    }
+
+    private static ScanPage pageOfJson(byte[] body) throws IOException {
+        JsonNode page = RecordJson.MAPPER.readTree(body);
+        return new ScanPage(
+                page.required("records").valueStream().map(StoreClient::read).toList(),
+                page.path("after").asText());
     }
 
     private static StoredEntity read(JsonNode record) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.meshkeep.checkpoint.query.Query.Answer;
+import dev.meshkeep.checkpoint.read.RecordBytes;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
@@ -13,7 +14,6 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Queries and answers between instances: a query is JSON, and an answer carries the records in Avro. */
@@ -55,13 +55,7 @@ final class QueryCodec {
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeLong(answer.count());
             out.writeUTF(answer.next());
-            out.writeInt(answer.entities().size());
-            for (StoredEntity entity : answer.entities()) {
-                byte[] record = framing.encode(entity.record());
-                out.writeUTF(entity.key());
-                out.writeInt(record.length);
-                out.write(record);
-            }
+            RecordBytes.write(answer.entities(), framing, out);
             out.writeLong(answer.examined());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -73,10 +67,7 @@ final class QueryCodec {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
         long count = in.readLong();
         String next = in.readUTF();
-        List<StoredEntity> entities = new ArrayList<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            entities.add(new StoredEntity(in.readUTF(), framing.decode(in.readNBytes(in.readInt()))));
-        }
+        List<StoredEntity> entities = RecordBytes.read(in, framing);
         return new Answer(entities, count, next, in.available() == 0 ? 0 : in.readLong());
     }
 }

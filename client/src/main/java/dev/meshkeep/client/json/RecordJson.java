@@ -138,20 +138,28 @@ public final class RecordJson {
         if (entity.getLocation().getCarrier().equals(key)) {
             throw new IllegalArgumentException("carrierKey: the entity rides in itself");
         }
-        EntityRecord record = new EntityRecord(
-                in.whole("epoch", Limits.MAX_UINT32),
-                in.whole("version", Long.MAX_VALUE),
-                in.incarnation("holder"),
-                0L,
-                0L,
-                0L,
-                Change.SAVED,
-                in.whole("savedAt", Long.MAX_VALUE),
-                Limits.checkText("savedBy", in.text("savedBy")),
-                "",
-                null,
-                entity);
-        return new StoredEntity(key, record);
+        return new StoredEntity(
+                key,
+                recordOf(
+                        in.whole("epoch", Limits.MAX_UINT32),
+                        in.whole("version", Long.MAX_VALUE),
+                        in.incarnation("holder"),
+                        in.whole("savedAt", Long.MAX_VALUE),
+                        Limits.checkText("savedBy", in.text("savedBy")),
+                        entity));
+    }
+
+    /** A record with only what its JSON has. */
+    public static StoredEntity shown(StoredEntity stored) {
+        EntityRecord r = stored.record();
+        return new StoredEntity(
+                stored.key(),
+                recordOf(r.getEpoch(), r.getVersion(), r.getHolder(), r.getSavedAt(), r.getSavedBy(), r.getEntity()));
+    }
+
+    private static EntityRecord recordOf(
+            long epoch, long version, long holder, long savedAt, String savedBy, Entity entity) {
+        return new EntityRecord(epoch, version, holder, 0L, 0L, 0L, Change.SAVED, savedAt, savedBy, "", null, entity);
     }
 
     /** Refuses a null inside a vector. Only Nebula's client may send one, for NaN: it has no way to put the record right. */

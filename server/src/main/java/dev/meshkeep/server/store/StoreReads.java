@@ -3,14 +3,19 @@ package dev.meshkeep.server.store;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.read.Filter;
+import dev.meshkeep.checkpoint.read.RecordBytes;
 import dev.meshkeep.checkpoint.read.ScanPage;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.client.json.RecordJson;
+import dev.meshkeep.schemas.wire.Wire;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
+import io.javalin.http.Header;
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -19,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The reads of the store API. */
 record StoreReads(WorldReader world, BooleanSupplier isReady) {
+
+    private static final int BUFFER_BYTES = 64 << 10;
 
     /** Nebula's client starts no restore until this says that it is connected. */
     void status(Context request) {
@@ -88,7 +95,18 @@ record StoreReads(WorldReader world, BooleanSupplier isReady) {
     }
 
     private static void send(Context request, List<StoredEntity> entities, @Nullable String next) throws IOException {
-        end(begin(request, entities), next);
+        if (!RecordBytes.MEDIA_TYPE.equals(request.header(Header.ACCEPT))) {
+            end(begin(request, entities), next);
+            return;
+        }
+        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(
+                request.contentType(RecordBytes.MEDIA_TYPE).outputStream(), BUFFER_BYTES));
+        RecordBytes.write(
+                entities.stream().map(RecordJson::shown).toList(),
+                Wire.singleObject().entities(),
+                out);
+        out.writeUTF(Objects.requireNonNullElse(next, ""));
+        out.flush();
     }
 
     private static JsonGenerator begin(Context request, List<StoredEntity> entities) throws IOException {
