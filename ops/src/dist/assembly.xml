@@ -29,6 +29,11 @@
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
+      <excludes>
+        <exclude>org.apache.helix:*</exclude>
+        <exclude>com.google.guava:guava</exclude>
+        <exclude>org.apache.commons:commons-math3</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -25,6 +25,9 @@ import java.util.stream.Stream;
  * generated password, and is removed with its data when it is closed or this JVM ends.
  */
 public final class PostgresServer implements AutoCloseable {
+    /** The setting that opens a Unix socket in the {@link #socketFolder}, with the value "." for that. */
+    public static final String SOCKET_FOLDERS = "unix_socket_directories";
+
     private static final String USER = "meshkeep";
     private static final boolean IS_ROOT = "root".equals(System.getProperty("user.name"));
 
@@ -34,8 +37,10 @@ public final class PostgresServer implements AutoCloseable {
     private final AtomicInteger databases = new AtomicInteger();
     private final Path folder;
     private final Janitor janitor;
+    private final boolean hasSocket;
 
     private PostgresServer(Map<String, String> settings) throws IOException {
+        hasSocket = settings.containsKey(SOCKET_FOLDERS);
         folder = Files.createTempDirectory("meshkeep-postgres");
         List<String> arguments = new ArrayList<>(List.of(folder.toString()));
         arguments.addAll(stopCommand());
@@ -54,7 +59,7 @@ public final class PostgresServer implements AutoCloseable {
                 "-U" + USER,
                 "--pwfile=" + passwordFile));
         List<String> lines = new ArrayList<>(
-                List.of("port=" + port, "listen_addresses='" + Loopback.HOST + "'", "unix_socket_directories=''"));
+                List.of("port=" + port, "listen_addresses='" + Loopback.HOST + "'", SOCKET_FOLDERS + "=''"));
         settings.forEach((name, value) -> lines.add("%s='%s'".formatted(name, value.replace("'", "''"))));
         Files.write(folder.resolve("data/postgresql.conf"), lines, StandardOpenOption.APPEND);
         restart();
@@ -95,7 +100,7 @@ public final class PostgresServer implements AutoCloseable {
         command.environment()
                 .putAll(Map.of(
                         "PGHOST",
-                        Loopback.HOST,
+                        hasSocket ? socketFolder().toString() : Loopback.HOST,
                         "PGPORT",
                         Integer.toString(port),
                         "PGUSER",
@@ -105,6 +110,10 @@ public final class PostgresServer implements AutoCloseable {
                         "PGDATABASE",
                         "db" + databases.get()));
         return command;
+    }
+
+    public Path socketFolder() {
+        return folder.resolve("data");
     }
 
     public int port() {

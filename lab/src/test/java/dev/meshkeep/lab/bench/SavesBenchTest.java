@@ -22,7 +22,9 @@ class SavesBenchTest {
 
         assertThat(exit).isZero();
         JsonNode report = Json.MAPPER.readTree(out.toString());
-        assertThat(report.findValues("savesPerSecond")).hasSize(4).allMatch(JsonNode::isNumber);
-        assertThat(report.fieldNames()).toIterable().contains("gameVsBatchedPostgres", "vsSpecDesign");
+        assertThat(report.get("game").fieldNames())
+                .toIterable()
+                .containsExactly("meshkeep", "batchedPostgres", "postgresCommitEach", "valkey");
+        assertThat(report.findValues("savesPerSecond")).isNotEmpty().allMatch(rate -> rate.asLong() > 0);
     }
 }

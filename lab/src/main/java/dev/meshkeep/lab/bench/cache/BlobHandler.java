@@ -1,6 +1,5 @@
 package dev.meshkeep.lab.bench.cache;
 
-import dev.meshkeep.cache.store.Checksum;
 import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Router;
 import java.io.IOException;
@@ -20,7 +19,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /**
- * The baseline: an object is a blob in a SQL table, read whole and hashed again for every request, on the web server's
+ * The baseline: an object is a blob in a SQL table, read whole for every request, on the web server's
  * threads. It has the same server and token check as the cache, and a prepared statement for every connection.
  */
 final class BlobHandler extends Handler.Abstract {
@@ -59,9 +58,7 @@ final class BlobHandler extends Handler.Abstract {
         } finally {
             queries.add(query);
         }
-        if (!Checksum.of(bytes).hex().equals(checksum)) {
-            throw new IllegalStateException(path + " fails its checksum");
-        }
+
         response.getHeaders()
                 .put(HttpHeader.CONTENT_TYPE, "application/octet-stream")
                 .put("X-Nebula-Checksum", checksum);

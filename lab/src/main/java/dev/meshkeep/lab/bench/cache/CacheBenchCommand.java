@@ -70,12 +70,13 @@ public final class CacheBenchCommand implements Callable<Integer> {
 
     private static void print(Report report, PrintWriter out) {
         if (report.reads != null) {
-            Table table =
-                    new Table("GETS/S", "MESHKEEP", "SQLITE BLOB", "POSTGRES BLOB", "NGINX", "X SQL BLOB", "X NGINX");
+            Table table = new Table(
+                    "GETS/S", "OBJECTS", "MESHKEEP", "SQLITE BLOB", "POSTGRES BLOB", "NGINX", "X SQL BLOB", "X NGINX");
             report.reads.forEach(row -> table.row(
                     row.objectBytes() < 1 << 20
                             ? (row.objectBytes() >> 10) + " KiB"
                             : (row.objectBytes() >> 20) + " MiB",
+                    row.objects(),
                     Math.round(row.meshkeep()),
                     Math.round(row.sqliteBlob()),
                     Math.round(row.postgresBlob()),

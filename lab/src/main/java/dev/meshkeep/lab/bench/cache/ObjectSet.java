@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 record ObjectSet(int objectBytes, int count) {
     List<String> keys() {
         return IntStream.range(0, count)
-                .mapToObj(i -> "bench." + objectBytes + "." + i)
+                .mapToObj(i -> "bench.%d.%d.%d".formatted(objectBytes, count, i))
                 .toList();
     }
 

@@ -25,11 +25,15 @@ final class ReadBench {
     static final int CONNECTIONS = 8;
 
     private static final int ROUNDS = 3;
-    private static final List<ObjectSet> SETS =
-            List.of(new ObjectSet(4 << 10, 1000), new ObjectSet(1 << 20, 64), new ObjectSet(32 << 20, 4));
+    /** The first fits into the cache's heap, and the second is four times too large. */
+    private static final List<ObjectSet> SETS = List.of(
+            new ObjectSet(4 << 10, 1000),
+            new ObjectSet(4 << 10, 16_000),
+            new ObjectSet(1 << 20, 64),
+            new ObjectSet(32 << 20, 4));
 
-    /** For each set. The first two take different paths through the Java servers, and each has to be compiled. */
-    private static final List<Integer> WARM_UP_ROUNDS = List.of(6, 4, 1);
+    /** For each set. They take different paths through the Java servers, and each has to be compiled. */
+    private static final List<Integer> WARM_UP_ROUNDS = List.of(6, 4, 4, 1);
 
     /** Requests per second, each the median of the rounds. {@code timesSqlBlob} is against the faster database. */
     record Row(
@@ -153,7 +157,7 @@ final class ReadBench {
                 files,
                 Integer.MAX_VALUE,
                 (file, about) -> about.isRegularFile() && about.size() / 1024 == set.objectBytes() / 1024)) {
-            List<Path> paths = found.toList();
+            List<Path> paths = found.limit(set.count()).toList();
             List<String> urls =
                     paths.stream().map(file -> "/" + files.relativize(file)).toList();
             return new GetLoad(port, token, urls, Files.size(paths.get(0)));

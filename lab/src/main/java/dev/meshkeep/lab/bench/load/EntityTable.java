@@ -1,4 +1,4 @@
-package dev.meshkeep.lab.bench.saves;
+package dev.meshkeep.lab.bench.load;
 
 import java.nio.ByteBuffer;
 import java.sql.Connection;
@@ -7,6 +7,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -14,23 +15,28 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Nebula's table, tuned, and one connection's writes to it. Each write commits by itself, with fsync. */
-final class EntityTable implements AutoCloseable {
+/**
+ * Nebula's table, tuned, and one connection's writes to it. Each write commits by itself, with fsync. A move goes to a narrow table of
+ * its own, and a reader would take the pose that was saved later.
+ */
+public final class EntityTable implements AutoCloseable {
     /** One save. Its state is null if only the pose changed. */
-    record Row(
+    public record Row(
             String key, String container, float x, @Nullable ByteBuffer state) {}
 
+    private static final int ROWS_PER_INSERT = 5_000;
     private static final List<String> POSE =
             List.of("pos_x", "pos_y", "pos_z", "rot_x", "rot_y", "rot_z", "rot_w", "vel_x", "vel_y", "vel_z");
     private static final String WHOLE = "entity_key, epoch, %s, container_id, state".formatted(pose("%s"));
-    private static final String STAMP = "epoch = s.epoch, version = e.version + 1, saved_at = %d, saved_by = 'bench', "
-            .formatted(System.currentTimeMillis());
+    private static final String STAMP =
+            "epoch = s.epoch, version = e.version + 1, saved_at = %d, ".formatted(System.currentTimeMillis());
     private static final String SET_POSE = STAMP + pose("%1$s = s.%1$s");
-    private static final String SET_WHOLE = SET_POSE + ", container_id = s.container_id, state = s.state";
+    private static final String SET_WHOLE =
+            SET_POSE + ", saved_by = 'bench', container_id = s.container_id, state = s.state";
     private static final String POSE_ARRAYS = "?::text[], ?::int8[], " + pose("?::real[]");
     private static final String ARRAYS = POSE_ARRAYS + ", ?::text[], ?::bytea[]";
     private static final String UPDATE =
-            "update entity e set %s from unnest(%s) s(%s) where e.entity_key = s.entity_key and e.epoch <= s.epoch";
+            "update %s e set %s from unnest(%s) s(%s) where e.entity_key = s.entity_key and e.epoch <= s.epoch";
 
     private final Connection connection;
     private final PreparedStatement insert;
@@ -38,20 +44,38 @@ final class EntityTable implements AutoCloseable {
     private final PreparedStatement updatePose;
     private final PreparedStatement upsertOne;
 
-    EntityTable(String url) throws SQLException {
-        connection = DriverManager.getConnection(url + "&prepareThreshold=-1");
+    public EntityTable(String url) throws SQLException {
+        connection = DriverManager.getConnection(url);
         insert = connection.prepareStatement(
                 "insert into entity (%s) select * from unnest(%s)".formatted(WHOLE, ARRAYS));
-        update = connection.prepareStatement(UPDATE.formatted(SET_WHOLE, ARRAYS, WHOLE));
+        update = connection.prepareStatement(UPDATE.formatted("entity", SET_WHOLE, ARRAYS, WHOLE));
         updatePose = connection.prepareStatement(
-                UPDATE.formatted(SET_POSE, POSE_ARRAYS, "entity_key, epoch, " + pose("%s")));
+                UPDATE.formatted("pose", SET_POSE, POSE_ARRAYS, "entity_key, epoch, " + pose("%s")));
         upsertOne = connection.prepareStatement(
                 "insert into entity as e (%s) values (?, 1, %s, ?, ?) on conflict (entity_key) do update set %s where e.epoch <= excluded.epoch"
                         .formatted(WHOLE, pose("?"), SET_WHOLE.replace("= s.", "= excluded.")));
     }
 
+    /** Creates the tables with a world in them. */
+    public void create(Traffic traffic, byte[][] states) throws SQLException {
+        createEntityTable();
+        List<Row> rows = new ArrayList<>();
+        for (int number = 0; number < states.length; number++) {
+            rows.add(new Row(Traffic.keyOf(number), traffic.containerOf(number), 0, ByteBuffer.wrap(states[number])));
+            if (rows.size() == ROWS_PER_INSERT || number == states.length - 1) {
+                run(insert, rows, true);
+                rows.clear();
+            }
+        }
+        execute(
+                "create table pose with (fillfactor = 70) as select epoch, version, saved_at, %s, entity_key from entity"
+                        .formatted(pose("%s")));
+        execute("alter table pose add primary key (entity_key)");
+        execute("vacuum analyze");
+    }
+
     /** The spare room in each page keeps updates off the indexes. States stay in their rows, which is faster than TOAST. */
-    void create() throws SQLException {
+    private void createEntityTable() throws SQLException {
         execute("""
                 create table entity (
                   epoch int8 not null, version int8 not null default 1, saved_at int8 not null default 0,
@@ -68,13 +92,13 @@ final class EntityTable implements AutoCloseable {
                 create index on entity (scope_key)""".formatted(pose("%s real not null")));
     }
 
-    void execute(String sql) throws SQLException {
+    private void execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }
 
-    long number(String query) throws SQLException {
+    public long number(String query) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(query)) {
             row.next();
@@ -82,12 +106,8 @@ final class EntityTable implements AutoCloseable {
         }
     }
 
-    void insert(List<Row> rows) throws SQLException {
-        run(insert, rows, true);
-    }
-
     /** Saves a batch in one transaction, under the epoch rule. */
-    void update(List<Row> rows) throws SQLException {
+    public void update(List<Row> rows) throws SQLException {
         Map<Boolean, List<Row>> whole = rows.stream().collect(Collectors.partitioningBy(row -> row.state != null));
         connection.setAutoCommit(false);
         run(update, Objects.requireNonNull(whole.get(true)), true);
@@ -96,7 +116,7 @@ final class EntityTable implements AutoCloseable {
     }
 
     /** Nebula's own way: one conditional upsert of the whole record. */
-    void upsert(Row row) throws SQLException {
+    public void upsert(Row row) throws SQLException {
         upsertOne.setString(1, row.key);
         for (int i = 0; i < POSE.size(); i++) upsertOne.setFloat(2 + i, row.x);
         upsertOne.setString(2 + POSE.size(), row.container);

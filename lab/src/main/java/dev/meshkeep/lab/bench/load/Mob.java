@@ -40,6 +40,12 @@ public final class Mob {
         return isSaveOfItsOwn;
     }
 
+    /** Changes a {@link #state} in place, as much as {@link #change} does a mob's. */
+    public static byte[] changed(byte[] state) {
+        state[state.length - 1]++;
+        return state;
+    }
+
     public boolean isCaptured() {
         return !uncaptured;
     }

@@ -1,5 +1,6 @@
 package dev.meshkeep.lab.bench.load;
 
+import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.schemas.MeshConfig;
@@ -18,16 +19,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A game that owns a whole world of mobs and saves them through the public API. For one thread. */
 public final class SavingWorker implements WorkerListener, AutoCloseable {
-    public static final int BATCH = 1_000;
+    /** How the game has its changes saved. */
+    public enum Call {
+        DIRTY_AND_FLUSH,
+        SAVE_NOW
+    }
+
+    private static final int MAX_BATCH = 1_000;
 
     private static final Duration BUDGET = Duration.ofSeconds(1);
-    private static final int IN_FLIGHT = 150_000;
+
     private static final long IDLE_NANOS = 1_000_000;
 
     private final Traffic traffic;
@@ -37,6 +46,7 @@ public final class SavingWorker implements WorkerListener, AutoCloseable {
     private final List<Mob> mobs = new ArrayList<>();
     private long firstLeaseNanos;
     private int inFlight;
+    private long saves;
 
     /** The next batch waits for its capture. Changes that were coalesced would make more of the saves whole ones. */
     private @Nullable Mob lastChanged;
@@ -89,47 +99,73 @@ public final class SavingWorker implements WorkerListener, AutoCloseable {
         return this;
     }
 
-    private static double versionsIn(ServiceProcess service) {
-        // The metric moves with a commit, which a fresh read waits for.
-        service.store().count();
-        return Gauges.read(service, "store_versions_total");
+    /** The sum of the versions of its mobs, as the store has them. */
+    public long versionsIn(ServiceProcess service, Rig rig) {
+        LongAdder versions = new LongAdder();
+        List<String> containers = List.copyOf(ready.keySet());
+        CompletableFuture<Void> read = rig.inThread(() -> {
+            for (int from = 0; from < containers.size(); from += StoreClient.MAX_IDS) {
+                service.store()
+                        .inContainers(containers.subList(from, Math.min(containers.size(), from + StoreClient.MAX_IDS)))
+                        .forEach(mob -> versions.add(mob.record().getVersion()));
+            }
+        });
+        pollUntil("the stored versions", read::isDone);
+        read.join();
+        return versions.sum();
     }
 
-    /** Saves as fast as the verdicts come. Fails unless the store counts as many versions as the game did. */
-    public Meter.Result flood(Duration warmUp, Duration spell, ServiceProcess service) {
-        double before = versionsIn(service);
+    /** How many saves its floods have made. */
+    public long saves() {
+        return saves;
+    }
+
+    /** Saves as fast as the verdicts come. */
+    public Meter.Result flood(int maxInFlight, Call call, Duration warmUp, Duration spell, ServiceProcess service) {
+        // In parts, so that worker, broker and store can be busy at once.
+        int batch = Math.min(MAX_BATCH, maxInFlight / 4);
         Meter meter = new Meter();
         Meter.Result result = meter.measure(warmUp, spell, service, () -> {
             pollUntil(
                     "verdicts",
-                    () -> inFlight <= Math.min(IN_FLIGHT, traffic.entities())
-                            && (lastChanged == null || lastChanged.isCaptured()));
-            save(meter);
+                    () -> inFlight + batch <= maxInFlight && (lastChanged == null || lastChanged.isCaptured()));
+            if (call == Call.SAVE_NOW) saveNow(batch, meter);
+            else markAndFlush(batch, meter);
+            mesh.poll(BUDGET);
         });
         pollUntil("verdicts", () -> inFlight == 0);
-        long stored = Math.round(versionsIn(service) - before);
-        if (stored != meter.saves()) {
-            throw new UserError("counted %d saves, but the store committed %d".formatted(meter.saves(), stored));
-        }
+        saves += meter.saves();
         return result;
     }
 
-    private void save(Meter meter) {
+    private void markAndFlush(int batch, Meter meter) {
         long startNanos = System.nanoTime();
         int before = inFlight;
-        picks.draw(BATCH, (number, poseOnly) -> {
+        picks.draw(batch, (number, poseOnly) -> {
             Mob mob = mobs.get(number);
             if (mob.change(poseOnly)) inFlight++;
             if (poseOnly && traffic.marksPoses()) mesh.dirtyPose(mob);
             else mesh.dirty(mob);
             lastChanged = mob;
         });
-        int count = inFlight - before;
-        mesh.flush().then(saved -> {
+        await(mesh.flush(), inFlight - before, startNanos, meter);
+    }
+
+    private void saveNow(int batch, Meter meter) {
+        long startNanos = System.nanoTime();
+        picks.draw(batch, (number, poseOnly) -> {
+            Mob mob = mobs.get(number);
+            mob.change(poseOnly);
+            inFlight++;
+            await(mesh.saveNow(mob, ""), 1, startNanos, meter);
+        });
+    }
+
+    private void await(Pending<Saved> verdict, int count, long startNanos, Meter meter) {
+        verdict.then(saved -> {
             inFlight -= count;
             meter.committed(count, startNanos);
         });
-        mesh.poll(BUDGET);
     }
 
     public int size() {

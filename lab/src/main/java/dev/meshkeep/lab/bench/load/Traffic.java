@@ -2,6 +2,7 @@ package dev.meshkeep.lab.bench.load;
 
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.Rig;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
@@ -36,6 +37,14 @@ public record Traffic(String name, int entities, int stateBytes, int hot, double
     /** Writes the world file, and gives the settings of a service that uses it. */
     public Map<String, String> settings(Rig rig) {
         return Map.of("world", new Workload(containers(), containers(), 0, 0, 0).writeWorld(rig));
+    }
+
+    /** A state for each entity, for the sides that have no worker. */
+    public byte[][] states() {
+        SplittableRandom random = new SplittableRandom(1);
+        byte[][] states = new byte[entities][];
+        Arrays.setAll(states, number -> Mob.random(stateBytes, random).state());
+        return states;
     }
 
     /** A key that looks like a generated one. */

@@ -7,6 +7,8 @@ import dev.meshkeep.embedded.PostgresServer;
 import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -16,14 +18,16 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The baselines' PostgreSQL, which is tuned for writes and keeps fsync. */
+/** The baselines' PostgreSQL, which is tuned for writes, keeps fsync and is called over a Unix socket. */
 public final class TunedPostgres {
     private static final Map<String, String> TUNING = Map.ofEntries(
             Map.entry("shared_buffers", "2GB"),
             Map.entry("wal_buffers", "64MB"),
-            Map.entry("max_wal_size", "16GB"),
-            Map.entry("wal_init_zero", "off"),
-            Map.entry("checkpoint_timeout", "30min"),
+            // All of it is recycled, and the checkpoints come often enough to fall within a run.
+            Map.entry("min_wal_size", "4GB"),
+            Map.entry("max_wal_size", "4GB"),
+            Map.entry("checkpoint_timeout", "30s"),
+            Map.entry(PostgresServer.SOCKET_FOLDERS, "."),
             Map.entry("max_connections", "200"),
             Map.entry("jit", "off"),
             // Left to itself, the planner may read the whole table for each batch.
@@ -37,6 +41,16 @@ public final class TunedPostgres {
         return PostgresServer.start(TUNING);
     }
 
+    /** Creates a database, and gives a JDBC URL that leads there through the socket. */
+    public static String createDatabase(PostgresServer server) {
+        Path socket = server.socketFolder().resolve(".s.PGSQL." + server.port());
+        return "%s&sslmode=disable&prepareThreshold=-1&socketFactory=%s&socketFactoryArg=%s"
+                .formatted(
+                        server.createDatabase(),
+                        UnixSockets.class.getName(),
+                        URLEncoder.encode(socket.toString(), UTF_8));
+    }
+
     /** The first number of the result, or 0 for a statement that has none. */
     public static long query(String url, String sql) {
         try (Connection connection = DriverManager.getConnection(url);
@@ -45,8 +59,12 @@ public final class TunedPostgres {
                     ? statement.getResultSet().getLong(1)
                     : 0;
         } catch (SQLException e) {
-            throw new UserError("PostgreSQL failed: " + e.getMessage(), e);
+            throw failure(e);
         }
+    }
+
+    public static UserError failure(SQLException e) {
+        return new UserError("PostgreSQL failed: " + e.getMessage(), e);
     }
 
     /** Runs pgbench to its end, and gives what it said. */

@@ -1,4 +1,4 @@
-package dev.meshkeep.lab.bench.trades;
+package dev.meshkeep.lab.bench.load;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.stream.Collectors;
 
 /** As much of Valkey's protocol as a pipeline needs. A client library would cost more CPU than the server does. */
-final class ValkeyConnection implements Closeable {
+public final class ValkeyConnection implements Closeable {
     private final Socket socket;
     private final OutputStream out;
     private final InputStream in;
@@ -31,13 +31,13 @@ final class ValkeyConnection implements Closeable {
     }
 
     /** The start of a command of so many words. Each character is one byte. */
-    static byte[] command(int length, String... firstWords) {
+    public static byte[] command(int length, String... firstWords) {
         return ("*" + length + "\r\n"
                         + Arrays.stream(firstWords).map(ValkeyConnection::bulk).collect(Collectors.joining()))
                 .getBytes(ISO_8859_1);
     }
 
-    static byte[] word(String word) {
+    public static byte[] word(String word) {
         return bulk(word).getBytes(ISO_8859_1);
     }
 
@@ -45,22 +45,30 @@ final class ValkeyConnection implements Closeable {
         return "$" + word.length() + "\r\n" + word + "\r\n";
     }
 
-    String call(String... words) throws IOException {
+    public String call(String... words) throws IOException {
         write(command(words.length, words));
         flush();
         return read();
     }
 
-    void write(byte[] bytes) throws IOException {
+    public void write(byte[] bytes) throws IOException {
         out.write(bytes);
     }
 
-    void flush() throws IOException {
+    /** Writes one word of a command. */
+    public void writeWord(byte[] word) throws IOException {
+        out.write(("$" + word.length + "\r\n").getBytes(ISO_8859_1));
+        out.write(word);
+        out.write('\r');
+        out.write('\n');
+    }
+
+    public void flush() throws IOException {
         out.flush();
     }
 
     /** The next reply, which must be a number or one line of text. */
-    String read() throws IOException {
+    public String read() throws IOException {
         int kind = in.read();
         String line = line();
         if (kind == '-') throw new IOException("Valkey answered: " + line);

@@ -1,5 +1,6 @@
 package dev.meshkeep.lab.bench.planner;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.ops.cli.Table;
 import dev.meshkeep.orchestrator.planner.Planner;
@@ -10,6 +11,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,7 +22,7 @@ import picocli.CommandLine.Option;
 /** Measures the planner's balance, moves, cuts and time. */
 @Command(
         name = "planner",
-        description = "Compare the planner with the curve cut and longest-first on generated worlds.")
+        description = "Compare the planner with the curve cut, longest-first and Apache Helix on generated worlds.")
 public final class PlannerBench implements Runnable {
     @Option(names = "--quick", description = "Fewer worlds and timed runs.")
     private boolean quick;
@@ -35,7 +40,11 @@ public final class PlannerBench implements Runnable {
     }
 
     record Report(
-            List<Quality.Result> worlds, Quality.Result total, List<Speed.Result> timings, List<Target> targets) {}
+            List<Quality.Result> worlds,
+            Quality.Result total,
+            @JsonUnwrapped @Nullable HelixComparison withoutHolds,
+            List<Speed.Result> timings,
+            List<Target> targets) {}
 
     @Override
     public void run() {
@@ -43,6 +52,15 @@ public final class PlannerBench implements Runnable {
         output.progress("Planning the generated worlds");
         List<Quality.Result> worlds = compare(planner, seed, quick ? 2 : 4);
         Quality.Result total = worlds.stream().reduce(Quality.Result.empty("all"), Quality.Result::plus);
+        output.progress(
+                HelixComparison.isAvailable()
+                        ? "Planning them without holds, beside Helix"
+                        : "Helix is left out: only a checkout has it.");
+        HelixComparison helix = HelixComparison.isAvailable()
+                ? HelixComparison.of(
+                        planner,
+                        worlds(seed, quick ? 1 : 2).map(Map.Entry::getValue).toList())
+                : null;
         output.progress("Timing plans of up to 100,000 containers");
         List<Speed.Result> largest = Speed.measure(planner, 317, quick ? 3 : 9);
         List<Speed.Result> smallest = Speed.measure(planner, 100, quick ? 3 : 9);
@@ -52,6 +70,7 @@ public final class PlannerBench implements Runnable {
         Report report = new Report(
                 worlds,
                 total,
+                helix,
                 timings,
                 List.of(
                         Target.of("steps out of balance", total.meshkeep().stepsOutOfBalance(), 0),
@@ -80,15 +99,22 @@ public final class PlannerBench implements Runnable {
 
     /** Each kind of world, summed over the first {@code sizes} sizes of mesh. */
     static List<Quality.Result> compare(Planner planner, long seed, int sizes) {
-        int[][] sidesAndWorkers = {{20, 6}, {32, 16}, {60, 24}, {100, 50}};
         Map<String, Quality.Result> results = new LinkedHashMap<>();
-        for (int size = 0; size < sizes; size++) {
-            new SceneGenerator(seed * 31 + size, sidesAndWorkers[size][0], sidesAndWorkers[size][1])
-                    .all()
-                    .forEach((world, scenes) ->
-                            results.merge(world, Quality.compare(planner, world, scenes), Quality.Result::plus));
-        }
+        worlds(seed, sizes)
+                .forEach(world -> results.merge(
+                        world.getKey(),
+                        Quality.compare(planner, world.getKey(), world.getValue()),
+                        Quality.Result::plus));
         return List.copyOf(results.values());
+    }
+
+    static Stream<Map.Entry<String, List<Scene>>> worlds(long seed, int sizes) {
+        int[][] sidesAndWorkers = {{20, 6}, {32, 16}, {60, 24}, {100, 50}};
+        return IntStream.range(0, sizes)
+                .boxed()
+                .flatMap(
+                        size -> new SceneGenerator(seed * 31 + size, sidesAndWorkers[size][0], sidesAndWorkers[size][1])
+                                .all().entrySet().stream());
     }
 
     private static double perContainer(List<Speed.Result> results) {
@@ -124,6 +150,7 @@ public final class PlannerBench implements Runnable {
         }
         worlds.print(out);
         out.println();
+        if (report.withoutHolds != null) print(report.withoutHolds, out);
         Table timings = new Table("WORLD", "CONTAINERS", "WORKERS", "MILLISECONDS");
         report.timings.forEach(t -> timings.row(
                 t.world(),
@@ -136,6 +163,16 @@ public final class PlannerBench implements Runnable {
         report.targets.forEach(
                 t -> targets.row(t.name, format("%.2f", t.measured), format("%.2f", t.atMost), t.met ? "yes" : "NO"));
         targets.print(out);
+    }
+
+    private static void print(HelixComparison comparison, PrintWriter out) {
+        Table table = new Table("WITHOUT HOLDS", "WORST PEAK OVER BOUND", "MOVES", "SPLIT PAIRS");
+        BiConsumer<String, Quality.Score> row = (name, score) ->
+                table.row(name, format("%.2f", score.peakOverBound()), score.moves(), Math.round(score.splitPairs()));
+        row.accept("Meshkeep", comparison.meshkeep());
+        comparison.helix().forEach((preferences, score) -> row.accept("Helix, evenness to calm " + preferences, score));
+        table.print(out);
+        out.printf(Locale.ROOT, "movesVsHelix: %.2f, against %s%n%n", comparison.movesVsHelix(), comparison.compared());
     }
 
     @SuppressWarnings("AnnotateFormatMethod")

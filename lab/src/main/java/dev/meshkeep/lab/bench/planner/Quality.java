@@ -1,6 +1,5 @@
 package dev.meshkeep.lab.bench.planner;
 
-import dev.meshkeep.orchestrator.planner.Move;
 import dev.meshkeep.orchestrator.planner.Planner;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,31 +44,36 @@ final class Quality {
         }
     }
 
+    /** Gives the layouts that it goes through in answer to a change, of which the last stays. */
+    interface Contender {
+        List<int[]> plan(Scene scene, int[] before);
+
+        static Contender inOneStep(BiFunction<Scene, int[], int[]> plan) {
+            return (scene, before) -> List.of(plan.apply(scene, before));
+        }
+    }
+
     private Quality() {}
 
     static Result compare(Planner planner, String world, List<Scene> scenes) {
         return new Result(
                 world,
                 scenes.size() - 1,
-                run(scenes, (scene, before) -> settle(planner, scene, before)),
-                run(scenes, CurveCut::plan),
-                run(scenes, Greedy::plan));
+                run(scenes, new RunningPlanner(planner)::plan),
+                run(scenes, Contender.inOneStep(CurveCut::plan)),
+                run(scenes, Contender.inOneStep(Greedy::plan)));
     }
 
-    private static int[] settle(Planner planner, Scene scene, int[] before) {
-        int[] layout = before.clone();
-        for (Move move : planner.settle(scene.snapshot(before)).moves()) {
-            layout[Integer.parseInt(move.container().substring(1))] =
-                    Integer.parseInt(move.to().substring(1));
-        }
-        return layout;
-    }
-
-    private static Score run(List<Scene> scenes, BiFunction<Scene, int[], int[]> contender) {
+    static Score run(List<Scene> scenes, Contender contender) {
         int[] layout = CurveCut.deal(scenes.get(0));
         List<Score> steps = new ArrayList<>();
         for (Scene scene : scenes.subList(1, scenes.size())) {
-            int[] next = contender.apply(scene, layout);
+            int[] next = layout;
+            long moves = 0;
+            for (int[] onTheWay : contender.plan(scene, layout)) {
+                moves += scene.moves(next, onTheWay);
+                next = onTheWay;
+            }
             if (!scene.allows(layout, next)) {
                 throw new IllegalStateException("a layout splits an item, moves a held one or leaves an orphan");
             }
@@ -77,7 +81,7 @@ final class Quality {
             double allowed = Math.max(TOLERANCE * scene.lowerBound(), scene.peak(Greedy.plan(scene, layout)));
             steps.add(new Score(
                     peak / scene.lowerBound(),
-                    scene.moves(layout, next),
+                    moves,
                     (double) scene.splitPairs(next) / (scenes.size() - 1),
                     peak > allowed + 1e-9 ? 1 : 0));
             layout = next;

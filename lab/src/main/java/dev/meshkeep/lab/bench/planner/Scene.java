@@ -27,6 +27,10 @@ record Scene(List<Cell> cells, List<Double> loads, List<List<Integer>> items, Se
 
     record Cell(int scope, int x, int z) {}
 
+    Scene withoutHolds() {
+        return new Scene(cells, loads, items, Set.of(), workers);
+    }
+
     double load(int item) {
         return items.get(item).stream().mapToDouble(loads::get).sum();
     }

@@ -58,7 +58,11 @@ final class LargeWorld implements AutoCloseable {
     Live play(Duration warmUp, int heirs) {
         Meter.Result saves;
         try (SavingWorker savingWorker = new SavingWorker(config(), live)) {
-            saves = savingWorker.populate().flood(warmUp, spell, service);
+            long before = savingWorker.populate().versionsIn(service, rig);
+            saves = savingWorker.flood(WINDOW, SavingWorker.Call.DIRTY_AND_FLUSH, warmUp, spell, service);
+            long stored = savingWorker.versionsIn(service, rig) - before;
+            if (stored != savingWorker.saves())
+                throw new UserError("counted %d saves, but the store has %d".formatted(savingWorker.saves(), stored));
         }
         List<Long> restores = Stream.generate(this::restore).limit(heirs).toList();
         return new Live(stored(), saves, restores, peak());

@@ -1,6 +1,7 @@
 package dev.meshkeep.lab.bench.trades;
 
 import dev.meshkeep.lab.bench.load.Meter;
+import dev.meshkeep.lab.bench.load.ValkeyServer;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.ops.cli.Table;
@@ -72,11 +73,11 @@ public final class TradesBenchCommand implements Runnable {
         Map<Round, Map<Side, Bank.Figures>> results = new EnumMap<>(Round.class);
         for (Round round : onlyRound == null ? List.of(Round.values()) : List.of(onlyRound))
             results.put(round, new EnumMap<>(Side.class));
-        Optional<Path> valkey = ValkeyBank.findProgram();
+        Optional<Path> valkey = ValkeyServer.findProgram();
         try (Rig rig = new Rig()) {
             for (Side side : sides) {
                 if (side == Side.VALKEY && valkey.isEmpty()) {
-                    output.progress("Valkey is left out: neither valkey-server nor redis-server is on the PATH.");
+                    output.progress(ValkeyServer.MISSING);
                     continue;
                 }
                 try (Bank bank = switch (side) {

@@ -37,6 +37,17 @@ class PlannerBenchTest {
     }
 
     @Test
+    void helixTradesMovesForBalanceAndThePlannerNeedsFewer() {
+        List<Scene> world = new SceneGenerator(7, 12, 4).hotSpots(2);
+        HelixComparison result = HelixComparison.of(new Planner(PlannerSettings.DEFAULTS), List.of(world));
+        Quality.Score calm = result.helix().get("1:10");
+        Quality.Score even = result.helix().get("10:1");
+        assertThat(calm.moves()).isLessThan(even.moves());
+        assertThat(calm.peakOverBound()).isGreaterThan(even.peakOverBound());
+        assertThat(result.meshkeep().moves()).isBetween(1L, even.moves());
+    }
+
+    @Test
     void thePlannerMeetsItsTargetsForBalanceMovesAndCuts() {
         Quality.Result total = PlannerBench.compare(new Planner(PlannerSettings.DEFAULTS), 7, 2).stream()
                 .reduce(Quality.Result.empty("all"), Quality.Result::plus);
