@@ -33,8 +33,8 @@ final class WatchPlay implements WatchListener {
     private final boolean watches;
     private final Map<String, Seen> shown = new HashMap<>();
 
-    /** The version after which each left the watch. */
-    private final Map<String, Long> leftAfter = new HashMap<>();
+    /** Those whose next version after leaving the watch was their handover to this worker, with its epoch. */
+    private final Map<String, Long> missedAtEpoch = new HashMap<>();
 
     private Watched watched = Watched.NOTHING;
 
@@ -58,7 +58,7 @@ final class WatchPlay implements WatchListener {
     @Override
     public void onSeen(Seen entity) {
         READS_ARE_COMPLETE.require(shown.put(entity.key(), entity) == null, "%s was seen twice", entity);
-        leftAfter.remove(entity.key());
+        missedAtEpoch.remove(entity.key());
     }
 
     @Override
@@ -70,20 +70,21 @@ final class WatchPlay implements WatchListener {
     public void onGone(Seen last, Gone why) {
         shown.remove(last.key());
 
-        if (why == Gone.LEFT) leftAfter.put(last.key(), last.version());
+        Known known = world.store.known(last.key());
+        if (why != Gone.LEFT || known == null) return;
+        EntityRecord next = known.record();
+        if (next.getVersion() == last.version() + 1
+                && next.getChange() == Change.HANDED_OVER
+                && next.getHolder() == server.host.incarnation()) missedAtEpoch.put(last.key(), next.getEpoch());
     }
 
     void arrived(Arrival how) {
         ONE_WRITER.require(!shown.containsKey(how.key()), "%s is both here and in a watch", how.key());
-        Long version = leftAfter.remove(how.key());
+        Long epoch = missedAtEpoch.remove(how.key());
         if (how.kind() != Arrival.Kind.HANDED_OVER) return;
 
         Known known = world.store.known(how.key());
-        boolean missed = version != null
-                && known != null
-                && known.record().getVersion() == version + 1
-                && known.record().getChange() == Change.HANDED_OVER
-                && known.record().getHolder() == server.host.incarnation();
+        boolean missed = epoch != null && known != null && known.record().getEpoch() == epoch;
         READS_ARE_COMPLETE.require(!missed, "%s was gone from a watch before it arrived", how.key());
     }
 
