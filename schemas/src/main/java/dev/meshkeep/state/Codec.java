@@ -33,6 +33,11 @@ public final class Codec<T extends @Nullable Object> {
         return of(ShapeKind.OPAQUE, writer, reader);
     }
 
+    /** Passes whole entries through as they are, for a game in another language that has laid them out in this shape. */
+    public static Codec<byte[]> raw(Shape shape) {
+        return new Codec<>(shape, StateWriter::writeRaw, in -> in.readRaw(in.remaining()));
+    }
+
     static <T extends @Nullable Object> Codec<T> of(
             ShapeKind kind, BiConsumer<StateWriter, T> writer, Function<StateReader, T> reader) {
         return new Codec<>(Shapes.plain(kind), writer, reader);

@@ -43,6 +43,12 @@ public final class Shapes {
                 : shape.getParts().stream().map(Shapes::nameOf).collect(Collectors.joining(", ", kind + "<", ">"));
     }
 
+    /** Throws a {@link StateException} if it is malformed, or nests too deep. */
+    public static Shape check(Shape shape) {
+        write(new StateWriter(), shape, 0);
+        return shape;
+    }
+
     /** Whether a value can be read only by the game's own code. */
     public static boolean isOpaque(Shape shape) {
         return !isReadable(shape, 0);

@@ -19,4 +19,5 @@ public record AgentSettings(
         Duration tickPeriod,
         Duration drainTimeout,
         Supplier<SharedCache> cache,
-        boolean ownsCache) {}
+        boolean ownsCache,
+        RemoteGame game) {}

@@ -1,7 +1,6 @@
 package dev.meshkeep.worker;
 
 import dev.meshkeep.schemas.Limits;
-import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
@@ -47,6 +46,11 @@ public final class EntityType<T> {
 
     private EntityType(TypeDefinition definition) {
         this.definition = definition;
+    }
+
+    /** For the sidecar. */
+    public static <T> EntityType<T> of(TypeDefinition definition) {
+        return new EntityType<>(definition);
     }
 
     /** Entities that come back with their container or carrier. */
@@ -127,9 +131,7 @@ public final class EntityType<T> {
         private @Nullable Accessor<String> displayName;
 
         private Builder(String name, Lifetime lifetime, @Nullable Supplier<?> factory) {
-            this.names.add(Limits.checkKey("type name", name));
-            if (name.equals(MessageRecords.TYPE) || MessageRecords.isSchemaName(name))
-                throw new IllegalArgumentException("the type name %s is kept for messages".formatted(name));
+            this.names.add(TypeDefinition.checkName(name));
             this.lifetime = lifetime;
             this.factory = factory;
             this.load = lifetime == Lifetime.BY_KEY ? Load.PLAYER : Load.OTHER;

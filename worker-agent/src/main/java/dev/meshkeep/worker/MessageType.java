@@ -1,6 +1,5 @@
 package dev.meshkeep.worker;
 
-import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.state.StoredValue;
 import dev.meshkeep.worker.type.BodyCodec;
@@ -34,6 +33,11 @@ public sealed class MessageType<M> permits Question {
         return builder(name, body).build();
     }
 
+    /** For the sidecar. It is a {@link Question} if it has an answer. */
+    public static <M> MessageType<M> of(MessageDefinition definition) {
+        return definition.answer() == null ? new MessageType<>(definition) : new Question<>(definition);
+    }
+
     /** For a body that has changed since an earlier build. */
     public static <M> Builder<M> builder(String name, Class<M> body) {
         return new Builder<>(name, body);
@@ -41,7 +45,7 @@ public sealed class MessageType<M> permits Question {
 
     /** The same message with an answer, for {@link Worker#ask}. Use the result in its place everywhere. */
     public <A> Question<M, A> answeredWith(Class<A> answer) {
-        BodyCodec codec = new BodyCodec(MessageRecords.answerType(name()), answer, Evolution.NONE);
+        BodyCodec codec = BodyCodec.of(MessageRecords.answerType(name()), answer, Evolution.NONE);
         return new Question<>(new MessageDefinition(name(), definition.body(), codec));
     }
 
@@ -61,7 +65,6 @@ public sealed class MessageType<M> permits Question {
 
     /** Declares how a body has changed, as for {@linkplain EntityType.Builder an entity's state}. A new field needs nothing. */
     public static final class Builder<M> {
-        private static final int MAX_NAME_LENGTH = 64;
 
         private final String name;
         private final Class<M> body;
@@ -71,11 +74,7 @@ public sealed class MessageType<M> permits Question {
         private int version = 1;
 
         private Builder(String name, Class<M> body) {
-            if (Limits.checkKey("message type", name).length() > MAX_NAME_LENGTH) {
-                throw new IllegalArgumentException(
-                        "the name of the message type %s is over %d characters".formatted(name, MAX_NAME_LENGTH));
-            }
-            this.name = name;
+            this.name = MessageDefinition.checkName(name);
             this.body = body;
         }
 
@@ -103,7 +102,7 @@ public sealed class MessageType<M> permits Question {
 
         public MessageType<M> build() {
             Evolution evolution = new Evolution(version, upgrades, Map.of(), renamed, removed);
-            BodyCodec codec = new BodyCodec(MessageRecords.bodyType(name), body, evolution);
+            BodyCodec codec = BodyCodec.of(MessageRecords.bodyType(name), body, evolution);
             return new MessageType<>(new MessageDefinition(name, codec, null));
         }
     }

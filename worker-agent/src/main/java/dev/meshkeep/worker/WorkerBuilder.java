@@ -31,6 +31,7 @@ public final class WorkerBuilder {
     private final List<MessageType<?>> messages = new ArrayList<>();
     private WorkerListener listener = new WorkerListener() {};
     private Timing timing = Timing.DEFAULT;
+    private RemoteGame remote = RemoteGame.NONE;
     private String id = "";
     private String address = "";
     private String gameVersion = "";
@@ -146,6 +147,12 @@ public final class WorkerBuilder {
         return this;
     }
 
+    /** For the sidecar. */
+    public WorkerBuilder remote(RemoteGame game) {
+        remote = game;
+        return this;
+    }
+
     /**
      * Joins the mesh, and returns once it is admitted. Callbacks begin with the first poll.
      *
@@ -186,7 +193,8 @@ public final class WorkerBuilder {
                 tickPeriod,
                 drainTimeout,
                 cache,
-                ownsCache);
+                ownsCache,
+                remote);
         AgentFactory.Started agent = CORE.start(settings, network.apply(stallTimeout), listener);
         if (drainsOnExit) ExitHook.install(agent);
         return agent;

@@ -1,12 +1,7 @@
 package dev.meshkeep.server.store;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.meshkeep.checkpoint.query.RocksReader;
 import dev.meshkeep.query.Condition;
 import dev.meshkeep.query.EntityQuery;
@@ -18,7 +13,6 @@ import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Router;
 import dev.meshkeep.server.http.Routes;
 import io.javalin.http.Context;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,24 +20,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Queries on fields. The store answers them whichever backend the other reads use, so that they have one meaning. */
 public record QueryRoutes(RocksReader store, Supplier<FieldCatalog> catalogs) implements Routes {
-    /** The JSON of an {@link EntityQuery}, in which anything may be left out. */
-    private record Body(
-            @Nullable String type,
-            @Nullable String search,
-            @Nullable List<Condition> where,
-            @Nullable List<String> sort,
-            @Nullable List<String> select,
-            @Nullable Integer limit,
-            @Nullable String after) {}
-
-    private static final ObjectMapper STRICT = JsonMapper.builder()
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
-            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-            .build();
 
     /** The parameters of a scan, as conditions. */
     private static final Map<String, Function<String, Condition>> OF_A_SCAN = Map.of(
@@ -56,7 +35,10 @@ public record QueryRoutes(RocksReader store, Supplier<FieldCatalog> catalogs) im
     @Override
     public void addTo(Router router) {
         router.get(QueryJson.PATH, Role.READ, StoreRoutes.checked(request -> answer(request, queryOf(request))));
-        router.post(QueryJson.PATH, Role.READ, StoreRoutes.taking(request -> answer(request, bodyOf(request))));
+        router.post(
+                QueryJson.PATH,
+                Role.READ,
+                StoreRoutes.taking(request -> answer(request, QueryJson.decodeQuery(request.bodyAsBytes()))));
     }
 
     /** Whether a listing asks for more than a scan can give. */
@@ -75,14 +57,15 @@ public record QueryRoutes(RocksReader store, Supplier<FieldCatalog> catalogs) im
                 request.queryParams("where").stream().map(Condition::parse).toList());
         OF_A_SCAN.forEach((name, condition) ->
                 request.queryParams(name).stream().map(condition).forEach(where::add));
-        return queryOf(new Body(
-                request.queryParam("type"),
-                request.queryParam("search"),
-                where,
-                listed(request, "sort"),
-                listed(request, "select"),
-                request.queryParamAsClass("limit", Integer.class).getOrNull(),
-                request.queryParam("after")));
+        return new QueryJson.Body(
+                        request.queryParam("type"),
+                        request.queryParam("search"),
+                        where,
+                        listed(request, "sort"),
+                        listed(request, "select"),
+                        request.queryParamAsClass("limit", Integer.class).getOrNull(),
+                        request.queryParam("after"))
+                .toQuery();
     }
 
     public Matches find(EntityQuery query) {
@@ -97,28 +80,6 @@ public record QueryRoutes(RocksReader store, Supplier<FieldCatalog> catalogs) im
             return requireNonNull(fields.get()).compile(query);
         });
         request.json(matches.toPage(requireNonNull(fields.get())));
-    }
-
-    private static EntityQuery bodyOf(Context request) throws IOException {
-        try {
-            Body body = STRICT.readValue(request.bodyAsBytes(), Body.class);
-            if (body == null) throw new IllegalArgumentException("the body must be a JSON object");
-            return queryOf(body);
-        } catch (JsonMappingException e) {
-            if (e.getCause() instanceof IllegalArgumentException refusal) throw refusal;
-            throw e;
-        }
-    }
-
-    private static EntityQuery queryOf(Body body) {
-        return new EntityQuery(
-                requireNonNullElse(body.type, ""),
-                requireNonNullElse(body.search, ""),
-                requireNonNullElse(body.where, List.of()),
-                requireNonNullElse(body.sort, List.of()),
-                requireNonNullElse(body.select, List.of()),
-                requireNonNullElse(body.limit, EntityQuery.DEFAULT_LIMIT),
-                requireNonNullElse(body.after, ""));
     }
 
     private static List<String> listed(Context request, String name) {

@@ -93,6 +93,7 @@ public final class Agent implements AgentFactory.Started {
         monitor = new HealthMonitor(context);
         submissions = new Submissions(context.callbacks());
         busyUntilNanos = network.nanoTime();
+        settings.game().attach(new RemoteAccess(access));
     }
 
     @Override

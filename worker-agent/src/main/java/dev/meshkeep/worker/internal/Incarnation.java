@@ -22,6 +22,7 @@ import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.worker.AgentSettings;
 import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.Health;
+import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.internal.containers.LeaseTable;
 import dev.meshkeep.worker.internal.containers.LeasedContainer;
 import dev.meshkeep.worker.internal.containers.Leases;
@@ -49,6 +50,7 @@ import dev.meshkeep.worker.internal.messaging.HandlerRuns;
 import dev.meshkeep.worker.internal.messaging.Mailboxes;
 import dev.meshkeep.worker.internal.messaging.OnDemand;
 import dev.meshkeep.worker.internal.messaging.OtherHandlers;
+import dev.meshkeep.worker.internal.messaging.RemoteTurns;
 import dev.meshkeep.worker.internal.ownership.Arrivals;
 import dev.meshkeep.worker.internal.ownership.AtomicWrites;
 import dev.meshkeep.worker.internal.ownership.Departures;
@@ -105,6 +107,8 @@ final class Incarnation {
     final LeaseTable leaseTable;
     final Strays strays;
     final Placement placement;
+    final Releases releases;
+    final Arrivals arrivals;
     final Removals removals;
     final AtomicWrites atomicWrites;
     final Groups groups;
@@ -126,7 +130,7 @@ final class Incarnation {
     private final Seeds seeds;
     private final Probation probation;
     private final Leases leases;
-    private final Arrivals arrivals;
+
     private final Evictions evictions;
     private final OperatorEdits operatorEdits;
     private final Mailboxes mailboxes;
@@ -138,6 +142,7 @@ final class Incarnation {
         AgentSettings settings = context.settings();
         long incarnation = member.getIncarnation();
         ThreadGuard guard = context.guard();
+        RemoteGame game = settings.game();
         callbacks = context.callbacks();
         Announcer announcer = context.announcer();
         Counters counters = context.counters();
@@ -182,13 +187,13 @@ final class Incarnation {
                 residents,
                 directory,
                 settings.registry());
-        Releases releases = new Releases(roster, outbox, saves, strays, residents);
+        releases = new Releases(roster, outbox, saves, strays, residents, game);
         Riders riders = new Riders(roster, inbox, saves, strays, placement, releases, callbacks);
         KeyWaits keyWaits = new KeyWaits(outbox);
         OthersWrites othersWrites = new OthersWrites(incarnation, outbox, inbox, callbacks);
         Wrecks wrecks = new Wrecks(roster, outbox, restores, riders, keyWaits, othersWrites, callbacks);
         removals = new Removals(roster, outbox, captures, saves, leaseTable, residents, releases, riders, wrecks);
-        reservations = new Reservations(roster, outbox, promises, keyWaits, callbacks);
+        reservations = new Reservations(roster, outbox, promises, keyWaits, callbacks, game);
         sends = new Sends(incarnation, outbox, saves, settings.registry());
         atomicWrites = new AtomicWrites(
                 incarnation,
@@ -204,7 +209,7 @@ final class Incarnation {
                 reservations,
                 sends,
                 guard);
-        seeds = new Seeds(outbox, inbox, promises, atomicWrites);
+        seeds = new Seeds(outbox, inbox, promises, atomicWrites, game);
         Function<Lease, LeasedContainer> newContainer =
                 lease -> new LeasedContainer(clock, reportTrigger, guard, announcer, counters, seeds::seedOnce, lease);
         probation = new Probation(incarnation, clock, reportTrigger, leaseTable, link, directory);
@@ -221,7 +226,8 @@ final class Incarnation {
                 announcer,
                 directory);
         groups = new Groups(roster, reportTrigger, strays, guard, random);
-        Handovers handovers = new Handovers(roster, outbox, builds, captures, saves, residents, counters, directory);
+        Handovers handovers =
+                new Handovers(roster, outbox, builds, captures, saves, residents, counters, directory, game);
         departures = new Departures(
                 incarnation,
                 roster,
@@ -260,19 +266,21 @@ final class Incarnation {
         mailboxes = new Mailboxes(outbox, callbacks, settings.maxBacklogBytes() / 2);
         onDemand = new OnDemand(
                 clock, roster, outbox, saves, keyClaims, releases, mailboxes, callbacks, settings.registry());
+        HandlerRuns runs = new HandlerRuns(outbox, promises, captures, sends, atomicWrites, callbacks);
         deliveries = new Deliveries(
                 roster,
                 outbox,
                 backlog,
                 parcels,
                 mailboxes,
-                new HandlerRuns(outbox, promises, captures, sends, atomicWrites, callbacks),
+                runs,
+                new RemoteTurns(game, mailboxes, runs),
                 onDemand,
                 new OtherHandlers(incarnation, settings.registry(), directory, builds),
                 callbacks,
                 catalog);
-        operatorEdits =
-                new OperatorEdits(roster, outbox, captures, saves, strays, placement, releases, announcer, catalog);
+        operatorEdits = new OperatorEdits(
+                roster, outbox, captures, saves, strays, placement, releases, announcer, catalog, game);
         reporter = new Reporter(
                 clock,
                 roster,

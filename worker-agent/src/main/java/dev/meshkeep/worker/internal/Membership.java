@@ -66,6 +66,7 @@ final class Membership {
     Membership(AgentContext context) {
         this.context = context;
         this.network = context.network();
+        predecessor = context.settings().game().predecessor();
         newIncarnation();
         connect();
     }
@@ -241,6 +242,7 @@ final class Membership {
 
             aheadOfAdmission.clear();
             current = admitted;
+            context.settings().game().admitted(incarnation, member.getMaxStateBytes());
             link.beat(heartbeat(Phase.RUNNING, null));
         }
     }

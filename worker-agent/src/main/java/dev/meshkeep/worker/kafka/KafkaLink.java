@@ -48,6 +48,11 @@ final class KafkaLink implements Link {
     }
 
     @Override
+    public void whenIncoming(Runnable wake) {
+        receiver.whenQueued(wake);
+    }
+
+    @Override
     public void catchUp() {
         receiver.catchUp();
     }

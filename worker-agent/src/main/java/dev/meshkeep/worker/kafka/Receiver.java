@@ -44,6 +44,7 @@ final class Receiver {
     private final CountDownLatch positioned = new CountDownLatch(1);
     private volatile @Nullable Consumer<byte[], byte[]> reading;
     private volatile boolean catchUpWanted;
+    private volatile Runnable onQueued = () -> {};
 
     /** The offset of the assignments that a {@link #catchUp} waits for, or -1. */
     private long catchUpOffset = -1;
@@ -112,7 +113,12 @@ final class Receiver {
             }
 
             if (catchUpWanted) answerCatchUp(consumer);
+            if (!queue.isEmpty()) onQueued.run();
         }
+    }
+
+    void whenQueued(Runnable action) {
+        onQueued = action;
     }
 
     void catchUp() {

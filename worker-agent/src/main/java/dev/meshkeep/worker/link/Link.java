@@ -37,6 +37,9 @@ public interface Link {
     @Nullable
     Incoming receive();
 
+    /** Has an action run, on any thread, whenever there may be something new to {@link #receive}. */
+    default void whenIncoming(Runnable wake) {}
+
     /** Gives queued batches some time to land, sends a last heartbeat and closes. With no time, it returns at once. */
     void leave(Heartbeat last, Duration patience);
 

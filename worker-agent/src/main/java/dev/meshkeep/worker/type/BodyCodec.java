@@ -16,10 +16,11 @@ import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** Writes a message's body or answer as a state, so that it evolves as one does. Each component of a record is an entry. */
 public final class BodyCodec {
@@ -29,28 +30,56 @@ public final class BodyCodec {
     private static final Object ABSENT = new Object();
 
     private final Class<?> type;
-    private final List<Codec<?>> codecs = new ArrayList<>();
-    private final List<Method> getters = new ArrayList<>();
-    private final @Nullable Constructor<?> constructor;
+    private final List<Codec<?>> codecs;
+    private final Function<Object, Object[]> toValues;
+    private final Function<Object[], Object> fromValues;
     private final StateCodec state;
 
-    public BodyCodec(String schemaName, Class<?> type, Evolution evolution) {
+    /** @param fields in the order of the values that the two functions give and take */
+    public BodyCodec(
+            String schemaName,
+            Class<?> type,
+            Map<String, Codec<?>> fields,
+            Function<Object, Object[]> toValues,
+            Function<Object[], Object> fromValues,
+            Evolution evolution) {
         this.type = MethodType.methodType(type).wrap().returnType();
+        this.codecs = List.copyOf(fields.values());
+        this.toValues = toValues;
+        this.fromValues = fromValues;
         List<Entry> entries = new ArrayList<>();
-        if (type.isRecord()) {
-            for (RecordComponent component : type.getRecordComponents()) {
-                entries.add(entry(component.getName(), Codecs.forType(component.getAnnotatedType())));
-                component.getAccessor().setAccessible(true);
-                getters.add(component.getAccessor());
-            }
-            Class<?>[] parameters = getters.stream().map(Method::getReturnType).toArray(Class<?>[]::new);
-            constructor = reflect(() -> type.getDeclaredConstructor(parameters));
-            constructor.setAccessible(true);
-        } else {
-            entries.add(entry(VALUE, Codecs.forClass(type)));
-            constructor = null;
-        }
+        fields.forEach((name, codec) -> entries.add(entry(name, codec, entries.size())));
         state = new StateCodec(List.of(schemaName), Lifetime.BY_KEY, entries, evolution, List.of(), null);
+    }
+
+    /** For a record, or a plain value. */
+    public static BodyCodec of(String schemaName, Class<?> type, Evolution evolution) {
+        if (!type.isRecord()) {
+            return new BodyCodec(
+                    schemaName,
+                    type,
+                    Map.of(VALUE, Codecs.forClass(type)),
+                    body -> new Object[] {body},
+                    values -> values[0],
+                    evolution);
+        }
+        Map<String, Codec<?>> fields = new LinkedHashMap<>();
+        List<Method> getters = new ArrayList<>();
+        for (RecordComponent component : type.getRecordComponents()) {
+            fields.put(component.getName(), Codecs.forType(component.getAnnotatedType()));
+            component.getAccessor().setAccessible(true);
+            getters.add(component.getAccessor());
+        }
+        Class<?>[] parameters = getters.stream().map(Method::getReturnType).toArray(Class<?>[]::new);
+        Constructor<?> constructor = reflect(() -> type.getDeclaredConstructor(parameters));
+        constructor.setAccessible(true);
+        return new BodyCodec(
+                schemaName,
+                type,
+                fields,
+                body -> componentsOf(body, getters),
+                values -> reflect(() -> constructor.newInstance(values)),
+                evolution);
     }
 
     public StateSchema schema() {
@@ -63,12 +92,7 @@ public final class BodyCodec {
         if (!type.isInstance(body))
             throw new IllegalArgumentException("a %s must be a %s, and is %s".formatted(name, type.getName(), body));
         try {
-            Object[] values = constructor == null ? new Object[] {body} : new Object[getters.size()];
-            for (int i = 0; i < getters.size(); i++) {
-                Method getter = getters.get(i);
-                values[i] = reflect(() -> getter.invoke(body));
-            }
-            state.write(values, Map.of(), blob);
+            state.write(toValues.apply(body), Map.of(), blob);
         } catch (StateException e) {
             throw new IllegalArgumentException("cannot store the %s: %s".formatted(name, e.getMessage()), e);
         }
@@ -92,13 +116,19 @@ public final class BodyCodec {
         for (int i = 0; i < values.length; i++) {
             if (ABSENT.equals(values[i])) values[i] = codecs.get(i).zero();
         }
-        Constructor<?> make = constructor;
-        return make == null ? values[0] : reflect(() -> make.newInstance(values));
+        return fromValues.apply(values);
     }
 
-    private <V> Entry entry(String name, Codec<V> codec) {
-        int index = codecs.size();
-        codecs.add(codec);
+    private static Object[] componentsOf(Object body, List<Method> getters) {
+        Object[] values = new Object[getters.size()];
+        for (int i = 0; i < values.length; i++) {
+            Method getter = getters.get(i);
+            values[i] = reflect(() -> getter.invoke(body));
+        }
+        return values;
+    }
+
+    private static <V> Entry entry(String name, Codec<V> codec, int index) {
         @SuppressWarnings("unchecked") // Each place of the array is only for its codec.
         Accessor<V> accessor = Accessor.<Object[], V>of(values -> (V) values[index], (values, v) -> values[index] = v);
         return Entry.field(name, codec, accessor);

@@ -1,5 +1,7 @@
 package dev.meshkeep.worker.type;
 
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
@@ -40,6 +42,13 @@ public record TypeDefinition(
         BOT,
         SERVER_DRIVEN,
         OTHER
+    }
+
+    public static String checkName(String name) {
+        Limits.checkKey("type name", name);
+        if (name.equals(MessageRecords.TYPE) || MessageRecords.isSchemaName(name))
+            throw new IllegalArgumentException("the type name %s is kept for messages".formatted(name));
+        return name;
     }
 
     public String name() {

@@ -61,7 +61,7 @@ public final class Strays {
         shrunkGroups.add(group);
     }
 
-    void retrySoon() {
+    public void retrySoon() {
         retryAtNanos = clock.nowNanos();
     }
 

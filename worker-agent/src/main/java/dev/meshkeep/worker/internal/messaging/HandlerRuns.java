@@ -47,6 +47,7 @@ public final class HandlerRuns {
         private @Nullable Mutation done;
         private int answerBytes;
         private boolean written;
+        private boolean hasThrown;
 
         private Batch(HeldEntity entity) {
             this.entity = entity;
@@ -54,6 +55,10 @@ public final class HandlerRuns {
 
         int size() {
             return outcomes.size();
+        }
+
+        boolean hasThrown() {
+            return hasThrown;
         }
 
         boolean hasRoom() {
@@ -72,6 +77,7 @@ public final class HandlerRuns {
             } catch (HandlerRun.Refusal refusal) {
                 return fail(message, FailureCause.REFUSED, String.valueOf(refusal.getMessage()));
             } catch (Throwable thrown) {
+                hasThrown = true;
                 String where = "the handler of " + message.getType() + " on " + entity.key;
                 callbacks.post(() -> callbacks.report(where, thrown));
                 return item.failedTimes() >= ATTEMPTS && fail(message, FailureCause.FAILED, thrown.toString());

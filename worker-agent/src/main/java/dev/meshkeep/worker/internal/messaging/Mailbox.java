@@ -43,6 +43,10 @@ final class Mailbox {
             return ++failures;
         }
 
+        boolean isUnknown() {
+            return unknown;
+        }
+
         /** This build cannot handle it, so it waits for another. */
         void markUnknown() {
             unknown = true;
@@ -68,6 +72,9 @@ final class Mailbox {
     private boolean behind;
 
     private boolean fetching;
+
+    /** Some are with a game in another process. */
+    private boolean offerOut;
 
     /** How many more are to be handled one at a time, and the request that must be judged before the next is. */
     private int suspects;
@@ -102,12 +109,38 @@ final class Mailbox {
     Item take() {
         for (Item next; (next = ready.poll()) != null; ) {
             readyBytes.accept(-next.bytes);
-            if (!next.unknown && !postponedSenders.contains(next.message().getFrom())) return next;
+            if (isDue(next)) return next;
             // Only on a later turn, so that two builds which cannot handle it pass it on slowly.
             if (next.unknown && firstUnknown == null) firstUnknown = next;
             postpone(next);
         }
         return null;
+    }
+
+    /** The next message, if {@link #take} would give just that. */
+    @Nullable
+    Item peekIfDue() {
+        Item next = ready.peek();
+        return next != null && isDue(next) ? next : null;
+    }
+
+    private boolean isDue(Item next) {
+        return !next.unknown && !postponedSenders.contains(next.message().getFrom());
+    }
+
+    void putFirst(List<Item> items) {
+        for (int i = items.size() - 1; i >= 0; i--) {
+            ready.addFirst(items.get(i));
+            readyBytes.accept(items.get(i).bytes);
+        }
+    }
+
+    boolean hasOfferOut() {
+        return offerOut;
+    }
+
+    void setOfferOut(boolean out) {
+        offerOut = out;
     }
 
     void postpone(Item item) {

@@ -6,6 +6,7 @@ import dev.meshkeep.worker.internal.log.Outbox;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -58,6 +59,7 @@ public final class Mailboxes {
     }
 
     void endTurn(Mailbox mailbox) {
+        if (mailbox.hasOfferOut()) return;
         if (mailbox.wantsMore() && !mailbox.hasReady() && readyBytes < maxReadyBytes) {
             outbox.add(mailbox.key, mailbox.fetch());
         } else if (mailbox.wantsMore() || mailbox.hasReady()) {
@@ -65,6 +67,13 @@ public final class Mailboxes {
         } else if (mailbox.isFinished()) {
             byKey.remove(mailbox.key);
         }
+    }
+
+    /** Gives a mailbox its turn again, with the messages of an offer that were not handled. */
+    void handBack(Mailbox mailbox, List<Mailbox.Item> unhandled) {
+        if (!mailbox.equals(byKey.get(mailbox.key))) return;
+        mailbox.putFirst(unhandled);
+        turns.add(mailbox);
     }
 
     /** Its entity has left. The store gives the messages to the next holder. */

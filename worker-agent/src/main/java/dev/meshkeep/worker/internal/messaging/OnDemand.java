@@ -27,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -41,6 +42,7 @@ public final class OnDemand {
         long sequence;
 
         boolean madeForAMessage;
+        boolean recalled;
     }
 
     private final FrameClock clock;
@@ -52,6 +54,7 @@ public final class OnDemand {
 
     private final Mailboxes mailboxes;
     private final Callbacks callbacks;
+
     private final Map<String, TypeDefinition> types = new TreeMap<>();
     private final Map<String, Promise<Object>> loading = new HashMap<>();
     private final Set<String> failing = new HashSet<>();
@@ -128,6 +131,7 @@ public final class OnDemand {
     }
 
     void passOn(HeldEntity entity, long incarnation) {
+        if (!isGivenUp(entity, () -> passOn(entity, incarnation))) return;
         outbox.add(entity.key, new PassOn(incarnation));
         release(entity);
     }
@@ -165,6 +169,8 @@ public final class OnDemand {
         if (entity.isGone()
                 || clock.nowNanos() - use.atNanos >= idleAfter(entity).toNanos()) {
             release(entity);
+            // Its game may not give it up after all.
+            if (uses.containsKey(entity)) lookLater(entity);
         } else {
             lookLater(entity);
         }
@@ -172,6 +178,7 @@ public final class OnDemand {
 
     /** One that was made for a message and has never changed is not kept, or each mistyped key would leave a record. */
     private void release(HeldEntity entity) {
+        if (!isGivenUp(entity, () -> release(entity))) return;
         Use use = requireNonNull(uses.remove(entity));
         if (entity.isGone()) return;
         boolean isBlank = use.madeForAMessage
@@ -185,6 +192,17 @@ public final class OnDemand {
         } else {
             releases.unload(entity);
         }
+    }
+
+    private boolean isGivenUp(HeldEntity entity, Runnable retry) {
+        if (entity.isGone()) return true;
+        Use use = useOf(entity);
+        if (use.recalled) return false;
+        use.recalled = !releases.isGivenUp(entity, Departure.Kind.UNLOADED, Optional.empty(), () -> {
+            use.recalled = false;
+            if (!entity.isGone()) retry.run();
+        });
+        return !use.recalled;
     }
 
     private static Duration idleAfter(HeldEntity entity) {

@@ -157,14 +157,15 @@ public final class Arrivals {
         Consumer<@Nullable Throwable> claims = keyWaits.arrived(entity);
         announcer.arrived(
                 entity.object, new Arrival(kind, entity.key, Captures.whereabouts(entity.location())), thrown -> {
-                    if (thrown != null && !entity.isGone()) {
-                        Entity record = entity.lastSent();
-                        releases.dropUnsaved(
-                                entity, record == null ? 0 : leaseTable.claimEpochOf(record.getLocation()));
-                        announcer.restoreFailed(entity.key, failure("onArrive threw ", thrown));
-                    }
+                    if (thrown != null && !entity.isGone()) setAside(entity, failure("onArrive threw ", thrown));
                     claims.accept(thrown);
                 });
+    }
+
+    public void setAside(HeldEntity entity, Exception why) {
+        Entity record = entity.lastSent();
+        releases.dropUnsaved(entity, record == null ? 0 : leaseTable.claimEpochOf(record.getLocation()));
+        announcer.restoreFailed(entity.key, why);
     }
 
     /** A player stays where it logged in. Anything else goes to whoever has its place. */

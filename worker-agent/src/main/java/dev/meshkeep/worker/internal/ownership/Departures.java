@@ -6,6 +6,7 @@ import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.Peek;
 import dev.meshkeep.schemas.event.Peeked;
+import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.internal.containers.LeaseTable;
 import dev.meshkeep.worker.internal.containers.Leases;
 import dev.meshkeep.worker.internal.containers.Strays;
@@ -22,9 +23,12 @@ import dev.meshkeep.worker.internal.placing.Riders;
 import dev.meshkeep.worker.internal.roster.HeldEntity;
 import dev.meshkeep.worker.internal.roster.Roster;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +56,11 @@ public final class Departures {
     private final Set<String> blocked = new HashSet<>();
 
     private final Set<String> soughtCarriers = new HashSet<>();
+
+    /** Those that wait for a game in another process to give them up. */
+    private final Set<HeldEntity> recalled = new HashSet<>();
+
+    private final Map<HeldEntity, List<HeldEntity>> recalledWith = new HashMap<>();
 
     /** A player has no other worker that can read it. */
     private boolean stranded;
@@ -98,7 +107,7 @@ public final class Departures {
         }
         while (strays.hasNext() && budget.allowsStep()) {
             HeldEntity entity = strays.takeNext();
-            if (!entity.isGone() && !settle(roster.rootOf(entity), draining)) strays.tryAgainLater(entity);
+            if (!entity.isGone()) settleAgain(entity, draining);
             outbox.sendIfLarge();
             callbacks.run();
         }
@@ -107,7 +116,7 @@ public final class Departures {
 
     /** Sends an entity where it belongs, or returns false to have it looked at again. */
     private boolean settle(HeldEntity root, boolean draining) {
-        if (root.isPinned()) {
+        if (root.isPinned() || recalled.contains(root)) {
             blocked.add(root.location().getContainer());
             return false;
         }
@@ -123,30 +132,63 @@ public final class Departures {
         boolean ownerless = lease == null || lease.getOwner() == 0;
         if (ownerless && !root.isScene() && (hints.wants(container) || isNeeded(root))) return false;
         if (backlog.mayHandOver()) {
-            if (ownerless || root.isScene()) {
-                releases.unload(root);
-                return true;
-            }
+            Runnable retry = retryOf(root, () -> settleAgain(root, draining));
+            if (ownerless || root.isScene()) return unload(root, retry);
             Lease owned = Objects.requireNonNull(lease);
-            Handovers.Outcome outcome = handovers.send(root, owned.getOwner(), owned.getEpoch());
+            Handovers.Outcome outcome = send(root, owned.getOwner(), owned.getEpoch(), retry);
             if (outcome == Handovers.Outcome.SENT) return true;
-            if (outcome == Handovers.Outcome.REFUSED) return draining && rehome(root);
+            if (outcome == Handovers.Outcome.REFUSED) return draining && rehome(root, retry);
         }
         blocked.add(container);
         return false;
     }
 
     /** This worker is leaving, and the entity cannot go where it belongs. A player waits for a build that can have it. */
-    private boolean rehome(HeldEntity root) {
-        if (!isNeeded(root)) {
-            releases.unload(root);
-            return true;
-        }
+    private boolean rehome(HeldEntity root, Runnable retry) {
+        if (!isNeeded(root)) return unload(root, retry);
         for (Member other : directory.successorsOf(incarnation).toList()) {
-            if (handovers.send(root, other.getIncarnation(), 0) == Handovers.Outcome.SENT) return true;
+            Handovers.Outcome outcome = send(root, other.getIncarnation(), 0, retry);
+            if (outcome == Handovers.Outcome.SENT) return true;
+            if (outcome == Handovers.Outcome.RECALLED) break;
         }
         stranded = true;
         return false;
+    }
+
+    private boolean unload(HeldEntity root, Runnable retry) {
+        if (!releases.isGivenUp(root, Departure.Kind.UNLOADED, Optional.empty(), retry)) {
+            awaitRecall(root, List.of(root));
+            return false;
+        }
+        releases.unload(root);
+        return true;
+    }
+
+    private Handovers.Outcome send(HeldEntity root, long target, long leaseEpoch, Runnable retry) {
+        Handovers.Outcome outcome = handovers.send(root, target, leaseEpoch, retry);
+        if (outcome == Handovers.Outcome.RECALLED) awaitRecall(root, handovers.unitOf(root));
+        return outcome;
+    }
+
+    private void awaitRecall(HeldEntity root, List<HeldEntity> unit) {
+        recalled.addAll(unit);
+        recalledWith.put(root, unit);
+        blocked.add(root.location().getContainer());
+    }
+
+    private Runnable retryOf(HeldEntity root, Runnable attempt) {
+        return () -> {
+            recalledWith.getOrDefault(root, List.of()).forEach(recalled::remove);
+            recalledWith.remove(root);
+            if (!root.isGone()) attempt.run();
+            outbox.sendIfLarge();
+            // Its container counts as blocked until the strays are looked at again.
+            strays.retrySoon();
+        };
+    }
+
+    private void settleAgain(HeldEntity entity, boolean draining) {
+        if (!settle(roster.rootOf(entity), draining)) strays.tryAgainLater(entity);
     }
 
     /** A player is never put to sleep with the ground that it stands on, nor is a part of a group. */
@@ -174,8 +216,12 @@ public final class Departures {
                     rider,
                     carrier.getEntity().getLocation(),
                     carrier.getEntity().getMotion());
-        } else if (carrier.getHolder() != incarnation && backlog.mayHandOver()) {
-            handovers.send(rider, carrier.getHolder(), 0);
+        } else if (carrier.getHolder() != incarnation && backlog.mayHandOver() && !recalled.contains(rider)) {
+            String carrierKey = rider.location().getCarrier();
+            send(rider, carrier.getHolder(), 0, retryOf(rider, () -> {
+                if (rider.location().getCarrier().equals(carrierKey) && roster.withKey(carrierKey) == null)
+                    follow(rider, carrier);
+            }));
         }
     }
 }

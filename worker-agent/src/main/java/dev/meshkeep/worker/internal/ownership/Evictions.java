@@ -7,6 +7,7 @@ import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.ReleaseWanted;
 import dev.meshkeep.worker.Departure;
+import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.internal.game.FrameClock;
 import dev.meshkeep.worker.internal.log.Directory;
 import dev.meshkeep.worker.internal.log.Outbox;
@@ -16,6 +17,7 @@ import dev.meshkeep.worker.internal.roster.Roster;
 import dev.meshkeep.worker.internal.saving.Builds;
 import dev.meshkeep.worker.internal.saving.Saves;
 import java.util.Map;
+import java.util.Optional;
 import java.util.WeakHashMap;
 
 /**
@@ -82,7 +84,9 @@ public final class Evictions {
         showIfUnreadable(entity, wanted.getClaimant());
         Challenge challenge = challengeOf(entity);
         if (wanted.getChallenge() >= challenge.sequence) {
-            releases.letGoWithCargo(entity, Departure.Kind.WANTED_ELSEWHERE, directory.holder(wanted.getClaimant()));
+            Optional<Holder> next = directory.holder(wanted.getClaimant());
+            if (releases.isGivenUp(entity, Departure.Kind.WANTED_ELSEWHERE, next, () -> releaseOnRequest(wanted)))
+                releases.letGoWithCargo(entity, Departure.Kind.WANTED_ELSEWHERE, next);
         } else {
             challenge.sequence = Math.min(challenge.sequence, outbox.add(entity.key, new ClaimKey(true, 0L, 0L)));
             challenge.sentNanos = clock.nowNanos();

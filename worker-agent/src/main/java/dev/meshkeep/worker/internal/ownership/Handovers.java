@@ -6,6 +6,7 @@ import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.Parcel;
 import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.Holder;
+import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.Worker;
 import dev.meshkeep.worker.internal.game.Counters;
 import dev.meshkeep.worker.internal.log.Directory;
@@ -25,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +37,8 @@ public final class Handovers {
     /** How an attempt ended. */
     enum Outcome {
         SENT,
+        /** A game in another process has yet to give the unit up. */
+        RECALLED,
         /** The target is not an active member. */
         NO_TARGET,
         /** The target's build cannot read a member of the unit, or the unit is too large. */
@@ -54,6 +58,7 @@ public final class Handovers {
     private final Residents residents;
     private final Counters counters;
     private final Directory directory;
+    private final RemoteGame game;
     /** The last incarnation that each could not be handed to, so that this is logged once. */
     private final Map<HeldEntity, Long> refusedBy = new WeakHashMap<>();
 
@@ -67,7 +72,9 @@ public final class Handovers {
             Saves saves,
             Residents residents,
             Counters counters,
-            Directory directory) {
+            Directory directory,
+            RemoteGame game) {
+        this.game = game;
         this.roster = roster;
         this.outbox = outbox;
         this.builds = builds;
@@ -95,7 +102,7 @@ public final class Handovers {
     }
 
     /** Freezes the unit for good and sends it, if the target can take all of it. */
-    public Outcome send(HeldEntity root, long target, long leaseEpoch) {
+    public Outcome send(HeldEntity root, long target, long leaseEpoch, Runnable retry) {
         Optional<Holder> holder = directory.holder(target);
         if (holder.isEmpty()) return Outcome.NO_TARGET;
         Member receiver = Objects.requireNonNull(directory.member(target));
@@ -120,9 +127,16 @@ public final class Handovers {
                     LOG.warn(
                             "{} stays here, and does not go to {}: {}", root.key, receiver.getWorker(), obstacle.get());
 
-                packed.stream().filter(Packed::changed).forEach(one -> saves.writeWhole(one.entity(), one.content()));
+                saveChanged(packed);
                 return Outcome.REFUSED;
             }
+        }
+        Supplier<List<Object>> objects =
+                () -> unit.stream().map(entity -> entity.object).toList();
+        // Only now, or a unit that can never go would be taken from its game again and again.
+        if (!game.hasGivenUp(objects, Departure.Kind.HANDED_OVER, holder, retry)) {
+            saveChanged(packed);
+            return Outcome.RECALLED;
         }
         warnIfSplit(unit);
         if (packed.size() > 1) outbox.makeAtomic();
@@ -142,6 +156,10 @@ public final class Handovers {
                 .filter(entity -> !entity.isGone())
                 .forEach(entity -> residents.leave(entity, Departure.Kind.UNLOADED));
         return Outcome.SENT;
+    }
+
+    private void saveChanged(List<Packed> packed) {
+        packed.stream().filter(Packed::changed).forEach(one -> saves.writeWhole(one.entity(), one.content()));
     }
 
     private byte[] travelling(HeldEntity entity) {

@@ -12,6 +12,7 @@ import dev.meshkeep.schemas.event.Patch;
 import dev.meshkeep.schemas.event.PatchWanted;
 import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.worker.OperatorEdit;
+import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.internal.containers.Strays;
 import dev.meshkeep.worker.internal.game.Announcer;
 import dev.meshkeep.worker.internal.log.Outbox;
@@ -33,6 +34,7 @@ public final class OperatorEdits {
     private final Releases releases;
     private final Announcer announcer;
     private final SchemaCatalog catalog;
+    private final RemoteGame game;
 
     public OperatorEdits(
             Roster roster,
@@ -43,7 +45,9 @@ public final class OperatorEdits {
             Placement placement,
             Releases releases,
             Announcer announcer,
-            SchemaCatalog catalog) {
+            SchemaCatalog catalog,
+            RemoteGame game) {
+        this.game = game;
         this.roster = roster;
         this.outbox = outbox;
         this.captures = captures;
@@ -84,6 +88,12 @@ public final class OperatorEdits {
             decline(wanted, new Declined(DeclineCause.NEEDS_RELEASE, obstacle));
             return;
         }
+        if (!game.hasEdited(
+                entity.object,
+                wanted,
+                copy -> captures.applyToCopy(entity, present, patched, copy),
+                () -> apply(wanted),
+                why -> decline(wanted, why))) return;
         boolean changesPlace = !patched.getLocation().equals(present.getLocation());
         boolean moved = changesPlace || !patched.getMotion().equals(present.getMotion());
         Entity content = change(entity, present, patched);

@@ -4,6 +4,7 @@ import dev.meshkeep.schemas.event.CancelClaimKey;
 import dev.meshkeep.schemas.event.ClaimKey;
 import dev.meshkeep.schemas.event.Reserved;
 import dev.meshkeep.worker.MeshException;
+import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.ReservedKey;
 import dev.meshkeep.worker.internal.game.Callbacks;
 import dev.meshkeep.worker.internal.game.Promise;
@@ -39,9 +40,12 @@ public final class Reservations {
     private final Promises promises;
     private final KeyWaits keyWaits;
     private final Callbacks callbacks;
+    private final RemoteGame game;
     private final Map<String, Reservation> byKey = new HashMap<>();
 
-    public Reservations(Roster roster, Outbox outbox, Promises promises, KeyWaits keyWaits, Callbacks callbacks) {
+    public Reservations(
+            Roster roster, Outbox outbox, Promises promises, KeyWaits keyWaits, Callbacks callbacks, RemoteGame game) {
+        this.game = game;
         this.roster = roster;
         this.outbox = outbox;
         this.promises = promises;
@@ -55,7 +59,9 @@ public final class Reservations {
             refuse(reservation);
             return reservation.promise;
         }
-        reservation.promise.whenSettled(() -> callbacks.postAfter(Duration.ZERO, () -> end(reservation)));
+        reservation.promise.whenSettled(() -> {
+            if (!game.isRemote() || reservation.epoch == 0) callbacks.postAfter(Duration.ZERO, () -> end(reservation));
+        });
         reservation.sequence = outbox.add(key, new ClaimKey(false, 0L, 0L));
         // A free key is reserved before the ack. The claim of any other waits, and evicts nobody.
         outbox.sendThen(() -> refuse(reservation));
@@ -90,8 +96,8 @@ public final class Reservations {
         byKey.remove(key);
     }
 
-    private void end(Reservation reservation) {
-        if (byKey.remove(reservation.key, reservation)) outbox.add(reservation.key, new CancelClaimKey());
+    public void end(ReservedKey reservation) {
+        if (byKey.remove(reservation.key(), reservation)) outbox.add(reservation.key(), new CancelClaimKey());
     }
 
     private static void refuse(Reservation reservation) {

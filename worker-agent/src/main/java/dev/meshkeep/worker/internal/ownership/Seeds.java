@@ -13,6 +13,7 @@ import dev.meshkeep.worker.Container.Seeder;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.MeshException.Kind;
 import dev.meshkeep.worker.Place;
+import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.internal.containers.LeasedContainer;
 import dev.meshkeep.worker.internal.game.Promise;
 import dev.meshkeep.worker.internal.log.Inbox;
@@ -35,9 +36,11 @@ public final class Seeds {
     private final Inbox inbox;
     private final Promises promises;
     private final AtomicWrites atomicWrites;
+    private final RemoteGame game;
     private final Map<String, Seed> waiting = new HashMap<>();
 
-    public Seeds(Outbox outbox, Inbox inbox, Promises promises, AtomicWrites atomicWrites) {
+    public Seeds(Outbox outbox, Inbox inbox, Promises promises, AtomicWrites atomicWrites, RemoteGame game) {
+        this.game = game;
         this.outbox = outbox;
         this.inbox = inbox;
         this.promises = promises;
@@ -75,8 +78,11 @@ public final class Seeds {
 
     public void reserved(Reserved reserved) {
         String key = reserved.getKey();
-        Seed seed = waiting.remove(key);
+        Seed seed = waiting.get(key);
         if (seed == null) return;
+        boolean isWanted = seed.container().isLeased() && !seed.promise().isDone();
+        if (isWanted && !game.isPrepared(seed.seeder(), () -> reserved(reserved))) return;
+        waiting.remove(key);
         if (!seed.container().isLeased()) seed.promise().succeed(false);
         if (!seed.promise().isDone()) run(seed);
         if (seed.promise().isDone()) {

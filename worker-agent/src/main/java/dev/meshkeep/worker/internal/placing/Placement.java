@@ -1,5 +1,6 @@
 package dev.meshkeep.worker.internal.placing;
 
+import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Lifetime;
@@ -7,6 +8,7 @@ import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.Place;
+import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.internal.containers.LeaseTable;
 import dev.meshkeep.worker.internal.containers.LeasedContainer;
 import dev.meshkeep.worker.internal.containers.Strays;
@@ -88,7 +90,11 @@ public final class Placement {
     }
 
     public <T> HeldEntity create(EntityType<T> type, T object, Place place) {
-        return create(type, object, place, residents.generateKey(type.definition()), 1);
+        String given = object instanceof RemoteGame.Named named ? named.givenName() : null;
+        String key = given == null
+                ? residents.generateKey(type.definition())
+                : Limits.checkKey("key", type.name() + ":" + given);
+        return create(type, object, place, key, 1);
     }
 
     /** The same under a key that is reserved at an epoch. */

@@ -4,6 +4,7 @@ import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Release;
 import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.Holder;
+import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.internal.containers.Strays;
 import dev.meshkeep.worker.internal.log.Outbox;
 import dev.meshkeep.worker.internal.roster.HeldEntity;
@@ -12,6 +13,7 @@ import dev.meshkeep.worker.internal.saving.Saves;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lets go of entities whose records stay. */
@@ -21,13 +23,26 @@ public final class Releases {
     private final Saves saves;
     private final Strays strays;
     private final Residents residents;
+    private final RemoteGame game;
 
-    public Releases(Roster roster, Outbox outbox, Saves saves, Strays strays, Residents residents) {
+    public Releases(Roster roster, Outbox outbox, Saves saves, Strays strays, Residents residents, RemoteGame game) {
+        this.game = game;
         this.roster = roster;
         this.outbox = outbox;
         this.saves = saves;
         this.strays = strays;
         this.residents = residents;
+    }
+
+    /** Whether the objects of an entity and its cargo are final, so that they may be let go of. See {@link RemoteGame}. */
+    public boolean isGivenUp(HeldEntity entity, Departure.Kind why, Optional<Holder> next, Runnable retry) {
+        return game.hasGivenUp(
+                () -> Stream.concat(Stream.of(entity), aboard(entity).stream().filter(rider -> !staysBehind(rider)))
+                        .map(leaving -> leaving.object)
+                        .toList(),
+                why,
+                next,
+                retry);
     }
 
     /** Its container is not simulated here any more. Whoever gets it next restores the record. */
@@ -59,16 +74,26 @@ public final class Releases {
     }
 
     private void letGoOfCargo(HeldEntity carrier, Departure.Kind why, Optional<Holder> next) {
-        List<HeldEntity> cargo = new ArrayList<>(roster.ridersOf(carrier));
-        for (int i = 0; i < cargo.size(); i++) {
-            HeldEntity rider = cargo.get(i);
-            if (rider.isPlayer() && rider.isStored()) {
+        for (HeldEntity rider : aboard(carrier)) {
+            if (staysBehind(rider)) {
                 strays.reconsider(rider);
             } else {
-                cargo.addAll(roster.ridersOf(rider));
                 letGo(rider, next, saves.captureOrLastGood(rider), 0, why);
             }
         }
+    }
+
+    /** All riders, but for those of one who stays behind. */
+    private List<HeldEntity> aboard(HeldEntity carrier) {
+        List<HeldEntity> riders = new ArrayList<>(roster.ridersOf(carrier));
+        for (int i = 0; i < riders.size(); i++) {
+            if (!staysBehind(riders.get(i))) riders.addAll(roster.ridersOf(riders.get(i)));
+        }
+        return riders;
+    }
+
+    private static boolean staysBehind(HeldEntity rider) {
+        return rider.isPlayer() && rider.isStored();
     }
 
     public void letGo(HeldEntity entity, @Nullable Entity content, long unloadedUnder, Departure.Kind why) {

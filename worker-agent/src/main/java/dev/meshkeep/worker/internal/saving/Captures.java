@@ -100,6 +100,8 @@ public final class Captures {
         String type = record.getTypeName().isEmpty() ? entity.definition.name() : record.getTypeName();
         entity.carry(
                 entity.definition.state().read(StateBlob.bytesOf(record.getState()), type, catalog, entity.object));
+        Accessor<String> name = entity.definition.displayName();
+        if (name != null) name.set(entity.object, record.getName());
     }
 
     /** Sets only the fields that differ, so that the game's other collections stay the objects that they are. */
@@ -109,6 +111,14 @@ public final class Captures {
                 .state()
                 .readChanges(
                         StateBlob.bytesOf(from.getState()), StateBlob.bytesOf(to.getState()), catalog, entity.object));
+    }
+
+    /** The same, and the motion if it differs, for an object that is no entity. */
+    public void applyToCopy(HeldEntity entity, Entity from, Entity to, Object copy) {
+        entity.definition
+                .state()
+                .readChanges(StateBlob.bytesOf(from.getState()), StateBlob.bytesOf(to.getState()), catalog, copy);
+        if (!from.getMotion().equals(to.getMotion())) applyMotion(entity.definition, copy, to.getMotion());
     }
 
     public void applyTravelling(HeldEntity entity, ByteBuffer travelling) {

@@ -8,6 +8,7 @@ import dev.meshkeep.schemas.event.Send;
 import dev.meshkeep.schemas.event.StoredMessage;
 import dev.meshkeep.schemas.event.Transaction;
 import dev.meshkeep.state.StateBlob;
+import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.internal.log.Outbox;
 import dev.meshkeep.worker.internal.roster.HeldEntity;
 import dev.meshkeep.worker.type.BodyCodec;
@@ -41,8 +42,18 @@ public final class Sends {
         ByteBuffer encoded = encode(registry.require(type).body(), body);
         boolean returnable =
                 from != null && from.definition.handlers().returned().containsKey(type.name());
+        String given = body instanceof RemoteGame.Named named ? named.givenName() : null;
         return new Message(
-                nextId(), to, type.name(), encoded, from == null ? "" : from.key, returnable, 0L, 0L, 0L, null);
+                given == null ? nextId() : given,
+                to,
+                type.name(),
+                encoded,
+                from == null ? "" : from.key,
+                returnable,
+                0L,
+                0L,
+                0L,
+                null);
     }
 
     public Message question(String to, MessageDefinition type, Object body) {
