@@ -1,0 +1,96 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading;
+
+namespace Meshkeep.Game
+{
+    /// <summary>The subscribers of an event, which can be called one by one without garbage.</summary>
+    internal sealed class Subscribers<T>
+        where T : Delegate
+    {
+        internal Subscribers(string name) => Name = name;
+
+        internal string Name { get; }
+
+        internal T[] All { get; private set; } = Array.Empty<T>();
+
+        internal void Add(T? subscriber) => Set(Delegate.Combine(Delegate.Combine(All), subscriber));
+
+        internal void Remove(T? subscriber) => Set(Delegate.Remove(Delegate.Combine(All), subscriber));
+
+        private void Set(Delegate? combined) => All = combined?.GetInvocationList().Cast<T>().ToArray() ?? Array.Empty<T>();
+    }
+
+    /// <summary>Runs the game's code, which may throw anything, and holds it until the worker is between two steps.</summary>
+    internal sealed class Callbacks
+    {
+        private readonly Queue<Action> due = new();
+        private readonly ConcurrentQueue<Action> fromOtherThreads = new();
+        private readonly Action<string, Exception> onError;
+        private long errors;
+
+        internal Callbacks(Action<string, Exception> onError) => this.onError = onError;
+
+        internal long Errors => Interlocked.Read(ref errors);
+
+        internal void Post(Action step) => due.Enqueue(step);
+
+        internal void PostFromAnyThread(Action step) => fromOtherThreads.Enqueue(step);
+
+        /// <summary>What these steps post waits for the next call, so that a game which retries at once cannot hold up a frame for ever.</summary>
+        internal void RunDue()
+        {
+            while (fromOtherThreads.TryDequeue(out Action step)) due.Enqueue(step);
+            for (int left = due.Count; left > 0; left--) due.Dequeue()();
+        }
+
+        /// <summary>The error handler may throw, and that must not leave a step half done. So it runs as a step of its own.</summary>
+        internal void Report(string where, Exception thrown)
+        {
+            Interlocked.Increment(ref errors);
+            Post(() => onError(where, thrown));
+        }
+
+        /// <summary>Returns what the code threw.</summary>
+        internal Exception? Run<TState>(string name, string subject, Action<TState> code, TState state)
+        {
+            try
+            {
+                code(state);
+                return null;
+            }
+            catch (Exception e)
+            {
+                Report(subject.Length == 0 ? name : $"{name} of {subject}", e);
+                return e;
+            }
+        }
+
+        internal void Run(string name, string subject, Action code) => Run(name, subject, action => action(), code);
+
+        internal void Raise(Subscribers<Action> subscribers)
+        {
+            foreach (Action each in subscribers.All) Run(subscribers.Name, "", each);
+        }
+
+        internal void Raise<T>(Subscribers<Action<T>> subscribers, string subject, T value)
+        {
+            foreach (Action<T> each in subscribers.All) Run(subscribers.Name, subject, each, value);
+        }
+
+        /// <summary>Returns what the first subscriber to throw threw.</summary>
+        internal Exception? Raise<T1, T2>(Subscribers<Action<T1, T2>> subscribers, string subject, T1 first, T2 second)
+        {
+            Exception? failure = null;
+            foreach (Action<T1, T2> each in subscribers.All)
+            {
+                Exception? thrown = Run(subscribers.Name, subject, call => call.each(call.first, call.second), (each, first, second));
+                failure ??= thrown;
+            }
+
+            return failure;
+        }
+    }
+}
