@@ -80,14 +80,14 @@ class CheckpointTest extends TwoWorkers {
     }
 
     @Test
-    void anEntityThatIsDirtyEveryFrameIsSavedAboutTenTimesASecond() {
+    void anEntityThatIsDirtyEveryFrameIsSavedAboutFifteenTimesASecond() {
         mesh.everyFrame("a", () -> {
             crate.gems++;
             a.mesh.dirty(crate);
         });
         mesh.runFor(ofSeconds(11));
 
-        assertThat(a.mesh.stats().saves()).isBetween(90L, 140L);
+        assertThat(a.mesh.stats().saves()).isBetween(140L, 185L);
     }
 
     @Test

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class CommitPacer {
     static final Duration TICK = Duration.ofMillis(2);
     static final long INTERVAL_MS = 1_000;
+    /** A commit takes time in proportion, so a flood gets several short ones a second in place of one long one. */
+    private static final int MAX_UNCOMMITTED_REQUESTS = 25_000;
+
     private static final long SHORTEST_MS = 4;
     private static final long BEHIND_MS = 60;
 
@@ -26,6 +29,7 @@ final class CommitPacer {
     private final AtomicLong lastRequestNanos = LAST_REQUEST_NANOS.get();
     private final ProcessorContext<?, ?> context;
     private @Nullable Cancellable ticking;
+    private int uncommittedRequests;
     private long beganMs;
     private long endedMs = nowMs() - INTERVAL_MS;
     private long tookMs;
@@ -40,7 +44,9 @@ final class CommitPacer {
     }
 
     /** A record from the log has been dealt with, which for a page of a claim takes milliseconds. */
-    void afterRecord() {
+    void afterRecord(int requests) {
+        uncommittedRequests += requests;
+        if (uncommittedRequests >= MAX_UNCOMMITTED_REQUESTS) context.commit();
         lastRequestNanos.setPlain(System.nanoTime());
     }
 
@@ -55,6 +61,7 @@ final class CommitPacer {
     }
 
     void afterCommit() {
+        uncommittedRequests = 0;
         if (beganMs == 0) return;
         endedMs = nowMs();
         tookMs = endedMs - beganMs;

@@ -161,7 +161,7 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             replies.release();
             if (transactionIsNew) ledger.publishRowsSoFar();
             transactionIsNew = false;
-            pacer.afterRecord();
+            pacer.afterRecord(Math.max(1, writes.size()));
         }
 
         private void judge(byte @Nullable [] rawKey, Request request) {

@@ -31,8 +31,11 @@ public final class Entities {
     }
 
     public static boolean areEqualButForMotion(Entity a, Entity b) {
-        return Objects.equals(a.getState(), b.getState())
-                && a.getLocation().equals(b.getLocation())
+        return Objects.equals(a.getState(), b.getState()) && areEqualButForStateAndMotion(a, b);
+    }
+
+    public static boolean areEqualButForStateAndMotion(Entity a, Entity b) {
+        return a.getLocation().equals(b.getLocation())
                 && a.getName().equals(b.getName())
                 && a.getTypeName().equals(b.getTypeName())
                 && a.getTypeId() == b.getTypeId()

@@ -130,7 +130,7 @@ public final class AtomicWrites {
             saves.forget(entity);
         });
         for (HeldEntity entity : mutation.spawned) {
-            if (entity.lastSent() != null) reservations.used(entity.key);
+            if (entity.lastSave() != null) reservations.used(entity.key);
         }
         if (consumed != null && mutation.destroyed.contains(consumed.recipient())) {
             HeldEntity recipient = consumed.recipient();
@@ -160,7 +160,7 @@ public final class AtomicWrites {
     private static List<HeldEntity> deletedBy(Mutation mutation) {
         if (mutation.destroyed.isEmpty()) return List.of();
         return mutation.destroyed.stream()
-                .filter(entity -> entity.lastSent() != null)
+                .filter(entity -> entity.lastSave() != null)
                 .toList();
     }
 

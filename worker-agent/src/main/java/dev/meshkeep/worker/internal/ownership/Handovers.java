@@ -112,7 +112,9 @@ public final class Handovers {
         for (HeldEntity entity : unit) {
             Entity content = saves.captureOrLastGood(entity);
             if (content == null) continue;
-            boolean changed = entity.isStored() && !content.getState().equals(entity.sentState());
+            Entity last = entity.lastSent();
+            boolean changed =
+                    entity.isStored() && (last == null || !content.getState().equals(last.getState()));
             Packed member = new Packed(entity, content, ByteBuffer.wrap(travelling(entity)), changed);
             packed.add(member);
             // It is sent either way, and a large unit has no room for the last save beside it.

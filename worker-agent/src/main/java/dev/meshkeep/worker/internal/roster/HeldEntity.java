@@ -6,11 +6,10 @@ import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.space.Pose;
-import dev.meshkeep.space.Quat;
 import dev.meshkeep.space.Vec3;
 import dev.meshkeep.worker.type.TypeDefinition;
-import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An entity that this incarnation holds. Once it is gone it is never used again, even if the same key returns. */
@@ -46,19 +45,10 @@ public final class HeldEntity {
     private Map<String, byte[]> carried = Map.of();
     private Motion motion = AT_REST;
 
-    // Its last save. Parts of it are here again, since sweeps read those of every entity and would miss the CPU's
-    // cache.
-
-    private @Nullable Entity lastSent;
-    private @Nullable ByteBuffer sentState;
     private String name = "";
-    private float sentX;
-    private float sentY;
-    private float sentZ;
-    private float sentQx;
-    private float sentQy;
-    private float sentQz;
-    private float sentQw;
+
+    // Its last save.
+    private @Nullable LastSave lastSave;
     private long lastSentNanos;
     private long firstSequence;
     private long lastSequence;
@@ -164,13 +154,14 @@ public final class HeldEntity {
         name = other;
     }
 
-    /** What the store has or is about to get. Null until it is created. */
-    public @Nullable Entity lastSent() {
-        return lastSent;
+    /** Null until it is created. */
+    public @Nullable LastSave lastSave() {
+        return lastSave;
     }
 
-    public @Nullable ByteBuffer sentState() {
-        return sentState;
+    /** A copy of what the store has or is about to get. Null until it is created. */
+    public @Nullable Entity lastSent() {
+        return lastSave == null ? null : lastSave.content();
     }
 
     public long lastSequence() {
@@ -183,35 +174,19 @@ public final class HeldEntity {
     }
 
     public void storeHas(Entity content) {
-        Motion m = content.getMotion();
-        lastSent = content;
-        sentState = content.getState();
+        if (lastSave == null) lastSave = new LastSave(content);
+        else lastSave.overwrite(content);
         name = content.getName();
-        sentX = m.getX();
-        sentY = m.getY();
-        sentZ = m.getZ();
-        sentQx = m.getQx();
-        sentQy = m.getQy();
-        sentQz = m.getQz();
-        sentQw = m.getQw();
     }
 
-    public void sent(Entity content, long sequence, long nowNanos) {
-        storeHas(content);
+    /** Of a pose-only save, only the content's motion counts. */
+    public void sent(Entity content, boolean poseOnly, long sequence, long nowNanos) {
+        if (poseOnly) Objects.requireNonNull(lastSave).move(content.getMotion());
+        else storeHas(content);
         if (firstSequence == 0) firstSequence = sequence;
         lastSequence = sequence;
         lastSentNanos = nowNanos;
         dirty = false;
-    }
-
-    /** Whether a pose is too far from the last saved one, or turned too much. A NaN counts, so that it is reported. */
-    public boolean hasMovedTo(Pose pose, double metresSquared, double halfAngleCosine) {
-        Vec3 p = pose.position();
-        Quat q = pose.rotation();
-        double dot = q.x() * sentQx + q.y() * sentQy + q.z() * sentQz + q.w() * sentQw;
-        double lengths = Math.sqrt(squared(q.x(), q.y(), q.z(), q.w()) * squared(sentQx, sentQy, sentQz, sentQw));
-        return !(squared(p.x() - sentX, p.y() - sentY, p.z() - sentZ, 0) <= metresSquared
-                && Math.abs(dot) >= halfAngleCosine * lengths);
     }
 
     public boolean isDirty() {
@@ -252,9 +227,5 @@ public final class HeldEntity {
 
     public void dequeued() {
         markNumber = 0;
-    }
-
-    private static double squared(double x, double y, double z, double w) {
-        return x * x + y * y + z * z + w * w;
     }
 }

@@ -22,7 +22,6 @@ import dev.meshkeep.worker.type.TypeDefinition;
 import dev.meshkeep.worker.type.TypeDefinition.Load;
 import java.nio.ByteBuffer;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a game's object into a record's content, and back. */
@@ -68,7 +67,7 @@ public final class Captures {
         StateCodec definition = entity.definition.state();
         definition.write(entity.object, entity.carried(), blob);
         StateSchema form = builds.formOf(definition);
-        ByteBuffer last = entity.sentState();
+        ByteBuffer last = entity.lastSave() == null ? null : entity.lastSave().sharedState();
         if (form.version() < definition.schema().version())
             return ByteBuffer.wrap(definition.downgrade(blob.build(), catalog, form));
         return last != null && blob.isSameAs(last) ? last : ByteBuffer.wrap(blob.build());
@@ -83,9 +82,10 @@ public final class Captures {
 
     /** Its present motion, or the last saved one if the present one cannot be stored. */
     public static Motion usableMotion(HeldEntity entity) {
-        return Objects.requireNonNullElse(
-                motionIfUsable(entity),
-                entity.lastSent() == null ? entity.motion() : entity.lastSent().getMotion());
+        Motion present = motionIfUsable(entity);
+        if (present != null) return present;
+        Entity last = entity.lastSent();
+        return last == null ? entity.motion() : last.getMotion();
     }
 
     static @Nullable Motion motionIfUsable(HeldEntity entity) {

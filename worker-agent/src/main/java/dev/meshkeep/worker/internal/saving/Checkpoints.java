@@ -10,6 +10,7 @@ import dev.meshkeep.worker.internal.log.Backlog;
 import dev.meshkeep.worker.internal.log.Outbox;
 import dev.meshkeep.worker.internal.log.Promises;
 import dev.meshkeep.worker.internal.roster.HeldEntity;
+import dev.meshkeep.worker.internal.roster.LastSave;
 import dev.meshkeep.worker.internal.roster.Roster;
 import dev.meshkeep.worker.type.Accessor;
 import dev.meshkeep.worker.type.Timing;
@@ -148,9 +149,10 @@ public final class Checkpoints {
 
     private static boolean hasMoved(Schedule schedule, HeldEntity entity) {
         Accessor<Pose> pose = entity.definition.pose();
-        if (pose == null || entity.lastSent() == null) return false;
+        LastSave last = entity.lastSave();
+        if (pose == null || last == null) return false;
         try {
-            return schedule.hasMoved(pose.get(entity.object), entity);
+            return schedule.hasMoved(pose.get(entity.object), last);
         } catch (Throwable e) {
             return true; // The save meets the same failure, and reports it.
         }

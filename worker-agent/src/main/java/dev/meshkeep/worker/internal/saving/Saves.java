@@ -1,6 +1,5 @@
 package dev.meshkeep.worker.internal.saving;
 
-import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Handled;
@@ -15,6 +14,7 @@ import dev.meshkeep.worker.internal.game.FrameClock;
 import dev.meshkeep.worker.internal.log.Outbox;
 import dev.meshkeep.worker.internal.log.ReportTrigger;
 import dev.meshkeep.worker.internal.roster.HeldEntity;
+import dev.meshkeep.worker.internal.roster.LastSave;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -99,14 +99,14 @@ public final class Saves {
             @Nullable Transaction transaction,
             Function<Save, Object> request) {
         Entity sent = poseOnly ? PoseRecords.blank(content.getMotion()) : content;
-        Save save = new Save(entity.epoch, entity.lastSent() == null, poseOnly, reason, transaction, sent);
+        Save save = new Save(entity.epoch, entity.lastSave() == null, poseOnly, reason, transaction, sent);
         long sequence = outbox.add(
                 entity.key,
                 entity.partition,
                 request.apply(save),
                 sent.getState().remaining());
         if (entity.isDirty()) outbox.changedAt(entity.partition, entity.markedNanos());
-        entity.sent(content, sequence, clock.nowNanos());
+        entity.sent(content, poseOnly, sequence, clock.nowNanos());
         counters.count(Counters.Event.SAVED);
         if (!poseOnly) noteUse(builds.formOf(entity.definition.state()));
     }
@@ -148,9 +148,7 @@ public final class Saves {
         if (content != null) {
             forget(entity);
             boolean poseOnly = hasOnlyMoved(entity, content);
-            boolean same = poseOnly
-                    && content.getMotion()
-                            .equals(Objects.requireNonNull(entity.lastSent()).getMotion());
+            boolean same = poseOnly && Objects.requireNonNull(entity.lastSave()).hasMotion(content.getMotion());
             if (!same) write(entity, content, poseOnly, "", null, save -> save);
         }
         entity.markClean();
@@ -158,34 +156,29 @@ public final class Saves {
 
     /** A checkpoint that takes the rest from the last one. That will not do if one has failed since. */
     void writeMotion(HeldEntity entity) {
-        Entity last = entity.lastSent();
+        LastSave last = entity.lastSave();
         Motion motion = Captures.motionIfUsable(entity);
-        if (last == null
-                || motion == null
-                || !last.getLocation().equals(entity.location())
-                || failingSinceNanos.containsKey(entity)) {
+        if (last == null || motion == null || !last.isAt(entity.location()) || failingSinceNanos.containsKey(entity)) {
             writeIfChanged(entity);
-        } else if (motion.equals(last.getMotion())) {
+        } else if (last.hasMotion(motion)) {
             entity.markClean();
         } else {
-            Entity content = Entities.copy(last);
-            content.setMotion(motion);
-            write(entity, content, true, "", null, save -> save);
+            write(entity, PoseRecords.blank(motion), true, "", null, save -> save);
         }
     }
 
     private static boolean hasOnlyMoved(HeldEntity entity, Entity content) {
-        return entity.lastSent() != null
-                && Objects.equals(entity.sentState(), content.getState())
-                && Entities.areEqualButForMotion(entity.lastSent(), content);
+        LastSave last = entity.lastSave();
+        return last != null && last.differsOnlyInMotion(content);
     }
 
     /** For an entity that has to move or go even if it cannot be saved. Null if it was never stored. */
     public @Nullable Entity captureOrLastGood(HeldEntity entity) {
         if (spoilt.contains(entity)) return entity.lastSent();
         Entity content = tryCapture(entity);
-        if (content != null || entity.lastSent() == null) return content;
-        Entity lastGood = Entities.copy(entity.lastSent());
+        if (content != null) return content;
+        Entity lastGood = entity.lastSent();
+        if (lastGood == null) return null;
         lastGood.setLocation(entity.location());
         lastGood.setMotion(Captures.usableMotion(entity));
         return lastGood;

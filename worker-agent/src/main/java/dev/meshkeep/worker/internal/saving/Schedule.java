@@ -2,6 +2,7 @@ package dev.meshkeep.worker.internal.saving;
 
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.worker.internal.roster.HeldEntity;
+import dev.meshkeep.worker.internal.roster.LastSave;
 import dev.meshkeep.worker.type.Timing;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -52,7 +53,7 @@ final class Schedule {
         return takesCooled ? cooling.poll() : due.poll();
     }
 
-    boolean hasMoved(Pose pose, HeldEntity saved) {
-        return saved.hasMovedTo(pose, metresSquared, halfAngleCosine);
+    boolean hasMoved(Pose pose, LastSave saved) {
+        return saved.isFarFrom(pose, metresSquared, halfAngleCosine);
     }
 }
