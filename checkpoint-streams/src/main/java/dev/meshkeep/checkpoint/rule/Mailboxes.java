@@ -112,6 +112,12 @@ final class Mailboxes {
         if (holderOf(key) == null) replies.tell(row.getWoken(), new Wake(key));
     }
 
+    /** A woken worker gives way to a holder, who may be gone before the mailbox has ever been its. */
+    void claimWithdrawn(String key, long worker) {
+        MailboxRow row = table.mailbox(key);
+        if (row != null && row.getWoken() == worker && holderOf(key) == null) replies.tell(worker, new Wake(key));
+    }
+
     void fetch(String key, long worker, FetchMail fetch) {
         Header held = holderOf(key);
         if (held == null || held.holder() != worker || held.epoch() != fetch.getEpoch()) return;

@@ -244,6 +244,7 @@ public final class Rule {
             ownership.claimKey(key, sender, request.getSequence(), claim, nowMs);
         } else if (body instanceof CancelClaimKey) {
             ownership.withdraw(key, sender, nowMs);
+            messages.mailboxes.claimWithdrawn(key, sender);
         } else {
             messages.fromWorker(key, request);
         }

@@ -6,6 +6,7 @@ import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.ApplyRollback;
+import dev.meshkeep.schemas.event.CancelClaimKey;
 import dev.meshkeep.schemas.event.Claim;
 import dev.meshkeep.schemas.event.ClaimAgain;
 import dev.meshkeep.schemas.event.ClaimKey;
@@ -17,6 +18,7 @@ import dev.meshkeep.schemas.event.Grant;
 import dev.meshkeep.schemas.event.HandOver;
 import dev.meshkeep.schemas.event.Hello;
 import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.event.Message;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.Parcel;
 import dev.meshkeep.schemas.event.Pause;
@@ -27,7 +29,10 @@ import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Reserved;
 import dev.meshkeep.schemas.event.Resume;
 import dev.meshkeep.schemas.event.Save;
+import dev.meshkeep.schemas.event.Send;
+import dev.meshkeep.schemas.event.Serve;
 import dev.meshkeep.schemas.event.Swept;
+import dev.meshkeep.schemas.event.Wake;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
 import java.nio.ByteBuffer;
@@ -64,6 +69,16 @@ class RuleTest {
         replies.clear();
         rule.apply(key, new Request(sender, ++sequence, false, false, body), nowMs);
         return List.copyOf(replies);
+    }
+
+    @Test
+    void aWokenWorkerThatGivesUpAKeyWhichNobodyHoldsIsWokenAgain() {
+        send(B, "#", new Serve(List.of("bank")));
+        Message note = new Message("1", "bank:1", "note", ByteBuffer.allocate(0), "", false, 0L, 0L, 0L, null);
+        assertThat(send(A, "bank:1", new Send(note, null))).containsExactly(new Wake("bank:1"));
+        send(B, "bank:1", new ClaimKey(false, 0L, 0L));
+
+        assertThat(send(B, "bank:1", new CancelClaimKey())).containsExactly(new Wake("bank:1"));
     }
 
     private static Entity named(String name) {
