@@ -22,6 +22,10 @@
       <artifactId>worker-agent</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>sidecar</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>

@@ -22,6 +22,11 @@
       <artifactId>test-kit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.meshkeep</groupId>
+      <artifactId>junit-extension</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

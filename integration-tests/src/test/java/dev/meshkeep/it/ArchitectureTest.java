@@ -74,6 +74,8 @@ class ArchitectureTest {
             orchestrator.mesh    | orchestrator.service server checkpoint schemas.wire
             worker.internal      | worker.kafka schemas.wire
             ops junit server     | worker.internal
+            sidecar              | worker.internal
+            sidecar.game         | worker.kafka worker.link
             ops.demo lab.demo    | worker.type worker.link worker.kafka
             """)
     void modulesKeepToTheirSide(String users, String used) {
@@ -101,7 +103,8 @@ class ArchitectureTest {
             server                 | schemas state space query checkpoint orchestrator history client cache embedded
             testkit                | schemas state space query checkpoint orchestrator worker cache
             junit                  | schemas server embedded
-            ops                    | schemas state space query checkpoint orchestrator history client cache embedded server worker
+            sidecar                | schemas state space query worker cache
+            ops                    | schemas state space query checkpoint orchestrator history client cache embedded server worker sidecar
             """)
     void aModuleUsesOnlyThoseBelowIt(String module, String below) {
         noClasses()

@@ -7,6 +7,7 @@ import dev.meshkeep.ops.cli.FailureReports;
 import dev.meshkeep.ops.doctor.DoctorCommand;
 import dev.meshkeep.ops.doctor.SchemasCommand;
 import dev.meshkeep.ops.plan.PlanCommand;
+import dev.meshkeep.ops.start.SidecarCommand;
 import dev.meshkeep.ops.start.StartCommand;
 import dev.meshkeep.ops.status.DashboardCommand;
 import dev.meshkeep.ops.status.StatusCommand;
@@ -49,6 +50,7 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
     private static final List<Class<?>> OWN_COMMANDS = List.of(
             StartCommand.class,
+            SidecarCommand.class,
             StatusCommand.class,
             DashboardCommand.class,
             WorkerCommand.class,

@@ -67,6 +67,10 @@ public final class StateReader {
         return bytes;
     }
 
+    public void skip(int length) {
+        need(length).position(buffer.position() + length);
+    }
+
     public int remaining() {
         return buffer.remaining();
     }

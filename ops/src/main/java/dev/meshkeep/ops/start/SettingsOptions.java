@@ -70,7 +70,7 @@ public final class SettingsOptions {
                         .type(String.class)
                         .paramLabel(setting.kind().label())
                         .description((setting.description() + fallback).replace("%", "%%"));
-                if (setting.kind().equals(Kinds.SWITCH)) {
+                if (setting.kind().equals(Kinds.SWITCH) || setting.equals(Keys.SIDECAR)) {
                     flag.arity("0..1").fallbackValue("true");
                 }
                 command.addOption(flag.build());

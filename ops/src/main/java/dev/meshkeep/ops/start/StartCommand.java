@@ -1,10 +1,18 @@
 package dev.meshkeep.ops.start;
 
+import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.server.service.Service;
+import dev.meshkeep.server.settings.Keys;
+import dev.meshkeep.server.settings.Settings;
+import dev.meshkeep.sidecar.Sidecar;
+import dev.meshkeep.sidecar.SidecarSettings;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,8 +34,15 @@ public final class StartCommand implements Runnable {
 
     @Override
     public void run() {
-        try (Service service = Service.start(settings.load())) {
-            Runtime.getRuntime().addShutdownHook(new Thread(service::close, "meshkeep-stop"));
+        Settings loaded = settings.load();
+        // First, so that an address in use is reported before the slow start.
+        Optional<Sidecar> sidecar = sidecarOf(loaded);
+        try (Service service = Service.start(loaded)) {
+            Runnable stop = () -> {
+                sidecar.ifPresent(Sidecar::close);
+                service.close();
+            };
+            Runtime.getRuntime().addShutdownHook(new Thread(stop, "meshkeep-stop"));
             while (!service.awaitReady(REPORT_INTERVAL)) {
                 if (service.ended().isDone()) {
                     break;
@@ -35,13 +50,30 @@ public final class StartCommand implements Runnable {
                 command.commandLine().getErr().println("Waiting for " + String.join(", ", service.waitingFor()));
             }
             if (!service.ended().isDone()) {
-                announce(service, command.commandLine().getOut());
+                sidecar.ifPresent(
+                        it -> it.serve(MeshConfig.load(service.folder().clientProperties())));
+                announce(service, sidecar, command.commandLine().getOut());
             }
             service.ended().join();
+        } finally {
+            sidecar.ifPresent(Sidecar::close);
         }
     }
 
-    private static void announce(Service service, PrintWriter out) {
+    private static Optional<Sidecar> sidecarOf(Settings settings) {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.put(
+                SidecarSettings.TOKEN_VARIABLE,
+                settings.find(Keys.SIDECAR_TOKEN).orElse(""));
+        return settings.find(Keys.SIDECAR)
+                .filter(address -> !address.equals("false"))
+                .map(address -> SidecarSettings.at(address.equals("true") ? "" : address, environment))
+                // The store has the other half.
+                .map(it -> it.withLimits(it.maxGames(), it.maxBacklogBytes(), it.memoryBytes() / 2))
+                .map(SidecarCommand::listen);
+    }
+
+    private static void announce(Service service, Optional<Sidecar> sidecar, PrintWriter out) {
         out.printf(
                 "Meshkeep is ready after %.1f s.%n",
                 ManagementFactory.getRuntimeMXBean().getUptime() / 1e3);
@@ -49,6 +81,7 @@ public final class StartCommand implements Runnable {
         out.println("  Dashboard    the same address; `meshkeep dashboard` prints a link that signs you in");
         out.println("  Kafka        " + service.clientConfig().settings().get("bootstrap.servers"));
         out.println("  For workers  " + service.folder().clientProperties());
+        sidecar.ifPresent(it -> out.println("  Sidecar      " + it.address()));
         if (Files.exists(service.folder().token())) {
             out.println("  Admin token  " + service.folder().token());
         }

@@ -181,6 +181,16 @@ public final class Keys {
     public static final Setting<Boolean> RESET_SHARED_CACHE =
             key("reset-shared-cache", Kinds.SWITCH, "false", "Whether to empty the shared cache at the start.");
 
+    public static final Setting<String> SIDECAR = key(
+            "sidecar",
+            new Kind<>("ADDRESS", Kinds.TEXT.parser()),
+            "",
+            "Also serve games in other languages: on a socket's path, on tcp:127.0.0.1:PORT, or with true where SDKs look by themselves.");
+    public static final Setting<String> SIDECAR_TOKEN = secret(
+            "sidecar.token",
+            Kinds.TEXT,
+            "What such a game must show over TCP. By default one is generated into ~/.meshkeep.");
+
     private Keys() {}
 
     public static List<Setting<?>> all() {

@@ -1,0 +1,53 @@
+package dev.meshkeep.sidecar;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.meshkeep.query.EntityQuery;
+import dev.meshkeep.query.QueryPage;
+import dev.meshkeep.worker.link.Link;
+import dev.meshkeep.worker.link.Network;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Wakes a worker's thread for whatever comes from the mesh, so that a verdict does not wait for the game's next frame. */
+final class WakingNetwork implements Network {
+    private final Network mesh;
+    private final Runnable wake;
+    private @Nullable Link link;
+
+    WakingNetwork(Network mesh, Runnable wake) {
+        this.mesh = mesh;
+        this.wake = wake;
+    }
+
+    String describeSilence() {
+        return requireNonNull(link).describeSilence();
+    }
+
+    @Override
+    public Link connect(long incarnation) {
+        Link connected = mesh.connect(incarnation);
+        connected.whenIncoming(wake);
+        link = connected;
+        return connected;
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return mesh.random();
+    }
+
+    @Override
+    public void expect(Future<?> work) {
+        if (work instanceof CompletableFuture<?> future) {
+            var unused = future.whenComplete((result, thrown) -> wake.run());
+        }
+    }
+
+    @Override
+    public CompletableFuture<QueryPage> query(EntityQuery query) {
+        return mesh.query(query);
+    }
+}

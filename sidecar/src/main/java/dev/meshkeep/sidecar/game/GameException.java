@@ -1,0 +1,17 @@
+package dev.meshkeep.sidecar.game;
+
+import dev.meshkeep.schemas.Limits;
+
+/** What a game says that its own code has thrown. */
+final class GameException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    GameException(String what) {
+        super(Limits.fitText(what), null, false, false);
+    }
+
+    @Override
+    public String toString() {
+        return String.valueOf(getMessage());
+    }
+}
