@@ -2,7 +2,9 @@ package dev.meshkeep.checkpoint.rule;
 
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.EntityRecord;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -14,9 +16,11 @@ import org.jspecify.annotations.Nullable;
 public class MemoryLedger implements Ledger {
     private record Stored(EntityRecord record, Header header) {}
 
-    private final NavigableMap<String, Stored> records = new TreeMap<>(KEY_ORDER);
+    private final Map<String, Stored> records = new HashMap<>();
+    private final NavigableSet<String> keys = new TreeSet<>(KEY_ORDER);
     private final NavigableMap<String, NavigableSet<String>> byPlace = new TreeMap<>(KEY_ORDER);
-    private final NavigableMap<String, ControlRow> rows = new TreeMap<>(KEY_ORDER);
+    private final Map<String, ControlRow> rows = new HashMap<>();
+    private final NavigableSet<String> rowNames = new TreeSet<>(KEY_ORDER);
 
     @Override
     public @Nullable Header header(String key) {
@@ -31,31 +35,31 @@ public class MemoryLedger implements Ledger {
 
     @Override
     public void put(String key, EntityRecord record, Header header) {
-        unlist(key);
-        records.put(key, new Stored(record, header));
+        Stored old = records.put(key, new Stored(record, header));
+        if (old != null && old.header().place().equals(header.place())) return;
+        if (old == null) keys.add(key);
+        else unlist(key, old);
         byPlace.computeIfAbsent(header.place(), place -> new TreeSet<>(KEY_ORDER))
                 .add(key);
     }
 
     @Override
     public void remove(String key) {
-        unlist(key);
+        Stored old = records.remove(key);
+        if (old == null) return;
+        keys.remove(key);
+        unlist(key, old);
     }
 
-    private void unlist(String key) {
-        Stored old = records.remove(key);
-        if (old != null) {
-            byPlace.computeIfPresent(old.header().place(), (place, keys) -> {
-                keys.remove(key);
-                return keys.isEmpty() ? null : keys;
-            });
-        }
+    private void unlist(String key, Stored old) {
+        byPlace.computeIfPresent(
+                old.header().place(), (place, there) -> there.remove(key) && there.isEmpty() ? null : there);
     }
 
     @Override
     public List<String> keysIn(String place, String after, int limit) {
-        NavigableSet<String> keys = byPlace.get(place);
-        return keys == null ? List.of() : page(keys, after, limit);
+        NavigableSet<String> there = byPlace.get(place);
+        return there == null ? List.of() : page(there, after, limit);
     }
 
     @Override
@@ -69,7 +73,7 @@ public class MemoryLedger implements Ledger {
 
     @Override
     public List<String> keys(String after, int limit) {
-        return page(records.navigableKeySet(), after, limit);
+        return page(keys, after, limit);
     }
 
     @Override
@@ -87,17 +91,17 @@ public class MemoryLedger implements Ledger {
 
     @Override
     public void putRow(String name, ControlRow row) {
-        rows.put(name, row);
+        if (rows.put(name, row) == null) rowNames.add(name);
     }
 
     @Override
     public void removeRow(String name) {
-        rows.remove(name);
+        if (rows.remove(name) != null) rowNames.remove(name);
     }
 
     @Override
     public List<String> rowNames(String prefix) {
-        return rows.tailMap(prefix, true).keySet().stream()
+        return rowNames.tailSet(prefix, true).stream()
                 .takeWhile(name -> name.startsWith(prefix))
                 .toList();
     }
