@@ -163,7 +163,8 @@ namespace Meshkeep
                     agent.Monitor.Heard();
                     break;
                 case DeclaredDead:
-                    DropEverything("the worker was declared dead");
+                    // The sidecar has dropped what it had. A spawn that crossed this event is its next incarnation's, or is rejected.
+                    Die();
                     break;
                 case Draining:
                     agent.Checkpoints.MarkAll(agent.Roster.All);
@@ -236,22 +237,21 @@ namespace Meshkeep
                 return;
             }
 
-            if (session.IsMember) DropEverything(end.Why);
-            else agent.Calls.InterruptAll(end.Why);
+            foreach (Entities.HeldEntity entity in agent.Roster.All.ToList()) agent.Roster.Drop(entity, DepartureKind.DeclaredDead);
+            foreach (string id in agent.Leases.ById.Keys.ToList()) agent.Leases.Lose(id);
             agent.Callbacks.Post(agent.Subscriptions.Disconnected);
+            agent.Callbacks.Post(() => agent.Calls.InterruptAll(end.Why));
+            if (session.IsMember) Die();
             if (end.Refusal != null) agent.Callbacks.Report("joining", end.Refusal);
             if (end.Refusal != null || isDraining) Stop();
             else connector.Rejoin();
         }
 
-        private void DropEverything(string why)
+        private void Die()
         {
             session.End();
             session.Deaths++;
-            foreach (Entities.HeldEntity entity in agent.Roster.All.ToList()) agent.Roster.Drop(entity, DepartureKind.DeclaredDead);
-            foreach (string id in agent.Leases.ById.Keys.ToList()) agent.Leases.Lose(id);
             foreach (Watch watch in agent.Subscriptions.All.OfType<Watch>()) watch.OnDeclaredDead();
-            agent.Callbacks.Post(() => agent.Calls.InterruptAll(why));
             agent.Callbacks.Post(() => agent.Callbacks.Raise(agent.Events.DeclaredDead));
         }
     }

@@ -30,7 +30,7 @@ namespace Meshkeep
             if (Refusal(entity) is { } refusal) return refusal;
             HeldEntity held = agent.Roster.RequireStored(entity);
             var save = new SaveNow { Entity = held.Id, Content = agent.Saves.Capture(held), Reason = Limits.Text(reason, "reason") };
-            Task stored = agent.Calls.Write(save, held.ForgetSentValues);
+            Task stored = agent.Calls.Write(save);
             held.Sent(save.Content);
             return stored;
         }

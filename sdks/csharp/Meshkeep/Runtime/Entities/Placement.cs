@@ -62,7 +62,6 @@ namespace Meshkeep.Entities
             Whereabouts before = entity.Place;
             calls.Tell("the move of " + entity.Key, new Move { Entity = entity.Id, Content = content, Place = target }, failed: () =>
             {
-                entity.ForgetSentValues();
                 if (ReferenceEquals(entity.Place, where)) roster.SetPlace(entity, before);
             });
             entity.Sent(content);

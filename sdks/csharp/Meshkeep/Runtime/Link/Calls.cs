@@ -79,10 +79,10 @@ namespace Meshkeep.Link
             }));
 
         /// <summary>A write, for which the caller has made sure that there is room.</summary>
-        internal Task Write(object body, Action? failed = null)
+        internal Task Write(object body)
         {
             Promise<object?> promise = Promise<object?>();
-            Send(body, new Call(promise.Succeed, failed == null ? promise.Fail : (_ => failed()) + new Action<Exception>(promise.Fail)));
+            Send(body, new Call(promise.Succeed, promise.Fail));
             return promise.Task;
         }
 
