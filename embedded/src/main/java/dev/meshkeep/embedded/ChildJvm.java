@@ -2,6 +2,7 @@ package dev.meshkeep.embedded;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +25,9 @@ public final class ChildJvm implements AutoCloseable {
             "-XX:Tier4BackEdgeThreshold=400000",
             "-XX:ErgoHeapSizeLimit=2560m");
 
+    /** A JVM that is too short-lived for the optimising compiler, as a test's is, has no child that lives longer. */
+    private static final String QUICK_COMPILER_ONLY = "-XX:TieredStopAtLevel=1";
+
     private final Process process;
 
     private ChildJvm(Process process) {
@@ -39,6 +43,8 @@ public final class ChildJvm implements AutoCloseable {
             if (offersHugePages()) command.add("-XX:+UseTransparentHugePages");
         }
         command.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "--enable-native-access=ALL-UNNAMED"));
+        if (ManagementFactory.getRuntimeMXBean().getInputArguments().contains(QUICK_COMPILER_ONLY))
+            command.addAll(List.of(QUICK_COMPILER_ONLY, "-XX:ReservedCodeCacheSize=240m"));
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(arguments));
