@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.client.MeshClient;
 import dev.meshkeep.client.Route;
+import dev.meshkeep.client.StoreClient;
+import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.it.Infrastructure;
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.ops.cli.Json;
@@ -293,6 +296,14 @@ class QueriesTest {
         Route inTheHall = new Route("north", "north:7777", Route.Reason.CONTAINER);
         await().atMost(Operator.PATIENCE).until(() -> client.route("ada").equals(inTheHall));
         assertThat(client.route("newcomer", "hall")).isEqualTo(inTheHall);
+
+        south.submit(worker -> worker.claim(PLAYER, "horse", Player::new)).join();
+        south.submit(Worker::flush).join();
+        StoredEntity rider = RecordJson.read(
+                RecordJson.MAPPER.valueToTree(Map.of("key", "rider", "carrierKey", "horse", "owned", true)), 0);
+        assertThat(StoreClient.of(MESH.url(), MESH.adminToken()).save(List.of(rider)))
+                .isEmpty();
+        assertThat(client.route("rider")).isEqualTo(new Route("south", "south:7777", Route.Reason.CARRIER));
 
         for (String worker : List.of("north", "south")) {
             http.post("/api/workers/cordon", Map.of("workerId", worker));
