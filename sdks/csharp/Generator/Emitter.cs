@@ -109,7 +109,7 @@ namespace Meshkeep.Generator
         private void WriteBlock(IdlType type, string value, int depth)
         {
             string each = "each" + depth;
-            Line(depth, $"if ({value}.Count > 0) w.WriteInt({value}.Count);");
+            Line(depth, $"w.WriteCount({value}.Count);");
             Line(depth, $"foreach (var {each} in {value})");
             Line(depth, "{");
             if (type.Name == "map") Line(depth + 1, $"w.WriteText({each}.Key);");

@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.ExceptionServices;
-using System.Threading;
 using Meshkeep.Containers;
 using Meshkeep.Entities;
 using Meshkeep.Game;

@@ -1,6 +1,5 @@
 using System;
 using System.Numerics;
-using System.Runtime.CompilerServices;
 using System.Text;
 
 namespace Meshkeep
@@ -45,7 +44,7 @@ namespace Meshkeep
         /// <summary>An async lambda returns at its first await, and what it changed later would be outside the save.</summary>
         internal static T Synchronous<T>(T code, string what)
             where T : Delegate =>
-            code.Method.IsDefined(typeof(AsyncStateMachineAttribute), false)
+            Game.Callbacks.IsAsync(code)
                 ? throw new ArgumentException($"{what} cannot be async, since it is saved as it returns; await before it, or after it")
                 : code;
 

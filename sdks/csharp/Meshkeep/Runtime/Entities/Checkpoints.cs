@@ -71,8 +71,9 @@ namespace Meshkeep.Entities
             {
                 var failing = saves.Failing().Take(10).Select(entity => entity.Key).ToList();
                 bool isWhole = failing.Count == 0 && saves.Failures == failuresBefore;
-                if (session.Deaths != deaths) promise.Fail(new MeshException(MeshError.Interrupted, "the flush was interrupted: the worker dropped its entities"));
-                else calls.Send(new Flush(), Calls.For(promise, _ => isWhole ? true : throw Incomplete(failing)));
+                // The next incarnation may confirm a flush that crossed a death, although it never got the changes before it.
+                if (session.Deaths != deaths) promise.Fail(Interrupted());
+                else calls.Send(new Flush(), Calls.For(promise, _ => session.Deaths != deaths ? throw Interrupted() : isWhole ? true : throw Incomplete(failing)));
             });
             return promise.Task;
         }
@@ -97,6 +98,8 @@ namespace Meshkeep.Entities
             while (marked.Count > 0) SendNext();
             PassBarriers();
         }
+
+        private static MeshException Interrupted() => new(MeshError.Interrupted, "the flush was interrupted: the worker dropped its entities");
 
         private static MeshException Incomplete(List<string> failing) =>
             new(MeshError.Failed, $"the flush saved all but what cannot be saved: [{string.Join(", ", failing)}]");

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using Meshkeep.Game;
 using Meshkeep.Link;
 using Meshkeep.Protocol;
@@ -13,7 +12,9 @@ namespace Meshkeep.Entities
     {
         // Each outcome has the whole state, so a large entity takes fewer messages at once. The others come again.
         private const int MaxBatchBytes = 1 << 20;
+        private const int MaxBatchElements = 1 << 14;
 
+        private readonly StateWriter scale = new();
         private readonly Session session;
         private readonly Calls calls;
         private readonly TypeRegistry types;
@@ -31,7 +32,7 @@ namespace Meshkeep.Entities
             {
                 foreach (Mail mail in delivery.Messages)
                 {
-                    if (!budget.AllowsStep() || batch.IsSent || batch.Bytes > MaxBatchBytes || !Handle(entity, mail, batch)) break;
+                    if (!budget.AllowsStep() || batch.IsSent || batch.IsFull || !Handle(entity, mail, batch)) break;
                 }
             }
 
@@ -60,7 +61,7 @@ namespace Meshkeep.Entities
 
                 var ran = new Ran { Content = updates[0].Content, Effects = mutation.Effects };
                 if (type.Answer != null && mail.Returned == null) ran.Answer = type.Answer.Encode(answer);
-                batch.Add(ran, tx.AfterSaveActions);
+                batch.Add(ran, tx.AfterSaveActions, scale);
                 atomicSaves.Commit(mutation, updates);
                 // A later handler could destroy what this one has spawned, and send its state ahead of the batch.
                 return mutation.Spawned.Count == 0 && mutation.Destroyed.Count == 0;
@@ -79,27 +80,32 @@ namespace Meshkeep.Entities
             if (batch.IsSent) return;
             batch.IsSent = true;
             if (batch.AfterSave.Count == 0) session.Send(batch.Handled);
-            else calls.Tell("the save of a handler", batch.Handled, () => batch.AfterSave.ForEach(action => callbacks.Run("AfterSave", "", action)));
+            else calls.Tell("the save of a handler", batch.Handled, () => batch.AfterSave.ForEach(action => callbacks.Run("AfterSave", action)));
         }
 
         /// <summary>The outcomes for one entity that are not sent yet.</summary>
         private sealed class Batch
         {
+            private int bytes;
+            private int elements;
+
             internal Batch(long entity) => Handled = new Handled { Entity = entity };
 
             internal Handled Handled { get; }
 
             internal List<Action> AfterSave { get; } = new();
 
-            internal int Bytes { get; private set; }
+            internal bool IsFull => bytes > MaxBatchBytes || elements > MaxBatchElements;
 
             internal bool IsSent { get; set; }
 
-            internal void Add(Ran ran, List<Action> afterSave)
+            /// <summary>Throws if the frame would be too large, while the handler can still be undone.</summary>
+            internal void Add(Ran ran, List<Action> afterSave, StateWriter scale)
             {
-                int bytes = ran.Content.Values.Encoded.Length + ran.Answer.Encoded.Length
-                    + ran.Effects.Sends.Sum(send => send.Body.Encoded.Length) + ran.Effects.Spawns.Sum(spawn => spawn.Content.Values.Encoded.Length);
-                Bytes += Limits.AtMost(bytes, Connection.MaxFrameBytes - (8 * MaxBatchBytes), "bytes in the save of one handler");
+                (scale.Length, scale.Elements) = (0, 0);
+                ran.Write(scale);
+                bytes += Limits.AtMost(scale.Length, Connection.MaxFrameBytes - (2 * MaxBatchBytes), "bytes in the save of one handler");
+                elements += Limits.AtMost(scale.Elements, Connection.MaxFrameElements - (2 * MaxBatchElements), "values in the save of one handler");
                 Handled.Outcomes.Add(ran);
                 AfterSave.AddRange(afterSave);
             }

@@ -4,7 +4,6 @@ using System.Linq;
 using Meshkeep.Game;
 using Meshkeep.Link;
 using Meshkeep.Protocol;
-using Meshkeep.State;
 
 namespace Meshkeep.Entities
 {

@@ -2,6 +2,8 @@ using System;
 using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Linq;
+using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Threading;
 
 namespace Meshkeep.Game
@@ -26,14 +28,19 @@ namespace Meshkeep.Game
     /// <summary>Runs the game's code, which may throw anything, and holds it until the worker is between two steps.</summary>
     internal sealed class Callbacks
     {
+        private static readonly ConcurrentDictionary<MethodInfo, bool> AsyncMethods = new();
+
         private readonly Queue<Action> due = new();
         private readonly ConcurrentQueue<Action> fromOtherThreads = new();
         private readonly Action<string, Exception> onError;
+        private readonly PollContext context;
         private long errors;
 
-        internal Callbacks(Action<string, Exception> onError) => this.onError = onError;
+        internal Callbacks(Action<string, Exception> onError) => (this.onError, context) = (onError, new PollContext(this));
 
         internal long Errors => Interlocked.Read(ref errors);
+
+        internal static bool IsAsync(Delegate code) => AsyncMethods.GetOrAdd(code.Method, method => method.IsDefined(typeof(AsyncStateMachineAttribute), false));
 
         internal void Post(Action step) => due.Enqueue(step);
 
@@ -53,31 +60,16 @@ namespace Meshkeep.Game
             Post(() => onError(where, thrown));
         }
 
-        /// <summary>Returns what the code threw.</summary>
-        internal Exception? Run<TState>(string name, string subject, Action<TState> code, TState state)
-        {
-            try
-            {
-                code(state);
-                return null;
-            }
-            catch (Exception e)
-            {
-                Report(subject.Length == 0 ? name : $"{name} of {subject}", e);
-                return e;
-            }
-        }
-
-        internal void Run(string name, string subject, Action code) => Run(name, subject, action => action(), code);
+        internal void Run(string name, Action code) => Run(name, "", IsAsync(code), action => action(), code);
 
         internal void Raise(Subscribers<Action> subscribers)
         {
-            foreach (Action each in subscribers.All) Run(subscribers.Name, "", each);
+            foreach (Action each in subscribers.All) Run(subscribers.Name, each);
         }
 
         internal void Raise<T>(Subscribers<Action<T>> subscribers, string subject, T value)
         {
-            foreach (Action<T> each in subscribers.All) Run(subscribers.Name, subject, each, value);
+            foreach (Action<T> each in subscribers.All) Run(subscribers.Name, subject, IsAsync(each), each, value);
         }
 
         /// <summary>Returns what the first subscriber to throw threw.</summary>
@@ -86,11 +78,46 @@ namespace Meshkeep.Game
             Exception? failure = null;
             foreach (Action<T1, T2> each in subscribers.All)
             {
-                Exception? thrown = Run(subscribers.Name, subject, call => call.each(call.first, call.second), (each, first, second));
+                Exception? thrown = Run(subscribers.Name, subject, IsAsync(each), call => call.each(call.first, call.second), (each, first, second));
                 failure ??= thrown;
             }
 
             return failure;
+        }
+
+        /// <summary>Returns what the code threw.</summary>
+        private Exception? Run<TState>(string name, string subject, bool isAsync, Action<TState> code, TState state)
+        {
+            // An engine's own context does the same job. Other code gets none, since one would send its awaits in place to the pool.
+            bool needsContext = isAsync && SynchronizationContext.Current == null;
+            try
+            {
+                if (needsContext) SynchronizationContext.SetSynchronizationContext(context);
+                code(state);
+                return null;
+            }
+            catch (Exception e)
+            {
+                Report(subject.Length == 0 ? name : $"{name} of {subject}", e);
+                return e;
+            }
+            finally
+            {
+                if (needsContext) SynchronizationContext.SetSynchronizationContext(null);
+            }
+        }
+
+        /// <summary>Brings an async callback back into a poll, whatever it awaits. Without it, what one throws would end the process.</summary>
+        private sealed class PollContext : SynchronizationContext
+        {
+            private readonly Callbacks callbacks;
+
+            internal PollContext(Callbacks callbacks) => this.callbacks = callbacks;
+
+            public override void Post(SendOrPostCallback d, object state) =>
+                callbacks.PostFromAnyThread(() => callbacks.Run("an async callback", "", true, d.Invoke, state));
+
+            public override SynchronizationContext CreateCopy() => this;
         }
     }
 }

@@ -29,7 +29,7 @@ namespace Meshkeep.Game
         internal Task<T> Submit<T>(Func<Task<T>> work)
         {
             var outcome = new TaskCompletionSource<T>(TaskCreationOptions.RunContinuationsAsynchronously);
-            async Task Relay()
+            async void Relay()
             {
                 try
                 {
@@ -43,7 +43,7 @@ namespace Meshkeep.Game
 
             try
             {
-                Add(() => _ = Relay());
+                Add(Relay);
                 return outcome.Task;
             }
             catch (MeshException refusal)
@@ -54,7 +54,7 @@ namespace Meshkeep.Game
 
         internal void Run(Budget budget)
         {
-            while (budget.AllowsStep() && Next() is { } work) callbacks.Run("a posted action", "", work);
+            while (budget.AllowsStep() && Next() is { } work) callbacks.Run("a posted action", work);
         }
 
         internal void Close()

@@ -11,6 +11,7 @@ namespace Meshkeep.Link
     internal sealed class Connection : IDisposable
     {
         internal const int MaxFrameBytes = 40 << 20;
+        internal const int MaxFrameElements = 1 << 17;
 
         private const int Magic = 0x43534B4D;
         private const int Version = 1;
@@ -49,10 +50,11 @@ namespace Meshkeep.Link
         internal void Send(long call, object body)
         {
             (StateWriter frame, Command command) = scratch ??= (new StateWriter(), new Command());
-            (command.Call, command.Body, frame.Length) = (call, body, 0);
+            (command.Call, command.Body, frame.Length, frame.Elements) = (call, body, 0, 0);
             frame.WriteInt32(0);
             command.Write(frame);
             command.Body = null!;
+            Limits.AtMost(frame.Elements, MaxFrameElements, "values in one call");
             BinaryPrimitives.WriteInt32LittleEndian(frame.Written, Limits.AtMost(frame.Length - 4, MaxFrameBytes, "bytes in one call"));
             Append(frame.Written);
         }

@@ -1,4 +1,3 @@
-using System;
 using System.Globalization;
 using Meshkeep.Game;
 using Meshkeep.Protocol;

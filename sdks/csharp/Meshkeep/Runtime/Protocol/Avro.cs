@@ -7,7 +7,9 @@ namespace Meshkeep.Protocol
     /// <summary>An <c>array&lt;bytes&gt;</c> as it is on the wire: one value for each field of a type. The default has none.</summary>
     internal readonly struct ValueList
     {
-        internal ValueList(ReadOnlyMemory<byte> encoded) => Encoded = encoded;
+        internal ValueList(ReadOnlyMemory<byte> encoded, int count) => (Encoded, Count) = (encoded, count);
+
+        internal int Count { get; }
 
         internal ReadOnlyMemory<byte> Encoded { get; }
 
@@ -15,7 +17,7 @@ namespace Meshkeep.Protocol
             Encoded.IsEmpty ? new() : new StateReader(Encoded).ReadArray(reader => reader.ReadRaw(reader.ReadInt()));
 
         /// <summary>One that outlives the buffer which this one is in.</summary>
-        internal ValueList Copy() => new(Encoded.ToArray());
+        internal ValueList Copy() => new(Encoded.ToArray(), Count);
     }
 
     /// <summary>Avro's binary encoding, for the generated classes. Its booleans and floats are those of a state.</summary>
@@ -30,6 +32,13 @@ namespace Meshkeep.Protocol
 
         internal static void WriteInt(this StateWriter writer, int value) => writer.WriteLong(value);
 
+        /// <summary>Begins an array or a map, which a 0 ends.</summary>
+        internal static void WriteCount(this StateWriter writer, int count)
+        {
+            if (count > 0) writer.WriteLong(count);
+            writer.Elements += count;
+        }
+
         internal static void WriteText(this StateWriter writer, string value) => writer.WriteBlob(StateWriter.Utf8.GetBytes(value));
 
         internal static void WriteBlob(this StateWriter writer, ReadOnlySpan<byte> value)
@@ -42,6 +51,7 @@ namespace Meshkeep.Protocol
         {
             if (values.Encoded.IsEmpty) writer.WriteLong(0);
             else writer.WriteRaw(values.Encoded.Span);
+            writer.Elements += values.Count;
         }
 
         internal static long ReadLong(this StateReader reader)
@@ -69,8 +79,8 @@ namespace Meshkeep.Protocol
         internal static ValueList ReadValues(this StateReader reader)
         {
             ReadOnlyMemory<byte> start = reader.Rest;
-            for (int left = ReadBlock(reader); left > 0; left = left > 1 ? left - 1 : ReadBlock(reader)) reader.ReadRaw(reader.ReadInt());
-            return new ValueList(start.Slice(0, start.Length - reader.Remaining)).Copy();
+            int count = reader.ReadArray(value => value.ReadRaw(value.ReadInt())).Count;
+            return new ValueList(start.Slice(0, start.Length - reader.Remaining), count).Copy();
         }
 
         internal static List<T> ReadArray<T>(this StateReader reader, Func<StateReader, T> read)

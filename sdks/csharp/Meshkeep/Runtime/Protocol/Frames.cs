@@ -675,13 +675,13 @@ namespace Meshkeep.Protocol
         internal void Write(StateWriter w)
         {
             w.WriteInt((int)Kind);
-            if (Names.Count > 0) w.WriteInt(Names.Count);
+            w.WriteCount(Names.Count);
             foreach (var each3 in Names)
             {
                 w.WriteText(each3);
             }
             w.WriteInt(0);
-            if (Parts.Count > 0) w.WriteInt(Parts.Count);
+            w.WriteCount(Parts.Count);
             foreach (var each3 in Parts)
             {
                 each3.Write(w);
@@ -752,7 +752,7 @@ namespace Meshkeep.Protocol
                     w.WriteValues(branch3);
                     break;
             }
-            if (Entries.Count > 0) w.WriteInt(Entries.Count);
+            w.WriteCount(Entries.Count);
             foreach (var each3 in Entries)
             {
                 each3.Write(w);
@@ -799,7 +799,7 @@ namespace Meshkeep.Protocol
         internal Layout Copy() => (Layout)MemberwiseClone();
         internal void Write(StateWriter w)
         {
-            if (Fields.Count > 0) w.WriteInt(Fields.Count);
+            w.WriteCount(Fields.Count);
             foreach (var each3 in Fields)
             {
                 each3.Write(w);
@@ -807,14 +807,14 @@ namespace Meshkeep.Protocol
             w.WriteInt(0);
             w.WriteInt(Version);
             w.WriteInt(OldestDowngrade);
-            if (Renamed.Count > 0) w.WriteInt(Renamed.Count);
+            w.WriteCount(Renamed.Count);
             foreach (var each3 in Renamed)
             {
                 w.WriteText(each3.Key);
                 w.WriteText(each3.Value);
             }
             w.WriteInt(0);
-            if (Removed.Count > 0) w.WriteInt(Removed.Count);
+            w.WriteCount(Removed.Count);
             foreach (var each3 in Removed)
             {
                 w.WriteText(each3);
@@ -876,7 +876,7 @@ namespace Meshkeep.Protocol
             w.WriteText(Name);
             w.WriteInt((int)Lifetime);
             State.Write(w);
-            if (Travelling.Count > 0) w.WriteInt(Travelling.Count);
+            w.WriteCount(Travelling.Count);
             foreach (var each3 in Travelling)
             {
                 each3.Write(w);
@@ -884,25 +884,25 @@ namespace Meshkeep.Protocol
             w.WriteInt(0);
             w.WriteBoolean(Carrier);
             w.WriteInt((int)Load);
-            if (Handles.Count > 0) w.WriteInt(Handles.Count);
+            w.WriteCount(Handles.Count);
             foreach (var each3 in Handles)
             {
                 w.WriteInt(each3);
             }
             w.WriteInt(0);
-            if (TakesBack.Count > 0) w.WriteInt(TakesBack.Count);
+            w.WriteCount(TakesBack.Count);
             foreach (var each3 in TakesBack)
             {
                 w.WriteInt(each3);
             }
             w.WriteInt(0);
-            if (Formerly.Count > 0) w.WriteInt(Formerly.Count);
+            w.WriteCount(Formerly.Count);
             foreach (var each3 in Formerly)
             {
                 w.WriteText(each3);
             }
             w.WriteInt(0);
-            if (Indexed.Count > 0) w.WriteInt(Indexed.Count);
+            w.WriteCount(Indexed.Count);
             foreach (var each3 in Indexed)
             {
                 w.WriteText(each3);
@@ -961,7 +961,7 @@ namespace Meshkeep.Protocol
                     break;
                 case List<Field> branch3:
                     w.WriteInt(1);
-                    if (branch3.Count > 0) w.WriteInt(branch3.Count);
+                    w.WriteCount(branch3.Count);
                     foreach (var each5 in branch3)
                     {
                         each5.Write(w);
@@ -1036,13 +1036,13 @@ namespace Meshkeep.Protocol
             w.WriteText(Address);
             w.WriteText(GameVersion);
             w.WriteText(Predecessor);
-            if (Types.Count > 0) w.WriteInt(Types.Count);
+            w.WriteCount(Types.Count);
             foreach (var each3 in Types)
             {
                 each3.Write(w);
             }
             w.WriteInt(0);
-            if (Messages.Count > 0) w.WriteInt(Messages.Count);
+            w.WriteCount(Messages.Count);
             foreach (var each3 in Messages)
             {
                 each3.Write(w);
@@ -1119,7 +1119,7 @@ namespace Meshkeep.Protocol
         internal Converted Copy() => (Converted)MemberwiseClone();
         internal void Write(StateWriter w)
         {
-            if (Entries.Count > 0) w.WriteInt(Entries.Count);
+            w.WriteCount(Entries.Count);
             foreach (var each3 in Entries)
             {
                 each3.Write(w);
@@ -1299,25 +1299,25 @@ namespace Meshkeep.Protocol
         internal Effects Copy() => (Effects)MemberwiseClone();
         internal void Write(StateWriter w)
         {
-            if (Spawns.Count > 0) w.WriteInt(Spawns.Count);
+            w.WriteCount(Spawns.Count);
             foreach (var each3 in Spawns)
             {
                 each3.Write(w);
             }
             w.WriteInt(0);
-            if (Destroys.Count > 0) w.WriteInt(Destroys.Count);
+            w.WriteCount(Destroys.Count);
             foreach (var each3 in Destroys)
             {
                 w.WriteLong(each3);
             }
             w.WriteInt(0);
-            if (Sends.Count > 0) w.WriteInt(Sends.Count);
+            w.WriteCount(Sends.Count);
             foreach (var each3 in Sends)
             {
                 each3.Write(w);
             }
             w.WriteInt(0);
-            if (Cancels.Count > 0) w.WriteInt(Cancels.Count);
+            w.WriteCount(Cancels.Count);
             foreach (var each3 in Cancels)
             {
                 w.WriteText(each3);
@@ -1341,7 +1341,7 @@ namespace Meshkeep.Protocol
         internal void Write(StateWriter w)
         {
             w.WriteText(Id);
-            if (Members.Count > 0) w.WriteInt(Members.Count);
+            w.WriteCount(Members.Count);
             foreach (var each3 in Members)
             {
                 each3.Write(w);
@@ -1536,7 +1536,7 @@ namespace Meshkeep.Protocol
         internal void Write(StateWriter w)
         {
             w.WriteLong(Entity);
-            if (Outcomes.Count > 0) w.WriteInt(Outcomes.Count);
+            w.WriteCount(Outcomes.Count);
             foreach (var each3 in Outcomes)
             {
                 switch (each3)
@@ -1665,7 +1665,7 @@ namespace Meshkeep.Protocol
         internal ClaimAll Copy() => (ClaimAll)MemberwiseClone();
         internal void Write(StateWriter w)
         {
-            if (Keys.Count > 0) w.WriteInt(Keys.Count);
+            w.WriteCount(Keys.Count);
             foreach (var each3 in Keys)
             {
                 each3.Write(w);
@@ -1796,13 +1796,13 @@ namespace Meshkeep.Protocol
         internal void Write(StateWriter w)
         {
             w.WriteLong(Id);
-            if (Containers.Count > 0) w.WriteInt(Containers.Count);
+            w.WriteCount(Containers.Count);
             foreach (var each3 in Containers)
             {
                 w.WriteText(each3);
             }
             w.WriteInt(0);
-            if (Keys.Count > 0) w.WriteInt(Keys.Count);
+            w.WriteCount(Keys.Count);
             foreach (var each3 in Keys)
             {
                 w.WriteText(each3);
@@ -1826,7 +1826,7 @@ namespace Meshkeep.Protocol
         internal void Write(StateWriter w)
         {
             w.WriteLong(Id);
-            if (Areas.Count > 0) w.WriteInt(Areas.Count);
+            w.WriteCount(Areas.Count);
             foreach (var each3 in Areas)
             {
                 each3.Write(w);
@@ -1856,7 +1856,7 @@ namespace Meshkeep.Protocol
         {
             w.WriteLong(Id);
             w.WriteText(Name);
-            if (Containers.Count > 0) w.WriteInt(Containers.Count);
+            w.WriteCount(Containers.Count);
             foreach (var each3 in Containers)
             {
                 w.WriteText(each3);
@@ -1989,7 +1989,7 @@ namespace Meshkeep.Protocol
         internal void Write(StateWriter w)
         {
             w.WriteLong(Seeding);
-            if (Spawns.Count > 0) w.WriteInt(Spawns.Count);
+            w.WriteCount(Spawns.Count);
             foreach (var each3 in Spawns)
             {
                 each3.Write(w);
@@ -2161,7 +2161,7 @@ namespace Meshkeep.Protocol
         {
             w.WriteInt((int)Cause);
             w.WriteText(Why);
-            if (Unsaved.Count > 0) w.WriteInt(Unsaved.Count);
+            w.WriteCount(Unsaved.Count);
             foreach (var each3 in Unsaved)
             {
                 w.WriteText(each3);
@@ -2192,7 +2192,7 @@ namespace Meshkeep.Protocol
             w.WriteInt(Type);
             w.WriteInt(FromVersion);
             w.WriteInt(ToVersion);
-            if (Entries.Count > 0) w.WriteInt(Entries.Count);
+            w.WriteCount(Entries.Count);
             foreach (var each3 in Entries)
             {
                 each3.Write(w);
@@ -2231,7 +2231,7 @@ namespace Meshkeep.Protocol
         internal Entities Copy() => (Entities)MemberwiseClone();
         internal void Write(StateWriter w)
         {
-            if (Ids.Count > 0) w.WriteInt(Ids.Count);
+            w.WriteCount(Ids.Count);
             foreach (var each3 in Ids)
             {
                 w.WriteLong(each3);
@@ -2589,7 +2589,7 @@ namespace Meshkeep.Protocol
         {
             w.WriteLong(Id);
             w.WriteLong(Entity);
-            if (Fields.Count > 0) w.WriteInt(Fields.Count);
+            w.WriteCount(Fields.Count);
             foreach (var each3 in Fields)
             {
                 each3.Write(w);
@@ -2692,7 +2692,7 @@ namespace Meshkeep.Protocol
         internal void Write(StateWriter w)
         {
             w.WriteLong(Entity);
-            if (Messages.Count > 0) w.WriteInt(Messages.Count);
+            w.WriteCount(Messages.Count);
             foreach (var each3 in Messages)
             {
                 each3.Write(w);

@@ -46,7 +46,7 @@ namespace Meshkeep
 
         private static ChunkCoord? Unpack(string containerId)
         {
-            if (!containerId.StartsWith(Prefix, StringComparison.Ordinal) || !long.TryParse(containerId.Substring(Prefix.Length), out long id)) return null;
+            if (!containerId.StartsWith(Prefix, StringComparison.Ordinal) || !long.TryParse(containerId.AsSpan(Prefix.Length), out long id)) return null;
             int Field(int index) => (int)((id << (64 - (Bits * (index + 1)))) >> (64 - Bits));
             return new ChunkCoord(Field(2), Field(1), Field(0));
         }

@@ -36,10 +36,10 @@ namespace Meshkeep.State
         {
             StateWriter list = listBuffer ??= new StateWriter();
             list.Length = 0;
-            if (members.Count > 0) list.WriteInt(members.Count);
+            list.WriteCount(members.Count);
             foreach (Member member in members) list.WriteBlob(Encode(member, owner));
             list.WriteInt(0);
-            return new ValueList(list.Memory);
+            return new ValueList(list.Memory, members.Count);
         }
 
         /// <summary>Gives an object values. One of no bytes leaves its field as it is.</summary>

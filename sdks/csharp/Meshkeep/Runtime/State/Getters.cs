@@ -69,9 +69,9 @@ namespace Meshkeep.State
             T ones = default;
             new Span<byte>(&ones, sizeof(T)).Fill(1);
             object blank = RuntimeHelpers.GetUninitializedObject(owner);
-    #pragma warning disable CA1816 // The game's finalizer must not meet an object that no constructor has made.
+#pragma warning disable CA1816 // The game's finalizer must not meet an object that no constructor has made.
             GC.SuppressFinalize(blank);
-    #pragma warning restore CA1816
+#pragma warning restore CA1816
             field.SetValue(blank, ones);
             fixed (byte* start = &View.Of(blank).First)
             {
@@ -84,9 +84,9 @@ namespace Meshkeep.State
         /// <summary>Any object, seen as its bytes. Pinning the first keeps the collector from moving it.</summary>
         private sealed class View
         {
-    #pragma warning disable CS0649 // It stands for whatever the real object has first.
+#pragma warning disable CS0649 // It stands for whatever the real object has first.
             internal byte First;
-    #pragma warning restore CS0649
+#pragma warning restore CS0649
 
             internal static View Of(object target) => new Overlay { Target = target }.View!;
         }

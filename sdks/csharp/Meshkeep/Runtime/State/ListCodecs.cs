@@ -1,4 +1,3 @@
-using System;
 using System.Collections.Generic;
 using System.Linq;
 using Meshkeep.Protocol;
@@ -30,7 +29,7 @@ namespace Meshkeep.State
 
         internal override TCollection Merge(TCollection present, TCollection loaded, bool inPlace) =>
             present is null ? loaded
-            : inPlace && present is ICollection<T> { IsReadOnly: false } and not T[] ? Fill((ICollection<T>)present, loaded.ToArray())
+            : inPlace && present is ICollection<T> { IsReadOnly: false } and not T[]? Fill((ICollection<T>)present, loaded.ToArray())
             : HasComparer(present) ? Fill(Create(present), loaded.ToArray())
             : loaded;
 

@@ -1,4 +1,3 @@
-using System;
 using Meshkeep.Protocol;
 
 namespace Meshkeep.State

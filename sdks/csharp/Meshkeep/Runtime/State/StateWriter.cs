@@ -17,6 +17,9 @@ namespace Meshkeep
 
         internal int Length { get; set; }
 
+        /// <summary>How many elements of Avro's arrays and maps were written, which a frame limits.</summary>
+        internal int Elements { get; set; }
+
         internal Span<byte> Written => buffer.AsSpan(0, Length);
 
         internal ReadOnlyMemory<byte> Memory => buffer.AsMemory(0, Length);

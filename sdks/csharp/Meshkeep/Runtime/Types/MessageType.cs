@@ -1,6 +1,4 @@
 using System;
-using Meshkeep.Protocol;
-using Meshkeep.State;
 using Meshkeep.Types;
 
 namespace Meshkeep
