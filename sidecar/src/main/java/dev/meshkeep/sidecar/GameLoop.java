@@ -104,7 +104,7 @@ final class GameLoop {
             followPhase();
             if (line.isBackedUp()) channel.flush();
             if (!line.isBackedUp()) hasMore |= poll();
-            line.check(session.footprintBytes());
+            checkLine();
             channel.await(hasMore || line.hasOvertaken() ? 0 : millisUntilStall());
         }
     }
@@ -127,12 +127,17 @@ final class GameLoop {
 
     /** Says whether the budget may have left work undone. */
     private boolean poll() throws IOException {
-        line.check(session.footprintBytes());
+        checkLine();
+        network.polling();
         lastPollNanos = System.nanoTime();
         session.beforePoll();
         worker.poll(POLL_BUDGET);
         boolean hasMore = System.nanoTime() - lastPollNanos >= POLL_BUDGET.toNanos();
         return session.afterPoll() || hasMore;
+    }
+
+    private void checkLine() throws IOException {
+        line.check(session.footprintBytes() + network.unpolledBytes());
     }
 
     private void followPhase() {

@@ -11,6 +11,7 @@ import dev.meshkeep.sidecar.wire.Protocol;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
@@ -32,7 +33,8 @@ final class SocketGame extends Script implements AutoCloseable {
         socket = SocketChannel.open(
                 address.startsWith("tcp:")
                         ? new InetSocketAddress(
-                                "127.0.0.1", Integer.parseInt(address.substring(address.lastIndexOf(':') + 1)))
+                                InetAddress.getLoopbackAddress(),
+                                Integer.parseInt(address.substring(address.lastIndexOf(':') + 1)))
                         : UnixDomainSocketAddress.of(address));
         socket.configureBlocking(false);
     }

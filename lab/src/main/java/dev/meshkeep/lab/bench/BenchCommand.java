@@ -8,6 +8,7 @@ import dev.meshkeep.lab.bench.reads.ReadsBenchCommand;
 import dev.meshkeep.lab.bench.replay.ReplayBenchCommand;
 import dev.meshkeep.lab.bench.saves.SavesBenchCommand;
 import dev.meshkeep.lab.bench.scale.ScaleBenchCommand;
+import dev.meshkeep.lab.bench.sidecar.SidecarBenchCommand;
 import dev.meshkeep.lab.bench.soak.SoakBenchCommand;
 import dev.meshkeep.lab.bench.trades.TradesBenchCommand;
 import dev.meshkeep.lab.bench.watch.WatchBenchCommand;
@@ -30,6 +31,7 @@ import picocli.CommandLine.Command;
             LatencyBench.class,
             WatchBenchCommand.class,
             FrameBench.class,
+            SidecarBenchCommand.class,
             CacheBenchCommand.class,
             ReplayBenchCommand.class,
             PlannerBench.class,

@@ -1,5 +1,6 @@
 package dev.meshkeep.lab.drill;
 
+import dev.meshkeep.lab.conformance.ConformanceDrill;
 import dev.meshkeep.lab.drill.cluster.ClusterDrill;
 import dev.meshkeep.lab.drill.messages.MessagesDrill;
 import dev.meshkeep.lab.drill.rollback.RollbackDrill;
@@ -17,5 +18,6 @@ import picocli.CommandLine.Command;
             TradesDrill.class,
             MessagesDrill.class,
             RollbackDrill.class,
+            ConformanceDrill.class,
         })
 public final class DrillCommand {}

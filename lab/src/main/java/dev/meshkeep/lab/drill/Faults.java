@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Kills and pauses the processes of a mesh, one after another. */
 final class Faults {
 
-    /** One fault, until the mesh worked again. The victim is null if it was the service. */
+    /** One fault, until the mesh worked again. The victim is null if it was the service or the sidecar. */
     record Fault(Kind kind, @Nullable Account victim, long fromMs, long untilMs) {
         /** The longest that a change waited, of those that other workers made meanwhile. */
         long longestWaitMs(List<Change> changes) {
@@ -32,6 +32,7 @@ final class Faults {
     private final ServiceProcess service;
     private final DrillWorkers drillWorkers;
     private final Random random;
+    private final List<DrillWorkers.Recovery> guestRecoveries = new ArrayList<>();
 
     Faults(Rig rig, ServiceProcess service, DrillWorkers drillWorkers, Random random) {
         this.rig = rig;
@@ -47,9 +48,12 @@ final class Faults {
             // A worker that has just joined has nothing to lose.
             List<DrillWorkers.Hand> hands = drillWorkers.running().stream()
                     .filter(hand -> hand.account().heldCount() > 1)
+                    // Java workers are killed in every other drill.
+                    .filter(hand ->
+                            kind != Kind.KILL_WORKER || !drillWorkers.isGuest("w2") || drillWorkers.isGuest(hand.id()))
                     .toList();
             DrillWorkers.Hand hand = hands.isEmpty() ? drillWorkers.busiest() : hands.get(random.nextInt(hands.size()));
-            boolean onService = kind == Kind.KILL_SERVICE || kind == Kind.FREEZE_SERVICE;
+            boolean onService = kind == Kind.KILL_SERVICE || kind == Kind.FREEZE_SERVICE || kind.isOnSidecar();
             progress.accept("%d/%d %s %s"
                     .formatted(done.size() + 1, kinds.size(), kind.label(), onService ? "" : hand.id())
                     .strip());
@@ -63,14 +67,23 @@ final class Faults {
         return done;
     }
 
+    /** Those of the games of an SDK that were killed. */
+    List<DrillWorkers.Recovery> guestRecoveries() {
+        return guestRecoveries;
+    }
+
     private void strike(Kind kind, DrillWorkers.Hand hand) {
 
         switch (kind) {
             case KILL_WORKER -> {
-                drillWorkers.killAndRecover(hand);
+                DrillWorkers.Recovery recovery = drillWorkers.killAndRecover(hand);
+                if (drillWorkers.isGuest(hand.id())) guestRecoveries.add(recovery);
                 drillWorkers.start(hand.id());
             }
             case RESTART_WORKER -> drillWorkers.start(hand.id());
+            case KILL_SIDECAR -> drillWorkers.sidecar().restart();
+            case FREEZE_SIDECAR ->
+                kind.strike(rig, service, drillWorkers.sidecar().process(), random);
             default -> kind.strike(rig, service, hand.process(), random);
         }
     }

@@ -7,16 +7,22 @@ import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.drill.load.Workload;
 import dev.meshkeep.lab.rig.FaultPlan;
 import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.lab.rig.Sdk;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.lab.rig.SidecarProcess;
 import dev.meshkeep.ops.cli.Output;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code meshkeep drill trades}. */
 @Command(
@@ -31,30 +37,48 @@ final class TradesDrill implements Callable<Integer> {
     @Mixin
     private FaultPlan plan;
 
+    @Option(
+            names = "--sdk",
+            paramLabel = "NAME",
+            description =
+                    "Have two of the workers be games on this SDK, such as csharp, and kill and pause their sidecar too.")
+    private @Nullable String sdkName;
+
     @Override
     public Integer call() {
-        List<FaultPlan.Kind> kinds = plan.kinds();
+        List<FaultPlan.Kind> kinds = plan.kinds(sdkName != null);
+        Optional<Sdk> sdk =
+                Optional.ofNullable(sdkName).map(name -> Sdk.named(name).build());
         long seed = plan.seed();
         try (Rig rig = new Rig()) {
             output.progress("Starting the service and 3 workers, with %d traders. The seed is %d."
                     .formatted(WORKLOAD.entities(), seed));
             ServiceProcess service = rig.service("service", Map.of("world", WORKLOAD.writeWorld(rig)))
                     .awaitReady();
-            DrillWorkers drillWorkers = new DrillWorkers(rig, service.folder().clientProperties(), WORKLOAD).muster(3);
-            drillWorkers.play();
-            List<Faults.Fault> done =
-                    new Faults(rig, service, drillWorkers, new Random(seed)).inflict(kinds, output::progress);
+            Path client = service.folder().clientProperties();
+            DrillWorkers drillWorkers = new DrillWorkers(rig, client, WORKLOAD);
+            // A paused game is then fenced as soon as a paused Java worker is.
+            sdk.ifPresent(it -> drillWorkers.with(
+                    new DrillWorkers.Guests(it, SidecarProcess.asShipped(rig, client, it), service.workerTimeout())));
+            drillWorkers.muster(3).play();
+
+            Faults faults = new Faults(rig, service, drillWorkers, new Random(seed));
+            List<Faults.Fault> done = faults.inflict(kinds, output::progress);
 
             output.progress("Checking the store and the workers against their journals.");
             Findings findings = drillWorkers.check(service.store());
-            report(done, drillWorkers, findings);
+            report(done, faults.guestRecoveries(), drillWorkers, findings);
             if (findings.isSound()) return 0;
             output.progress("The logs and the data are in " + rig.keep());
             return 1;
         }
     }
 
-    private void report(List<Faults.Fault> done, DrillWorkers drillWorkers, Findings findings) {
+    private void report(
+            List<Faults.Fault> done,
+            List<DrillWorkers.Recovery> recoveries,
+            DrillWorkers drillWorkers,
+            Findings findings) {
         List<Change> changes = drillWorkers.ledger().changes();
         Map<String, Long> stallsMs = new TreeMap<>();
         done.forEach(fault -> stallsMs.merge(fault.kind().label(), fault.longestWaitMs(changes), Math::max));
@@ -78,10 +102,18 @@ final class TradesDrill implements Callable<Integer> {
         // The name that it had first, for scripts that read it.
         result.put("bystanderStallMs", bystanderStallMs);
         result.put("stallMsByFault", stallsMs);
+        List<Double> recoverySeconds =
+                recoveries.stream().map(DrillWorkers.Recovery::seconds).toList();
+        if (sdkName != null) {
+            result.put("sdk", sdkName);
+            result.put("sdkRecoverySeconds", recoverySeconds);
+        }
         output.result(findings.addTo(result), out -> {
             out.printf("%d trades and %d handovers, through %d faults.%n", trades, handovers, done.size());
             out.println("The longest that a worker which was left alone waited for a verdict:");
             stallsMs.forEach((kind, ms) -> out.printf("  %-16s %5d ms%n", kind, ms));
+            if (sdkName != null)
+                out.printf("A killed game's entities were alive elsewhere after %s s.%n", recoverySeconds);
             findings.print(out);
         });
     }

@@ -69,6 +69,16 @@ public final class Child {
         return code;
     }
 
+    /** Closes its standard input, after which it is to end. */
+    public void endInput() {
+        endExpected = true;
+        try {
+            jvm.process().getOutputStream().close();
+        } catch (IOException ended) {
+            // Its exit code tells.
+        }
+    }
+
     /** Sends SIGSTOP. */
     public void pause() {
         jvm.pause();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,21 +26,30 @@ public final class FaultPlan {
         FREEZE_WORKER,
         /** The broker, the store and the orchestrator at once. */
         KILL_SERVICE,
-        FREEZE_SERVICE;
+        FREEZE_SERVICE,
+        /** With all its games' incarnations. */
+        KILL_SIDECAR,
+        /** For more than the timeout. */
+        FREEZE_SIDECAR;
+
+        public boolean isOnSidecar() {
+            return this == KILL_SIDECAR || this == FREEZE_SIDECAR;
+        }
 
         public String label() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
 
-        /** For any kind but those that start a worker again, which only the drill can. */
+        /** For any kind but those that start a worker or a sidecar again, which only the drill can. */
         public void strike(Rig rig, ServiceProcess service, Child worker, Random random) {
             Duration timeout = service.workerTimeout();
             switch (this) {
                 case STALL_WORKER -> pause(rig, worker, timeout.dividedBy(3));
-                case FREEZE_WORKER -> pause(rig, worker, timeout.plusMillis(500 + random.nextInt(1_000)));
+                case FREEZE_WORKER, FREEZE_SIDECAR ->
+                    pause(rig, worker, timeout.plusMillis(500 + random.nextInt(1_000)));
                 case KILL_SERVICE -> service.restart().awaitReady();
                 case FREEZE_SERVICE -> pause(rig, service.process(), Duration.ofMillis(1_000 + random.nextInt(3_000)));
-                case KILL_WORKER, RESTART_WORKER -> throw new IllegalArgumentException(label());
+                case KILL_WORKER, RESTART_WORKER, KILL_SIDECAR -> throw new IllegalArgumentException(label());
             }
         }
 
@@ -55,7 +65,7 @@ public final class FaultPlan {
     @Option(
             names = "--faults",
             paramLabel = "N",
-            description = "How many kills and pauses. Default: 20, or 6 with --quick.")
+            description = "How many kills and pauses. Default: 20, or one of each kind with --quick.")
     private @Nullable Integer faults;
 
     @Option(
@@ -72,14 +82,21 @@ public final class FaultPlan {
     }
 
     public List<Kind> kinds() {
-        int count = faults != null ? faults : quick ? Kind.values().length : 20;
+        return kinds(false);
+    }
+
+    public List<Kind> kinds(boolean hasSidecar) {
+        List<Kind> all = Stream.of(Kind.values())
+                .filter(kind -> hasSidecar || !kind.isOnSidecar())
+                .toList();
+        int count = faults != null ? faults : quick ? all.size() : 20;
         if (count < 1 || count > MAX_FAULTS) {
             throw new UserError("--faults must be from 1 to %d, not %d".formatted(MAX_FAULTS, count));
         }
         Random random = new Random(seed);
         List<Kind> kinds = new ArrayList<>();
         while (kinds.size() < count) {
-            List<Kind> deck = new ArrayList<>(List.of(Kind.values()));
+            List<Kind> deck = new ArrayList<>(all);
             Collections.shuffle(deck, random);
             kinds.addAll(deck);
         }

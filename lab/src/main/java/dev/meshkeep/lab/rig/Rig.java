@@ -79,10 +79,14 @@ public final class Rig implements AutoCloseable {
      *
      * @param onLine gets each whole line of its output, on a thread of its own
      */
-    public synchronized Child launch(
+    public Child launch(
             String name, List<String> jvmOptions, Class<?> main, List<String> arguments, Consumer<String> onLine) {
+        return launch(name, ChildJvm.command(jvmOptions, main, arguments.toArray(String[]::new)), onLine);
+    }
+
+    /** The same for any program. */
+    public synchronized Child launch(String name, ProcessBuilder command, Consumer<String> onLine) {
         if (closed) throw new IllegalStateException("the rig is closed");
-        ProcessBuilder command = ChildJvm.command(jvmOptions, main, arguments.toArray(String[]::new));
         // The user's settings describe a mesh that matters, and must not reach one that is there to be broken.
         command.environment().keySet().removeIf(key -> key.startsWith("MESHKEEP_") && !key.equals("MESHKEEP_LOG"));
         command.environment().putAll(environments.getOrDefault(name, Map.of()));

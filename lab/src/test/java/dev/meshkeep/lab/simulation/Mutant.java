@@ -28,6 +28,8 @@ record Mutant(String mechanism, String className, String piece, String replaceme
             "worker-agent",
             "orchestrator",
             "orchestrator",
+            "sidecar",
+            "sidecar",
             "testkit",
             "test-kit");
 
@@ -35,20 +37,24 @@ record Mutant(String mechanism, String className, String piece, String replaceme
     Optional<String> firstViolation(Path folder, LongStream seeds) throws IOException, ReflectiveOperationException {
         String area = className.substring(0, className.indexOf('.'));
         compile(folder, area);
+        Class<?> simulation = mechanism.startsWith(SidecarMutants.PREFIX) ? SidecarSimulation.class : Simulation.class;
         try (URLClassLoader loader = loader(folder, area)) {
-            Method run = loader.loadClass(Simulation.class.getName()).getMethod("run", long.class);
+            Method run = loader.loadClass(simulation.getName()).getMethod("run", long.class);
             for (long seed : seeds.toArray()) {
-                Object outcome = run.invoke(null, seed);
-                Optional<?> violation =
-                        (Optional<?>) outcome.getClass().getMethod("violation").invoke(outcome);
+                Optional<?> violation = violationOf(run, seed);
                 if (violation.filter(Mutant::namesAGuarantee).isEmpty()) continue;
-                assertThat(Simulation.run(seed).violation())
+                assertThat(violationOf(simulation.getMethod("run", long.class), seed))
                         .as("seed %d on the real code", seed)
                         .isEmpty();
                 return Optional.of("seed " + seed + ", " + violation.get());
             }
         }
         return Optional.empty();
+    }
+
+    private static Optional<?> violationOf(Method run, long seed) throws ReflectiveOperationException {
+        Object outcome = run.invoke(null, seed);
+        return (Optional<?>) outcome.getClass().getMethod("violation").invoke(outcome);
     }
 
     /** A mutant may also just throw, which shows less. */
@@ -70,7 +76,7 @@ record Mutant(String mechanism, String className, String piece, String replaceme
 
     /** Loads afresh only what depends on the changed area, so that the rest stays compiled by the JIT. */
     private static URLClassLoader loader(Path folder, String area) throws IOException {
-        List<String> changed = List.of(area, area.equals("checkpoint") ? "history" : area, "testkit", "lab");
+        List<String> changed = List.of(area, area.equals("checkpoint") ? "history" : area, "testkit", "sidecar", "lab");
         ClassLoader parent = Mutant.class.getClassLoader();
         return new URLClassLoader(new URL[] {folder.toUri().toURL()}, null) {
             @Override

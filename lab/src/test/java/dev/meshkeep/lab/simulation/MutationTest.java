@@ -306,7 +306,8 @@ class MutationTest {
 
     static Stream<Mutant> chosen() {
         Pattern wanted = Pattern.compile(System.getProperty("mutant", ""));
-        return Stream.concat(mechanisms().stream(), MessageMutants.all())
+        return Stream.of(mechanisms().stream(), MessageMutants.all(), SidecarMutants.all())
+                .flatMap(mutants -> mutants)
                 .filter(mutant -> wanted.matcher(mutant.mechanism()).find());
     }
 

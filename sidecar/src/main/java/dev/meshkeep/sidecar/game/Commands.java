@@ -2,6 +2,7 @@ package dev.meshkeep.sidecar.game;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.cache.PutResult;
 import dev.meshkeep.query.EntityQuery;
 import dev.meshkeep.query.engine.QueryJson;
 import dev.meshkeep.schemas.Limits;
@@ -49,6 +50,7 @@ import dev.meshkeep.sidecar.protocol.Want;
 import dev.meshkeep.sidecar.protocol.Watch;
 import dev.meshkeep.sidecar.wire.Hangup;
 import dev.meshkeep.worker.MeshException;
+import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.Worker;
 import java.io.IOException;
@@ -60,6 +62,8 @@ import java.util.function.Consumer;
 
 /** Leads each command of a game that has joined to the part that applies it. */
 final class Commands {
+    private static final int CALL_BYTES = 400;
+
     private interface Handler<T> {
         void apply(long call, T command);
     }
@@ -72,13 +76,14 @@ final class Commands {
     final Containers containers;
     final Computations computations;
     private final Worker worker;
+    private long putBytes;
     private final Map<Class<?>, Handler<Object>> handlers = new HashMap<>();
 
     Commands(Outlet outlet, Worker worker, RemoteGame.Core core, Declarations declarations, String keyPrefix) {
         this.worker = worker;
         calls = new Calls(outlet);
         mirrors = new Mirrors(outlet, worker, core);
-        recalls = new Recalls(outlet, mirrors);
+        recalls = new Recalls(outlet, worker, mirrors);
         edits = new Edits(outlet, worker, mirrors);
         computations = new Computations(outlet, worker);
         Claims claims = new Claims(worker, core, declarations, calls, mirrors, recalls);
@@ -91,6 +96,11 @@ final class Commands {
         addLookUps();
         addHints(new Subscriptions(outlet, worker, declarations, calls, mirrors));
         addCache();
+    }
+
+    /** About how much of the heap the game's entities and calls take. */
+    long bytes() {
+        return mirrors.bytes() + (long) CALL_BYTES * calls.count() + putBytes;
     }
 
     void apply(Command command) {
@@ -204,12 +214,17 @@ final class Commands {
                         found -> found.map(ByteBuffer::wrap).orElse(null)));
         on(
                 CachePut.class,
-                (call, put) -> calls.answer(
-                        call, () -> worker.cache().put(put.getKey(), Fields.bytesOf(put.getValue())), Enum::name));
+                (call, put) -> calls.answer(call, () -> put(put.getKey(), Fields.bytesOf(put.getValue())), Enum::name));
         on(
                 CacheGetOrCompute.class,
                 (call, get) ->
                         calls.answer(call, () -> computations.getOrCompute(call, get.getKey()), ByteBuffer::wrap));
+    }
+
+    private Pending<PutResult> put(String key, byte[] bytes) {
+        Pending<PutResult> put = worker.cache().put(key, bytes);
+        putBytes += bytes.length;
+        return put.then(stored -> putBytes -= bytes.length).otherwise(cancelled -> putBytes -= bytes.length);
     }
 
     private static EntityQuery parse(Query query) {

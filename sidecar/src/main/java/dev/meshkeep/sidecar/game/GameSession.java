@@ -45,7 +45,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class GameSession implements RemoteGame, WorkerListener {
     private static final Logger LOG = LoggerFactory.getLogger(GameSession.class);
-    private static final int CALL_BYTES = 400;
 
     /** A UUID without the 12 digits that the game's ids fill. */
     private static final int PREFIX_LENGTH = 24;
@@ -85,9 +84,7 @@ public final class GameSession implements RemoteGame, WorkerListener {
 
     /** About how much of the heap the game takes. */
     public long footprintBytes() {
-        return parts().mirrors.bytes()
-                + (long) CALL_BYTES * parts().calls.count()
-                + worker().health().backlogBytes();
+        return parts().bytes() + worker().health().backlogBytes();
     }
 
     /** Throws a {@link Hangup} if the command breaks the protocol. */

@@ -20,6 +20,7 @@ final class Mirror implements RemoteGame.Named {
     }
 
     /** A content whose values are known to fit. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Checked(Content content, byte @Nullable [][] values) {}
 
     final GameType type;

@@ -8,6 +8,7 @@ import dev.meshkeep.sidecar.protocol.GiveUp;
 import dev.meshkeep.sidecar.protocol.Holder;
 import dev.meshkeep.sidecar.protocol.Recall;
 import dev.meshkeep.sidecar.wire.Hangup;
+import dev.meshkeep.worker.Worker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,13 +33,15 @@ final class Recalls {
     }
 
     private final Outlet outlet;
+    private final Worker worker;
     private final Mirrors mirrors;
     private final Map<Mirror, List<Unit>> unitsOf = new HashMap<>();
     private final Map<Mirror, List<Unit>> awaiting = new HashMap<>();
     private final Map<Mirror, List<Runnable>> afterwards = new HashMap<>();
     private final Queue<Unit> answered = new ArrayDeque<>();
 
-    Recalls(Outlet outlet, Mirrors mirrors) {
+    Recalls(Outlet outlet, Worker worker, Mirrors mirrors) {
+        this.worker = worker;
         this.outlet = outlet;
         this.mirrors = mirrors;
         mirrors.whenVoid(this::noLongerAwait);
@@ -69,6 +72,8 @@ final class Recalls {
         mirrors.take(mirror, mirror.check(command.getContent()));
         if (!command.getTravelling().isEmpty())
             mirror.travelling = mirror.type.travelling.check(command.getTravelling());
+        // It may have to wait for the rest of its unit, and a flush must not.
+        worker.dirty(mirror);
         mirrors.drop(mirror);
     }
 

@@ -1,5 +1,7 @@
 package dev.meshkeep.lab.drill.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.lab.drill.ledger.Account;
 import dev.meshkeep.lab.drill.ledger.Checker;
@@ -8,6 +10,8 @@ import dev.meshkeep.lab.drill.ledger.Findings;
 import dev.meshkeep.lab.drill.ledger.Ledger;
 import dev.meshkeep.lab.rig.Child;
 import dev.meshkeep.lab.rig.Rig;
+import dev.meshkeep.lab.rig.Sdk;
+import dev.meshkeep.lab.rig.SidecarProcess;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +24,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A drill's worker processes, and the ledger of what they saw. One thread uses it. */
 public final class DrillWorkers {
@@ -49,6 +54,9 @@ public final class DrillWorkers {
         }
     }
 
+    /** Games of an SDK, which take the place of every worker but the first. */
+    public record Guests(Sdk sdk, SidecarProcess sidecar, Duration stallTimeout) {}
+
     private static final int STAMP_BITS = 40;
     private static final Duration STILLNESS = Duration.ofSeconds(1);
     private static final Duration TO_COME_BACK = Duration.ofSeconds(60);
@@ -59,11 +67,25 @@ public final class DrillWorkers {
     private final Ledger ledger = new Ledger();
     private final Map<String, Hand> hands = new TreeMap<>();
     private Order order = Order.REST;
+    private @Nullable Guests guests;
 
     public DrillWorkers(Rig rig, Path clientProperties, Workload workload) {
         this.rig = rig;
         this.clientProperties = clientProperties;
         this.workload = workload;
+    }
+
+    public DrillWorkers with(Guests games) {
+        guests = games;
+        return this;
+    }
+
+    public boolean isGuest(String id) {
+        return guests != null && !id.equals("w1");
+    }
+
+    public SidecarProcess sidecar() {
+        return requireNonNull(guests).sidecar();
     }
 
     /** Starts the workers w1, w2 and so on, and waits until they hold the whole world and it is saved. */
@@ -80,9 +102,9 @@ public final class DrillWorkers {
         if (earlier != null) earlier.process().kill();
         Account account = ledger.open();
         long firstStamp = (long) ledger.accounts().size() << STAMP_BITS;
-        List<String> arguments = new ArrayList<>(List.of(clientProperties.toString(), id, Long.toString(firstStamp)));
+        List<String> arguments = new ArrayList<>(List.of(id, Long.toString(firstStamp)));
         arguments.addAll(workload.toWords());
-        Hand hand = new Hand(rig.launch(id, Rig.SMALL_JVM, DrillWorker.class, arguments, account::read), account);
+        Hand hand = new Hand(launch(id, arguments, account), account);
         hand.process().tell(order.name());
         hands.put(id, hand);
         return hand;
@@ -162,6 +184,16 @@ public final class DrillWorkers {
             return before.equals(whereabouts());
         });
         return alive;
+    }
+
+    private Child launch(String id, List<String> arguments, Account account) {
+        if (guests == null || !isGuest(id)) {
+            arguments.add(0, clientProperties.toString());
+            return rig.launch(id, Rig.SMALL_JVM, DrillWorker.class, arguments, account::read);
+        }
+        arguments.addAll(0, List.of("drill", Long.toString(guests.stallTimeout().toMillis())));
+        rig.setEnvironment(id, guests.sidecar().environment());
+        return rig.launch(id, guests.sdk().labCommand(arguments), account::read);
     }
 
     private List<Long> whereabouts() {
