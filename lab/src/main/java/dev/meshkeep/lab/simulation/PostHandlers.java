@@ -42,7 +42,7 @@ record PostHandlers(World world, Post.Types types, Supplier<EntityType<Thing>> c
                 Thing made = world.newThing();
                 made.items.addAll(thing.items);
                 thing.items.clear();
-                tx.spawn(crate.get(), made, Place.in(world.any(World.CONTAINERS)));
+                spawn(made, tx);
             }
             case VANISH -> {
                 if (tx.key().startsWith("scene:")) return;
@@ -53,6 +53,16 @@ record PostHandlers(World world, Post.Types types, Supplier<EntityType<Thing>> c
             }
             case REFUSE -> tx.refuse("unwanted");
             case THROW -> Bug.strike(post.serial());
+        }
+    }
+
+    /** Compaction can put a lease behind a worker's admission, so that a new one does not know the container yet. */
+    private void spawn(Thing made, Handling tx) {
+        try {
+            tx.spawn(crate.get(), made, Place.in(world.any(World.CONTAINERS)));
+        } catch (IllegalArgumentException e) {
+            if (!String.valueOf(e.getMessage()).contains("has no container")) throw e;
+            tx.refuse("its place is unknown here");
         }
     }
 
