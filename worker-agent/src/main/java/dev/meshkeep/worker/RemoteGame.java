@@ -4,6 +4,7 @@ import dev.meshkeep.schemas.event.Declined;
 import dev.meshkeep.schemas.event.PatchWanted;
 import dev.meshkeep.schemas.event.StoredMessage;
 import dev.meshkeep.worker.type.Handlers;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -43,6 +44,16 @@ public interface RemoteGame {
         /** What follows the type's name in the key, or the message's id. Null leaves it to the core. */
         @Nullable
         String givenName();
+    }
+
+    /** An object that can do with the core's bytes of its state, so that the process has them only once. */
+    interface Compact {
+        /** What it was last given, or null if it has changed since. */
+        @Nullable
+        ByteBuffer state();
+
+        /** These bytes hold its fields, and nothing that it lacks. It must not change them, or pass them on. */
+        void keepOnly(ByteBuffer state);
     }
 
     /** A message, with its body as its type has read it. */

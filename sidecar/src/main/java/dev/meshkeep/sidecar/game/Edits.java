@@ -92,7 +92,7 @@ final class Edits {
         if (!applied || !worker.holds(mirror)) return;
         boolean agrees = (proposal.edit().getPose() == null || mirror.isPoseNew)
                 && proposal.edit().getFields().stream()
-                        .allMatch(field -> field.getAfter().equals(ByteBuffer.wrap(mirror.values[field.getField()])));
+                        .allMatch(field -> field.getAfter().equals(ByteBuffer.wrap(mirror.values()[field.getField()])));
         if (!agrees) {
             mirrors.putBack(mirror);
         } else if (mirror.isPoseNew || !place.equals(worker.placeOf(mirror))) {
@@ -106,9 +106,10 @@ final class Edits {
     private Edit editOf(Mirror mirror, PatchWanted wanted, Consumer<Object> change) {
         Mirror changed = mirror.copy();
         change.accept(changed);
-        List<FieldEdit> fields = IntStream.range(0, mirror.values.length)
-                .filter(i -> !Arrays.equals(mirror.values[i], changed.values[i]))
-                .mapToObj(i -> new FieldEdit(i, ByteBuffer.wrap(mirror.values[i]), ByteBuffer.wrap(changed.values[i])))
+        List<FieldEdit> fields = IntStream.range(0, mirror.values().length)
+                .filter(i -> !Arrays.equals(mirror.values()[i], changed.values()[i]))
+                .mapToObj(i ->
+                        new FieldEdit(i, ByteBuffer.wrap(mirror.values()[i]), ByteBuffer.wrap(changed.values()[i])))
                 .toList();
         return new Edit(
                 ++lastId,

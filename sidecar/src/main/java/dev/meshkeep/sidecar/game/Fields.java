@@ -11,6 +11,7 @@ import dev.meshkeep.state.StateReader;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /** The fields of a state, a body or an answer. What a game sends must fit their shapes, or nobody could read it again. */
@@ -44,6 +45,13 @@ final class Fields {
         return values;
     }
 
+    byte[][] valuesIn(ByteBuffer state) {
+        Map<String, byte[]> entries = StateBlob.parse(StateBlob.bytesOf(state));
+        return declared.stream()
+                .map(field -> entries.getOrDefault(field.getName(), ABSENT))
+                .toArray(byte[][]::new);
+    }
+
     byte[][] check(List<ByteBuffer> sent) {
         if (sent.size() != shapes.size())
             throw Hangup.violation("%s has %d fields, and %d values came", owner, shapes.size(), sent.size());
@@ -55,7 +63,7 @@ final class Fields {
             } catch (StateException e) {
                 throw Hangup.violation(
                         "%s, field %s: the value is no %s: %s",
-                        owner, declared.get(i).getName(), Shapes.nameOf(shapes.get(i)), e.getMessage());
+                        owner, declared.get(i).getName(), Shapes.nameOf(shapes.get(i)), String.valueOf(e.getMessage()));
             }
         }
         return values;

@@ -66,7 +66,7 @@ final class GameType {
                 new StateCodec(
                         names,
                         lifetime,
-                        entriesOf(state, mirror -> mirror.values),
+                        entriesOf(state, Mirror::values),
                         new Conversions(outlet, false, index).evolutionOf(declared.getState()),
                         List.copyOf(new TreeSet<>(declared.getIndexed())),
                         null),

@@ -26,7 +26,8 @@ final class Mirrors {
     /** What the core and this package keep for an entity beside its state, as measured. */
     private static final int OVERHEAD_BYTES = 750;
 
-    private static final int ARRAY_BYTES = 24;
+    /** The name and the length of a value in a state. */
+    private static final int ENTRY_BYTES = 24;
 
     private final Outlet outlet;
     private final Worker worker;
@@ -121,7 +122,7 @@ final class Mirrors {
                 mirror.type.index,
                 key,
                 Translation.write(place),
-                Translation.write(mirror.values),
+                Translation.write(mirror.values()),
                 Stream.of(mirror.travelling).allMatch(value -> value.length == 0)
                         ? List.of()
                         : Translation.write(mirror.travelling),
@@ -178,8 +179,7 @@ final class Mirrors {
 
     private void count(Mirror mirror) {
         int now = OVERHEAD_BYTES;
-        // The core has each value again, with its name, in the last save.
-        for (byte[] value : mirror.values) now += 2 * (ARRAY_BYTES + value.length);
+        for (byte[] value : mirror.values()) now += ENTRY_BYTES + value.length;
         bytes += now - mirror.countedBytes;
         mirror.countedBytes = now;
     }

@@ -118,7 +118,8 @@ final class Subscriptions {
             Optional<GameType> type = declarations.types().stream()
                     .filter(it -> entity.is(it.core))
                     .findFirst();
-            List<ByteBuffer> values = type.flatMap(it -> ifReadable(() -> Translation.write(entity.as(it.core).values)))
+            List<ByteBuffer> values = type.flatMap(it -> ifReadable(
+                            () -> Translation.write(entity.as(it.core).values())))
                     .orElse(null);
             List<Entry> entries = values != null
                     ? List.of()

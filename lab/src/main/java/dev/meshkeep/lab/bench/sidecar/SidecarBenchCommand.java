@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -101,6 +102,16 @@ public final class SidecarBenchCommand implements Runnable {
     private Map<String, Object> measure(List<Side> sides, long sidecarPid) {
         Map<String, Object> result = new LinkedHashMap<>();
         int roundMs = quick ? 700 : 2_000;
+        // Before the floods, so that the memory is that of such a game.
+        output.progress("Timing polls.");
+        IntFunction<String> frames = rounds -> "frames %d %d".formatted(rounds * roundMs, CHANGES_PER_SECOND);
+        times(sides, frames.apply(1), 1);
+        // The sidecar's side runs long enough for its old generation to fill, and be collected.
+        List<Samples> polls = List.of(
+                samplesOf(sides.get(0).order(frames.apply(3))),
+                samplesOf(sides.get(1).order(frames.apply(10))));
+        double playingMiB = Usage.peakResidentMiB(sidecarPid);
+
         output.progress("Warming up.");
         rates(sides, "saveNow " + roundMs, 2);
         rates(sides, "dirty " + roundMs, 1);
@@ -112,9 +123,6 @@ public final class SidecarBenchCommand implements Runnable {
         output.progress("Timing single saves.");
         times(sides, "probe " + roundMs, 1);
         List<Samples> saves = times(sides, "probe " + roundMs / 2, 4);
-
-        output.progress("Timing polls.");
-        List<Samples> polls = times(sides, "frames %d %d".formatted(5 * roundMs, CHANGES_PER_SECOND), 1);
 
         result.put("sdk", sdkName);
         result.put("entities", ENTITIES);
@@ -134,14 +142,21 @@ public final class SidecarBenchCommand implements Runnable {
         result.put("dirtySavesPerSecond", Math.round(dirty[1]));
         result.put("javaDirtySavesPerSecond", Math.round(dirty[0]));
         result.put("dirtyVsJava", rounded(dirty[1] / dirty[0]));
-        result.put("sidecarPeakMiB", Math.round(Usage.peakResidentMiB(sidecarPid)));
+        result.put("sidecarMiB", Math.round(playingMiB));
+        result.put("sidecarFloodMiB", Math.round(Usage.peakResidentMiB(sidecarPid)));
         return result;
     }
 
     private static List<Samples> times(List<Side> sides, String order, int rounds) {
         List<Samples> samples = List.of(new Samples(), new Samples());
         for (int turn = 0; turn < 2 * rounds; turn++)
-            Arrays.stream(sides.get(turn % 2).order(order)).forEach(samples.get(turn % 2)::add);
+            samples.get(turn % 2).addAll(samplesOf(sides.get(turn % 2).order(order)));
+        return samples;
+    }
+
+    private static Samples samplesOf(long[] nanos) {
+        Samples samples = new Samples();
+        Arrays.stream(nanos).forEach(samples::add);
         return samples;
     }
 
@@ -170,7 +185,9 @@ public final class SidecarBenchCommand implements Runnable {
                 {"Saves a second, by dirty and flush", "javaDirtySavesPerSecond", "dirtySavesPerSecond"},
             };
             for (String[] row : rows) out.printf("%-34s %10s %10s%n", row[0], result.get(row[1]), result.get(row[2]));
-            out.printf("The sidecar took at most %s MiB.%n", result.get("sidecarPeakMiB"));
+            out.printf(
+                    "The sidecar took at most %s MiB, and %s MiB in the floods.%n",
+                    result.get("sidecarMiB"), result.get("sidecarFloodMiB"));
         });
     }
 }

@@ -7,7 +7,9 @@ import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;
+import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.type.TypeDefinition;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -174,8 +176,13 @@ public final class HeldEntity {
     }
 
     public void storeHas(Entity content) {
+        RemoteGame.Compact compact = object instanceof RemoteGame.Compact it ? it : null;
+        ByteBuffer shared = compact == null ? null : compact.state();
+        // Those may be the very bytes that are about to be overwritten.
+        if (shared != null && !shared.equals(content.getState())) shared = LastSave.detach(shared);
         if (lastSave == null) lastSave = new LastSave(content);
         else lastSave.overwrite(content);
+        if (compact != null && shared != null) compact.keepOnly(lastSave.ownIfEqual(shared));
         name = content.getName();
     }
 

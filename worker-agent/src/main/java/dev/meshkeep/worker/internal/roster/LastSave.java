@@ -50,6 +50,11 @@ public final class LastSave {
         return isShared(kept.getState()) ? kept.getState() : null;
     }
 
+    /** Its own bytes, which the next save may overwrite, if they are the same as these. */
+    public ByteBuffer ownIfEqual(ByteBuffer state) {
+        return kept.getState().equals(state) ? kept.getState() : state;
+    }
+
     public boolean differsOnlyInMotion(Entity content) {
         return Entities.areEqualButForMotion(kept, content);
     }
@@ -107,7 +112,8 @@ public final class LastSave {
         return own;
     }
 
-    private static ByteBuffer detach(ByteBuffer state) {
+    /** A state that no save overwrites. */
+    public static ByteBuffer detach(ByteBuffer state) {
         return isShared(state) ? state : ByteBuffer.wrap(StateBlob.bytesOf(state));
     }
 

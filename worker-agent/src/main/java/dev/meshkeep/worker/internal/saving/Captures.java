@@ -13,9 +13,11 @@ import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.state.StateSchema;
 import dev.meshkeep.state.StoredState;
 import dev.meshkeep.state.StoredValue;
+import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.SavedEntity;
 import dev.meshkeep.worker.Whereabouts;
 import dev.meshkeep.worker.internal.roster.HeldEntity;
+import dev.meshkeep.worker.internal.roster.LastSave;
 import dev.meshkeep.worker.type.Accessor;
 import dev.meshkeep.worker.type.StateCodec;
 import dev.meshkeep.worker.type.TypeDefinition;
@@ -65,11 +67,23 @@ public final class Captures {
 
     private ByteBuffer stateOf(HeldEntity entity) {
         StateCodec definition = entity.definition.state();
-        definition.write(entity.object, entity.carried(), blob);
         StateSchema form = builds.formOf(definition);
-        ByteBuffer last = entity.lastSave() == null ? null : entity.lastSave().sharedState();
-        if (form.version() < definition.schema().version())
+        if (form.version() < definition.schema().version()) {
+            definition.write(entity.object, entity.carried(), blob);
             return ByteBuffer.wrap(definition.downgrade(blob.build(), catalog, form));
+        }
+        if (!(entity.object instanceof RemoteGame.Compact compact)
+                || !entity.carried().isEmpty()) return encode(entity);
+        ByteBuffer state = compact.state();
+        if (state != null) return LastSave.detach(state);
+        state = encode(entity);
+        compact.keepOnly(entity.lastSave() == null ? state : entity.lastSave().ownIfEqual(state));
+        return state;
+    }
+
+    private ByteBuffer encode(HeldEntity entity) {
+        entity.definition.state().write(entity.object, entity.carried(), blob);
+        ByteBuffer last = entity.lastSave() == null ? null : entity.lastSave().sharedState();
         return last != null && blob.isSameAs(last) ? last : ByteBuffer.wrap(blob.build());
     }
 
