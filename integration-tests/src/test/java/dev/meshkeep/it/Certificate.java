@@ -11,8 +11,8 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
 /** A self-signed certificate for the loopback address. Its PKCS #12 file serves as key store and as trust store. */
-record Certificate(Path file, String password) {
-    static Certificate in(Path folder) {
+public record Certificate(Path file, String password) {
+    public static Certificate in(Path folder) {
         Certificate made = new Certificate(folder.resolve("server.p12"), Secrets.generate());
         Tool.run(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),

@@ -25,6 +25,7 @@ import dev.meshkeep.ops.store.ImportCommand;
 import dev.meshkeep.ops.store.ListCommand;
 import dev.meshkeep.ops.store.MessagesCommand;
 import dev.meshkeep.ops.store.PostgresCommand;
+import dev.meshkeep.ops.store.ReleaseCommand;
 import dev.meshkeep.ops.store.ReplayCommand;
 import dev.meshkeep.ops.store.RollbackCommand;
 import dev.meshkeep.ops.store.SendCommand;
@@ -61,6 +62,7 @@ public final class Main {
             HistoryCommand.class,
             EditCommand.class,
             DeleteCommand.class,
+            ReleaseCommand.class,
             SendCommand.class,
             MessagesCommand.class,
             EraseCommand.class,

@@ -24,6 +24,7 @@ public final class Limits {
     public static final int MAX_MAILBOX_BYTES = 64 << 20;
     public static final int MAX_IDEMPOTENCY_KEY_BYTES = 128;
     public static final int MAX_ON_DEMAND_TYPES = 256;
+    public static final int MAX_REPORTED_SET_ASIDE = 100;
 
     public static final int MAX_TYPE_ID = 0xFFFF;
     public static final long MAX_UINT32 = 0xFFFF_FFFFL;

@@ -7,6 +7,7 @@ import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import java.util.ArrayDeque;
@@ -99,6 +100,8 @@ public final class LogPast implements Past {
                     if (found.size() - PoseRecords.MAX_IN_A_ROW > limit) found.removeLast();
                 });
                 for (ConsumerRecord<byte[], byte[]> logged : found) {
+                    // A message's tombstone expires at once, and says nothing of what came before it.
+                    if (logged.value() == null && MessageRecords.isKey(key)) continue;
                     if (logged.value() == null) return versions;
                     Version version = values.versionOf(logged);
                     if (version.isPose()) {

@@ -1,17 +1,11 @@
 package dev.meshkeep.history.replay;
 
 import dev.meshkeep.checkpoint.log.Version;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** A store that keeps the versions of entities for a while. Each call opens and closes what it needs. */
-public interface Past {
-    /** {@code kafka} or {@code postgres}. */
-    String source();
-
-    /** The earliest moment at which it can show the world exactly, in Unix milliseconds. */
-    long keptSince();
+public interface Past extends Versions {
 
     /** Whether it has parted from the mesh's log for good, so that asking again will not help. */
     default boolean isLost() {
@@ -24,9 +18,6 @@ public interface Past {
     default World at(long timeMs, Selection part) {
         return part.of(at(timeMs));
     }
-
-    /** The newest versions of one key up to a time, newest first. */
-    List<Version> versionsOf(String key, long untilMs, int limit);
 
     /** Meets the versions that belong to atomic saves and were accepted after a time. */
     void atomicSavesAfter(long timeMs, Consumer<Version> action);

@@ -1,14 +1,25 @@
 package dev.meshkeep.history.rollback;
 
 import dev.meshkeep.schemas.event.Entity;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a rollback does to one entity.
  *
  * @param entity the content that it is given, or has if it is not written
  * @param detail the reason, for people
+ * @param replaced what a restored entity has now
  */
-public record Step(String key, Action action, Entity entity, String detail) {
+public record Step(
+        String key,
+        Action action,
+        Entity entity,
+        String detail,
+        @Nullable Entity replaced) {
+    public Step(String key, Action action, Entity entity, String detail) {
+        this(key, action, entity, detail, null);
+    }
+
     public enum Action {
         /** It gets the state and place that it had. */
         RESTORE,
@@ -28,7 +39,7 @@ public record Step(String key, Action action, Entity entity, String detail) {
             return this != SET_DOWN && this != LEAVE;
         }
 
-        boolean writes() {
+        public boolean writes() {
             return this != LEAVE && this != UNCHANGED;
         }
     }

@@ -42,13 +42,13 @@ final class Steps {
     private static Step back(String key, Entity was, @Nullable EntityRecord is) {
         if (is == null) return new Step(key, Action.RECREATE, was, "deleted since");
         if (!Places.of(is.getEntity().getLocation()).equals(Places.of(was.getLocation()))) {
-            return new Step(key, Action.RESTORE, was, "moved since");
+            return new Step(key, Action.RESTORE, was, "moved since", is.getEntity());
         }
-        if (!is.getEntity().equals(was)) return new Step(key, Action.RESTORE, was, "changed since");
+        if (!is.getEntity().equals(was)) return new Step(key, Action.RESTORE, was, "changed since", is.getEntity());
         // Its worker may have changes that are not saved yet.
         return is.getHolder() == 0
                 ? new Step(key, Action.UNCHANGED, was, "")
-                : new Step(key, Action.RESTORE, was, "alive");
+                : new Step(key, Action.RESTORE, was, "alive", was);
     }
 
     /** Decides outer carriers first, since cargo shares their fate. */

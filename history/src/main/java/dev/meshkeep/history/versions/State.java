@@ -158,7 +158,8 @@ public final class State {
         }
     }
 
-    private @Nullable Shape shapeOf(String name) {
+    /** The layout of an entry, if any is known. */
+    public @Nullable Shape shapeOf(String name) {
         StoredValue value = stored.values().get(name);
         Shape shape = value == null ? null : value.likelyShape();
         return shape == null ? latestShapeOf(name) : shape;

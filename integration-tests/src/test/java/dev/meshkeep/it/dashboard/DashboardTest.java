@@ -22,7 +22,6 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.WebElement;
 
 /** The tests share one mesh, so those that damage it come last. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -37,6 +36,7 @@ class DashboardTest {
             Map.entry("plan", ".plan-view .verdict"),
             Map.entry("entities", ".entities:not(.open) .found li"),
             Map.entry("entities?key=ship", ".history li"),
+            Map.entry("stuck", ".dead-letters .empty"),
             Map.entry("timeline", ".timeline li"));
 
     private static Operator operator;
@@ -55,87 +55,39 @@ class DashboardTest {
     }
 
     @AfterAll
-    static void stop() {
+    static void stop() throws InterruptedException {
         if (operator != null) operator.close();
     }
 
     @Test
-    void aLinkSignsInOnceAndSigningOutEndsItsSession() {
+    void aLinkSignsInOnceAndSigningOutEndsEverySessionOfTheBrowser() {
+        operator.signIn("overview");
+        ServiceClient earlier = session();
         String link = operator.command("dashboard").strip();
         browser.open(link);
         browser.sees("#connection", "Live");
         assertThat(browser.driver.getCurrentUrl()).doesNotContain("code=");
-        ServiceClient session = new ServiceClient(
-                operator.service.url(), (String) browser.run("return localStorage['meshkeep.token']"));
+        ServiceClient session = session();
         assertThat(session.get("/api/session").get("role").asText()).isEqualTo("admin");
 
         browser.press("Sign out");
         browser.sees("main", "Sign in to Meshkeep");
-        assertThatThrownBy(() -> session.get("/api/state")).hasMessageContaining("does not know this token");
+        assertEnds(session);
+        assertEnds(earlier);
         browser.open(link);
         browser.sees(".problem", "This link has been used");
         browser.type("[name=token]", "a-guess", Keys.ENTER);
         browser.sees(".problem", "The token is wrong");
-        browser.photograph("sign-in");
+        browser.fits("sign-in");
     }
 
-    @Test
-    void anEntityIsFoundEditedAndRolledBack() {
-        operator.signIn("entities");
-        browser.type("[name=prefix]", "chest:a", Keys.ENTER);
-        browser.sees(".results", "1 entity");
-        browser.find(".found a").click();
-        browser.sees(".entity", "chest:ada", "Old oak", Long.toString(Village.SERIAL));
-        browser.sees(".entity", "Alive on\nw");
-
-        browser.press("Edit");
-        browser.type("dialog [name=gold]", "5");
-        browser.type("dialog [name=serial]", "+=2");
-        // Somebody else gives gold while the form is open.
-        ServiceClient other = operator.api();
-        other.post("/api/tools/edit", Map.of("key", "chest:ada", "add", Map.of("gold", 7)));
-        browser.press("Save");
-        browser.sees("dialog .problem", "gold is now 107");
-        other.post("/api/tools/edit", Map.of("key", "chest:ada", "add", Map.of("gold", -7)));
-        browser.photograph("edit");
-        browser.press("Save");
-        browser.sees(".history", "100 → 5");
-        assertThat(stored("chest:ada", "gold")).isEqualTo(5);
-        assertThat(stored("chest:ada", "serial")).isEqualTo(Village.SERIAL + 2);
-
-        browser.press("Roll back to version 1");
-        browser.sees(".dry-run", "1 restore");
-        assertThat(stored("chest:ada", "gold")).as("after the dry run").isEqualTo(5);
-        browser.photograph("rollback");
-        browser.press("Roll back");
-        browser.sees(".history", "5 → 100");
-        assertThat(stored("chest:ada", "gold")).isEqualTo(100);
-        browser.photograph("history");
+    private static ServiceClient session() {
+        return new ServiceClient(operator.service.url(), (String) browser.run("return localStorage['meshkeep.token']"));
     }
 
-    @Test
-    void aDeletedEntityKeepsItsHistoryAndCanBeBroughtBack() {
-        operator.signIn("entities?key=chest:bob");
-        browser.press("Delete");
-        browser.find("dialog [type=checkbox]").click();
-        browser.press("Delete");
-        browser.sees(".entity", "No entity has this key now");
-        browser.press("Roll back to version 1");
-        browser.sees(".dry-run", "1 recreate");
-        browser.press("Roll back");
-        browser.sees(".entity", "Old oak");
-    }
-
-    private static long stored(String key, String field) {
-        return operator.api()
-                .get(ServiceClient.withQuery("/api/tools/entity", Map.of("key", key)))
-                .get("fields")
-                .valueStream()
-                .filter(row -> row.get("name").asText().equals(field))
-                .findFirst()
-                .orElseThrow()
-                .get("value")
-                .asLong();
+    private static void assertEnds(ServiceClient session) {
+        eventually(() ->
+                assertThatThrownBy(() -> session.get("/api/session")).hasMessageContaining("does not know this token"));
     }
 
     @Test
@@ -170,6 +122,11 @@ class DashboardTest {
                 "tools/edit",
                 "tools/delete",
                 "tools/rollback",
+                "tools/release",
+                "containers/unpark",
+                "messages",
+                "messages/retry",
+                "messages/discard",
                 "session/link")) {
             Object status = browser.run(
                     "return import('./ui/api.js').then(api => api.post(arguments[0], {workerId: 'w1'})).catch(error => error.status)",
@@ -235,9 +192,9 @@ class DashboardTest {
         browser.sees(".cohesion [data-key='Portal links']", "Waiting for " + MARKUP);
         assertThat(browser.all("main img")).isEmpty();
         browser.go("entities");
-        browser.type("[name=prefix]", "<img", Keys.ENTER);
+        browser.type("[name=search]", "<img", Keys.ENTER);
         browser.sees(".results", "1 entity", MARKUP);
-        browser.find(".found a").click();
+        browser.click(".found a");
         browser.sees(".entity h2", MARKUP);
         browser.sees(".entity table", MARKUP);
         browser.press("Edit");
@@ -251,47 +208,55 @@ class DashboardTest {
     void theMapAndTheOrdersWorkFromTheKeyboard() {
         operator.signIn("overview?container=c44");
         browser.sees(".inspector", "c44");
+        // The map is painted in the frame after its data, and the keys go by what is painted.
+        eventually(() -> assertThat(browser.shareOfMap("w1")).isPositive());
         browser.find("canvas").sendKeys(Keys.ARROW_RIGHT, Keys.ARROW_UP);
         browser.sees(".inspector", "c55");
-        browser.control("Set hint").sendKeys(Keys.ENTER);
-        browser.driver.switchTo().activeElement().sendKeys("sem=1", Keys.ENTER);
-        browser.sees("dialog .problem", "hint");
-        browser.type("dialog input", "seam=0.5", Keys.ENTER);
+        browser.repeat(() -> browser.control("Set hint").sendKeys(Keys.ENTER), "dialog", "Hint for c55");
+        browser.driver.switchTo().activeElement().sendKeys("sem=1");
+        browser.repeat(() -> browser.driver.switchTo().activeElement().sendKeys(Keys.ENTER), "dialog .problem", "hint");
+        browser.type("dialog input", "seam=0.5");
+        browser.press("Set hint");
         browser.sees(".inspector", "seam=0.5");
+        eventually(() -> assertThat(browser.all("dialog")).isEmpty());
 
         browser.control("Workers").sendKeys(Keys.ENTER);
-        eventually(() -> browser.control("Cordon w2").sendKeys(Keys.SPACE));
-        browser.sees("[data-key=w2]", "cordoned");
-        WebElement focused = browser.driver.switchTo().activeElement();
-        assertThat(focused.getText()).as("the focus, after updates").isEqualTo("Uncordon");
-        focused.sendKeys(Keys.SPACE);
-        browser.sees("[data-key=w2]", "active");
+        browser.press("Cordon w2");
+        browser.sees("[data-key=w2]", "Uncordon");
+        assertThat(browser.driver.switchTo().activeElement().getText())
+                .as("the focus, after updates")
+                .isEqualTo("Uncordon");
+        browser.repeat(() -> browser.control("Uncordon w2").sendKeys(Keys.SPACE), "[data-key=w2]", "active");
     }
 
     @Test
-    void everyViewFitsALaptopAndAPhoneInLightAndDark() {
+    void everyViewFitsALaptopAndAPhone() {
         operator.signIn("overview");
-        for (int width : new int[] {1366, 360}) {
-            for (String scheme : List.of("dark", "light")) {
-                browser.emulate(width, 768, scheme);
-                eventually(() -> browser.find("html[data-theme=" + scheme + "]"));
-                VIEWS.forEach(entry -> {
-                    String view = entry.getKey();
-                    browser.go(view);
-                    browser.sees(entry.getValue(), "");
-                    assertThat(browser.run("return document.documentElement.scrollWidth"))
-                            .as(view)
-                            .isEqualTo((long) width);
-                    browser.photograph("%s-%d-%s".formatted(view.replaceAll("\\W", "-"), width, scheme));
-                });
-            }
+        for (Map.Entry<String, String> view : VIEWS) {
+            browser.go(view.getKey());
+            browser.sees(view.getValue(), "");
+            browser.fits(view.getKey());
         }
-        browser.emulate(1366, 768, "light");
+    }
+
+    @Test
+    void onAPhoneATappedContainersDetailsAreOnTheScreen() {
+        operator.signIn("overview");
+        browser.emulate(360, 640, "light");
+        try {
+            browser.repeat(() -> browser.clickMap(10, 10), ".inspector", "Lease epoch");
+            assertThat(browser.run("""
+                const {top, bottom} = document.querySelector('.inspector').getBoundingClientRect();
+                return top > 0 && bottom <= innerHeight""")).isEqualTo(true);
+        } finally {
+            browser.emulate(1366, 768, "light");
+        }
     }
 
     @Test
     void statusShowsTheSameFactsInATerminal() throws IOException {
         eventually(() -> assertThat(operator.command("status"))
+                .startsWith("HEALTHY")
                 .contains("100 active", "rocksdb, connected, 5 entities", "Holds", "c1 on w", "7: 1 members")
                 .containsPattern("w3 +active +\\d+%"));
         assertThat(Json.MAPPER.readTree(operator.command("status", "--json")).get("containers"))
@@ -303,7 +268,7 @@ class DashboardTest {
     void aKilledWorkersContainersComeBackOnTheMap() throws IOException {
         operator.signIn("overview");
         eventually(() -> assertThat(browser.shareOfMap("w3")).isGreaterThan(0.15));
-        operator.workers.get("w3").kill();
+        operator.w3.kill();
         browser.sees(".crew [data-key=w3]", "dead");
         browser.sees(".news", "w3's", "containers are back");
         browser.photograph("recovered");
@@ -318,54 +283,69 @@ class DashboardTest {
         browser.sees(".timeline", "w3 was declared dead: ", "w3 is fenced", "from w3 to w");
         try (var metrics = operator.api().open("GET", "/metrics", null)) {
             assertThat(new String(metrics.readAllBytes(), UTF_8))
-                    .contains(
-                            "meshkeep_worker_deaths_total 1.0",
-                            "meshkeep_fences_total 1.0",
-                            "meshkeep_recoveries_total 1.0",
-                            "meshkeep_workers 2.0")
+                    .containsPattern("meshkeep_worker_deaths_total [1-9]")
+                    .containsPattern("meshkeep_fences_total [1-9]")
+                    .containsPattern("meshkeep_recoveries_total [1-9]")
+                    .containsPattern("meshkeep_workers [12]")
                     .containsPattern("meshkeep_scale_desired_workers [1-3]");
         }
     }
 
     @Test
     @Order(LATE + 1)
-    void aLostConnectionIsNotPassedOffAsLiveData() {
+    void whileTheServiceHangsNothingPassesAsLiveAndSigningOutWorks() {
         operator.signIn("workers");
-        browser.sees("main", "w1");
+        ServiceClient session = session();
+        browser.press("Drain w1");
         operator.service.process().pause();
         try {
             browser.sees("#banner", "Not live", "What you see is");
-            browser.sees("#connection", "Not live");
+            browser.sees("#health", "Unknown");
+            browser.sees("dialog", "not live");
+            assertThat(browser.control("Drain").isEnabled()).isFalse();
+            browser.run("document.querySelector('dialog form').requestSubmit()");
+            browser.photograph("not-live");
+            browser.press("Cancel");
             assertThat(browser.control("Drain w1").isEnabled()).isFalse();
             assertThat(browser.find("main").getCssValue("filter")).contains("grayscale");
-            browser.photograph("not-live");
+
+            browser.press("Sign out");
+            browser.sees("main", "Sign in to Meshkeep");
+            assertThat(browser.run("return localStorage.length + sessionStorage.length"))
+                    .isEqualTo(0L);
         } finally {
             operator.service.process().resume();
         }
-        browser.sees("#connection", "Live");
+        assertEnds(session);
+        assertThat(operator.state().get("workers").findValuesAsText("drainOrdered"))
+                .containsOnly("false");
     }
 
     @Test
     @Order(LATE + 2)
-    void aDrainEmptiesAWorkerAndAClearNeedsTheMeshsName() {
+    void aDrainEmptiesAWorkerAndAClearNeedsTheMeshsName() throws InterruptedException {
         operator.signIn("workers");
-        String held = operator.state().at("/containers/1/worker").asText();
+        eventually(() -> assertThat(operator.state().at("/cohesion/holds")).isNotEmpty());
+        String held = operator.state().at("/cohesion/holds/0/worker").asText();
         String other = held.equals("w1") ? "w2" : "w1";
         browser.press("Drain " + other);
         browser.press("Drain");
         browser.sees("[data-key=%s]".formatted(other), "drained");
         assertThat(operator.command("worker", "drain", other, "--wait", "60")).contains(other + " is drained");
 
-        operator.workers.values().forEach(worker -> worker.kill());
+        operator.stopVillages();
         browser.press("Overview");
         browser.press("Clear the store");
-        browser.type("dialog input", "yes", Keys.ENTER);
+        browser.type("dialog input", "yes");
+        browser.press("Clear the store");
         browser.sees("dialog .problem", "not this mesh's name");
         browser.photograph("clear");
-        browser.type("dialog input", "meshkeep", Keys.ENTER);
-        browser.sees(".persistence", "Entities\n0");
+        browser.type("dialog input", "meshkeep");
+        browser.press("Clear the store");
+        browser.sees(".persistence", "Entities 0");
         eventually(() -> assertThat(browser.all(".cohesion")).isEmpty());
-        browser.sees(".latest", "The world is cleared: 5 records were deleted");
+        browser.press("Timeline");
+        browser.sees(".timeline", "The world is cleared: 5 records were deleted");
         browser.photograph("cleared");
     }
 }

@@ -8,7 +8,6 @@ import dev.meshkeep.ops.cli.ServiceClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,8 +59,7 @@ class LargeMapTest {
                                 .at("/containerStates/active")
                                 .asInt())
                         .isEqualTo(10_000));
-                browser.open(mesh.url()
-                        + api.post("/api/session/link", Map.of()).get("path").asText());
+                browser.signIn(mesh, "overview");
                 eventually(() -> assertThat(
                                 IntStream.rangeClosed(1, WORKERS).mapToObj(i -> browser.shareOfMap("w" + i)))
                         .allMatch(share -> share > 0.2));

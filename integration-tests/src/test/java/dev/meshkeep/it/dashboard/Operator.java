@@ -8,12 +8,14 @@ import dev.meshkeep.lab.rig.Child;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.ops.cli.ServiceClient;
+import dev.meshkeep.schemas.MeshConfig;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A service and three workers of the village, each in a process of its own, with a browser and a terminal. */
+/** A service and three workers of the village, with a browser and a terminal. What tests kill or pause is a process. */
 final class Operator implements AutoCloseable {
     static final String READ_TOKEN = "only-looking";
     static final int CONTAINERS = 100;
@@ -27,23 +29,21 @@ final class Operator implements AutoCloseable {
                     "read-token",
                     READ_TOKEN,
                     "worker-timeout",
-                    "5s",
+                    "8s",
                     "partitions",
                     "2"));
-    final Map<String, Child> workers = new HashMap<>();
     final Browser browser = new Browser();
+    private final Map<Village, Thread> villages = new HashMap<>();
+    Child w3;
 
     void begin() {
         service.awaitReady();
-        for (String id : List.of("w1", "w2", "w3")) {
-            workers.put(
-                    id,
-                    rig.launch(
-                            id,
-                            Rig.SMALL_JVM,
-                            Village.class,
-                            List.of(service.folder().clientProperties().toString(), id),
-                            line -> {}));
+        Path properties = service.folder().clientProperties();
+        w3 = rig.launch("w3", Rig.SMALL_JVM, Village.class, List.of(properties.toString(), "w3"), line -> {});
+        for (String id : List.of("w1", "w2")) {
+            Village village = new Village(MeshConfig.load(properties), id);
+            villages.put(village, new Thread(village));
+            villages.get(village).start();
         }
         rig.await("every worker to simulate", () -> {
             JsonNode state = state();
@@ -57,9 +57,17 @@ final class Operator implements AutoCloseable {
         });
     }
 
-    /** Opens a view as an admin, by a new link. */
+    void stopVillages() throws InterruptedException {
+        villages.keySet().forEach(Village::stop);
+        for (Thread thread : villages.values()) thread.join();
+    }
+
+    /** Opens a view as an admin: by a new link, unless the page has the session of one. */
     void signIn(String route) {
-        browser.open(command("dashboard").strip());
+        String hasSession =
+                "return !!document.querySelector('#connection') && !document.querySelector('dialog') && !!localStorage['meshkeep.token']";
+        if (!browser.run(hasSession).equals(true))
+            browser.open(command("dashboard").strip());
         browser.sees("#connection", "Live");
         browser.go(route);
     }
@@ -84,9 +92,10 @@ final class Operator implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        try (rig) {
-            browser.close();
+    public void close() throws InterruptedException {
+        try (rig;
+                browser) {
+            stopVillages();
         }
     }
 }

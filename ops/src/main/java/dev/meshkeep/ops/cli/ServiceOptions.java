@@ -3,6 +3,7 @@ package dev.meshkeep.ops.cli;
 import dev.meshkeep.client.BearerToken;
 import dev.meshkeep.server.data.DataFolder;
 import dev.meshkeep.server.errors.UserError;
+import dev.meshkeep.server.http.Tokens;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -53,8 +54,8 @@ public final class ServiceOptions {
     public String token() {
         String given = environment("MESHKEEP_TOKEN");
         if (given != null) {
-            // The service's own variable may list an old token and a new one.
-            return BearerToken.checked("MESHKEEP_TOKEN", given.split(",", -1)[0].strip());
+            // The service's own variable may list several tokens, and name them.
+            return BearerToken.checked("MESHKEEP_TOKEN", Tokens.secretOf(given.split(",", -1)[0].strip()));
         }
         // The token of a folder that merely happens to be here is not for whatever address was typed.
         if (givenUrl() != null && data == null) {

@@ -18,8 +18,9 @@ final class StatusText {
     }
 
     void print(JsonNode state) {
+        health(state.path("health"));
         line("Mesh", mesh(state));
-        line("Containers", containers(state.path("containerStates")));
+        line("Containers", containers(state.path("containerStates")) + onSilentWorkers(state.path("workers")));
         line("Store", store(state.path("persistence")));
         if (state.has("cache")) line("Cache", cache(state.path("cache")));
         line("Autoscaler", scale(state.path("scale")));
@@ -29,7 +30,16 @@ final class StatusText {
                 "PARKED, until `meshkeep unpark` or a new build",
                 state.path("parked"),
                 row -> text(row, "container") + ": " + text(row, "reason"));
+        list(
+                "SET ASIDE, until `meshkeep release`",
+                state.at("/setAside/entities"),
+                row -> format("%s in %s: %s", text(row, "key"), text(row, "container"), text(row, "reason")));
         JsonNode cohesion = state.path("cohesion");
+        list(
+                "Pins",
+                cohesion.path("pins"),
+                row -> text(row, "container") + " to " + text(row, "worker") + waiting(row));
+        list("Groups by hint", cohesion.path("hintGroups"), row -> text(row, "group") + " " + where(row));
         list(
                 "Saturated",
                 state.at("/assignment/saturated"),
@@ -63,6 +73,24 @@ final class StatusText {
                 "Portal links",
                 cohesion.path("portals"),
                 row -> format("%s: %s %s", text(row, "name"), text(row, "state"), where(row)));
+    }
+
+    private void health(JsonNode health) {
+        if (health.isMissingNode()) return;
+        line(text(health, "level").toUpperCase(Locale.ROOT), text(health, "reason"));
+        health.path("problems").valueStream().skip(1).forEach(problem -> line("", text(problem, "text")));
+    }
+
+    private static String onSilentWorkers(JsonNode workers) {
+        long count = workers.valueStream()
+                .filter(worker -> text(worker, "state").equals("silent"))
+                .mapToLong(worker -> worker.path("containerCount").asLong())
+                .sum();
+        return count == 0 ? "" : format("; %,d of them on silent workers", count);
+    }
+
+    private static String waiting(JsonNode order) {
+        return text(order, "waitsFor").isEmpty() ? "" : " waits for " + text(order, "waitsFor");
     }
 
     private static String mesh(JsonNode state) {
@@ -117,7 +145,8 @@ final class StatusText {
                     "blocked by %s (%s): %s",
                     text(scale, "blockedBy"), text(scale, "blockedCause"), text(scale, "blockedReason"));
         String action = text(scale, "action");
-        return (action.equals("none") ? "no change" : action + " to " + text(scale, "desiredWorkers")) + "; "
+        String idle = text(scale, "status").equals("limit") ? "AT ITS LIMIT" : "no change";
+        return (action.equals("none") ? idle : action + " to " + text(scale, "desiredWorkers")) + "; "
                 + text(scale, "reason");
     }
 
@@ -128,7 +157,8 @@ final class StatusText {
         }
         Table table = new Table("WORKER", "STATE", "LOAD", "CONTAINERS", "ENTITIES", "OLDEST UNSAVED", "HEARD");
         for (JsonNode worker : workers) {
-            boolean alive = worker.path("alive").asBoolean();
+            boolean alive =
+                    worker.path("alive").asBoolean() && !text(worker, "state").equals("silent");
             table.row(
                     text(worker, "id"),
                     text(worker, "state"),
@@ -136,9 +166,16 @@ final class StatusText {
                     text(worker, "containerCount"),
                     alive ? text(worker, "entities") : "-",
                     alive ? format("%.2f s", worker.path("oldestDirtySeconds").asDouble()) : "-",
-                    format("%.1f s ago", worker.path("heartbeatAgeSeconds").asDouble()));
+                    format(
+                            "%s%.1f s ago",
+                            worker.path("heard").asBoolean(true) ? "" : "over ",
+                            worker.path("heartbeatAgeSeconds").asDouble()));
         }
         table.print(out);
+        workers.valueStream()
+                .filter(worker -> !waiting(worker).isEmpty())
+                .forEach(
+                        worker -> out.println(Table.printable("The drain of " + text(worker, "id") + waiting(worker))));
     }
 
     private void list(String title, JsonNode rows, Function<JsonNode, String> describe) {

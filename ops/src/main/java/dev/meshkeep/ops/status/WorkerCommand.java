@@ -1,6 +1,7 @@
 package dev.meshkeep.ops.status;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.cli.ServiceOptions;
@@ -54,26 +55,34 @@ public final class WorkerCommand implements Runnable {
             throw new UserError("--wait goes with drain, and takes a positive number of seconds");
         ServiceClient client = service.client();
         client.post("/api/workers/" + action.name().toLowerCase(Locale.ROOT), Map.of("workerId", worker));
-        String state = Retry.every(POLL)
+        JsonNode row = Retry.every(POLL)
                 .within(Duration.ofSeconds(waitSeconds))
-                .until(() -> stateOf(client), WorkerCommand::holdsNothing);
-        if (waitSeconds > 0 && !holdsNothing(state)) {
-            throw new UserError(
-                    "%s is still %s after %d s; the order stands, and needs another worker that can take its containers"
-                            .formatted(worker, state, waitSeconds));
+                .until(() -> rowOf(client), WorkerCommand::holdsNothing);
+        String state = stateOf(row);
+        String waitsFor = row.path("waitsFor").asText();
+        String why = waitsFor.isEmpty() ? "" : ", and waits for " + waitsFor;
+        if (waitSeconds > 0 && !holdsNothing(row)) {
+            throw new UserError(Table.printable(
+                    "%s is still %s after %d s; the order stands%s".formatted(worker, state, waitSeconds, why)));
         }
-        String line = Table.printable(worker + " is " + state + ".");
-        output.result(Map.of("worker", worker, "state", state), out -> out.println(line));
+        String line = Table.printable(worker + " is " + state + why + ".");
+        output.result(Map.of("worker", worker, "state", state, "waitsFor", waitsFor), out -> out.println(line));
     }
 
-    private static boolean holdsNothing(String state) {
-        return state.matches("drained|left|dead|gone");
+    private static boolean holdsNothing(JsonNode row) {
+        return stateOf(row).matches("drained|left|dead|gone");
     }
 
-    private String stateOf(ServiceClient client) {
-        for (JsonNode row : client.get("/api/state?containers=none").path("workers")) {
-            if (row.path("id").asText().equals(worker)) return row.path("state").asText();
-        }
-        return "gone";
+    private static String stateOf(JsonNode row) {
+        return row.path("state").asText("gone");
+    }
+
+    private JsonNode rowOf(ServiceClient client) {
+        return client.get("/api/state?containers=none")
+                .path("workers")
+                .valueStream()
+                .filter(row -> row.path("id").asText().equals(worker))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
     }
 }

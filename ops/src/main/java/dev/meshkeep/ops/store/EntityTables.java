@@ -42,6 +42,9 @@ final class EntityTables {
             if (!field.getKey().equals("key") && !text.isEmpty()) own.row(field.getKey(), text);
         }
         entity.path("cargo").forEach(rider -> own.row("cargo", rider.path("key").asText()));
+        long unlisted =
+                entity.path("cargoCount").asLong() - entity.path("cargo").size();
+        if (unlisted > 0) own.row("cargo", "and %d more, which `list --carrier` shows".formatted(unlisted));
         own.print(out);
         out.println();
         Table fields = new Table("FIELD", "TYPE", "VALUE");

@@ -30,13 +30,33 @@ public final class HistoryCommand extends StoreCommand implements Runnable {
 
     @Option(
             names = "--source",
-            paramLabel = "kafka|postgres",
+            paramLabel = "kafka|postgres|snapshots",
             description = "Kafka has every version for a short time, and PostgreSQL the changes of state for days.")
     private @Nullable String source;
 
+    @Option(names = "--field", description = "Only the versions that change this field, as the differences name it.")
+    private @Nullable String field;
+
+    @Option(names = "--no-movement", description = "Leave out the versions in which it only moved or changed workers.")
+    private boolean withoutMovement;
+
     @Override
     public void run() {
-        JsonNode history = read("history", given("key", key, "until", until, "limit", limit, "source", source));
+        JsonNode history = read(
+                "history",
+                given(
+                        "key",
+                        key,
+                        "until",
+                        until,
+                        "limit",
+                        limit,
+                        "source",
+                        source,
+                        "field",
+                        field,
+                        "movement",
+                        !withoutMovement));
         output.result(history, out -> {
             Table table = new Table("AT", "VERSION", "EPOCH", "CHANGE", "LAST SAVED BY", "WHY", "DIFFERENCES");
             for (JsonNode version : history.path("versions")) {
@@ -60,7 +80,9 @@ public final class HistoryCommand extends StoreCommand implements Runnable {
                     "From %s, which is whole since %s.%s",
                     history.path("source").asText(),
                     Times.show(history.path("keptSince")),
-                    history.path("more").asBoolean() ? " There is more; pass --until or --limit." : "");
+                    history.path("more").asBoolean()
+                            ? " There is more; pass --until " + Times.show(history.path("searchedTo"))
+                            : "");
         });
     }
 

@@ -63,6 +63,8 @@ public final class RollbackCommand extends StoreCommand implements Runnable {
                         step.path("action").asText(),
                         step.path("detail").asText()));
         steps.print(out);
+        long unlisted = plan.path("stepCount").asLong() - plan.path("steps").size();
+        if (unlisted > 0) say(out, "And %d more steps.", unlisted);
         out.println(plan.path("counts")
                 .propertyStream()
                 .filter(count -> count.getValue().asLong() > 0)

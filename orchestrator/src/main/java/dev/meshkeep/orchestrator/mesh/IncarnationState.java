@@ -45,6 +45,8 @@ final class IncarnationState {
     int partition = UNHEARD;
 
     long heardNanos;
+    /** Until this instance has heard it, {@link #heardNanos} is only when it learnt of it. */
+    boolean everHeard;
     /** Like {@link #heardNanos}, but moved forward by the time in which the orchestrator could not have heard it. */
     long silentSinceNanos;
     /** Silent for half the timeout: it gets nothing new, and cannot take over from another. */
@@ -117,6 +119,11 @@ final class IncarnationState {
 
     long expectedEntities() {
         return (report == null ? 0L : report.getEntities()) + (routedSinceNanos == reportNanos ? routed : 0);
+    }
+
+    /** Long before it is a suspect, people should know. */
+    boolean isSilent(long nowNanos) {
+        return suspect || nowNanos - heardNanos > member.getTimeoutMs() * 1_000_000 / 3;
     }
 
     boolean isLeaving() {

@@ -26,6 +26,9 @@ public record MeshView(
     /** A container that gets no owner, because it has ended two workers. */
     public record ParkedRow(String container, String reason) {}
 
+    /** An entity that a worker's game failed to take, at this epoch of its record. */
+    public record SetAsideRow(String key, long epoch, String container, String worker, String reason) {}
+
     /** What this instance has done in its present term as the leader. */
     public record TotalsCard(
             long moves,
@@ -39,6 +42,8 @@ public record MeshView(
      * A worker id, by its newest incarnation.
      *
      * @param state active, spare, silent, cordoned, draining, drained, dying, dead, left or refused
+     * @param heard false if this instance has never heard it, so that the heartbeat is at least as old as its age says
+     * @param waitsFor what keeps its drain from going on, or empty
      * @param reason why it joined or died
      * @param history its utilization, about once a second, the oldest first
      * @param nonsense how many things in its telemetry were ignored
@@ -48,6 +53,7 @@ public record MeshView(
             String state,
             boolean alive,
             double heartbeatAgeSeconds,
+            boolean heard,
             @Nullable Double tickMs,
             @Nullable Double utilization,
             double oldestDirtySeconds,
@@ -59,6 +65,7 @@ public record MeshView(
             double capacity,
             boolean cordoned,
             boolean drainOrdered,
+            String waitsFor,
             String reason,
             List<Double> history,
             long nonsense,
@@ -77,6 +84,7 @@ public record MeshView(
             String state,
             String hint,
             String scope,
+            String part,
             List<Double> center,
             List<Double> size,
             @Nullable Double utilization,
@@ -111,7 +119,18 @@ public record MeshView(
 
     /** What binds containers to each other or to their worker. */
     public record CohesionCard(
-            List<HoldRow> holds, List<GroupRow> groups, List<PortalRow> portals, List<Plan.Oversize> unsplittable) {}
+            List<HoldRow> holds,
+            List<GroupRow> groups,
+            List<PortalRow> portals,
+            List<Plan.Oversize> unsplittable,
+            List<HintGroupRow> hintGroups,
+            List<PinRow> pins) {}
+
+    /** The containers whose hints name one group. */
+    public record HintGroupRow(String group, List<String> containers, List<String> workers, boolean split) {}
+
+    /** An operator's pin, with what keeps it from being obeyed, or empty. */
+    public record PinRow(String container, String worker, String waitsFor) {}
 
     /** A hold, with the seconds that are left. */
     public record HoldRow(String container, double seconds, String worker, String reason) {}
@@ -128,9 +147,15 @@ public record MeshView(
             List<String> workers,
             boolean split) {}
 
-    /** The autoscaler's verdict. What does not apply is empty. */
+    /**
+     * The autoscaler's verdict. What does not apply is empty.
+     *
+     * @param status the action or, if that is none, why: steady, busy (too busy, and not yet asking), blocked, limit (too busy,
+     *     with the most workers allowed) or unknown (no worker is heard)
+     */
     public record ScaleCard(
             String action,
+            String status,
             double peak,
             double mean,
             String reason,

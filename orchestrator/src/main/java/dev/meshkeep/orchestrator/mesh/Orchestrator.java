@@ -1,5 +1,6 @@
 package dev.meshkeep.orchestrator.mesh;
 
+import dev.meshkeep.orchestrator.planner.Bundles;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.Hint;
 import dev.meshkeep.orchestrator.planner.Snapshot;
@@ -44,6 +45,7 @@ public final class Orchestrator {
     final Parking parking = new Parking(table);
     final PlanExecutor planExecutor;
     final Clearing clearing;
+    final OrchestratorSettings settings;
 
     private final List<ContainerState> world;
     private final Membership membership;
@@ -64,6 +66,7 @@ public final class Orchestrator {
     /** @param world the authored containers; if there are none, those that the topic has stay as they are */
     public Orchestrator(OrchestratorSettings settings, List<ContainerState> world, int telemetryPartitions) {
         this.world = List.copyOf(world);
+        this.settings = settings;
         timeoutNanos = settings.workerTimeout().toNanos();
         membership = new Membership(table, settings, invalid, schemas, parking);
         lifelines = new Lifelines(table, timeoutNanos);
@@ -101,6 +104,7 @@ public final class Orchestrator {
         table.nowNanos = nowNanos;
         if (!reports.isSound(heartbeat)) return;
         IncarnationState incarnationState = table.incarnationStates.get(heartbeat.getIncarnation());
+        if (incarnationState != null) incarnationState.everHeard = true;
         if (incarnationState == null) {
             if (isLeading()) membership.knock(heartbeat);
         } else if (!incarnationState.worker.equals(heartbeat.getWorker())) {
@@ -250,6 +254,52 @@ public final class Orchestrator {
     public MeshView.@Nullable ContainerRow container(String id, long nowNanos) {
         LeaseState leaseState = table.leaseStates.get(id);
         return leaseState == null ? null : new Views(this, scope -> true, nowNanos).container(leaseState);
+    }
+
+    /** The container that a person most likely means by some of its id or its part's, while looking at a scope. */
+    public MeshView.@Nullable ContainerRow find(String text, String scope, long nowNanos) {
+        return Finder.best(table.leaseStates.values(), text, scope)
+                .map(leaseState -> container(leaseState.id, nowNanos))
+                .orElse(null);
+    }
+
+    /** What a drain of this worker waits for, or would if it were ordered now. Empty if nothing is in its way. */
+    public String drainWaitsFor(String worker, long nowNanos) {
+        return new Obstacles(this, nowNanos).ofDrain(worker);
+    }
+
+    /** The same for a pin. */
+    public String pinWaitsFor(String container, String worker, long nowNanos) {
+        Snapshot mesh = snapshot(nowNanos);
+        Snapshot pinned = mesh.withContainers(mesh.containers().stream()
+                .map(one -> one.id().equals(container) ? one.withPin(worker) : one)
+                .toList());
+        return new Obstacles(this, nowNanos).ofPin(container, worker, new Bundles(pinned));
+    }
+
+    /** The workers that have been silent for long enough to get nothing new. */
+    public List<String> suspects() {
+        return table.active.values().stream()
+                .filter(incarnationState -> incarnationState.suspect)
+                .map(incarnationState -> incarnationState.worker)
+                .toList();
+    }
+
+    /** What workers have set aside in the containers that they have. The store knows whether each still is. */
+    public List<MeshView.SetAsideRow> setAside() {
+        List<MeshView.SetAsideRow> rows = new ArrayList<>();
+        for (IncarnationState owner : table.active.values()) {
+            if (owner.report == null) continue;
+            owner.report
+                    .getSetAside()
+                    .forEach(entity -> rows.add(new MeshView.SetAsideRow(
+                            entity.getKey(),
+                            entity.getEpoch(),
+                            entity.getContainer(),
+                            owner.worker,
+                            entity.getReason())));
+        }
+        return rows;
     }
 
     public Routing routing() {

@@ -1,5 +1,6 @@
 package dev.meshkeep.orchestrator.mesh;
 
+import dev.meshkeep.orchestrator.planner.Autoscaler;
 import dev.meshkeep.orchestrator.planner.PlannerSettings;
 import dev.meshkeep.orchestrator.planner.Snapshot;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.time.Duration;
  * @param idleTimeout how long a container that nobody wants stays leased
  * @param minWorkers the fewest workers that the autoscaler asks for
  * @param maxWorkers the most
+ * @param scalePatience how long the load must stay high or low before it asks for a change
  */
 public record OrchestratorSettings(
         int partitions,
@@ -23,6 +25,7 @@ public record OrchestratorSettings(
         Duration idleTimeout,
         int minWorkers,
         int maxWorkers,
+        Duration scalePatience,
         PlannerSettings planner) {
 
     public OrchestratorSettings {
@@ -41,22 +44,47 @@ public record OrchestratorSettings(
                 Duration.ofSeconds(30),
                 1,
                 Snapshot.MAX_WORKERS,
+                Autoscaler.DEFAULT_PATIENCE,
                 PlannerSettings.DEFAULTS);
     }
 
     public OrchestratorSettings withWorkerTimeout(Duration timeout) {
         return new OrchestratorSettings(
-                partitions, maxStateBytes, timeout, drainTimeout, idleTimeout, minWorkers, maxWorkers, planner);
+                partitions,
+                maxStateBytes,
+                timeout,
+                drainTimeout,
+                idleTimeout,
+                minWorkers,
+                maxWorkers,
+                scalePatience,
+                planner);
     }
 
     public OrchestratorSettings withIdleTimeout(Duration timeout) {
         return new OrchestratorSettings(
-                partitions, maxStateBytes, workerTimeout, drainTimeout, timeout, minWorkers, maxWorkers, planner);
+                partitions,
+                maxStateBytes,
+                workerTimeout,
+                drainTimeout,
+                timeout,
+                minWorkers,
+                maxWorkers,
+                scalePatience,
+                planner);
     }
 
     public OrchestratorSettings withWorkers(int least, int most) {
         return new OrchestratorSettings(
-                partitions, maxStateBytes, workerTimeout, drainTimeout, idleTimeout, least, most, planner);
+                partitions,
+                maxStateBytes,
+                workerTimeout,
+                drainTimeout,
+                idleTimeout,
+                least,
+                most,
+                scalePatience,
+                planner);
     }
 
     private static void check(String what, Duration value, Duration least) {

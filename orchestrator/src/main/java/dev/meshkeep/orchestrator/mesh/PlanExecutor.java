@@ -1,6 +1,7 @@
 package dev.meshkeep.orchestrator.mesh;
 
 import dev.meshkeep.orchestrator.planner.Autoscaler;
+import dev.meshkeep.orchestrator.planner.Bundles;
 import dev.meshkeep.orchestrator.planner.Move;
 import dev.meshkeep.orchestrator.planner.Plan;
 import dev.meshkeep.orchestrator.planner.Planner;
@@ -29,13 +30,15 @@ final class PlanExecutor {
     private final Membership membership;
     private final Leases leases;
     private final Cohesion cohesion;
-    private final Eligibility eligibility;
+    final Eligibility eligibility;
     private final Planner planner;
     private final Autoscaler autoscaler;
     private long plannedNanos;
     private long scaledNanos;
 
     Plan plan = NO_PLAN;
+    /** As of the last plan. */
+    Bundles bundles = new Bundles(new Snapshot(List.of(), List.of(), List.of(), List.of()));
 
     @Nullable
     ScaleDecision scale;
@@ -52,7 +55,7 @@ final class PlanExecutor {
         this.cohesion = cohesion;
         eligibility = new Eligibility(table);
         planner = new Planner(settings.planner());
-        autoscaler = new Autoscaler(planner, settings.minWorkers(), settings.maxWorkers());
+        autoscaler = new Autoscaler(planner, settings.minWorkers(), settings.maxWorkers(), settings.scalePatience());
     }
 
     /** A standby plans too, to show the same reports, and moves nothing. */
@@ -94,6 +97,7 @@ final class PlanExecutor {
 
     private void think() {
         Snapshot mesh = Snapshots.of(table, cohesion, table.nowNanos);
+        bundles = new Bundles(mesh);
         Snapshot snapshot = eligibility.constrain(mesh);
         Plan previous = plan;
         plan = planner.plan(snapshot, previous);

@@ -11,6 +11,7 @@ import dev.meshkeep.schemas.event.HoldReport;
 import dev.meshkeep.schemas.event.Phase;
 import dev.meshkeep.schemas.event.PortalReport;
 import dev.meshkeep.schemas.event.Report;
+import dev.meshkeep.schemas.event.SetAside;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -114,7 +115,11 @@ final class Reports {
                 sound(incarnationState, raw.getWanted(), wanted -> true),
                 sound(incarnationState, raw.getRestoring(), id -> true),
                 sound(incarnationState, raw.getUnproven(), id -> true),
-                sound(incarnationState, raw.getSchemasUsed(), schema -> true));
+                sound(incarnationState, raw.getSchemasUsed(), schema -> true),
+                raw.getSetAside().stream()
+                        .limit(Limits.MAX_REPORTED_SET_ASIDE)
+                        .filter(entity -> isSound(incarnationState, entity))
+                        .toList());
         incarnationState.restoring = new HashSet<>(report.getRestoring());
         incarnationState.unread = null;
         incarnationState.report = report;
@@ -189,6 +194,12 @@ final class Reports {
         return isKnown(incarnationState, hold.getContainer())
                 && invalid.unless(hold.getSeconds() >= 0, incarnationState.worker, "a hold's time is negative or NaN")
                 && invalid.passes(incarnationState.worker, () -> Limits.checkText("hold's reason", hold.getReason()));
+    }
+
+    private boolean isSound(IncarnationState incarnationState, SetAside entity) {
+        return isKnown(incarnationState, entity.getContainer())
+                && invalid.passes(incarnationState.worker, () -> Limits.checkKey("key", entity.getKey()))
+                && invalid.passes(incarnationState.worker, () -> Limits.checkText("reason", entity.getReason()));
     }
 
     private boolean isSound(IncarnationState incarnationState, PortalReport portal) {

@@ -10,7 +10,9 @@ import dev.meshkeep.orchestrator.mesh.MeshView.SaturatedRow;
 import dev.meshkeep.orchestrator.mesh.MeshView.ScaleCard;
 import dev.meshkeep.orchestrator.mesh.MeshView.ScopeRow;
 import dev.meshkeep.orchestrator.mesh.MeshView.WorkerRow;
+import dev.meshkeep.orchestrator.planner.Autoscaler;
 import dev.meshkeep.orchestrator.planner.Box;
+import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.Plan;
 import dev.meshkeep.orchestrator.planner.Saturation;
 import dev.meshkeep.orchestrator.planner.ScaleDecision;
@@ -39,6 +41,7 @@ final class Views {
     private final AssignmentTable table;
     private final Predicate<String> inScope;
     private final long nowNanos;
+    private @Nullable Obstacles obstacles;
 
     Views(Orchestrator orchestrator, Predicate<String> inScope, long nowNanos) {
         this.orchestrator = orchestrator;
@@ -98,7 +101,8 @@ final class Views {
                 incarnationState.worker,
                 stateOf(incarnationState),
                 alive,
-                rounded((nowNanos - incarnationState.heardNanos) / 1e9),
+                rounded(secondsSinceHeard(incarnationState)),
+                incarnationState.everHeard,
                 alive && incarnationState.tickMs >= 0 ? rounded(incarnationState.tickMs) : null,
                 alive && utilization.isPresent() ? rounded(utilization.getAsDouble()) : null,
                 report == null ? 0 : rounded(report.getOldestUnsavedSeconds()),
@@ -113,20 +117,36 @@ final class Views {
                 incarnationState.capacity,
                 table.has(Keys.CORDON + incarnationState.worker),
                 table.has(Keys.DRAIN + incarnationState.worker),
+                alive && isDraining(incarnationState) ? obstacles().ofDrain(incarnationState.worker) : "",
                 incarnationState.member.getReason(),
                 incarnationState.history.stream().map(Views::rounded).toList(),
                 invalid.count(),
                 invalid.last());
     }
 
+    /** One that died before this instance started was last heard no later than its death. */
+    private double secondsSinceHeard(IncarnationState incarnationState) {
+        double seconds = (nowNanos - incarnationState.heardNanos) / 1e9;
+        return incarnationState.everHeard || incarnationState.is(MemberState.ACTIVE)
+                ? seconds
+                : Math.max(seconds, (table.wallMs - incarnationState.changedAtMs) / 1e3);
+    }
+
+    private boolean isDraining(IncarnationState incarnationState) {
+        return incarnationState.isLeaving() || table.has(Keys.DRAIN + incarnationState.worker);
+    }
+
+    private Obstacles obstacles() {
+        if (obstacles == null) obstacles = new Obstacles(orchestrator, nowNanos);
+        return obstacles;
+    }
+
     private String stateOf(IncarnationState incarnationState) {
         if (incarnationState.member.getReason().equals(Orchestrator.LEFT)) return "left";
         if (incarnationState.member.getIncompatible()) return "refused";
         if (!incarnationState.is(MemberState.ACTIVE)) return incarnationState.is(MemberState.DYING) ? "dying" : "dead";
-        if (incarnationState.suspect
-                || nowNanos - incarnationState.heardNanos > incarnationState.member.getTimeoutMs() * 1_000_000 / 3)
-            return "silent";
-        if (incarnationState.isLeaving() || table.has(Keys.DRAIN + incarnationState.worker))
+        if (incarnationState.isSilent(nowNanos)) return "silent";
+        if (isDraining(incarnationState))
             return incarnationState.owns.isEmpty() && incarnationState.drains.isEmpty() ? "drained" : "draining";
         if (table.has(Keys.CORDON + incarnationState.worker)) return "cordoned";
         return Spares.isSpare(table, incarnationState, nowNanos) ? "spare" : "active";
@@ -156,6 +176,7 @@ final class Views {
                 stateOf(leaseState),
                 Snapshots.hintOf(table, leaseState.shape).toString(),
                 leaseState.shape.scope(),
+                lease.getContainer().getPart(),
                 List.of(box.x(), box.y(), box.z()),
                 List.of(box.sizeX(), box.sizeY(), box.sizeZ()),
                 utilization == null ? null : Math.round(utilization * 1e6) / 1e6,
@@ -215,17 +236,36 @@ final class Views {
                         .toList(),
                 groups,
                 List.copyOf(portals.values()),
-                orchestrator.planExecutor.plan.oversize());
+                orchestrator.planExecutor.plan.oversize(),
+                orchestrator.planExecutor.bundles.byHint().entrySet().stream()
+                        .map(group -> hintGroup(group.getKey(), group.getValue()))
+                        .toList(),
+                table.under(Keys.PIN, PinOrder.class).stream().map(this::pin).toList());
     }
 
-    private PortalRow portal(PortalReport portal) {
-        List<String> workers = portal.getContainers().stream()
+    private MeshView.HintGroupRow hintGroup(String name, List<ContainerState> members) {
+        List<String> containers = members.stream().map(ContainerState::id).toList();
+        List<String> workers = ownersOf(containers);
+        return new MeshView.HintGroupRow(name, containers, workers, workers.size() > 1);
+    }
+
+    private MeshView.PinRow pin(PinOrder pin) {
+        String waitsFor = obstacles().ofPin(pin.getContainer(), pin.getWorker(), orchestrator.planExecutor.bundles);
+        return new MeshView.PinRow(pin.getContainer(), pin.getWorker(), waitsFor);
+    }
+
+    private List<String> ownersOf(List<String> containers) {
+        return containers.stream()
                 .map(table.leaseStates::get)
                 .filter(Objects::nonNull)
                 .map(leaseState -> leaseState.lease.getWorker())
                 .filter(worker -> !worker.isEmpty())
                 .distinct()
                 .toList();
+    }
+
+    private PortalRow portal(PortalReport portal) {
+        List<String> workers = ownersOf(portal.getContainers());
         return new PortalRow(
                 portal.getName(),
                 portal.getState(),
@@ -235,11 +275,12 @@ final class Views {
                 workers.size() > 1);
     }
 
-    static ScaleCard scale(@Nullable ScaleDecision scale) {
-        if (scale == null) return new ScaleCard("none", 0, 0, "nothing is measured yet", "", "", "", 0, "");
+    private ScaleCard scale(@Nullable ScaleDecision scale) {
+        if (scale == null) return new ScaleCard("none", "unknown", 0, 0, "nothing is measured yet", "", "", "", 0, "");
         Saturation blocked = scale.blocked();
         return new ScaleCard(
                 scale.action().label(),
+                statusOf(scale),
                 rounded(scale.peak()),
                 rounded(scale.mean()),
                 scale.reason(),
@@ -248,6 +289,14 @@ final class Views {
                 blocked == null ? "" : blocked.reason(),
                 scale.desiredWorkers(),
                 Objects.requireNonNullElse(scale.retire(), ""));
+    }
+
+    private String statusOf(ScaleDecision scale) {
+        if (scale.action() != ScaleDecision.Action.NONE) return scale.action().label();
+        if (table.active.values().stream().allMatch(worker -> worker.isSilent(nowNanos))) return "unknown";
+        if (scale.blocked() != null) return "blocked";
+        if (scale.peak() <= Autoscaler.HOT) return "steady";
+        return scale.desiredWorkers() >= orchestrator.settings.maxWorkers() ? "limit" : "busy";
     }
 
     private static double rounded(double figure) {

@@ -5,6 +5,7 @@ import static dev.meshkeep.orchestrator.planner.Reasons.figure;
 import dev.meshkeep.orchestrator.planner.ScaleDecision.Action;
 import dev.meshkeep.orchestrator.planner.ScaleDecision.Trend;
 import dev.meshkeep.orchestrator.planner.WorkerState.Mode;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -15,28 +16,36 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Says when the mesh should grow or shrink, having checked with a dry run of the planner that it would help. It has no
- * state or clock. A call after 30 s of high or low load runs up to three plans, so call it once a second at most.
+ * state or clock. A call after a spell of high or low load runs up to three plans, so call it once a second at most.
  */
 public final class Autoscaler {
-    private static final double HOT = 0.7;
+    /** The utilization above which a worker is too busy. */
+    public static final double HOT = 0.7;
+
+    public static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(30);
     private static final double COLD = 0.3;
     private static final double MIN_GAIN = 0.1;
     /** The mean to aim for where one more worker is too few to notice. */
     private static final double COMFORTABLE = 0.55;
 
-    private static final long PATIENCE_NANOS = 30_000_000_000L;
-
     private final Planner planner;
     private final int minWorkers;
     private final int maxWorkers;
+    private final Duration patience;
 
     public Autoscaler(Planner planner, int minWorkers, int maxWorkers) {
+        this(planner, minWorkers, maxWorkers, DEFAULT_PATIENCE);
+    }
+
+    /** @param patience how long the load must stay high or low */
+    public Autoscaler(Planner planner, int minWorkers, int maxWorkers, Duration patience) {
         if (minWorkers < 1 || maxWorkers < minWorkers || maxWorkers > Snapshot.MAX_WORKERS) {
             throw new IllegalArgumentException("the autoscaler needs 1 <= least workers <= most workers <= 10000");
         }
         this.planner = planner;
         this.minWorkers = minWorkers;
         this.maxWorkers = maxWorkers;
+        this.patience = patience;
     }
 
     private record Reading(int workers, double peak, double mean, Trend trend) {
@@ -79,11 +88,9 @@ public final class Autoscaler {
         if (workers < minWorkers) return now.decide(Action.GROW, minWorkers, "too few workers are running", null, null);
         if (changing) return now.stay("waiting for a worker to be measured or to finish draining");
         if (towards == Action.NONE) return now.stay("the load is within bounds");
-        if (nowNanos - now.trend.sinceNanos() < PATIENCE_NANOS) {
-            return now.stay(
-                    towards == Action.GROW
-                            ? "the peak has been over 0.70 for under 30 s"
-                            : "the mean has been under 0.30 for under 30 s");
+        if (nowNanos - now.trend.sinceNanos() < patience.toNanos()) {
+            String spell = towards == Action.GROW ? "peak has been over 0.70" : "mean has been under 0.30";
+            return now.stay("the %s for under %d s".formatted(spell, patience.toSeconds()));
         }
         return towards == Action.GROW ? grow(snapshot, plan, now) : shrink(snapshot, plan, now);
     }

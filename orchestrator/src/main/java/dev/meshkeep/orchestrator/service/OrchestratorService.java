@@ -1,5 +1,7 @@
 package dev.meshkeep.orchestrator.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.orchestrator.mesh.Orchestrator;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
@@ -14,6 +16,7 @@ import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.wire.Wire;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -25,7 +28,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +43,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class OrchestratorService implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OrchestratorService.class);
+    /** The header that names who gave an order. An order that is lifted has no value to hold that. */
+    static final String BY = "meshkeep.by";
+
     private static final Duration ORDER_TIMEOUT = Duration.ofSeconds(10);
     private static final long PAUSE_MS = 200;
     private static final long CONNECTED_NANOS = 3_000_000_000L;
@@ -155,19 +163,23 @@ public final class OrchestratorService implements AutoCloseable {
                 .plan(mesh.withWorkers(mesh.workers().subList(1, mesh.workers().size())));
     }
 
+    /** The latest events, the newest first. */
     public List<MeshEvent> events() {
         Session current = current();
         synchronized (current) {
-            return current.timeline.newestFirst();
+            return Stream.concat(current.timeline.newestFirst().stream(), current.silences.newestFirst())
+                    .sorted(Comparator.comparingLong(MeshEvent::at).reversed())
+                    .toList();
         }
     }
 
     /** Returns once the order is stored and this instance shows it, or throws an {@link UnavailableException}. */
-    public void order(Order order) {
+    public void order(Order order, String by) {
+        ProducerRecord<byte[], byte[]> record =
+                Term.recordOf(config.topics(), wire, order.at(System.currentTimeMillis()));
+        record.headers().add(BY, by.getBytes(UTF_8));
         try {
-            long offset = orders.send(Term.recordOf(config.topics(), wire, order.at(System.currentTimeMillis())))
-                    .get()
-                    .offset();
+            long offset = orders.send(record).get().offset();
             waitUntil(current -> current.applied > offset, ORDER_TIMEOUT, "the order is stored, but not yet in effect");
         } catch (ExecutionException | KafkaException e) {
             throw new UnavailableException("Kafka did not confirm the order: " + e.getMessage(), e);
@@ -183,7 +195,7 @@ public final class OrchestratorService implements AutoCloseable {
      */
     public long clear(String by, Duration timeout) {
         long id = new SecureRandom().nextLong(1, Long.MAX_VALUE);
-        order(Order.clear(id, by));
+        order(Order.clear(id, by), by);
         AtomicLong deleted = new AtomicLong();
         waitUntil(
                 current -> {

@@ -25,6 +25,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +42,7 @@ final class Session implements AutoCloseable {
 
     final Orchestrator orchestrator;
     final Timeline timeline = new Timeline();
+    final Silences silences = new Silences();
 
     /** The offset after the last assignment that was applied. */
     volatile long applied;
@@ -120,6 +122,7 @@ final class Session implements AutoCloseable {
             if (term != null) term.steps.report(orchestrator);
             decisions = orchestrator.decide(System.nanoTime(), System.currentTimeMillis());
             urgent = orchestrator.awaitsProbe(System.nanoTime());
+            if (ready) silences.look(orchestrator, System.currentTimeMillis());
         }
         if (term != null && orchestrator.isLeading()) term.carryOut(decisions);
         prober.probeIfDue(orchestrator.isLeading(), urgent);
@@ -143,7 +146,13 @@ final class Session implements AutoCloseable {
                 }
             }
             orchestrator.replay(key, value, System.nanoTime());
-            MeshEvent event = timeline.add(record.offset(), record.timestamp(), key, value);
+            Header by = record.headers().lastHeader(OrchestratorService.BY);
+            MeshEvent event = timeline.add(
+                    record.offset(),
+                    record.timestamp(),
+                    key,
+                    value,
+                    by == null || by.value() == null ? "" : new String(by.value(), UTF_8));
             if (event != null && orchestrator.isLeading() && value != null && value.getBody() instanceof Member)
                 LOG.info("{}", event.text());
             if (event != null && orchestrator.isLeading() && value != null && value.getBody() instanceof Parked)

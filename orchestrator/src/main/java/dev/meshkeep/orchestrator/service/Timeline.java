@@ -31,6 +31,9 @@ final class Timeline {
 
     private final TreeMap<Long, MeshEvent> events = new TreeMap<>();
     private final Map<Route, Batch> batches = new HashMap<>();
+    /** The incarnation that last joined under each id, until it is fenced. */
+    private final Map<String, Long> newest = new HashMap<>();
+
     private long batchesAtMs;
     private long leaseEpoch;
 
@@ -38,43 +41,50 @@ final class Timeline {
         return List.copyOf(events.descendingMap().values());
     }
 
+    /** @param by who gave the order, or empty */
     @Nullable
-    MeshEvent add(long offset, long writtenMs, String key, @Nullable Assignment value) {
-        MeshEvent event =
-                value == null ? lifted(offset, writtenMs, key) : describe(offset, value.getAt(), value.getBody());
+    MeshEvent add(long offset, long writtenMs, String key, @Nullable Assignment value, String by) {
+        String signed = by.isEmpty() ? "" : " by " + by;
+        MeshEvent event = value == null
+                ? lifted(offset, writtenMs, key, signed)
+                : describe(offset, value.getAt(), value.getBody(), signed);
         if (event == null) return null;
         events.put(event.id(), event);
         if (events.size() > KEPT) events.pollFirstEntry();
         return event;
     }
 
-    private @Nullable MeshEvent describe(long id, long at, Object body) {
-        if (body instanceof Lease lease) return moved(id, at, lease);
-        if (body instanceof Member member) {
-            String worker = member.getWorker();
-            if (member.getReason().equals(Orchestrator.LEFT)) {
-                return member.getState() == MemberState.DYING
-                        ? new MeshEvent(id, at, "leave", worker, worker + " left", "")
-                        : null;
-            }
-            if (member.getIncompatible()) {
-                return new MeshEvent(id, at, "death", worker, worker + " was refused: " + member.getReason(), "");
-            }
-            return switch (member.getState()) {
-                case ACTIVE ->
-                    new MeshEvent(
-                            id,
-                            at,
-                            member.getLeaving() ? "leave" : "join",
-                            worker,
-                            worker + member.getReason().replaceFirst("^it", ""),
-                            member.getAddress());
-                case DYING ->
-                    new MeshEvent(id, at, "death", worker, worker + " was declared dead: " + member.getReason(), "");
-                case DEAD ->
-                    new MeshEvent(id, at, "fence", worker, worker + " is fenced, and can write nothing more", "");
-            };
+    private @Nullable MeshEvent changed(long id, long at, Member member) {
+        String worker = member.getWorker();
+        if (member.getState() == MemberState.ACTIVE) newest.put(worker, member.getIncarnation());
+        boolean hasSuccessor = newest.getOrDefault(worker, member.getIncarnation()) != member.getIncarnation();
+        if (member.getState() == MemberState.DEAD) newest.remove(worker, member.getIncarnation());
+        String who = hasSuccessor ? "The earlier " + worker : worker;
+        if (member.getReason().equals(Orchestrator.LEFT)) {
+            return member.getState() == MemberState.DYING
+                    ? new MeshEvent(id, at, "leave", worker, who + " left", "")
+                    : null;
         }
+        if (member.getIncompatible()) {
+            return new MeshEvent(id, at, "death", worker, worker + " was refused: " + member.getReason(), "");
+        }
+        return switch (member.getState()) {
+            case ACTIVE ->
+                new MeshEvent(
+                        id,
+                        at,
+                        member.getLeaving() ? "leave" : "join",
+                        worker,
+                        worker + member.getReason().replaceFirst("^it", ""),
+                        member.getAddress());
+            case DYING -> new MeshEvent(id, at, "death", worker, who + " was declared dead: " + member.getReason(), "");
+            case DEAD -> new MeshEvent(id, at, "fence", worker, who + " is fenced, and can write nothing more", "");
+        };
+    }
+
+    private @Nullable MeshEvent describe(long id, long at, Object body, String by) {
+        if (body instanceof Lease lease) return moved(id, at, lease);
+        if (body instanceof Member member) return changed(id, at, member);
         if (body instanceof Scaling scale
                 && !(scale.getAction().equals("none") && scale.getBlockedBy().isEmpty())) {
             String text = scale.getBlockedBy().isEmpty()
@@ -99,13 +109,14 @@ final class Timeline {
         if (body instanceof Leader leader)
             return new MeshEvent(id, at, "leader", "", leader.getInstance() + " took the lead", "");
         if (body instanceof HintOrder hint)
-            return admin(id, at, "", "The hint of %s was set to \"%s\"".formatted(hint.getContainer(), hint.getHint()));
+            return admin(
+                    id, at, "", "The hint of %s was set to \"%s\"".formatted(hint.getContainer(), hint.getHint()) + by);
         if (body instanceof PinOrder pin)
-            return admin(id, at, pin.getWorker(), pin.getContainer() + " was pinned to " + pin.getWorker());
+            return admin(id, at, pin.getWorker(), pin.getContainer() + " was pinned to " + pin.getWorker() + by);
         if (body instanceof CordonOrder cordon)
-            return admin(id, at, cordon.getWorker(), cordon.getWorker() + " was cordoned");
+            return admin(id, at, cordon.getWorker(), cordon.getWorker() + " was cordoned" + by);
         if (body instanceof DrainOrder drain)
-            return admin(id, at, drain.getWorker(), drain.getWorker() + " was told to drain");
+            return admin(id, at, drain.getWorker(), drain.getWorker() + " was told to drain" + by);
         if (body instanceof ClearOrder clear && clear.getDone())
             return admin(id, at, "", "The world is cleared: %d records were deleted".formatted(clear.getDeleted()));
         if (body instanceof ClearOrder clear && clear.getSweeper() == 0)
@@ -113,11 +124,11 @@ final class Timeline {
         return null;
     }
 
-    private static @Nullable MeshEvent lifted(long id, long at, String key) {
+    private static @Nullable MeshEvent lifted(long id, long at, String key, String by) {
         String[] parts = key.split("/", 2);
-        if (parts.length == 2 && parts[0].equals("parked")) return admin(id, at, "", parts[1] + " is no longer parked");
+        if (parts.length == 2 && parts[0].equals("parked")) return admin(id, at, "", parts[1] + " was unparked" + by);
         return parts.length == 2 && List.of("hint", "pin", "cordon", "drain").contains(parts[0])
-                ? admin(id, at, "", "The %s of %s was lifted".formatted(parts[0], parts[1]))
+                ? admin(id, at, "", "The %s of %s was lifted".formatted(parts[0], parts[1]) + by)
                 : null;
     }
 
@@ -140,7 +151,9 @@ final class Timeline {
                 : lease.getContainer().getId();
         String text = route.to.isEmpty()
                 ? "%s of %s had no worker to go to".formatted(what, route.from)
-                : what + " went " + (route.from.isEmpty() ? "" : "from " + route.from + " ") + "to " + route.to;
+                : route.from.equals(route.to)
+                        ? what + " went to the new " + route.to
+                        : what + " went " + (route.from.isEmpty() ? "" : "from " + route.from + " ") + "to " + route.to;
         return new MeshEvent(batch.id, at, "move", route.to, text, lease.getReason());
     }
 }

@@ -98,6 +98,7 @@ public final class Puppet {
                 wanted,
                 restoring,
                 List.of(),
+                List.of(),
                 List.of());
     }
 }

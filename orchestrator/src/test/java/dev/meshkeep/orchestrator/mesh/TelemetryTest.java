@@ -12,6 +12,7 @@ import dev.meshkeep.schemas.event.PortalReport;
 import dev.meshkeep.schemas.event.PublishedSchema;
 import dev.meshkeep.schemas.event.Report;
 import dev.meshkeep.schemas.event.Scaling;
+import dev.meshkeep.schemas.event.SetAside;
 import dev.meshkeep.schemas.event.ShapeKind;
 import dev.meshkeep.schemas.event.SplitGroups;
 import dev.meshkeep.schemas.event.TypeInfo;
@@ -180,7 +181,8 @@ class TelemetryTest {
                         new Wanted(new ContainerSpec("z", "", "", List.of(), List.of(), "dedicatd"), "")),
                 others,
                 others,
-                List.of(7L));
+                List.of(7L),
+                List.of(new SetAside("", 1L, "c0", "")));
         for (int second = 0; second < 10; second++) {
             for (int i = 0; i < 1_000; i++) mesh.orchestrator.heard(mad.beat(mesh.topic), 0, mesh.nanos());
             mesh.orchestrator.heard(new Puppet("w2\n", 99).beat(Map.of()), 0, mesh.nanos());

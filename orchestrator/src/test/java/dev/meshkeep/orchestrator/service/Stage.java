@@ -1,6 +1,5 @@
 package dev.meshkeep.orchestrator.service;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import dev.meshkeep.checkpoint.service.StoreService;
@@ -8,6 +7,7 @@ import dev.meshkeep.checkpoint.service.StoreSettings;
 import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.orchestrator.mesh.OrchestratorSettings;
 import dev.meshkeep.orchestrator.mesh.Puppet;
+import dev.meshkeep.orchestrator.mesh.Puppets;
 import dev.meshkeep.orchestrator.planner.Box;
 import dev.meshkeep.orchestrator.planner.ContainerState;
 import dev.meshkeep.orchestrator.planner.Hint;
@@ -20,7 +20,6 @@ import dev.meshkeep.schemas.event.Member;
 import dev.meshkeep.schemas.event.MemberState;
 import dev.meshkeep.schemas.topics.Provisioning;
 import dev.meshkeep.schemas.topics.TopicOptions;
-import dev.meshkeep.schemas.wire.Wire;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -28,15 +27,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
 
 /** A mesh of its own on the shared broker, whose workers are puppets that heartbeat through Kafka. */
 public final class Stage implements AutoCloseable {
@@ -47,17 +39,16 @@ public final class Stage implements AutoCloseable {
 
     final MeshConfig config =
             MeshConfig.of(EmbeddedBroker.shared().clientProperties()).with(MeshConfig.NAME, "m" + UUID.randomUUID());
-    final Map<String, Assignment> topic = new ConcurrentHashMap<>();
-    final List<Object> log = new CopyOnWriteArrayList<>();
-
-    private final List<Puppet> puppets = new CopyOnWriteArrayList<>();
+    final Map<String, Assignment> topic;
+    final List<Object> log;
+    private final Puppets puppets;
     private final Deque<AutoCloseable> owned = new ArrayDeque<>();
-    private final Thread thread = new Thread(this::perform, "puppets");
-    private volatile boolean over;
 
     public Stage() {
         Provisioning.ensure(config, TopicOptions.withPartitions(2));
-        thread.start();
+        puppets = new Puppets(config);
+        topic = puppets.topic;
+        log = puppets.log;
     }
 
     static OrchestratorService start(MeshConfig config, String instance) {
@@ -83,9 +74,7 @@ public final class Stage implements AutoCloseable {
     }
 
     public Puppet join(String id) {
-        Puppet puppet = new Puppet(id, puppets.size() + 1);
-        puppets.add(puppet);
-        return puppet;
+        return puppets.join(id);
     }
 
     public static void until(BooleanSupplier condition) {
@@ -112,35 +101,9 @@ public final class Stage implements AutoCloseable {
                 .toList();
     }
 
-    private void perform() {
-        Wire wire = Wire.of(config);
-        try (Consumer<byte[], byte[]> consumer = config.consumer(Map.of("auto.offset.reset", "earliest"));
-                Producer<byte[], byte[]> producer = config.producer(Map.of())) {
-            consumer.assign(List.of(new TopicPartition(config.topics().assignments(), 0)));
-            for (long nextNanos = System.nanoTime(); !over; ) {
-                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
-                    Assignment value =
-                            record.value() == null ? null : wire.assignments().decode(record.value());
-                    topic.compute(new String(record.key(), UTF_8), (key, old) -> value);
-                    if (value != null) log.add(value.getBody());
-                }
-                if (System.nanoTime() - nextNanos < 0) continue;
-                nextNanos = System.nanoTime() + 250_000_000;
-                for (Puppet puppet : puppets) {
-                    if (puppet.silent) continue;
-                    var unused = producer.send(new ProducerRecord<>(
-                            config.topics().telemetry(),
-                            puppet.id.getBytes(UTF_8),
-                            wire.telemetry().encode(puppet.beat(topic))));
-                }
-            }
-        }
-    }
-
     @Override
     public void close() throws Exception {
-        over = true;
-        thread.join();
+        puppets.close();
         while (!owned.isEmpty()) owned.pop().close();
     }
 }

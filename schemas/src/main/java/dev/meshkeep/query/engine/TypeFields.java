@@ -17,6 +17,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -87,6 +90,14 @@ public final class TypeFields {
 
     public boolean isDeclared() {
         return !schemas.isEmpty();
+    }
+
+    /** The fields of the latest build, by the names that a query takes. */
+    public SortedMap<String, Shape> shapes() {
+        SortedMap<String, Shape> shapes = new TreeMap<>();
+        if (isDeclared())
+            schemas.get(0).info().getEntries().forEach((entry, shape) -> shapes.put(names.of(entry), shape));
+        return shapes;
     }
 
     /** Two with the same read every record alike. */
@@ -207,10 +218,7 @@ public final class TypeFields {
         if (!isDeclared())
             return new IllegalArgumentException(
                     "no worker has declared the type %s, so it has no field %s".formatted(name, path));
-        List<String> fields = schemas.get(0).info().getEntries().keySet().stream()
-                .map(names::of)
-                .sorted()
-                .toList();
+        Set<String> fields = shapes().keySet();
         return new IllegalArgumentException("%s has no field %s; it has %s"
                 .formatted(name, path, fields.isEmpty() ? "none" : String.join(", ", fields)));
     }

@@ -26,12 +26,13 @@ import java.util.function.BiConsumer;
  * known to this instance alone, and end with it.
  */
 public final class SignIn implements Routes {
-    private static final Duration LINK_LIFE = Duration.ofHours(1);
-    private static final Duration SESSION_LIFE = Duration.ofDays(1);
+
     private static final int MAX_OPEN = 1_000;
     private static final SecureRandom RANDOM = new SecureRandom();
 
     private final Tokens tokens;
+    private final Duration linkLife;
+    private final Duration sessionLife;
     private final BiConsumer<Duration, Runnable> timer;
     /** Who asked for each unused code. */
     private final Map<String, String> codes = new ConcurrentHashMap<>();
@@ -39,12 +40,14 @@ public final class SignIn implements Routes {
     private final Set<Caller> sessions = ConcurrentHashMap.newKeySet();
     private final AtomicInteger begun = new AtomicInteger();
 
-    public SignIn(Tokens tokens) {
-        this(tokens, SignIn::after);
+    public SignIn(Tokens tokens, Duration linkLife, Duration sessionLife) {
+        this(tokens, linkLife, sessionLife, SignIn::after);
     }
 
-    SignIn(Tokens tokens, BiConsumer<Duration, Runnable> timer) {
+    SignIn(Tokens tokens, Duration linkLife, Duration sessionLife, BiConsumer<Duration, Runnable> timer) {
         this.tokens = tokens;
+        this.linkLife = linkLife;
+        this.sessionLife = sessionLife;
         this.timer = timer;
     }
 
@@ -56,7 +59,7 @@ public final class SignIn implements Routes {
         }
         String code = secret();
         codes.put(code, by);
-        timer.accept(LINK_LIFE, () -> codes.remove(code));
+        timer.accept(linkLife, () -> codes.remove(code));
         return "/#code=" + code;
     }
 
@@ -93,7 +96,7 @@ public final class SignIn implements Routes {
         String token = secret();
         tokens.add(token, caller);
         sessions.add(caller);
-        timer.accept(SESSION_LIFE, () -> end(caller));
+        timer.accept(sessionLife, () -> end(caller));
         AuditEntry.describe(request, "signed in with a link, as " + caller.name());
         answer(request, Map.of("token", token));
     }

@@ -6,7 +6,7 @@ import java.util.Objects;
 /**
  * Who made a request.
  *
- * @param name tells the tokens of a role apart without revealing them, such as {@code admin#2}
+ * @param name tells the tokens of a role apart without revealing them, the name that the token was given, or else one like {@code admin#2}
  */
 public record Caller(String name, Role role) {
     private static final Caller ANONYMOUS = new Caller("anonymous", Role.ANYONE);

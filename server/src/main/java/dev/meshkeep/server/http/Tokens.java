@@ -10,17 +10,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The tokens that the service accepts. A role may have several, so that an old one and a new one can overlap. */
 public final class Tokens {
+    private static final Pattern NAMED = Pattern.compile("([\\p{L}\\p{N}_.@-]{1,64}) +(\\S+)");
+
     private final List<Known> known = new CopyOnWriteArrayList<>();
 
+    /** Each entry is a token, or a name, a space and a token. No token has a space, so the two cannot be confused. */
     public Tokens(Map<Role, List<String>> byRole) {
-        byRole.forEach((role, tokens) -> {
-            for (int i = 0; i < tokens.size(); i++) {
-                add(tokens.get(i), new Caller(role + "#" + (i + 1), role));
+        byRole.forEach((role, entries) -> {
+            for (int i = 0; i < entries.size(); i++) {
+                Matcher named = NAMED.matcher(entries.get(i));
+                add(
+                        secretOf(entries.get(i)),
+                        new Caller(named.matches() ? named.group(1) : role + "#" + (i + 1), role));
             }
         });
+    }
+
+    /** The token of an entry, without its name. */
+    public static String secretOf(String entry) {
+        Matcher named = NAMED.matcher(entry);
+        return named.matches() ? named.group(2) : entry;
     }
 
     /** Accepts one more token, until the service stops. Any thread may call. */

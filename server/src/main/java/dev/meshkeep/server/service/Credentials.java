@@ -19,8 +19,8 @@ final class Credentials {
 
     private Credentials(List<String> admin, List<String> worker, List<String> send, List<String> read) {
         this.tokens = new Tokens(Map.of(Role.ADMIN, admin, Role.WORKER, worker, Role.SEND, send, Role.READ, read));
-        this.admin = admin.get(0);
-        this.worker = worker.get(0);
+        this.admin = Tokens.secretOf(admin.get(0));
+        this.worker = Tokens.secretOf(worker.get(0));
     }
 
     static Credentials of(Settings settings, HeldFolder folder) throws IOException {

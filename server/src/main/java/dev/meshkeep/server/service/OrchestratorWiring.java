@@ -43,6 +43,7 @@ final class OrchestratorWiring {
                 settings.get(Keys.IDLE_TIMEOUT),
                 settings.get(Keys.MIN_WORKERS),
                 settings.get(Keys.MAX_WORKERS),
+                settings.get(Keys.SCALE_PATIENCE),
                 PlannerSettings.DEFAULTS.withBudget(
                         settings.get(Keys.MAX_MOVES), settings.get(Keys.MAX_MOVES_PER_WORKER)));
         Identity identity = new Identity(instanceName(context), LifelineRoute.urlAt(context.url()), Secrets.generate());

@@ -56,7 +56,7 @@ public final class Service implements AutoCloseable {
         base.own(new DiskWatch(folder.root(), settings.get(Keys.DISK_RESERVE), base::fail));
         endpoint = Endpoint.of(settings);
         credentials = Credentials.of(settings, held);
-        signIn = new SignIn(credentials.tokens());
+        signIn = new SignIn(credentials.tokens(), settings.get(Keys.LINK_LIFE), settings.get(Keys.SESSION_LIFE));
 
         Clocks clocks = new Clocks(folder);
         KafkaAccess.Opened kafka = KafkaAccess.open(settings, held, clocks, base);

@@ -158,6 +158,7 @@ final class ToolsWiring {
         ProjectionWatch watch = parts.own(
                 new ProjectionWatch(database, context.config(), context.topics().partitions()));
         parts.own(new PeriodicTasks()).every(WATCH_EVERY, "tell how far PostgreSQL is behind", watch::look);
+        parts.cards().put("postgres", watch::last);
         parts.metrics()
                 .of(watch::last)
                 .gauge(

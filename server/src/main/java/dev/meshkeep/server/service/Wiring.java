@@ -9,6 +9,7 @@ import dev.meshkeep.server.settings.Keys;
 import dev.meshkeep.server.settings.Settings;
 import dev.meshkeep.server.state.GatewayRoutes;
 import dev.meshkeep.server.state.PersistenceCard;
+import dev.meshkeep.server.state.SetAsideCard;
 import dev.meshkeep.server.store.StoreRoutes;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
@@ -67,6 +68,9 @@ final class Wiring {
         if (mesh != null) {
             parts.serve(new GatewayRoutes(mesh, store.reader()));
             parts.cards().put("persistence", persistenceCard(store, reader, context));
+            SetAsideCard setAside = new SetAsideCard(mesh, store.reader());
+            parts.own(new PeriodicTasks()).every(SetAsideCard.LOOK_EVERY, "list what is set aside", setAside::look);
+            parts.cards().put("setAside", setAside);
         }
     }
 

@@ -36,8 +36,10 @@ public final class Keys {
     public static final Setting<Path> TLS_KEYSTORE =
             key("tls.keystore", Kinds.PATH, "", "A PKCS #12 file with a key and its certificates, to serve HTTPS.");
     public static final Setting<String> TLS_PASSWORD = secret("tls.password", Kinds.TEXT, "The password of that file.");
-    public static final Setting<List<String>> TOKEN =
-            secret("token", Kinds.LIST, "The admin tokens. By default one is generated into the data folder.");
+    public static final Setting<List<String>> TOKEN = secret(
+            "token",
+            Kinds.LIST,
+            "The admin tokens, each after its bearer's name and a space if you like. By default one is generated into the data folder.");
     public static final Setting<List<String>> WORKER_TOKEN = secret(
             "worker-token",
             Kinds.LIST,
@@ -46,6 +48,11 @@ public final class Keys {
             secret("send-token", Kinds.LIST, "The tokens that may only read and send messages.");
     public static final Setting<List<String>> READ_TOKEN =
             secret("read-token", Kinds.LIST, "The tokens that may only read.");
+
+    public static final Setting<Duration> LINK_LIFE = key(
+            "dashboard.link-life", Kinds.duration("1s", "30d"), "1h", "How long an unused sign-in link stays valid.");
+    public static final Setting<Duration> SESSION_LIFE = key(
+            "dashboard.session-life", Kinds.duration("1s", "30d"), "1d", "How long the session of such a link lasts.");
 
     public static final Setting<String> BOOTSTRAP_SERVERS =
             key("bootstrap-servers", Kinds.TEXT, "", "A Kafka cluster to use in place of the embedded broker.");
@@ -98,6 +105,11 @@ public final class Keys {
             key("scale.min-workers", Kinds.integer(1, 10_000), "1", "The fewest workers that the autoscaler asks for.");
     public static final Setting<Integer> MAX_WORKERS = key(
             "scale.max-workers", Kinds.integer(1, 10_000), "10000", "The most workers that the autoscaler asks for.");
+    public static final Setting<Duration> SCALE_PATIENCE = key(
+            "scale.patience",
+            Kinds.duration("1s", "1d"),
+            "30s",
+            "How long the load must stay high or low before the autoscaler asks for a change.");
 
     public static final Setting<Long> STORE_MEMORY = key(
             "store.memory",

@@ -5,10 +5,12 @@ import dev.meshkeep.orchestrator.mesh.MeshView.ContainerRow;
 import dev.meshkeep.orchestrator.mesh.MeshView.ScopeRow;
 import dev.meshkeep.orchestrator.mesh.Orchestrator;
 import dev.meshkeep.orchestrator.service.OrchestratorService;
+import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Router;
 import dev.meshkeep.server.http.Routes;
 import io.javalin.http.Context;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +37,14 @@ public final class MapRoutes implements Routes {
     @Override
     public void addTo(Router router) {
         router.get("/api/map", Role.READ, StateRoutes.answering(this::map));
+        router.get("/api/map/find", Role.READ, StateRoutes.answering(this::find));
+    }
+
+    private void find(Context request) {
+        String text = Limits.checkKey("text", Objects.requireNonNullElse(request.queryParam("text"), ""));
+        String scope = Objects.requireNonNullElse(request.queryParam("scope"), "");
+        request.json(
+                Collections.singletonMap("container", service.read(mesh -> mesh.find(text, scope, System.nanoTime()))));
     }
 
     private void map(Context request) {
@@ -50,12 +60,11 @@ public final class MapRoutes implements Routes {
         answer.put("selected", sheet.selected);
         if (!layout.equals(request.queryParam("layout"))) {
             answer.put("ids", rows.stream().map(ContainerRow::id).toList());
+            answer.put("parts", rows.stream().map(ContainerRow::part).toList());
             answer.put(
                     "boxes",
                     rows.stream()
-                            .flatMap(row -> Stream.concat(
-                                    row.center().stream(),
-                                    Stream.of(row.size().get(0), row.size().get(2))))
+                            .flatMap(row -> Stream.concat(row.center().stream(), row.size().stream()))
                             .toList());
         }
         answer.put(
@@ -91,7 +100,7 @@ public final class MapRoutes implements Routes {
     private static String layoutOf(Sheet sheet) {
         long hash = sheet.scope.hashCode();
         for (ContainerRow row : sheet.rows) {
-            hash = (hash + Objects.hash(row.id(), row.center(), row.size())) * 0x9E3779B97F4A7C15L + 1;
+            hash = (hash + Objects.hash(row.id(), row.part(), row.center(), row.size())) * 0x9E3779B97F4A7C15L + 1;
         }
         return Long.toHexString(hash) + "-" + sheet.rows.size();
     }

@@ -7,7 +7,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.orchestrator.service.OrchestratorService;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.event.DrainOrder;
+import dev.meshkeep.schemas.event.PinOrder;
 import dev.meshkeep.server.http.AuditEntry;
+import dev.meshkeep.server.http.Caller;
 import dev.meshkeep.server.http.HttpError;
 import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Router;
@@ -32,6 +35,7 @@ public final class OrderRoutes implements Routes {
 
     @Override
     public void addTo(Router router) {
+        router.get("/api/orders/obstacle", Role.READ, StateRoutes.answering(this::obstacle));
         add(router, "/api/containers/hint", List.of("containerId", "hint"), this::hint);
         add(router, "/api/containers/pin", List.of("containerId", "workerId"), this::pin);
         add(router, "/api/containers/unpark", List.of("containerId"), this::unpark);
@@ -54,9 +58,27 @@ public final class OrderRoutes implements Routes {
             JsonNode body = parse(request, fields);
             Order order = reader.apply(body);
             AuditEntry.describe(request, body.toString());
-            service.order(order);
-            request.json(Map.of("ok", true));
+            service.order(order, Caller.of(request).name());
+            String waitsFor = waitsFor(order);
+            request.json(waitsFor.isEmpty() ? Map.of("ok", true) : Map.of("ok", true, "waitsFor", waitsFor));
         }));
+    }
+
+    /** What a drain of the worker would wait for or, with a container, a pin to that worker. */
+    private void obstacle(Context request) {
+        String worker = request.queryParam("workerId");
+        String container = request.queryParam("containerId");
+        if (worker == null) throw HttpError.badRequest("workerId is missing");
+        request.json(Map.of(
+                "waitsFor", waitsFor(container == null ? Order.drain(worker, true) : Order.pin(container, worker))));
+    }
+
+    private String waitsFor(Order order) {
+        if (order.body() instanceof DrainOrder drain)
+            return service.read(mesh -> mesh.drainWaitsFor(drain.getWorker(), System.nanoTime()));
+        if (order.body() instanceof PinOrder pin)
+            return service.read(mesh -> mesh.pinWaitsFor(pin.getContainer(), pin.getWorker(), System.nanoTime()));
+        return "";
     }
 
     private Order hint(JsonNode body) {

@@ -6,10 +6,14 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** The latest admin actions on this instance, for the timeline. Any thread may call. */
 public final class RecentActions implements Consumer<AuditEntry> {
     private static final int KEPT = 200;
+    /** They change nothing. Each mark stands where no text of the caller's can. */
+    private static final Pattern DRY_RUN =
+            Pattern.compile("(?s)POST /api/tools/(rollback[^\n]*\n.*, dry run|edit-many[^\n]*\na dry run on .*)");
 
     private final Deque<MeshEvent> events = new ArrayDeque<>();
     private long id;
@@ -19,6 +23,7 @@ public final class RecentActions implements Consumer<AuditEntry> {
         boolean done = entry.status() < 400;
         // Orders reach every instance's timeline through the assignments topic, and signing in changes nothing.
         if (done && entry.action().matches("POST /api/(workers|containers|session).*")) return;
+        if (DRY_RUN.matcher(entry.action() + "\n" + entry.detail()).matches()) return;
         String what = entry.action().replaceFirst("^POST /api/(tools/)?", "").replace('/', ' ');
         String text = "%s by %s%s".formatted(what, entry.caller(), done ? "" : " failed with HTTP " + entry.status());
         events.push(new MeshEvent(--id, entry.at(), "admin", "", text, entry.detail()));

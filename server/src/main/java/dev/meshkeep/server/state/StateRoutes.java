@@ -71,7 +71,11 @@ public final class StateRoutes implements Routes {
         Map<String, Object> state = new LinkedHashMap<>();
         state.put("at", System.currentTimeMillis());
         state.put("mesh", service.mesh());
-        state.put("connected", service.isConnected());
+        boolean connected = service.isConnected();
+        Map<String, Object> cards = new LinkedHashMap<>();
+        sections.forEach((name, section) -> cards.put(name, section.get()));
+        state.put("health", Health.of(connected, view, cards.values()));
+        state.put("connected", connected);
         state.put(
                 "orchestrator",
                 new Instance(
@@ -85,7 +89,7 @@ public final class StateRoutes implements Routes {
         state.put("cohesion", view.cohesion());
         state.put("parked", view.parked());
         state.put("scale", view.scale());
-        sections.forEach((name, section) -> state.put(name, section.get()));
+        state.putAll(cards);
         request.json(state);
     }
 

@@ -7,13 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.ScanPage;
 import dev.meshkeep.checkpoint.read.StoredEntity;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.client.json.RecordJson;
-import dev.meshkeep.history.replay.Erasures;
-import dev.meshkeep.history.replay.Past;
-import dev.meshkeep.history.versions.History;
+import dev.meshkeep.query.EntityQuery;
 import dev.meshkeep.query.engine.Matches;
-import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.server.http.HttpError;
 import dev.meshkeep.server.store.QueryRoutes;
 import dev.meshkeep.server.store.StoreRoutes;
@@ -24,11 +20,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The tools' reads of single entities, and of how the stores stand. */
 record Browsing(Toolbox tools) {
     private static final int MAX_AUDIT_ENTRIES = 10_000;
+    private static final int MAX_COUNTED = 10_000;
 
     void status(Context request) {
         ObjectNode body = RecordJson.MAPPER
@@ -64,30 +62,45 @@ record Browsing(Toolbox tools) {
     }
 
     void entity(Context request) {
-        String key = keyOf(request);
+        String key = Inputs.key(request, "key");
         Optional<StoredEntity> stored = tools.reader().get(key);
         ObjectNode waiting = new MessageLists(tools).waitingFor(key, "");
         String mail =
                 waiting.path("messages").isEmpty() ? "" : "; `meshkeep messages list --to` shows the messages for it";
-        ObjectNode view = views().of(stored.orElseThrow(
-                () -> new HttpError(HttpStatus.NOT_FOUND, "there is no entity " + key + mail)));
+        StoredEntity entity =
+                stored.orElseThrow(() -> new HttpError(HttpStatus.NOT_FOUND, "there is no entity " + key + mail));
+        ObjectNode view = views().withShapes(entity);
         view.put("moreMessages", !waiting.path("after").asText().isEmpty()).set("messages", waiting.path("messages"));
         ArrayNode cargo = view.putArray("cargo");
-        tools.reader()
-                .stale()
-                .scan(Filter.ALL.carriedBy(key), "", EntityViews.MAX_LISTED)
-                .entities()
-                .forEach(rider -> cargo.add(EntityViews.withoutState(rider)));
-        request.json(view);
+        AtomicLong riders = new AtomicLong();
+        tools.reader().stale().forEach(Filter.ALL.carriedBy(key), rider -> {
+            if (riders.incrementAndGet() <= EntityViews.MAX_LISTED) cargo.add(EntityViews.withoutState(rider));
+        });
+        request.json(view.put("cargoCount", riders.get()));
     }
 
-    void history(Context request) {
-        String key = keyOf(request);
-        long untilMs = Objects.requireNonNullElse(Inputs.time(request, "until"), Long.MAX_VALUE);
-        int limit = Inputs.limit(request, 20, History.MAX_VERSIONS);
-        Past past = pastOf(request.queryParam("source"));
-        UnavailableException.await(tools.requester().barrier());
-        request.json(History.of(key, untilMs, limit, past, Erasures.read(tools.config()), views().states()));
+    void types(Context request) {
+        request.json(
+                Map.of("types", TypeViews.of(tools.declaredSchemas().refreshed().catalog())));
+    }
+
+    /** How many entities a listing has. The store keeps the counts of places; any other takes a search, which has an end. */
+    void count(Context request) {
+        Set<String> filters = request.queryParamMap().keySet();
+        if (Set.of("scope").containsAll(filters)) {
+            String scope = request.queryParam("scope");
+            request.json(Map.of(
+                    "count",
+                    scope == null ? tools.reader().count() : tools.reader().count(scope, ""),
+                    "exact",
+                    true));
+            return;
+        }
+        EntityQuery asked = QueryRoutes.queryOf(request);
+        Matches matches = tools.queries()
+                .find(new EntityQuery(
+                        asked.type(), asked.search(), asked.where(), List.of(), List.of(), MAX_COUNTED, ""));
+        request.json(Map.of("count", matches.found().size(), "exact", !matches.isCut()));
     }
 
     void audit(Context request) {
@@ -96,26 +109,7 @@ record Browsing(Toolbox tools) {
                 .result(("{\"entries\":[" + String.join(",", lines) + "]}").getBytes(UTF_8));
     }
 
-    /** PostgreSQL reaches further back, so it answers while it can. */
-    private Past pastOf(@Nullable String source) {
-        Optional<Toolbox.Postgres> postgres = tools.postgres();
-        if (source == null) {
-            return postgres.filter(it -> it.watch().look().state().equals("following"))
-                    .<Past>map(Toolbox.Postgres::past)
-                    .orElseGet(tools::log);
-        }
-        if (source.equals("kafka")) return tools.log();
-        return postgres.filter(it -> source.equals("postgres"))
-                .orElseThrow(
-                        () -> new IllegalArgumentException("the source must be kafka or, with a database, postgres"))
-                .past();
-    }
-
     private EntityViews views() {
         return new EntityViews(tools.declaredSchemas().refreshed()::stateOf);
-    }
-
-    private static String keyOf(Context request) {
-        return Limits.checkKey("key", Inputs.required("key", request.queryParam("key")));
     }
 }

@@ -53,7 +53,7 @@ final class Changes {
             boolean force,
             @Nullable String reason) {}
 
-    record EraseRequest(@Nullable String key) {}
+    record KeyRequest(@Nullable String key) {}
 
     private final Toolbox tools;
     private final Editor editor;
@@ -93,10 +93,22 @@ final class Changes {
         request.json(Map.of("key", terms.key(), "setDown", run(editor.delete(terms))));
     }
 
+    /** An edit that changes nothing. Any edit has the store offer the record to its container's worker again. */
+    void release(Context request) throws IOException {
+        Editor.Terms terms =
+                termsOf(request, Inputs.body(request, KeyRequest.class).key(), null, false, "released");
+        EntityRecord stored = editor.read(terms);
+        if (stored.getHolder() != 0 || stored.getUnloadedUnder() == 0)
+            throw new ConflictException(terms.key() + " is not set aside");
+        Entity entity = stored.getEntity();
+        Edited edited = run(editor.edit(terms, FieldEdits.NONE.toPatch(entity, entity, catalog(), terms)));
+        request.json(Map.of("key", terms.key(), "version", edited.getVersion()));
+    }
+
     void erase(Context request) throws IOException {
         String key = Limits.checkKey(
                 "key",
-                Inputs.required("key", Inputs.body(request, EraseRequest.class).key()));
+                Inputs.required("key", Inputs.body(request, KeyRequest.class).key()));
         AuditEntry.describe(request, "the key whose SHA-256 is " + Erasures.hashOf(key));
         AuditEntry.begin(request);
         String by = Caller.of(request).name();

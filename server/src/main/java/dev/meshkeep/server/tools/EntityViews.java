@@ -10,6 +10,9 @@ import dev.meshkeep.history.replay.World;
 import dev.meshkeep.history.versions.State;
 import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Shape;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -69,6 +72,17 @@ public record EntityViews(Function<Entity, State> states) {
         view.put("stateBytes", entity.getState().remaining());
         view.set("fields", RecordJson.MAPPER.valueToTree(state.fields()));
         return view.put("problem", state.problem());
+    }
+
+    /** With the layout of each field that is declared. */
+    ObjectNode withShapes(StoredEntity stored) {
+        State state = states.apply(stored.record().getEntity());
+        Map<String, Shape> shapes = new HashMap<>();
+        for (State.Field field : state.fields()) {
+            Shape shape = state.shapeOf(field.name());
+            if (field.declared() && shape != null) shapes.put(field.name(), shape);
+        }
+        return of(stored).putPOJO("shapes", TypeViews.ShapeView.of(shapes));
     }
 
     static ObjectNode withoutState(StoredEntity stored) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.meshkeep.schemas.Limits;
 import io.javalin.http.Context;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,10 @@ final class Inputs {
     static <T> T required(String name, @Nullable T value) {
         if (value == null) throw new IllegalArgumentException("the request needs " + name);
         return value;
+    }
+
+    static String key(Context request, String parameter) {
+        return Limits.checkKey(parameter, required(parameter, request.queryParam(parameter)));
     }
 
     static int limit(Context request, int fallback, int most) {

@@ -1,6 +1,5 @@
 package dev.meshkeep.server.tools;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.history.replay.Selection;
@@ -20,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code POST /api/tools/rollback}. */
-record RollbackRoute(Toolbox tools) {
+record RollbackRoute(Toolbox tools, DryRuns dryRuns) {
     record Body(
             @Nullable String key,
             @Nullable String container,
@@ -28,7 +27,8 @@ record RollbackRoute(Toolbox tools) {
             @Nullable Long at,
             boolean undoDelete,
             @Nullable String partners,
-            boolean confirm) {}
+            boolean confirm,
+            @Nullable String dryRun) {}
 
     void handle(Context request) throws IOException {
         Body body = Inputs.body(request, Body.class);
@@ -42,9 +42,17 @@ record RollbackRoute(Toolbox tools) {
                 ? tools.rollbacks()
                         .run(selection, atMs, partners, Caller.of(request).name())
                 : tools.rollbacks().dryRun(selection, atMs, partners);
-        request.json(answerOf(plan)
+        ObjectNode answer = answerOf(plan)
                 .put("applied", body.confirm())
-                .put("objection", plan.objection(partners).orElse("")));
+                .put("objection", plan.objection(partners).orElse(""));
+        if (!body.confirm()) {
+            answer.put("dryRun", dryRuns.remember(plan));
+        } else if (body.dryRun() != null) {
+            dryRuns.surprisesOf(plan, body.dryRun())
+                    .ifPresent(all -> answer.put("differedCount", all.size())
+                            .putPOJO("differed", all.subList(0, Math.min(all.size(), EntityViews.MAX_LISTED))));
+        }
+        request.json(answer);
     }
 
     private long beforeDelete(Body body) {
@@ -61,7 +69,7 @@ record RollbackRoute(Toolbox tools) {
                         () -> new IllegalArgumentException("partners must be refuse, include or ignore, not " + name));
     }
 
-    private static ObjectNode answerOf(Plan plan) {
+    private ObjectNode answerOf(Plan plan) {
         ObjectNode answer = RecordJson.MAPPER
                 .createObjectNode()
                 .put("source", plan.origin().source())
@@ -78,14 +86,9 @@ record RollbackRoute(Toolbox tools) {
                 .filter(step -> MessageRecords.isKey(step.key()))
                 .count();
         if (messages > 0) counts.put("messages", messages);
-        ArrayNode steps = answer.putArray("steps");
-        plan.steps().stream()
-                .limit(EntityViews.MAX_LISTED)
-                .forEach(step -> steps.addObject()
-                        .put("key", MessageRecords.subjectOf(step.key()))
-                        .put("message", MessageRecords.isKey(step.key()) ? MessageRecords.idOf(step.key()) : null)
-                        .put("action", lower(step.action()))
-                        .put("detail", step.detail()));
+        answer.put("stepCount", plan.steps().size())
+                .putPOJO("effects", StepViews.countsOf(plan.steps()))
+                .set("steps", new StepViews(tools.declaredSchemas().refreshed()::stateOf).listOf(plan.steps()));
         // Always empty, as a rollback is applied whole or not at all. Scripts may still look at it.
         answer.putArray("refused");
         return answer.putPOJO("partners", plan.partners())

@@ -20,6 +20,7 @@ public final class ToolRoutes implements Routes {
 
     private final Semaphore wholeWorldJobs = new Semaphore(WHOLE_WORLD_JOBS);
     private final Browsing browsing;
+    private final Pasts pasts;
     private final Changes changes;
     private final Submissions submissions;
     private final MessageLists messages;
@@ -29,11 +30,12 @@ public final class ToolRoutes implements Routes {
 
     public ToolRoutes(Toolbox tools) {
         browsing = new Browsing(tools);
+        pasts = new Pasts(tools);
         changes = new Changes(tools);
         submissions = new Submissions(tools);
         messages = new MessageLists(tools);
         worlds = new BulkRoutes(tools);
-        rollback = new RollbackRoute(tools);
+        rollback = new RollbackRoute(tools, new DryRuns());
         bulkEdit = new BulkEditRoute(tools);
     }
 
@@ -47,13 +49,17 @@ public final class ToolRoutes implements Routes {
         read.accept("status", browsing::status);
         read.accept("entities", browsing::entities);
         read.accept("entity", browsing::entity);
-        read.accept("history", browsing::history);
+        read.accept("count", browsing::count);
+        read.accept("types", browsing::types);
+        read.accept("history", limitedIfSnapshots(pasts::history));
+        read.accept("message", limitedIfSnapshots(pasts::message));
         read.accept("replay", limited(worlds::replay));
         read.accept("export", limited(worlds::export));
         router.get(BASE + "audit", Role.ADMIN, StoreRoutes.checked(browsing::audit));
         write.accept("edit", changes::edit);
         write.accept("edit-many", bulkEdit::handle);
         write.accept("delete", changes::delete);
+        write.accept("release", changes::release);
         write.accept("erase", changes::erase);
         write.accept("rollback", limited(rollback::handle));
         write.accept("import", worlds::load);
@@ -67,6 +73,10 @@ public final class ToolRoutes implements Routes {
         router.post("/api/messages/retry", Role.ADMIN, StoreRoutes.checked(request -> messages.decide(request, true)));
         router.post(
                 "/api/messages/discard", Role.ADMIN, StoreRoutes.checked(request -> messages.decide(request, false)));
+    }
+
+    private Handler limitedIfSnapshots(Handler handler) {
+        return request -> (Pasts.readsSnapshots(request) ? limited(handler) : handler).handle(request);
     }
 
     private Handler limited(Handler handler) {

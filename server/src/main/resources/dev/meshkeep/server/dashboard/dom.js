@@ -58,6 +58,7 @@ function update(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
     return old;
   }
+  const becomesSelected = fresh.hasAttribute('selected') && !old.hasAttribute('selected');
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) === value) continue;
@@ -66,6 +67,8 @@ function update(old, fresh) {
     else old.setAttribute(name, value);
   }
   for (const name of HANDLERS) old[name] = fresh[name];
+  // Once someone has chosen, the attribute no longer moves the choice. It moves only when the page's own wish has changed.
+  if (becomesSelected) old.selected = true;
   patch(old, [...fresh.childNodes]);
   return old;
 }

@@ -5,6 +5,7 @@ const PAUSE_MS = 500;
 const TIMEOUT_MS = 8_000;
 const STALE_MS = 3_000;
 const RATES_KEPT = 120;
+const ROLES = ['read', 'send', 'worker', 'admin'];
 
 export const feed = {
   session: null,
@@ -29,8 +30,9 @@ export function now() {
   return feed.state.at + performance.now() - feed.heardAt;
 }
 
-export function isAdmin() {
-  return feed.session?.role === 'admin';
+/** Whether the caller has a role, or one that includes it. */
+export function hasRole(role) {
+  return ROLES.indexOf(feed.session?.role) >= ROLES.indexOf(role);
 }
 
 /**
@@ -55,7 +57,7 @@ export function follow({ alongside, onChange, onRefused }) {
       Object.assign(feed, { state, events: timeline.events, rates, heardAt: performance.now(), failure: '' });
     } catch (error) {
       if (stopped) return;
-      if (error.status === 401) return onRefused();
+      if (error.status === 401) return onRefused(error);
       feed.failure = error.message;
     }
     // A service that is slow to answer is asked less often.

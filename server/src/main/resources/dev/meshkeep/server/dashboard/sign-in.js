@@ -1,5 +1,5 @@
 // From a link's code or a typed token to a session.
-import { forgetToken, get, keepToken, post, token } from './api.js';
+import { forgetRefused, forgetToken, get, keepToken, post, token } from './api.js';
 import { h, patch } from './dom.js';
 import { capital } from './format.js';
 import { field } from './parts.js';
@@ -20,7 +20,7 @@ export async function signIn(main, note = '') {
   try {
     if (token()) return await get('session');
   } catch (error) {
-    if (error.status === 401) forgetToken();
+    if (error.status === 401) forgetRefused(error);
     note ||= error.status === 401 ? 'Your session has ended.' : `${capital(error.message)}.`;
   }
   return new Promise((resolve) => showForm(main, note, resolve));
@@ -53,8 +53,4 @@ function showForm(main, note, resolve) {
   input.focus();
 }
 
-export async function signOut() {
-  // Without a connection the token is still forgotten here.
-  await post('session/end').catch(() => {});
-  forgetToken();
-}
+

@@ -9,6 +9,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,7 +24,8 @@ class SignInTest {
     private final List<Runnable> expiries = new CopyOnWriteArrayList<>();
 
     private final Tokens tokens = new Tokens(Map.of(Role.ADMIN, List.of("admin")));
-    private final SignIn signIn = new SignIn(tokens, (delay, action) -> expiries.add(action));
+    private final SignIn signIn =
+            new SignIn(tokens, Duration.ofHours(1), Duration.ofDays(1), (delay, action) -> expiries.add(action));
     private final HttpServer server = HttpServer.builder(tokens)
             .routes(signIn)
             .routes(new DashboardFiles())

@@ -38,7 +38,8 @@ class RoutesTest {
         w2 = stage.join("w2");
         stage.orchestrator("leader");
         OrchestratorService standby = stage.orchestrator("standby");
-        url = stage.own(HttpServer.builder(new Tokens(Map.of(Role.ADMIN, List.of("admin"), Role.READ, List.of("read"))))
+        url = stage.own(HttpServer.builder(
+                                new Tokens(Map.of(Role.ADMIN, List.of("ann admin"), Role.READ, List.of("read"))))
                         .routes(new StateRoutes(standby, Map.of(), new RecentActions()))
                         .routes(new OrderRoutes(standby))
                         .routes(new MapRoutes(standby))
@@ -68,7 +69,7 @@ class RoutesTest {
     }
 
     private static void order(String path, String body) {
-        assertThat(send("admin", path, body).body()).isEqualTo("{\"ok\":true}");
+        assertThat(send("admin", path, body).body()).contains("\"ok\":true");
     }
 
     @Test
@@ -128,7 +129,7 @@ class RoutesTest {
         order("/api/workers/cordon", "{'workerId':'w2'}");
         assertThat(get("/api/state").at("/workers/1/cordoned").asBoolean()).isTrue();
         assertThat(get("/api/events").findValuesAsText("text"))
-                .contains("w2 was cordoned", "c3 was pinned to w1", "The drain of w1 was lifted");
+                .contains("w2 was cordoned by ann", "c3 was pinned to w1 by ann", "The drain of w1 was lifted by ann");
     }
 
     @Test

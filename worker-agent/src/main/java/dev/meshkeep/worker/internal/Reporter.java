@@ -1,9 +1,11 @@
 package dev.meshkeep.worker.internal;
 
+import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.ContainerLoad;
 import dev.meshkeep.schemas.event.GroupReport;
 import dev.meshkeep.schemas.event.HoldReport;
 import dev.meshkeep.schemas.event.Report;
+import dev.meshkeep.schemas.event.SetAside;
 import dev.meshkeep.worker.internal.containers.LeaseTable;
 import dev.meshkeep.worker.internal.containers.LeasedContainer;
 import dev.meshkeep.worker.internal.containers.Leases;
@@ -108,6 +110,7 @@ final class Reporter {
         Map<String, Roster.Occupants> riders = riders();
         List<ContainerLoad> loads = new ArrayList<>(leaseTable.all().size());
         List<HoldReport> holds = new ArrayList<>();
+        List<SetAside> setAside = new ArrayList<>();
         List<String> unready = new ArrayList<>(probation.notStarted());
         // One plain pass: this runs too seldom to be compiled well, and within a frame.
         for (LeasedContainer container : leaseTable.all()) {
@@ -115,6 +118,7 @@ final class Reporter {
             if (!container.isReady()) unready.add(container.id());
             HoldReport hold = container.holdReport();
             if (hold != null) holds.add(hold);
+            if (setAside.size() < Limits.MAX_REPORTED_SET_ASIDE) setAside.addAll(container.setAside());
         }
         return new Report(
                 directory.leaseEpochSeen(),
@@ -131,7 +135,8 @@ final class Reporter {
                 hints.wanted(carrier -> Optional.ofNullable(roster.of(carrier)).map(roster::containerOf)),
                 unready,
                 probation.announceUnproven(),
-                saves.schemasUsed());
+                saves.schemasUsed(),
+                setAside.stream().limit(Limits.MAX_REPORTED_SET_ASIDE).toList());
     }
 
     /** The entities aboard carriers, by container and load. It costs as much as there are carriers with cargo. */

@@ -1,63 +1,97 @@
-// One entity: its record, fields, cargo and history.
-import { h } from '../dom.js';
-import { feed } from '../feed.js';
+// One entity, kept live: its record, fields, cargo, messages and history.
+import { get } from '../api.js';
+import { h, patch } from '../dom.js';
 import { bytes, capital, count, dateTime, scopeName } from '../format.js';
-import { action, badge, card, containerLink, empty, entityLink, facts, some, table, workerName } from '../parts.js';
-import { askDelete, askEdit } from './edit.js';
+import { action, card, empty, entityLink, facts, holderName, partLink, problem, route, table } from '../parts.js';
+import { Read } from '../reads.js';
+import { askDelete } from './delete.js';
+import { askEdit } from './edit.js';
+import { HistoryCard } from './history.js';
+import { mailboxCard } from './messages.js';
 import { askRollback } from './rollback.js';
+import { value } from './values.js';
 
-const MAX_SHOWN = 2_000;
+const EVERY_MS = 1_000;
+const CARGO_SHOWN = 10;
 
-/** Quotes tell the text "7" from the number, and show spaces at either end. */
-function value(json) {
-  if (json === undefined || json === null) return h('span.quiet', 'none');
-  const text = JSON.stringify(json, null, 1).replace(/([[{])\n */g, '$1').replace(/\n *([\]}])/g, '$1').replace(/\n */g, ' ');
-  return h('code.value', text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}… (${count(text.length)} characters)` : text);
+export class EntityPane {
+  #cards = h('div.stack');
+  #context;
+  #entity;
+  #mailbox;
+  #history;
+  /** What the entity had when its history was last asked for. Movement is left out, since it never stops. */
+  #content;
+
+  /** `onWrite` is called after the operator has changed something. */
+  constructor(key, { typeOf, onChange, onWrite }) {
+    this.key = key;
+    this.#context = { typeOf, onWrite };
+    this.#entity = new Read(() => get('tools/entity', { key }), onChange, EVERY_MS);
+    this.#mailbox = mailboxCard(key, onChange);
+    this.#history = new HistoryCard(key, this.#entity.first.then(() => (this.#content = this.#contentNow())), onChange, onWrite);
+    this.elements = [this.#cards, this.#history.element];
+  }
+
+  open(parameters) {
+    this.#history.open(parameters);
+  }
+
+  refresh() {
+    [this.#entity, this.#mailbox, this.#history].forEach((part) => part.refresh());
+  }
+
+  tick() {
+    const content = this.#contentNow();
+    if (content !== this.#content && this.#history.expire()) this.#content = content;
+    [this.#entity, this.#mailbox, this.#history].forEach((part) => part.tick());
+  }
+
+  render() {
+    const entity = this.#entity.value;
+    patch(this.#cards,
+      h('section.card.entity', { key: 'entity', 'aria-label': 'Entity' }, h('header', h('h2.id', this.key), this.#actions()), this.#trouble(), entity && record(entity)),
+      entity?.cargoCount > 0 && cargoCard(entity),
+      this.#mailbox.render(this.#context.typeOf(entity?.record.prefabName)));
+    this.#history.render(entity?.fields.map(({ name }) => name) ?? []);
+  }
+
+  #contentNow() {
+    return JSON.stringify([this.#entity.value?.fields, this.#entity.value?.record.name]);
+  }
+
+  #actions() {
+    const [target, { onWrite }] = [{ key: this.key }, this.#context];
+    const exists = !!this.#entity.value;
+    // Until it is known which buttons there are, one could turn into another under the pointer.
+    return (exists || this.#entity.error) && h('div.actions', { key: `${exists} ${this.#history.hasVersions && !exists}` },
+      exists && action('Edit', () => askEdit(this.#entity, onWrite)),
+      this.#entity.error?.status === 404 && this.#history.hasVersions && action('Undo the delete', () => askRollback(target, 'delete', onWrite)),
+      action('Roll back', () => askRollback(target, null, onWrite)),
+      exists && action('Delete', () => askDelete(this.#entity, onWrite), { danger: true }));
+  }
+
+  #trouble() {
+    const { value: entity, error } = this.#entity;
+    if (!error) return !entity && empty('Loading…');
+    if (error.status === 404) return empty('No entity has this key now.');
+    return entity ? h('p.problem', `This may be out of date. ${capital(error.message)}.`) : problem(error);
+  }
 }
 
-/** `entity` and `history` are each an answer, an {error}, or undefined while on their way. */
-export function entityCards({ key, entity, history }, { reload, more }) {
-  const buttons = h('div.actions',
-    h('button', { onclick: reload }, 'Refresh'),
-    entity?.record && action('Edit', () => askEdit(entity, reload)),
-    action('Roll back', () => askRollback({ key }, null, reload)),
-    entity?.record && action('Delete', () => askDelete(entity, reload), { danger: true }));
-  return [
-    h('section.card.entity', { key: 'entity', 'aria-label': 'Entity' }, h('header', h('h2.id', key), buttons), entity?.record ? record(entity) : pending(entity)),
-    entity?.cargo?.length > 0 && card('cargo', 'Cargo', null, table([
-      ['Key', (rider) => entityLink(rider.key), 'lead'],
-      ['Type', (rider) => rider.prefabName],
-      ['Name', (rider) => rider.name],
-    ], entity.cargo)),
-    card('history', 'History', history?.keptSince > 0 && h('span.quiet', `Complete since ${dateTime(history.keptSince)}`),
-      history?.versions ? versions(key, history, reload, more) : pending(history)),
-  ];
-}
-
-function pending(answer) {
-  if (!answer) return empty('Loading…');
-  return answer.error.status === 404 ? empty('No entity has this key now.') : h('p.problem', capital(answer.error.message));
-}
-
-/** A record names an incarnation, which after a handover is not that of the worker that saved it. */
-function holder(incarnation) {
-  const worker = feed.state.workers.find((row) => row.incarnation === incarnation);
-  return incarnation && !worker ? h('code', incarnation) : workerName(worker?.id);
-}
-
-function record({ record, fields, stateBytes, problem }) {
+function record({ record: own, fields, stateBytes, problem: damage }) {
   return [
     facts(
-      ['Type', record.prefabName || `#${record.prefabId}`],
-      record.name && ['Name', record.name],
-      record.carrierKey ? ['Aboard', entityLink(record.carrierKey)] : ['Container', record.containerId ? containerLink(record.containerId) : 'none'],
-      ['Scope', scopeName(record.scopeKey)],
-      ['Position', record.position.map((metres) => Number(metres?.toFixed(2))).join(', ')],
-      ['Alive on', holder(record.holder)],
-      ['Version', `${count(record.version)}, at epoch ${count(record.epoch)}`],
-      ['Saved', dateTime(record.savedAt)],
+      ['Type', own.prefabName || `#${own.prefabId}`],
+      own.name && ['Name', own.name],
+      own.carrierKey ? ['Aboard', entityLink(own.carrierKey)] : ['Container', own.containerId ? partLink(own.containerId, own.partId) : 'none'],
+      ['Scope', h('a', { href: route('entities', { scope: own.scopeKey }) }, scopeName(own.scopeKey))],
+      ['Position', own.position.map((metres) => Number(metres?.toFixed(2))).join(', ')],
+      ['Alive on', holderName(own.holder)],
+      ['Version', `${count(own.version)}, at epoch ${count(own.epoch)}`],
+      ['Saved', dateTime(own.savedAt)],
       ['State', bytes(stateBytes)]),
-    problem && h('p.problem', `Its state cannot be decoded: ${problem}`),
+    damage && h('p.problem', `Its state cannot be decoded: ${damage}`),
     fields.length > 0 && table([
       ['Field', (field) => h('span.id', field.name), 'lead'],
       ['Type', (field) => h('span.quiet', field.declared ? field.type : 'undeclared, in base64'), 'kind'],
@@ -66,23 +100,11 @@ function record({ record, fields, stateBytes, problem }) {
   ];
 }
 
-function versions(key, history, reload, more) {
-  if (!history.versions.length) return empty('No version of this key is kept.');
-  const canReturnTo = (version) => version.change !== 'deleted' && version.differences.length > 0 && !version.differences.some(({ field }) => field === '.wreck');
-  // Cargo comes and goes without a new version of its carrier, so the last one's own time would bring back the wrong cargo.
-  const deleted = history.versions.findIndex((version) => version.change === 'deleted');
-  const lastBeforeDelete = deleted < 0 ? null : history.versions.slice(deleted).find(canReturnTo);
-  return [
-    h('ol.rows', history.versions.map((version, age) => h('li', { key: `${version.at} ${version.version} ${version.change}` },
-      h('div.line',
-        h('strong', `v${version.version}`),
-        badge(version.change.toLowerCase().replaceAll('_', ' '), 'plain'),
-        h('span.quiet', [dateTime(version.at), version.savedBy, version.reason].filter(Boolean).join(' · ')),
-        age > 0 && canReturnTo(version) && action('Go back to this', () => askRollback({ key }, version.at, reload, { undoDelete: version === lastBeforeDelete }), { name: `Roll back to version ${version.version}` })),
-      version.transaction && h('p.reason', `Saved together, as ${version.transaction.id}, with `,
-        some(version.transaction.members.filter((member) => member !== key), entityLink)),
-      h('dl.differences', version.differences.map(({ field, before, after }) =>
-        h('div', h('dt', field.replace(/^\./, '')), h('dd', before != null && [h('del', value(before)), ' → '], h('ins', value(after))))))))),
-    history.more && (more ? h('button', { onclick: more }, 'Show older versions') : h('p.foot', h('code', 'meshkeep history'), ' shows older versions.')),
-  ];
+function cargoCard({ record: { key }, cargo, cargoCount }) {
+  const all = cargoCount > CARGO_SHOWN && h('a', { href: route('entities', { carrier: key }) }, `${CARGO_SHOWN} of ${count(cargoCount)}: list all`);
+  return card('cargo', 'Cargo', all, table([
+    ['Key', (rider) => entityLink(rider.key), 'lead'],
+    ['Type', (rider) => rider.prefabName],
+    ['Name', (rider) => rider.name],
+  ], cargo.slice(0, CARGO_SHOWN)));
 }

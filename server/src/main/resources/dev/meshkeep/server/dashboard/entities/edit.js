@@ -1,102 +1,141 @@
-// Changing and deleting one entity. Neither overwrites what the operator has not seen.
-import { parseJson, post } from '../api.js';
+// Changing one entity. The form follows the entity as it plays on, and overwrites nothing that the operator has not seen.
+import { get, post } from '../api.js';
 import { ask } from '../dialogs.js';
-import { h } from '../dom.js';
-import { plural } from '../format.js';
-import { field } from '../parts.js';
+import { h, patch } from '../dom.js';
+import { clock } from '../format.js';
+import { control } from '../forms/controls.js';
+import { Amount } from '../forms/numbers.js';
+import { plainShape } from '../forms/shapes.js';
+import { reasonField } from '../parts.js';
+import { isSame, value } from './values.js';
 
-const OWN = { name: 'Name', containerId: 'Container', position: 'Position' };
+const OWN = [['name', 'Name', 'string'], ['containerId', 'Container', 'string'], ['position', 'Position', 'vec3']];
 
-const ADDS = /^\s*([+-])=\s*(\d+(?:\.\d+)?)\s*$/;
+/** One field of the form. The record's own have a dot before their name, as in the service's answers. */
+class FieldEditor {
+  #slot = h('div');
+  #note = h('div.note');
+  #control;
+  #shown;
+  #make;
+  /** The value that saving replaces. */
+  seen;
 
-/** An amount to add to a number. */
-class Amount {
-  constructor(value) {
-    this.value = value;
+  constructor(name, label, shape, first) {
+    this.name = name;
+    this.#make = (now) => control(shape, now, name, { label, adds: true });
+    this.element = h('div.editor', this.#slot, this.#note);
+    this.#show(first);
   }
-}
 
-/** An input for a value: text as it is, anything else as JSON. `read` gives undefined unless it was changed. */
-function editor(name, label, original, isText) {
-  const text = isText ? original ?? '' : JSON.stringify(original);
-  const input = /[\r\n]/.test(text) ? h('textarea', { name }, text) : h('input', { name, value: text, autocomplete: 'off', spellcheck: 'false' });
-  const untouched = input.value;
-  function read() {
-    if (input.value === untouched) return undefined;
-    const [, sign, amount] = (!isText && ADDS.exec(input.value)) || [];
+  /** The new value or an Amount, or undefined if it is unchanged. */
+  read() {
+    const typed = this.#control.read();
+    return isSame(typed, this.#shown) ? undefined : typed;
+  }
+
+  follow(now) {
+    if (now === undefined || isSame(now, this.seen)) return;
+    if (this.#isInUse()) patch(this.#note, h('p.warn', 'It is now ', value(now)));
+    else this.#show(now);
+  }
+
+  /** The operator is told of the other change, so the next save may replace it. */
+  conflict(now, byWhom) {
+    patch(this.#note,
+      h('p.warn', 'It went from ', value(this.seen), ' to ', value(now), byWhom),
+      h('button', { type: 'button', 'aria-label': `Take the new value of ${this.name}`, onclick: () => this.#show(now) }, 'Take the new value'));
+    this.seen = now;
+  }
+
+  #isInUse() {
     try {
-      if (amount) return new Amount(parseJson(sign === '-' ? `-${amount}` : amount));
-      return isText ? input.value : parseJson(input.value);
+      return this.read() !== undefined || this.#slot.contains(document.activeElement);
     } catch {
-      throw new Error(`The value of ${name} must be JSON, like ${untouched.slice(0, 60)}`);
+      return true;
     }
   }
-  return { name, original, element: field(label, input), read };
+
+  #show(now) {
+    this.#control = this.#make(now);
+    this.#shown = this.seen = now;
+    this.#slot.replaceChildren(this.#control.element);
+    patch(this.#note);
+  }
 }
 
-function changes(editors) {
-  return Object.fromEntries(editors.map(({ name, read }) => [name, read()]).filter(([, value]) => value !== undefined));
+function valuesOf({ record, fields }) {
+  return new Map([...fields.map((one) => [one.name, one.value]), ...OWN.map(([name]) => [`.${name}`, record[name]])]);
 }
 
-/** What the form showed of the fields that are set. The service compares it with their present values. */
-function seenOf(editors, set) {
-  return Object.fromEntries(editors.filter(({ name }) => name in set).map(({ name, original }) => [name, original]));
+function editorsOf(entity) {
+  const first = valuesOf(entity);
+  const declared = entity.fields.filter(({ name }) => Object.hasOwn(entity.shapes, name) && entity.shapes[name].kind !== 'opaque');
+  return [
+    ...declared.map(({ name }) => new FieldEditor(name, name, entity.shapes[name], first.get(name))),
+    ...OWN.map(([name, label, kind]) => new FieldEditor(`.${name}`, label, plainShape(kind), first.get(`.${name}`))),
+  ];
 }
 
-/** The reason, and for an entity that is alive, leave to take it from its worker. */
-function grounds(record, leave) {
-  const reason = h('input', { autocomplete: 'off', maxlength: 200 });
-  const force = h('input', { type: 'checkbox' });
-  return {
-    elements: [
-      field('Reason', reason, 'It shows in the history.'),
-      h('label.check', force, leave),
-    ],
-    read: () => ({ key: record.key, force: force.checked, reason: reason.value }),
-  };
+function editOf(editors) {
+  const edit = { fields: {}, add: {}, record: {}, seen: { fields: {}, record: {} } };
+  const changed = editors.map((editor) => [editor, editor.read()]).filter(([, typed]) => typed !== undefined);
+  if (!changed.length) throw new Error('Nothing is changed.');
+  for (const [{ name, seen }, typed] of changed) {
+    const [part, field] = name.startsWith('.') ? ['record', name.slice(1)] : ['fields', name];
+    if (typed instanceof Amount) edit.add[field] = typed.value;
+    else [edit[part][field], edit.seen[part][field]] = [typed, seen];
+  }
+  return edit;
 }
 
-export function askEdit({ record, fields }, onDone) {
-  const ofState = fields.filter((one) => one.declared && !one.type.includes('opaque') && !one.name.startsWith('#'))
-    .map(({ name, type, value }) => editor(name, [name, h('span.quiet', ` ${type}`)], value, typeof value === 'string' || type === 'string'));
-  const ofRecord = Object.entries(OWN).map(([name, label]) => editor(name, label, record[name], name !== 'position'));
-  const why = grounds(record, 'If its worker cannot make the change in play, take it from the worker');
+/** A worker's change may not be saved yet, and then the history lacks it. */
+async function whoChanged(key, field, now) {
+  const [last] = await get('tools/history', { key, field, limit: 1 }).then(({ versions }) => versions, () => []);
+  if (!isSame(last?.differences.find((one) => one.field === field).after, now)) return ', in play.';
+  return `, saved by ${last.savedBy || 'a tool'} at ${clock(last.at)}${last.reason && ` (${last.reason})`}.`;
+}
+
+/** `live` is the Read of the entity. */
+export function askEdit(live, onDone) {
+  const { key } = live.value.record;
+  const editors = editorsOf(live.value);
+  const force = h('label.check', { hidden: true }, h('input', { type: 'checkbox', name: '#force' }), 'Take it from its worker. A player is logged out.');
+
+  async function explain({ message, body: { present } }) {
+    const outdated = editors.filter(({ name }) => Object.hasOwn(present ?? {}, name));
+    await Promise.all(outdated.map(async (editor) => editor.conflict(present[editor.name], await whoChanged(key, editor.name, present[editor.name]))));
+    outdated[0]?.element.scrollIntoView({ block: 'nearest' });
+    if (outdated.length) return `Nothing was saved, since ${outdated.map(({ name }) => name.replace(/^\./, '')).join(' and ')} changed meanwhile. Take the new value, or save again to replace it.`;
+    const [why, remedy] = message.split('; force the change');
+    if (remedy) force.hidden = false;
+    return remedy ? `${why}. Tick the box above to go on.` : message;
+  }
+
   ask({
-    title: `Edit ${record.key}`,
+    title: `Edit ${key}`,
     verb: 'Save',
-    body: [h('div.pairs', [...ofState, ...ofRecord].map(({ element }) => element)), h('p.quiet', 'To add to a number, whatever it is by then, type +=500.'), why.elements],
-    async submit() {
-      const typed = Object.entries(changes(ofState));
-      const edit = {
-        fields: Object.fromEntries(typed.filter(([, value]) => !(value instanceof Amount))),
-        add: Object.fromEntries(typed.filter(([, value]) => value instanceof Amount).map(([name, { value }]) => [name, value])),
-        record: changes(ofRecord),
-      };
-      if (!typed.length && !Object.keys(edit.record).length) throw new Error('Nothing is changed.');
-      edit.seen = { fields: seenOf(ofState, edit.fields), record: seenOf(ofRecord, edit.record) };
-      const { version } = await post('tools/edit', { ...why.read(), ...edit });
-      onDone();
-      return `Saved as version ${version}.`;
-    },
-  });
-}
-
-export function askDelete({ record, cargo }, onDone) {
-  const why = grounds(record, record.holder ? 'Take it from the worker that simulates it' : 'Take it from a worker, should one have loaded it since');
-  ask({
-    title: `Delete ${record.key}?`,
-    verb: 'Delete',
-    danger: true,
+    wide: true,
     body: [
-      h('p', cargo.length > 0 && `Its cargo, ${plural(cargo.length, 'entity', 'entities')}, is set down where it stands. `, 'A rollback can bring it back while its history is kept.'),
-      why.elements,
+      h('div.editors', { tabindex: -1, autofocus: true }, editors.map(({ element }) => element)),
+      h('p.foot', 'Fields that you leave alone follow the game. To add to a number, whatever it is by then, type +500 or -=500.'),
+      reasonField(),
+      force,
     ],
-    async submit() {
-      const terms = why.read();
-      // A live entity's version moves with every save.
-      await post('tools/delete', { ...terms, version: terms.force && record.holder ? undefined : record.version });
-      onDone();
-      return `${record.key} is deleted.`;
+    follow() {
+      const now = live.value && valuesOf(live.value);
+      editors.forEach((editor) => editor.follow(now?.get(editor.name)));
+    },
+    async submit(form) {
+      try {
+        const { version } = await post('tools/edit', { key, reason: form.get('#reason'), force: form.has('#force'), ...editOf(editors) });
+        onDone();
+        return `Saved as version ${version}.`;
+      } catch (error) {
+        if (error.status !== 409) throw error;
+        await live.refresh();
+        throw new Error(await explain(error), { cause: error });
+      }
     },
   });
 }

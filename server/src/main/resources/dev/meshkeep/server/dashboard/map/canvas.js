@@ -3,7 +3,7 @@ import { h } from '../dom.js';
 import { count, percent } from '../format.js';
 import { Camera } from './camera.js';
 import { HANDOVER_MS, Painter } from './painter.js';
-import { centreOf, nearest } from './world.js';
+import { centreOf, covers, nearest } from './world.js';
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOM_STEP = 1.6;
@@ -67,7 +67,8 @@ export class MapCanvas {
   }
 
   #invalidate() {
-    this.#frame ||= requestAnimationFrame((nowMs) => {
+    if (this.#frame) return;
+    this.#frame = requestAnimationFrame((nowMs) => {
       this.#frame = 0;
       if (!this.#scene || !this.#camera.width) return;
       // Until the map is zoomed, a finger on it scrolls the page.
@@ -77,21 +78,22 @@ export class MapCanvas {
     });
   }
 
-  #cellAt({ offsetX, offsetY }) {
+  /** The topmost first. */
+  #cellsAt({ offsetX, offsetY }) {
     const [x, z] = this.#camera.toWorld(offsetX, offsetY);
-    return this.#scene?.cells.findLast((cell) => x >= cell.x && x < cell.x + cell.width && z >= cell.z && z < cell.z + cell.depth) ?? null;
+    return this.#scene?.cells.filter((cell) => covers(cell, x, z)).reverse() ?? [];
   }
 
   #hover(cell) {
     if (cell === this.#hovered) return;
     this.#hovered = cell;
-    this.element.title = cell ? `${cell.id}\n${cell.worker || 'nobody'}, ${cell.state}\n${count(cell.entities)} entities, load ${percent(cell.load)}` : '';
+    this.element.title = cell ? `${cell.name}\n${cell.worker || 'nobody'}, ${cell.state}\n${count(cell.entities)} entities, load ${percent(cell.load)}` : '';
     this.#invalidate();
   }
 
   #move(event) {
     const press = this.#press;
-    if (!press || !event.buttons) return this.#hover(this.#cellAt(event));
+    if (!press || !event.buttons) return this.#hover(this.#cellsAt(event)[0] ?? null);
     const [dx, dy] = [event.offsetX - press.x, event.offsetY - press.y];
     if (!press.dragged && Math.hypot(dx, dy) < DRAG_PIXELS) return;
     if (event.pointerType === 'touch' && this.#camera.fitted) return;
@@ -101,8 +103,10 @@ export class MapCanvas {
     this.#invalidate();
   }
 
+  /** Each further click goes one container deeper. */
   #release(event) {
-    if (this.#press && !this.#press.dragged) this.#onSelect(this.#cellAt(event)?.id ?? null);
+    const stack = this.#cellsAt(event);
+    if (this.#press && !this.#press.dragged) this.#onSelect((stack[stack.indexOf(this.#selected) + 1] ?? stack[0])?.id ?? null);
     this.#press = null;
   }
 

@@ -1,5 +1,5 @@
 // Paints a scene. Rectangles are snapped to device pixels, which is both sharper and quicker than blending edges.
-import { centreOf } from './world.js';
+import { centreOf, covers } from './world.js';
 
 export const HANDOVER_MS = 900;
 const NAMED_WIDTH = 76;
@@ -82,13 +82,18 @@ export class Painter {
     return this.#stripes.get(colour);
   }
 
+  /** A name is left out where a container that is painted later would be under it. */
   #name(cells, ink) {
     this.#font(500, 11, ink.text);
-    for (const cell of cells) {
+    cells.forEach((cell, i) => {
       const [across, down] = [cell.across / this.#ratio, cell.down / this.#ratio];
-      if (across < NAMED_WIDTH || down < NAMED_WIDTH / 2) continue;
-      this.#pen.fillText(clipped(cell.id, across / 7), this.#middle(cell)[0], cell.top / this.#ratio + down - 11, across - 8);
-    }
+      if (across < NAMED_WIDTH || down < NAMED_WIDTH / 2) return;
+      const name = clipped(cell.name, across / 7);
+      const [x, y] = [this.#middle(cell)[0], cell.top / this.#ratio + down - 11];
+      const half = Math.min(this.#pen.measureText(name).width, across - 8) / 2;
+      const corners = [-half, 0, half].flatMap((dx) => [-6, 6].map((dy) => this.#camera.toWorld(x + dx, y + dy)));
+      if (!cells.some((above, j) => j > i && corners.some((corner) => covers(above, ...corner)))) this.#pen.fillText(name, x, y, across - 8);
+    });
   }
 
   #link({ cells, dashed, split }, ink) {

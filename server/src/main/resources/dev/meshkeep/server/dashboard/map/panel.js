@@ -3,11 +3,11 @@ import { get } from '../api.js';
 import { toast } from '../dialogs.js';
 import { h, patch } from '../dom.js';
 import { feed, now } from '../feed.js';
-import { count, plural, scopeName } from '../format.js';
+import { capital, count, plural, scopeName } from '../format.js';
 import { route } from '../parts.js';
 import { MapCanvas } from './canvas.js';
 import { sceneOf } from './scene.js';
-import { World } from './world.js';
+import { isAt, World } from './world.js';
 
 const NEWS_MS = 45_000;
 const MAX_SCOPES = 500;
@@ -19,6 +19,7 @@ export class MapPanel {
   #world = new World();
   #wanted = { scope: null, container: null };
   #level = null;
+  #found = null;
   #asked = 0;
   #onChange;
   #canvas = new MapCanvas((id) => this.select(id));
@@ -28,10 +29,11 @@ export class MapPanel {
 
   constructor(onChange) {
     this.#onChange = onChange;
-    const find = h('input', { type: 'search', placeholder: 'Find a container', 'aria-label': 'Find a container by its id' });
+    const find = h('input', { type: 'search', placeholder: 'Find a container', 'aria-label': 'Find a container by its id or part' });
     const onsubmit = (event) => {
       event.preventDefault();
-      this.select(find.value.trim() || null);
+      if (find.value.trim()) this.#find(find.value.trim()).catch((error) => toast(capital(error.message), 'bad'));
+      else this.select(null);
     };
     const button = (sign, name, onclick) => h('button', { onclick, 'aria-label': name, title: name }, sign);
     this.element = h('section.card.map', { 'aria-label': 'World' },
@@ -44,18 +46,32 @@ export class MapPanel {
   }
 
   /** A container alone brings its scope with it. With neither, the service picks the largest scope. */
-  open(scope, container) {
+  open(parameters) {
+    const [scope, container] = [parameters.get('scope'), parameters.get('container')];
+    const y = Number.parseFloat(parameters.get('y'));
     this.#wanted = { scope, container };
+    this.#level = Number.isFinite(y) ? y : null;
     if (!container) this.selected = null;
     this.#onChange();
     // The feed makes the same call next, and shows its failure.
     this.fetch().then(this.#onChange, () => {});
   }
 
-  select(container) {
-    const scope = container ? null : this.#world.scope;
-    history.replaceState(null, '', route('overview', { scope, container }));
-    this.open(scope, container);
+  select(container, y = this.#level) {
+    this.#go(route('overview', { scope: container ? null : this.#world.scope, container, y }));
+  }
+
+  /** Looking around the map leaves no trail for the Back button. */
+  #go(hash) {
+    history.replaceState(null, '', hash);
+    this.open(new URLSearchParams(hash.split(/\?(.*)/)[1]));
+  }
+
+  async #find(text) {
+    const { container } = await get('map/find', { text, scope: this.#world.scope });
+    if (!container) throw new Error(`no container that is leased has "${text}" in its id or part.`);
+    this.#found = container.id;
+    this.select(container.id, null);
   }
 
   async fetch(timeoutMs) {
@@ -67,21 +83,22 @@ export class MapPanel {
       toast(`No container ${container} is leased.`, 'bad');
       return this.select(null);
     }
-    if (answer.scope !== this.#world.scope) {
-      this.#level = null;
-      this.#canvas.fit();
-    }
+    if (answer.scope !== this.#world.scope) this.#canvas.fit();
     this.#world.update(answer, performance.now());
     if (!container && answer.worker.length) this.#wanted.scope = answer.scope;
     this.selected = answer.selected;
-    if (!this.#world.levels.includes(this.#level)) this.#level = null;
+    const cell = this.#world.byId.get(container);
+    // What was found may lie under others, so the map goes to its height.
+    const isHidden = cell && (!isAt(cell, this.#level) || (container === this.#found && this.#world.levels.length > 0));
+    this.#found = null;
+    if (isHidden) this.select(container, cell.y);
   }
 
   render() {
     const world = this.#world;
     if (world.scope === null) return;
     this.#canvas.show(sceneOf(world, feed.state, this.#level), world.bounds, world.byId.get(this.#wanted.container) ?? null);
-    patch(this.#choices, this.#scopeChoice(), world.levels.length > 0 && this.#levelChoice());
+    patch(this.#choices, this.#scopeChoice(), (world.levels.length > 0 || this.#level !== null) && this.#levelChoice());
     patch(this.#blank, !world.cells.length && 'No container is leased here. Start with --world, or have a worker request chunks.');
     patch(this.#news, news());
   }
@@ -98,12 +115,14 @@ export class MapPanel {
 
   #levelChoice() {
     const onchange = ({ target }) => {
-      this.#level = target.value ? Number(target.value) : null;
-      this.render();
+      const y = target.value ? Number(target.value) : null;
+      const cell = this.#world.byId.get(this.#wanted.container);
+      this.select(cell && isAt(cell, y) ? cell.id : null, y);
     };
-    return h('select', { 'aria-label': 'Height', onchange },
-      h('option', { value: '' }, 'From above'),
-      this.#world.levels.map((y) => h('option', { key: `y ${y}`, value: y, selected: y === this.#level }, `At y = ${y}`)));
+    const levels = [...new Set([...this.#world.levels, this.#level ?? []].flat())].sort((a, b) => b - a);
+    return h('select', { key: 'height', 'aria-label': 'Height', onchange },
+      h('option', { value: '', selected: this.#level === null }, 'From above'),
+      levels.map((y) => h('option', { key: `y ${y}`, value: y, selected: y === this.#level }, `At y = ${y}`)));
   }
 }
 

@@ -1,6 +1,6 @@
 // Decides how everything looks, once for each update, so that a frame only has to paint.
 import { hueOf, isDark } from '../theme.js';
-import { centreOf, nearest } from './world.js';
+import { centreOf, isAt, nearest } from './world.js';
 
 const SHADES = 8;
 const MAX_LABELS = 40;
@@ -20,7 +20,7 @@ function shade(worker, share) {
 export function sceneOf(world, state, level) {
   const ink = INKS[isDark() ? 'dark' : 'light'];
   const silent = new Set(state.workers.filter((worker) => worker.state === 'silent').map((worker) => worker.id));
-  const cells = world.cells.filter((cell) => level === null || cell.y === level);
+  const cells = world.cells.filter((cell) => isAt(cell, level));
   const ramps = new Map();
   const rampOf = (worker) => ramps.get(worker)
     ?? ramps.set(worker, Array.from({ length: SHADES }, (_, step) => shade(worker, step / (SHADES - 1)))).get(worker);
@@ -37,7 +37,7 @@ export function sceneOf(world, state, level) {
   // Small and high containers go on top. Among equals, runs of one colour paint faster.
   cells.sort((a, b) => b.width * b.depth - a.width * a.depth || a.y - b.y || (a.fill < b.fill ? -1 : +(a.fill > b.fill)));
 
-  const find = (ids) => ids.map((id) => world.byId.get(id)).filter((cell) => cell && (level === null || cell.y === level));
+  const find = (ids) => ids.map((id) => world.byId.get(id)).filter((cell) => cell && isAt(cell, level));
   const link = (dashed) => (row) => ({ cells: find(row.containers.slice(0, MAX_LINKED)), dashed, split: row.split });
   return {
     ink,

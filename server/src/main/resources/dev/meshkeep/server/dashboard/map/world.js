@@ -3,10 +3,14 @@
 /** How long a container shows who had it before. */
 export const AFTERGLOW_MS = 15_000;
 
+const MAX_LEVELS = 200;
+/** Neighbours that overlap by a rounding error are not stacked. */
+const WITHIN = 0.999;
+
 export class World {
   scope = null;
   layout = '';
-  /** {id, x, z, width, depth, y} and, from the latest answer, {worker, from, state, load, entities, was, changedAt}. */
+  /** {id, name, x, z, width, depth, y, height} and, from the latest answer, {worker, from, state, load, entities, was, changedAt}. */
   cells = [];
   byId = new Map();
   /** The heights at which containers are stacked, or none if each can be seen from above. */
@@ -33,23 +37,54 @@ export class World {
     });
   }
 
-  #reshape({ scope, layout, ids, boxes }) {
+  #reshape({ scope, layout, ids, parts, boxes }) {
     const cells = ids.map((id, i) => {
-      const [x, y, z, width, depth] = boxes.slice(5 * i, 5 * i + 5);
+      const [x, y, z, width, height, depth] = boxes.slice(6 * i, 6 * i + 6);
       const { lastWorker = '', was = '', changedAt = 0 } = this.byId.get(id) ?? {};
       // North is up, so z grows against the screen's y.
-      return { id, x: x - width / 2, z: -z - depth / 2, width, depth, y, lastWorker, was, changedAt };
+      return { id, name: parts[i] || id, x: x - width / 2, z: -z - depth / 2, width, depth, y, height, lastWorker, was, changedAt };
     });
     const placed = cells.filter((cell) => cell.width > 0 && cell.depth > 0);
-    const stacked = new Set(placed.map((cell) => `${cell.x},${cell.z},${cell.width}`)).size < placed.length;
-    const levels = [...new Set(placed.map((cell) => cell.y))].sort((a, b) => b - a);
+    spreadCoincident(placed);
+    const levels = levelsOf(placed);
     shelve(cells.filter((cell) => !(cell.width > 0 && cell.depth > 0)), placed);
-    Object.assign(this, { scope, layout, cells, bounds: boundsOf(cells), levels: stacked && levels.length > 1 ? levels : [] });
+    Object.assign(this, { scope, layout, cells, bounds: boundsOf(cells), levels });
     this.byId = new Map(cells.map((cell) => [cell.id, cell]));
   }
 }
 
 export const centreOf = (cell) => [cell.x + cell.width / 2, cell.z + cell.depth / 2];
+
+export const covers = (cell, x, z) => x >= cell.x && x < cell.x + cell.width && z >= cell.z && z < cell.z + cell.depth;
+
+/** Whether a container reaches a height. Null is the view from above, which has them all. */
+export const isAt = (cell, y) => y === null || cell.y === y || (y >= cell.y - cell.height / 2 && y < cell.y + cell.height / 2);
+
+/** Containers in the very same place, as an instance's parts often are, share it side by side. */
+function spreadCoincident(cells) {
+  for (const alike of Map.groupBy(cells, ({ x, y, z, width, depth }) => [x, y, z, width, depth].join()).values()) {
+    const columns = Math.ceil(Math.sqrt(alike.length));
+    const [width, depth] = [alike[0].width / columns, alike[0].depth / Math.ceil(alike.length / columns)];
+    alike.sort((a, b) => a.name.localeCompare(b.name)).forEach((cell, i) =>
+      Object.assign(cell, { x: cell.x + width * (i % columns), z: cell.z + depth * Math.floor(i / columns), width, depth }));
+  }
+}
+
+/** The heights of the containers' centres, the highest first, if any container is above another. */
+function levelsOf(cells) {
+  const heights = [...new Set(cells.map((cell) => cell.y))].sort((a, b) => b - a);
+  if (heights.length < 2) return [];
+  const byX = cells.toSorted((a, b) => a.x - b.x);
+  const isStacked = byX.some((cell, i) => {
+    for (let j = i + 1; j < byX.length && byX[j].x < cell.x + cell.width * WITHIN; j++) {
+      const other = byX[j];
+      if (other.y !== cell.y && other.z < cell.z + cell.depth * WITHIN && cell.z < other.z + other.depth * WITHIN) return true;
+    }
+    return false;
+  });
+  const stride = Math.ceil(heights.length / MAX_LEVELS);
+  return isStacked ? heights.filter((y, i) => i % stride === 0) : [];
+}
 
 export function boundsOf(cells) {
   if (!cells.length) return { x: 0, z: 0, width: 1, depth: 1 };

@@ -10,7 +10,7 @@ import { cohesionCard } from './cohesion.js';
 import { planCard } from './plan.js';
 import { cacheCard, persistenceCard } from './storage.js';
 import { eventList } from './timeline.js';
-import { loadOverTime } from './workers.js';
+import { loadOf, loadOverTime } from './workers.js';
 
 const WORKERS_SHOWN = 8;
 const TOOLS_EVERY_MS = 5_000;
@@ -42,7 +42,7 @@ export function overviewView() {
 
   return {
     element: h('div.overview', h('h1.unseen', 'Overview'), tiles, map.element, side, cards),
-    open: (parameters) => map.open(parameters.get('scope'), parameters.get('container')),
+    open: (parameters) => map.open(parameters),
     fetch,
     render,
   };
@@ -53,24 +53,26 @@ function tile(label, value, note, tone = 'quiet') {
 }
 
 function tilesOf({ workers, containerStates, persistence, scale }) {
-  const alive = workers.filter((worker) => worker.alive);
+  // What a silent worker last said is no news of the mesh.
+  const { heard = [], silent = [] } = Object.groupBy(workers.filter((worker) => worker.alive), (worker) => (worker.state === 'silent' ? 'silent' : 'heard'));
+  const unheard = silent.reduce((sum, worker) => sum + worker.containerCount, 0);
   const tally = (entries) => entries.map(([state, n]) => `${count(n)} ${state}`).join(', ');
   const oddWorkers = Object.entries(Object.groupBy(workers, (worker) => worker.state))
     .filter(([state]) => state !== 'active' && state !== 'left').map(([state, rows]) => [state, rows.length]);
-  const oddContainers = Object.entries(containerStates).filter(([state]) => state !== 'active');
+  const oddContainers = Object.entries({ 'on silent workers': unheard, ...containerStates }).filter(([state, n]) => n > 0 && state !== 'active');
   const containers = Object.values(containerStates).reduce((a, b) => a + b, 0);
-  const oldest = alive.length ? Math.max(...alive.map((worker) => worker.oldestDirtySeconds)) : null;
+  const oldest = heard.length ? Math.max(...heard.map((worker) => worker.oldestDirtySeconds)) : null;
   const ailing = workers.some((worker) => ['silent', 'dying', 'dead'].includes(worker.state));
-  const measured = alive.some((worker) => worker.utilization !== null);
+  const measured = heard.some((worker) => worker.utilization !== null);
   const rate = persistence.here?.versionsPerSecond;
   return [
-    tile('Workers', count(alive.length), tally(oddWorkers) || (alive.length ? 'all active' : 'none has joined'), ailing ? 'bad' : 'quiet'),
-    tile('Containers', count(containers), tally(oddContainers) || (containers ? 'all active' : 'none is leased'), containerStates.unowned || containerStates.parked || containerStates.recovering ? 'bad' : 'quiet'),
+    tile('Workers', count(heard.length), tally(oddWorkers) || (heard.length ? 'all active' : 'none runs'), ailing ? 'bad' : 'quiet'),
+    tile('Containers', count(containers), tally(oddContainers) || (containers ? 'all active' : 'none is leased'), unheard || containerStates.unowned || containerStates.parked || containerStates.recovering ? 'bad' : 'quiet'),
     persistence.connected
-      ? tile('Stored entities', count(persistence.entities), `${count(alive.reduce((sum, worker) => sum + worker.entities, 0))} alive on workers`)
+      ? tile('Stored entities', count(persistence.entities), `${count(heard.reduce((sum, worker) => sum + worker.entities, 0))} alive on workers`)
       : tile('Stored entities', count(null), 'the store does not answer', 'bad'),
     tile('Saves a second', count(rate), rate != null && sparkline(feed.rates, { top: Math.max(...feed.rates), slots: 120, label: 'Saves a second, over the last minute' })),
-    tile('Oldest unsaved', duration(oldest), 'on any worker', oldest > 5 ? 'bad' : 'quiet'),
+    tile('Oldest unsaved', duration(oldest), silent.length ? 'not known for all' : 'on any worker', oldest > 5 || silent.length ? 'bad' : 'quiet'),
     tile('Peak load', percent(measured ? scale.peak : null), measured ? `mean ${percent(scale.mean)}` : 'not measured yet', scale.peak > 1 ? 'bad' : 'quiet'),
   ];
 }
@@ -78,9 +80,9 @@ function tilesOf({ workers, containerStates, persistence, scale }) {
 function workersCard(all) {
   const present = all.filter((worker) => worker.state !== 'left');
   // When not all fit, those that need attention come first.
-  const workers = present.length > WORKERS_SHOWN ? present.toSorted((a, b) => (a.state === 'active') - (b.state === 'active')) : present;
+  const workers = present.length > WORKERS_SHOWN ? present.toSorted((a, b) => Number(a.state === 'active') - Number(b.state === 'active')) : present;
   return card('crew', 'Workers', h('a', { href: route('workers') }, workers.length > WORKERS_SHOWN ? `All ${count(workers.length)}` : 'Manage'),
     workers.length ? h('ul', workers.slice(0, WORKERS_SHOWN).map((worker) => h('li', { key: worker.id },
-      workerName(worker.id), badge(worker.state), loadOverTime(worker), h('span.number', percent(worker.utilization)))))
+      workerName(worker.id), badge(worker.state), loadOverTime(worker), h('span.number', loadOf(worker)))))
       : empty('No worker has joined.'));
 }

@@ -6,6 +6,9 @@ import { badge, card, containerLink, empty, route, section, some, workerName } f
 import { cohesionCard } from './cohesion.js';
 
 const IN_FULL = 200;
+const SIGNS = {
+  steady: ['Steady', 'good'], busy: ['Busy', 'warn'], blocked: ['Blocked', 'warn'], limit: ['At its limit', 'bad'], unknown: ['Unknown', 'plain'],
+};
 
 export function planView() {
   const element = h('div.plan-view');
@@ -26,12 +29,10 @@ export function planCard({ assignment, scale }, most) {
 }
 
 function verdict(scale) {
-  const sign = scale.blockedBy ? badge('Blocked', 'warn')
-    : scale.action === 'none' ? badge('Steady', 'good')
-    : badge(`${capital(scale.action)} to ${count(scale.desiredWorkers)}`, 'info');
+  const [text, tone] = SIGNS[scale.status] ?? [`${capital(scale.action)} to ${count(scale.desiredWorkers)}`, 'info'];
   return h('div.verdict',
-    h('div.line', h('h3', 'Autoscaler'), sign,
+    h('div.line', h('h3', 'Autoscaler'), badge(text, tone),
       scale.blockedBy && ['by', containerLink(scale.blockedBy), badge(scale.blockedCause)],
       scale.retire && ['retiring', workerName(scale.retire)]),
-    h('p.reason', capital(scale.reason)));
+    h('p.reason', scale.status === 'unknown' ? 'No worker is heard, so nothing is measured.' : capital(scale.reason)));
 }

@@ -4,10 +4,10 @@ import { feed } from '../feed.js';
 import { clock, dateTime } from '../format.js';
 import { badge, card, empty } from '../parts.js';
 
-const TONES = { join: 'good', recovery: 'good', death: 'bad', fence: 'warn', move: 'info', scale: 'info' };
+const TONES = { join: 'good', recovery: 'good', heard: 'good', silence: 'warn', death: 'bad', fence: 'warn', move: 'info', scale: 'info' };
 const FILTERS = {
   Everything: null,
-  Workers: ['join', 'leave', 'death', 'fence', 'recovery'],
+  Workers: ['join', 'leave', 'silence', 'heard', 'death', 'fence', 'recovery'],
   Moves: ['move'],
   Orchestrator: ['scale', 'leader'],
   'Admin actions': ['admin'],

@@ -1,14 +1,16 @@
 // Every worker, and the orders that an operator gives them.
-import { post } from '../api.js';
-import { ask, attempt } from '../dialogs.js';
+import { get, post } from '../api.js';
+import { ask, attempt, ordered } from '../dialogs.js';
 import { h, patch } from '../dom.js';
 import { feed } from '../feed.js';
 import { count, duration, percent, plural } from '../format.js';
 import { action, badge, card, empty, sparkline, table, workerName } from '../parts.js';
+import { Read } from '../reads.js';
 import { hueOf } from '../theme.js';
 
 const SAMPLES = 90;
 const SHOWN = 200;
+const OBSTACLE_EVERY_MS = 2_000;
 
 export function loadOverTime({ id, history, heartbeatAgeSeconds }) {
   const top = Math.max(1, ...history);
@@ -17,17 +19,28 @@ export function loadOverTime({ id, history, heartbeatAgeSeconds }) {
   return sparkline(slots > 0 ? history.slice(-slots) : [], { top, slots: SAMPLES, gap: SAMPLES - slots, hue: hueOf(id), label: `Utilization of ${id} over ${SAMPLES} s, from 0 to ${percent(top)}` });
 }
 
-const ifAlive = (show) => (worker) => (worker.alive ? show(worker) : count(null));
+const ifHeard = (show) => (worker) => (worker.alive && worker.state !== 'silent' ? show(worker) : count(null));
+export const loadOf = ifHeard((worker) => percent(worker.utilization));
+
+/** A line of a dialog that says what an order would wait for. `orderOf` gives the order, or null for none. */
+export function obstacleLine(orderOf) {
+  const element = h('p.warn', { role: 'status' });
+  const obstacle = new Read(
+    async () => orderOf() && get('orders/obstacle', orderOf()),
+    () => patch(element, obstacle.value?.waitsFor && `It would wait for ${obstacle.value.waitsFor}.`),
+    OBSTACLE_EVERY_MS);
+  return { element, refresh: () => obstacle.refresh(), follow: () => obstacle.tick() };
+}
 
 const COLUMNS = [
-  ['Worker', (worker) => [workerName(worker.id), h('small', remark(worker))], 'lead'],
+  ['Worker', (worker) => [workerName(worker.id), h('small', remark(worker)), worker.waitsFor && h('small.warn', `Its drain waits for ${worker.waitsFor}.`)], 'lead'],
   ['State', (worker) => badge(worker.state)],
-  ['Utilization, last 90 s', (worker) => h('span.trend', loadOverTime(worker), h('span.number', percent(worker.utilization))), 'wide'],
-  ['Tick', (worker) => (worker.tickMs === null ? count(null) : `${worker.tickMs.toFixed(1)} ms`), 'number'],
+  ['Utilization, last 90 s', (worker) => h('span.trend', loadOverTime(worker), h('span.number', loadOf(worker))), 'wide'],
+  ['Tick', ifHeard((worker) => (worker.tickMs === null ? count(null) : `${worker.tickMs.toFixed(1)} ms`)), 'number'],
   ['Containers', (worker) => count(worker.containerCount), 'number'],
-  ['Entities', ifAlive((worker) => count(worker.entities)), 'number'],
-  ['Oldest unsaved', ifAlive((worker) => duration(worker.oldestDirtySeconds)), 'number'],
-  ['Last heard', (worker) => `${duration(worker.heartbeatAgeSeconds)} ago`, 'number'],
+  ['Entities', ifHeard((worker) => count(worker.entities)), 'number'],
+  ['Oldest unsaved', ifHeard((worker) => duration(worker.oldestDirtySeconds)), 'number'],
+  ['Last heard', (worker) => `${worker.heard ? '' : 'over '}${duration(worker.heartbeatAgeSeconds)} ago`, 'number'],
   ['Orders', orders, 'end'],
 ];
 
@@ -58,12 +71,16 @@ function remark(worker) {
 function orders({ id, alive, cordoned, drainOrdered, containerCount }) {
   const send = (order) => post(`workers/${order}`, { workerId: id });
   const button = (label, onclick) => action(label, onclick, { name: `${label} ${id}` });
-  const confirmDrain = () => ask({
-    title: `Drain ${id}?`,
-    body: h('p', `It hands its ${plural(containerCount, 'container')} to other workers and gets no more, until you undo this or its process restarts.`),
-    verb: 'Drain',
-    submit: () => send('drain').then(() => `${id} is draining.`),
-  });
+  function confirmDrain() {
+    const obstacle = obstacleLine(() => ({ workerId: id }));
+    ask({
+      title: `Drain ${id}?`,
+      body: [h('p', `It is to hand its ${plural(containerCount, 'container')} to other workers and get no more, until you undo this or its process restarts.`), obstacle.element],
+      verb: 'Drain',
+      follow: obstacle.follow,
+      submit: () => send('drain').then((answer) => ordered(`${id} is draining.`, answer)),
+    });
+  }
   return h('span.actions',
     cordoned
       ? button('Uncordon', () => attempt(send('uncordon'), `${id} is no longer cordoned.`))

@@ -5,6 +5,7 @@ import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.HoldReport;
 import dev.meshkeep.schemas.event.Lease;
 import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.schemas.event.SetAside;
 import dev.meshkeep.space.Area;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Container.Seeder;
@@ -17,7 +18,10 @@ import dev.meshkeep.worker.internal.game.FrameClock;
 import dev.meshkeep.worker.internal.game.ThreadGuard;
 import dev.meshkeep.worker.internal.log.ReportTrigger;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +44,7 @@ public final class LeasedContainer implements Container {
     /** The schemas of the records in it that this build has set aside. */
     public final Set<Long> unreadable = new LinkedHashSet<>();
 
+    private final Map<String, SetAside> setAside = new LinkedHashMap<>();
     private final FrameClock clock;
     private final ReportTrigger reportTrigger;
     private final ThreadGuard guard;
@@ -93,6 +98,19 @@ public final class LeasedContainer implements Container {
 
     public void countRestored() {
         restored++;
+    }
+
+    /** Keeps the latest few, for the report. */
+    public void setAside(String key, long epoch, String reason) {
+        setAside.remove(key);
+        setAside.put(key, new SetAside(key, epoch, id(), Limits.fitText(reason)));
+        if (setAside.size() > Limits.MAX_REPORTED_SET_ASIDE)
+            setAside.remove(setAside.keySet().iterator().next());
+        reportTrigger.reportSoon();
+    }
+
+    public Collection<SetAside> setAside() {
+        return setAside.values();
     }
 
     public void endLease() {

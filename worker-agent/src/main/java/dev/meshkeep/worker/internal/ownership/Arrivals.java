@@ -130,6 +130,7 @@ public final class Arrivals {
         } catch (Throwable thrown) {
             Exception why = thrown instanceof Exception e ? e : failure("the game threw ", thrown);
             noteUnreadable(record);
+            if (!(cause instanceof Claimed)) noteSetAside(grant.getKey(), grant.getEpoch(), record, why);
             // A record that is merely not what one claim asked for still belongs to its container.
             giveBack(grant, record, cause instanceof Claimed ? 0 : leaseTable.claimEpochOf(record.getLocation()));
             announcer.restoreFailed(grant.getKey(), why);
@@ -164,6 +165,7 @@ public final class Arrivals {
 
     public void setAside(HeldEntity entity, Exception why) {
         Entity record = entity.lastSent();
+        if (record != null) noteSetAside(entity.key, entity.epoch, record, why);
         releases.dropUnsaved(entity, record == null ? 0 : leaseTable.claimEpochOf(record.getLocation()));
         announcer.restoreFailed(entity.key, why);
     }
@@ -185,11 +187,21 @@ public final class Arrivals {
 
     /** Another build may be able to read it, and the orchestrator then moves the container there. */
     private void noteUnreadable(Entity record) {
+        containerRestoring(record)
+                .ifPresent(container ->
+                        Stamp.schemasOf(record.getState()).stream().limit(1).forEach(container.unreadable::add));
+    }
+
+    private void noteSetAside(String key, long epoch, Entity record, Exception why) {
+        containerRestoring(record)
+                .ifPresent(container -> container.setAside(key, epoch, String.valueOf(why.getMessage())));
+    }
+
+    private Optional<LeasedContainer> containerRestoring(Entity record) {
+        if (record.getOwned()) return Optional.empty();
         HeldEntity carrier = roster.withKey(record.getLocation().getCarrier());
-        LeasedContainer container =
-                leaseTable.find(carrier == null ? record.getLocation().getContainer() : roster.containerOf(carrier));
-        if (container == null || record.getOwned()) return;
-        Stamp.schemasOf(record.getState()).stream().limit(1).forEach(container.unreadable::add);
+        return Optional.ofNullable(
+                leaseTable.find(carrier == null ? record.getLocation().getContainer() : roster.containerOf(carrier)));
     }
 
     private void giveBack(Grant grant, Entity record, long unloadedUnder) {
