@@ -9,6 +9,7 @@ import dev.meshkeep.history.versions.State;
 import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Entity;
+import dev.meshkeep.schemas.event.Location;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -39,6 +40,12 @@ record StepViews(Function<Entity, State> states) {
             if (now == null) return CHANGES;
             Entity movedBack = Entities.copy(now);
             movedBack.setMotion(step.entity().getMotion());
+            Location then = step.entity().getLocation();
+            movedBack.setLocation(new Location(
+                    now.getLocation().getScope(),
+                    then.getContainer(),
+                    then.getPart(),
+                    now.getLocation().getCarrier()));
             return movedBack.equals(step.entity()) ? MOVES : CHANGES;
         }
     }

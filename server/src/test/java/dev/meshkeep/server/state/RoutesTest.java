@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
 import dev.meshkeep.orchestrator.mesh.Puppet;
 import dev.meshkeep.orchestrator.service.OrchestratorService;
 import dev.meshkeep.orchestrator.service.Stage;
@@ -19,6 +20,8 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -26,6 +29,7 @@ import org.junit.jupiter.api.Test;
 /** Everything here goes to a standby. */
 class RoutesTest {
     private static final HttpClient HTTP = HttpClient.newHttpClient();
+    private static final Map<String, Supplier<?>> CARDS = new ConcurrentHashMap<>();
     private static Stage stage;
     private static URI url;
     private static Puppet w1;
@@ -40,7 +44,7 @@ class RoutesTest {
         OrchestratorService standby = stage.orchestrator("standby");
         url = stage.own(HttpServer.builder(
                                 new Tokens(Map.of(Role.ADMIN, List.of("ann admin"), Role.READ, List.of("read"))))
-                        .routes(new StateRoutes(standby, Map.of(), new RecentActions()))
+                        .routes(new StateRoutes(standby, CARDS, new RecentActions()))
                         .routes(new OrderRoutes(standby))
                         .routes(new MapRoutes(standby))
                         .start())
@@ -99,6 +103,23 @@ class RoutesTest {
         assertThat(get("/api/state?scope=elsewhere").get("containers")).isEmpty();
         assertThat(get("/api/scale").get("desiredWorkers").asInt()).isPositive();
         assertThat(get("/api/planner/snapshot").get("containers")).hasSize(6);
+    }
+
+    @Test
+    void aStoreThatDoesNotAnswerOutranksAHaltedProjection() {
+        CARDS.put("postgres", () -> new ProjectionWatch.Status("halted", 0, 0, "it has another world"));
+        CARDS.put(
+                "persistence",
+                () -> new PersistenceCard.Facts("embedded", "rocksdb", false, null, "no verdict", 2, null));
+        try {
+            JsonNode health = get("/api/state").get("health");
+            assertThat(health.get("level").asText()).isEqualTo("down");
+            assertThat(health.findValuesAsText("text"))
+                    .containsSubsequence(
+                            "The store does not answer: no verdict", "PostgreSQL is halted: it has another world");
+        } finally {
+            CARDS.clear();
+        }
     }
 
     @Test

@@ -88,7 +88,7 @@ function dryRun(plan, isPlace) {
       asItWas > 0 && badge(`${count(asItWas)} unchanged`),
       counts.leave > 0 && badge(`${count(counts.leave)} left alone`)),
     h('p.reason', `To ${dateTime(plan.at)}, from ${plan.source}.`,
-      ` Play goes on until you confirm, and what happens meanwhile is undone too${isPlace ? ': whatever is created here is deleted' : ''}.`),
+      ` Play goes on until you confirm, and what happens meanwhile is undone too${isPlace ? ': whatever is created here is deleted, players apart' : ''}.`),
     !changes(plan) && empty('Nothing would change.'),
     plan.objection && h('p.problem', 'It may duplicate or lose what was traded since. Choose above what becomes of the partners.'),
     !plan.partnersComplete && h('p.reason', 'The history is not complete since then, so it may have traded with others too.'),

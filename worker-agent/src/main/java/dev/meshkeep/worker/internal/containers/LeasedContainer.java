@@ -106,7 +106,6 @@ public final class LeasedContainer implements Container {
         setAside.put(key, new SetAside(key, epoch, id(), Limits.fitText(reason)));
         if (setAside.size() > Limits.MAX_REPORTED_SET_ASIDE)
             setAside.remove(setAside.keySet().iterator().next());
-        reportTrigger.reportSoon();
     }
 
     public Collection<SetAside> setAside() {
