@@ -22,6 +22,7 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE*</include>
         <include>docs/**</include>
+        <include>sidecar/src/main/avro/sidecar.avdl</include>
       </includes>
     </fileSet>
   </fileSets>

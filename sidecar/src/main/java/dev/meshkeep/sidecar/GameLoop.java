@@ -70,7 +70,8 @@ final class GameLoop {
             play();
         } catch (IOException | RuntimeException e) {
             // The sidecar's own end says nothing about the game's containers.
-            String failure = phase.get() == Sidecar.Phase.CLOSED ? null : String.valueOf(e.getMessage());
+            String failure =
+                    phase.get() == Sidecar.Phase.CLOSED ? null : "the end of its connection: " + e.getMessage();
             report(session.leave(Duration.ofSeconds(5), failure));
             throw e;
         }

@@ -32,7 +32,6 @@ final class Faults {
     private final ServiceProcess service;
     private final DrillWorkers drillWorkers;
     private final Random random;
-    private final List<DrillWorkers.Recovery> guestRecoveries = new ArrayList<>();
 
     Faults(Rig rig, ServiceProcess service, DrillWorkers drillWorkers, Random random) {
         this.rig = rig;
@@ -48,9 +47,6 @@ final class Faults {
             // A worker that has just joined has nothing to lose.
             List<DrillWorkers.Hand> hands = drillWorkers.running().stream()
                     .filter(hand -> hand.account().heldCount() > 1)
-                    // Java workers are killed in every other drill.
-                    .filter(hand ->
-                            kind != Kind.KILL_WORKER || !drillWorkers.isGuest("w2") || drillWorkers.isGuest(hand.id()))
                     .toList();
             DrillWorkers.Hand hand = hands.isEmpty() ? drillWorkers.busiest() : hands.get(random.nextInt(hands.size()));
             boolean onService = kind == Kind.KILL_SERVICE || kind == Kind.FREEZE_SERVICE || kind.isOnSidecar();
@@ -67,17 +63,11 @@ final class Faults {
         return done;
     }
 
-    /** Those of the games of an SDK that were killed. */
-    List<DrillWorkers.Recovery> guestRecoveries() {
-        return guestRecoveries;
-    }
-
     private void strike(Kind kind, DrillWorkers.Hand hand) {
 
         switch (kind) {
             case KILL_WORKER -> {
-                DrillWorkers.Recovery recovery = drillWorkers.killAndRecover(hand);
-                if (drillWorkers.isGuest(hand.id())) guestRecoveries.add(recovery);
+                drillWorkers.killAndRecover(hand);
                 drillWorkers.start(hand.id());
             }
             case RESTART_WORKER -> drillWorkers.start(hand.id());

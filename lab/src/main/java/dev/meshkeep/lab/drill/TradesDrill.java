@@ -12,10 +12,13 @@ import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.lab.rig.SidecarProcess;
 import dev.meshkeep.ops.cli.Output;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -62,23 +65,37 @@ final class TradesDrill implements Callable<Integer> {
                     new DrillWorkers.Guests(it, SidecarProcess.asShipped(rig, client, it), service.workerTimeout())));
             drillWorkers.muster(3).play();
 
-            Faults faults = new Faults(rig, service, drillWorkers, new Random(seed));
-            List<Faults.Fault> done = faults.inflict(kinds, output::progress);
+            OptionalDouble recoverySeconds =
+                    sdk.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(killAGuest(rig, drillWorkers));
+
+            List<Faults.Fault> done =
+                    new Faults(rig, service, drillWorkers, new Random(seed)).inflict(kinds, output::progress);
 
             output.progress("Checking the store and the workers against their journals.");
             Findings findings = drillWorkers.check(service.store());
-            report(done, faults.guestRecoveries(), drillWorkers, findings);
+            report(done, recoverySeconds, drillWorkers, findings);
             if (findings.isSound()) return 0;
             output.progress("The logs and the data are in " + rig.keep());
             return 1;
         }
     }
 
+    /** Before the faults, since a container that a worker has only just gained when it dies is a suspect, and has to wait its turn. */
+    private double killAGuest(Rig rig, DrillWorkers drillWorkers) {
+        rig.pass(Duration.ofSeconds(3));
+        DrillWorkers.Hand victim = drillWorkers.running().stream()
+                .filter(hand -> drillWorkers.isGuest(hand.id()))
+                .max(Comparator.comparingInt(hand -> hand.account().heldCount()))
+                .orElseThrow();
+        output.progress("Killing %s, which holds %d traders."
+                .formatted(victim.id(), victim.account().heldCount()));
+        double seconds = drillWorkers.killAndRecover(victim).seconds();
+        drillWorkers.start(victim.id());
+        return seconds;
+    }
+
     private void report(
-            List<Faults.Fault> done,
-            List<DrillWorkers.Recovery> recoveries,
-            DrillWorkers drillWorkers,
-            Findings findings) {
+            List<Faults.Fault> done, OptionalDouble recoverySeconds, DrillWorkers drillWorkers, Findings findings) {
         List<Change> changes = drillWorkers.ledger().changes();
         Map<String, Long> stallsMs = new TreeMap<>();
         done.forEach(fault -> stallsMs.merge(fault.kind().label(), fault.longestWaitMs(changes), Math::max));
@@ -102,18 +119,16 @@ final class TradesDrill implements Callable<Integer> {
         // The name that it had first, for scripts that read it.
         result.put("bystanderStallMs", bystanderStallMs);
         result.put("stallMsByFault", stallsMs);
-        List<Double> recoverySeconds =
-                recoveries.stream().map(DrillWorkers.Recovery::seconds).toList();
-        if (sdkName != null) {
+        recoverySeconds.ifPresent(seconds -> {
             result.put("sdk", sdkName);
-            result.put("sdkRecoverySeconds", recoverySeconds);
-        }
+            result.put("sdkRecoverySeconds", seconds);
+        });
         output.result(findings.addTo(result), out -> {
             out.printf("%d trades and %d handovers, through %d faults.%n", trades, handovers, done.size());
             out.println("The longest that a worker which was left alone waited for a verdict:");
             stallsMs.forEach((kind, ms) -> out.printf("  %-16s %5d ms%n", kind, ms));
-            if (sdkName != null)
-                out.printf("A killed game's entities were alive elsewhere after %s s.%n", recoverySeconds);
+            recoverySeconds.ifPresent(
+                    seconds -> out.printf("A killed game's entities were alive elsewhere after %.2f s.%n", seconds));
             findings.print(out);
         });
     }
