@@ -63,6 +63,8 @@ export class MapPanel {
 
   /** Looking around the map leaves no trail for the Back button. */
   #go(hash) {
+    // An answer may come after the operator has gone to another view.
+    if (!this.element.isConnected) return;
     history.replaceState(null, '', hash);
     this.open(new URLSearchParams(hash.split(/\?(.*)/)[1]));
   }
