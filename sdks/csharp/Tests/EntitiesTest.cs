@@ -27,8 +27,8 @@ namespace Meshkeep.Tests
         {
             Worker other = Join(World.Options());
             Departure? left = null;
-            other.Left += (_, why) => left = why;
             Player ada = await Login(other);
+            other.Left += (entity, why) => left = entity == ada ? why : left;
             ada.Gold = 77;
             Check.Equal(77, (await Mesh.ClaimAsync<Player>(other.KeyOf(ada))).Gold);
             Check.Equal((DepartureKind.WantedElsewhere, Mesh.Id), (left!.Kind, left.NewHolder?.WorkerId));
@@ -60,6 +60,7 @@ namespace Meshkeep.Tests
             await Check.Fails(MeshError.Failed, mesh.SaveAllAsync());
             await Check.Fails(MeshError.Failed, mesh.FlushAsync());
             Check.Says("field Player.bag: it is null", failures.Single());
+            Check.Throws<StateException>("field Player.bag", () => mesh.ReleaseAsync(ada));
             Check.Equal(2, await GoldOf(mesh, bob));
             ada.Bag = new List<string>();
             await mesh.FlushAsync();

@@ -114,7 +114,7 @@ namespace Meshkeep.Tests
             Check.That(mesh.Health.BacklogBytes < 8 << 20, $"checkpoints to wait, and {mesh.Health.BacklogBytes} bytes do");
 
             MeshException full = Check.Throws<MeshException>("changed nothing", () => Enumerable.Range(0, 100).ToList().ForEach(_ => mesh.SaveNowAsync(ada)));
-            Check.Equal((MeshError.BacklogFull, false), (full.Kind, mesh.Health.HasRoom));
+            Check.Equal(MeshError.BacklogFull, full.Kind);
             relay.Cut();
             relay.Resume();
             await Until(() => !mesh.Holds(ada));

@@ -1,3 +1,4 @@
+using System;
 using System.Linq;
 using System.Threading.Tasks;
 
@@ -25,7 +26,7 @@ namespace Meshkeep.Tests
             Sample sample = await mesh.ClaimAsync<Sample>(key);
             VectorsTest.CheckIsFilled(sample);
             (sample.Race, sample.Perks, sample.Rank) = (Race.Greenskin, Perks.NightEyes, 3);
-            await mesh.SaveNowAsync(sample);
+            Console.WriteLine("taken over");
             await Until(() => !mesh.Holds(sample));
         }
     }

@@ -13,6 +13,8 @@ namespace Meshkeep.Entities
     /// <summary>Decides which entities to look at in each poll: those that are marked, and a share of all the others.</summary>
     internal sealed class Checkpoints
     {
+        private const int MaxWaitingFlushes = 65_536;
+
         private readonly Queue<(HeldEntity Entity, TimeSpan Since)> marked = new();
         private readonly Queue<(long Through, Action Action)> barriers = new();
         private readonly Dictionary<TypeDefinition, (Sweep Checks, Sweep Poses)> sweeps = new();
@@ -63,6 +65,7 @@ namespace Meshkeep.Entities
 
         internal Task Flush()
         {
+            if (barriers.Count >= MaxWaitingFlushes) throw new MeshException(MeshError.BacklogFull, $"{MaxWaitingFlushes} flushes wait for the sidecar already");
             Promise<bool> promise = calls.Promise<bool>();
             MarkAll(saves.Failing());
             long deaths = session.Deaths;

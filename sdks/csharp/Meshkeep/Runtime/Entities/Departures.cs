@@ -17,9 +17,15 @@ namespace Meshkeep.Entities
 
         internal Task Remove(HeldEntity entity, Removal how, DepartureKind kind)
         {
-            foreach (HeldEntity rider in roster.CargoOf(entity)) saves.SendIfChanged(rider, true);
-            // The riders of a destroyed carrier are set down by its pose. Of any other, the state is of no more use.
-            Content last = how == Removal.Destroy && !entity.Type.Declared.Carrier ? new Content() : saves.CaptureLast(entity);
+            // What is kept must be fit to save, or the call is refused before anything has changed.
+            Content last = how != Removal.Destroy ? saves.Capture(entity) : entity.Type.Declared.Carrier ? saves.CaptureLast(entity) : new Content();
+            if (entity.HasSent(last.Values)) last.Values = default;
+            foreach (HeldEntity rider in roster.CargoOf(entity))
+            {
+                if (how == Removal.Stow) saves.Capture(rider);
+                saves.SendIfChanged(rider, true);
+            }
+
             Task stored = calls.Write(new Remove { Entity = entity.Id, Content = last, How = how });
             roster.Drop(entity, kind);
             return stored;

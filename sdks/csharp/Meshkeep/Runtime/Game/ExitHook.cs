@@ -6,7 +6,7 @@ namespace Meshkeep.Game
     /// <summary>Drains a worker on SIGTERM or Ctrl-C, and keeps the process alive until the game has shut it down.</summary>
     internal sealed class ExitHook : IDisposable
     {
-        private static readonly TimeSpan LongestFrame = TimeSpan.FromSeconds(2);
+        private static readonly TimeSpan LongestFrame = TimeSpan.FromSeconds(5);
 
         private readonly Action requestDrain;
         private readonly Func<TimeSpan> busyUntil;
