@@ -47,6 +47,9 @@ final class Listener implements AutoCloseable {
 
     /** Throws an {@link IllegalArgumentException} that says what to do, if the address cannot be used. */
     static Listener open(String address) {
+        if (!isTcp(address) && address.matches("[\\w.]*:\\d+"))
+            throw new IllegalArgumentException(
+                    "'%s' would be a file's name; for TCP, write tcp:127.0.0.1:PORT".formatted(address));
         try {
             return isTcp(address)
                     ? onLoopback(address)

@@ -92,6 +92,7 @@ class SidecarTest {
         Path notes = Files.writeString(home.resolve("notes"), "keep");
         assertThatThrownBy(() -> Sidecar.listen(settings(notes.toString()))).hasMessageContaining("no socket");
         assertThat(notes).hasContent("keep");
+        assertThatThrownBy(() -> Sidecar.listen(settings("127.0.0.1:7081"))).hasMessageContaining("tcp:127.0.0.1:PORT");
         assertThatThrownBy(() -> Sidecar.listen(settings("tcp:0.0.0.0:0"))).hasMessageContaining("no loopback address");
     }
 

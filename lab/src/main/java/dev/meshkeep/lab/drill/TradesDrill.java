@@ -65,11 +65,11 @@ final class TradesDrill implements Callable<Integer> {
                     new DrillWorkers.Guests(it, SidecarProcess.asShipped(rig, client, it), service.workerTimeout())));
             drillWorkers.muster(3).play();
 
-            OptionalDouble recoverySeconds =
-                    sdk.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(killAGuest(rig, drillWorkers));
-
             List<Faults.Fault> done =
                     new Faults(rig, service, drillWorkers, new Random(seed)).inflict(kinds, output::progress);
+
+            OptionalDouble recoverySeconds =
+                    sdk.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(killAGuest(rig, drillWorkers));
 
             output.progress("Checking the store and the workers against their journals.");
             Findings findings = drillWorkers.check(service.store());
@@ -80,9 +80,9 @@ final class TradesDrill implements Callable<Integer> {
         }
     }
 
-    /** Before the faults, since a container that a worker has only just gained when it dies is a suspect, and has to wait its turn. */
+    /** After a pause, since a container that a worker has only just gained when it dies is a suspect, and has to wait its turn. */
     private double killAGuest(Rig rig, DrillWorkers drillWorkers) {
-        rig.pass(Duration.ofSeconds(3));
+        rig.pass(Duration.ofSeconds(8));
         DrillWorkers.Hand victim = drillWorkers.running().stream()
                 .filter(hand -> drillWorkers.isGuest(hand.id()))
                 .max(Comparator.comparingInt(hand -> hand.account().heldCount()))

@@ -18,7 +18,8 @@ import java.util.stream.Collectors;
 public final class Sources {
     public static final String FILE_VARIABLE = "MESHKEEP_CONFIG";
 
-    private static final Set<String> OTHER_VARIABLES = Set.of(FILE_VARIABLE, "MESHKEEP_URL", "MESHKEEP_LOG");
+    private static final Set<String> OTHER_VARIABLES =
+            Set.of(FILE_VARIABLE, "MESHKEEP_URL", "MESHKEEP_LOG", "MESHKEEP_TOOLS");
     /** Kubernetes makes these variables up for every Service whose name begins with meshkeep. */
     private static final Pattern SERVICE_LINK =
             Pattern.compile(".*_(SERVICE_(HOST|PORT).*|PORT_\\d+_(TCP|UDP).*|PORT=(tcp|udp)://.*)");
