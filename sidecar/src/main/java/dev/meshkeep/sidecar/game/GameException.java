@@ -11,6 +11,7 @@ final class GameException extends RuntimeException {
     }
 
     @Override
+    @SuppressWarnings("OverrideThrowableToString") // The mesh quotes this, and a Java class would mislead there.
     public String toString() {
         return String.valueOf(getMessage());
     }

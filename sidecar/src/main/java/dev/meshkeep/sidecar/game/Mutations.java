@@ -30,7 +30,7 @@ final class Mutations {
     /** One atomic save, whose values have been checked. */
     final class Mutation {
         private final Map<Long, Mirror.Checked> members = new LinkedHashMap<>();
-        private final Map<Spawn, Mirror> spawns = new IdentityHashMap<>();
+        private final IdentityHashMap<Spawn, Mirror> spawns = new IdentityHashMap<>();
         private final List<Consumer<dev.meshkeep.worker.Together>> sends = new ArrayList<>();
         private final List<Mirror> destroyed = new ArrayList<>();
         private final Effects effects;
