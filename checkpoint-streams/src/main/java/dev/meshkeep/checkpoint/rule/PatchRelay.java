@@ -37,7 +37,7 @@ final class PatchRelay {
         Header header = ledger.header(key);
         if (new Pauses(ledger).has(key)) {
             replies.answer(request, new Declined(DeclineCause.ELSEWHERE, Ownership.PAUSED));
-        } else if (header == null || !senders.isAlive(header.holder())) {
+        } else if (header == null || header.epoch() != patch.getEpoch() || !senders.isAlive(header.holder())) {
             replies.answer(request, new Declined(DeclineCause.ELSEWHERE, "its holder has let go of it"));
         } else {
             ledger.putRow(nameOf(header.holder(), request.getSender(), request.getSequence()), AWAITED);

@@ -10,6 +10,7 @@ import dev.meshkeep.schemas.event.CancelClaimKey;
 import dev.meshkeep.schemas.event.Claim;
 import dev.meshkeep.schemas.event.ClaimAgain;
 import dev.meshkeep.schemas.event.ClaimKey;
+import dev.meshkeep.schemas.event.Declined;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
@@ -21,10 +22,13 @@ import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Message;
 import dev.meshkeep.schemas.event.Page;
 import dev.meshkeep.schemas.event.Parcel;
+import dev.meshkeep.schemas.event.Patch;
+import dev.meshkeep.schemas.event.PatchWanted;
 import dev.meshkeep.schemas.event.Pause;
 import dev.meshkeep.schemas.event.PlaceClaim;
 import dev.meshkeep.schemas.event.Refusal;
 import dev.meshkeep.schemas.event.Refused;
+import dev.meshkeep.schemas.event.Release;
 import dev.meshkeep.schemas.event.Request;
 import dev.meshkeep.schemas.event.Reserved;
 import dev.meshkeep.schemas.event.Resume;
@@ -79,6 +83,17 @@ class RuleTest {
         send(B, "bank:1", new ClaimKey(false, 0L, 0L));
 
         assertThat(send(B, "bank:1", new CancelClaimKey())).containsExactly(new Wake("bank:1"));
+    }
+
+    @Test
+    void aPatchThatWasMeantForAnEarlierHolderIsDeclined() {
+        send(A, "x", new Save(1L, true, false, "", null, named("x")));
+        Patch late = new Patch(named("x"), named("y"), List.of(), "operator", "", 1L);
+        assertThat(send(TOOL, "x", late)).singleElement().isInstanceOf(PatchWanted.class);
+        send(A, "x", new Release(1L, 0L, "", null));
+        send(B, "x", new ClaimKey(false, 0L, 0L));
+
+        assertThat(send(TOOL, "x", late)).singleElement().isInstanceOf(Declined.class);
     }
 
     private static Entity named(String name) {

@@ -88,7 +88,13 @@ public final class Editor {
 
     private Procedure<Edited> edit(Terms terms, Patch patch, boolean takesIt, int attempt) {
         EntityRecord stored = read(terms);
-        Object request = patch;
+        Object request = new Patch(
+                patch.getSeen(),
+                patch.getWanted(),
+                patch.getAdds(),
+                patch.getSavedBy(),
+                patch.getReason(),
+                stored.getEpoch());
         if (stored.getHolder() == 0) {
             request = over(stored, terms)
                     .setEntity(patched(terms, patch, stored.getEntity()))

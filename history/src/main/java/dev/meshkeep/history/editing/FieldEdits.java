@@ -77,7 +77,7 @@ public record FieldEdits(Map<String, Object> set, Map<String, BigDecimal> add, M
         List<Addition> amounts = add.entrySet().stream()
                 .map(one -> new Addition(one.getKey(), one.getValue().toPlainString()))
                 .toList();
-        return new Patch(before, after, amounts, terms.by(), terms.reason());
+        return new Patch(before, after, amounts, terms.by(), terms.reason(), 0L);
     }
 
     private ByteBuffer excerpt(Entity entity, byte[] blob, SchemaCatalog catalog) {
