@@ -75,9 +75,6 @@ public final class StoreMemory implements AutoCloseable {
                 .setWriteBufferSize(64L << 20)
                 .setArenaBlockSize(64L << 10)
                 .setMaxWriteBufferNumber(3)
-                // Each create and message first asks for a key that is not there.
-                .setMemtablePrefixBloomSizeRatio(0.02)
-                .setMemtableWholeKeyFiltering(true)
                 .setCompactionStyle(CompactionStyle.UNIVERSAL)
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setBottommostCompressionType(CompressionType.LZ4_COMPRESSION)
