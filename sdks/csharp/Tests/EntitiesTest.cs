@@ -94,7 +94,9 @@ namespace Meshkeep.Tests
 
         public async Task ATradeThatTheSidecarRefusesIsPutBack()
         {
-            Player ada = await Login(gold: 10);
+            Player ada = await Login(gold: 7);
+            // Not yet sent, and no part of the trade.
+            ada.Gold = 10;
             var crate = new Crate { Gold = 10 };
             Task trade = Mesh.TogetherAsync("drop", new[] { ada }, tx =>
             {

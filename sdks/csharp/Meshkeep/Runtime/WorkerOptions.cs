@@ -37,7 +37,7 @@ namespace Meshkeep
         public TimeSpan TickPeriod { get; set; } = TimeSpan.FromTicks(TimeSpan.TicksPerSecond / 60);
 
         /// <summary>The least time between two saves of an entity that keeps being marked dirty.</summary>
-        public TimeSpan SaveEvery { get; set; } = TimeSpan.FromMilliseconds(80);
+        public TimeSpan SaveEvery { get; set; } = TimeSpan.FromMilliseconds(60);
 
         /// <summary>How often each pose is compared with its last save.</summary>
         public TimeSpan PoseEvery { get; set; } = TimeSpan.FromMilliseconds(500);

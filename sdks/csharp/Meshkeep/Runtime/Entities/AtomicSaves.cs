@@ -32,9 +32,13 @@ namespace Meshkeep.Entities
         internal Mutation Begin(IEnumerable<HeldEntity> members) =>
             new(members.Distinct().Select(member => (member, saves.Capture(member))).ToList(), session, types, roster, placement);
 
+        /// <summary>If the sidecar cannot apply what follows, it puts the entity back as it last had it.</summary>
+        internal void KeepEarlierChanges(HeldEntity entity) => saves.SendIfChanged(entity, true);
+
         internal Task Together(string id, IEnumerable<object> members, Action<AtomicSave> code)
         {
             Mutation mutation = Begin(members.Select(roster.Require));
+            foreach ((HeldEntity member, _) in mutation.Members) KeepEarlierChanges(member);
             Task stored;
             try
             {

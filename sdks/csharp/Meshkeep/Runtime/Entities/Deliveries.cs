@@ -30,6 +30,7 @@ namespace Meshkeep.Entities
             var batch = new Batch(delivery.Entity);
             if (roster.WithId(delivery.Entity) is { } entity)
             {
+                atomicSaves.KeepEarlierChanges(entity);
                 foreach (Mail mail in delivery.Messages)
                 {
                     if (!budget.AllowsStep() || batch.IsSent || batch.IsFull || !Handle(entity, mail, batch)) break;
