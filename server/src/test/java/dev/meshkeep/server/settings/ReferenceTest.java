@@ -21,7 +21,7 @@ class ReferenceTest {
         if (Boolean.getBoolean("updateDocs")) Files.writeString(PAGE, wanted);
         assertThat(PAGE)
                 .as(
-                        "update it with: mvn -pl ops -am test -Dtest=ReferenceTest -Dsurefire.failIfNoSpecifiedTests=false -DupdateDocs")
+                        "update it with: mvn -pl server -am test -Dtest=ReferenceTest -Dsurefire.failIfNoSpecifiedTests=false -DupdateDocs")
                 .hasContent(wanted);
     }
 
