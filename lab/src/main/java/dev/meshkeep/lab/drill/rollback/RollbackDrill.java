@@ -59,12 +59,13 @@ public final class RollbackDrill implements Callable<Integer> {
                         : number / KILL_EVERY % 2 == 0 ? Stage.Kill.WHILE_PLANNING : Stage.Kill.WHILE_APPLYING;
                 Round round = stage.round(GOES_BACK_BY, kill);
                 rounds.add(round);
-                output.progress("%2d: %d gold stored and %d alive, after %d ms%s"
+                output.progress("%2d: %d gold stored and %d alive, after %d ms%s%s"
                         .formatted(
                                 number,
                                 round.stored(),
                                 round.alive(),
                                 round.tookMs(),
+                                round.undone() ? "" : "; nothing went back",
                                 round.killed().isEmpty() ? "" : "; killed " + round.killed()));
             }
             long exact = rounds.stream().filter(Round::isExact).count();

@@ -90,10 +90,12 @@ final class Stage implements AutoCloseable {
         game.tell("rest");
         Census alive = census();
         List<StoredEntity> stored = rig.read(() -> service.store().inContainers(List.of(Market.CONTAINER)));
-        boolean undone = client.get(ServiceClient.withQuery(
-                        "/api/tools/history", Map.of("key", "player:0", "limit", History.MAX_VERSIONS)))
-                .toString()
-                .contains("rollback to " + Instant.ofEpochMilli(toMs));
+        // One that has not traded meanwhile has nothing to go back to, so any of them is proof.
+        String reason = "rollback to " + Instant.ofEpochMilli(toMs);
+        boolean undone = stored.stream()
+                .map(one -> ServiceClient.withQuery(
+                        "/api/tools/history", Map.of("key", one.key(), "limit", History.MAX_VERSIONS)))
+                .anyMatch(history -> client.get(history).toString().contains(reason));
         return new RollbackDrill.Round(
                 killed,
                 undone,
