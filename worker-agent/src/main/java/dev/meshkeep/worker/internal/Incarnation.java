@@ -280,7 +280,7 @@ final class Incarnation {
                 callbacks,
                 catalog);
         operatorEdits = new OperatorEdits(
-                roster, outbox, captures, saves, strays, placement, releases, announcer, catalog, game);
+                roster, outbox, backlog, captures, saves, strays, placement, releases, announcer, catalog, game);
         reporter = new Reporter(
                 clock,
                 roster,

@@ -15,6 +15,7 @@ import dev.meshkeep.worker.OperatorEdit;
 import dev.meshkeep.worker.RemoteGame;
 import dev.meshkeep.worker.internal.containers.Strays;
 import dev.meshkeep.worker.internal.game.Announcer;
+import dev.meshkeep.worker.internal.log.Backlog;
 import dev.meshkeep.worker.internal.log.Outbox;
 import dev.meshkeep.worker.internal.placing.Placement;
 import dev.meshkeep.worker.internal.placing.Releases;
@@ -27,6 +28,7 @@ import dev.meshkeep.worker.internal.saving.Saves;
 public final class OperatorEdits {
     private final Roster roster;
     private final Outbox outbox;
+    private final Backlog backlog;
     private final Captures captures;
     private final Saves saves;
     private final Strays strays;
@@ -39,6 +41,7 @@ public final class OperatorEdits {
     public OperatorEdits(
             Roster roster,
             Outbox outbox,
+            Backlog backlog,
             Captures captures,
             Saves saves,
             Strays strays,
@@ -50,6 +53,7 @@ public final class OperatorEdits {
         this.game = game;
         this.roster = roster;
         this.outbox = outbox;
+        this.backlog = backlog;
         this.captures = captures;
         this.saves = saves;
         this.strays = strays;
@@ -63,6 +67,11 @@ public final class OperatorEdits {
         HeldEntity entity = roster.withKey(wanted.getKey());
         if (entity == null || entity.epoch != wanted.getEpoch()) {
             decline(wanted, new Declined(DeclineCause.ELSEWHERE, "it is on its way to or from a worker"));
+            return;
+        }
+        // An answer carries the whole state, and a bulk edit asks for many.
+        if (!backlog.hasRoom()) {
+            decline(wanted, new Declined(DeclineCause.ELSEWHERE, "its worker is too far behind with its writes"));
             return;
         }
         try {
