@@ -82,7 +82,8 @@ final class Operator {
 
     private void give(StoredEntity stored) {
         String reason = ToolChecks.GIFT + world.newId();
-        if (world.bulkEdits) {
+        // The command refuses a type that no worker has declared yet, as of an early import.
+        if (world.bulkEdits && isDeclared(stored)) {
             giveInBulk(stored, reason);
             return;
         }
@@ -91,6 +92,12 @@ final class Operator {
                 ? new FieldEdits(Map.of(), Map.of("gifts", BigDecimal.ONE), Map.of())
                 : new FieldEdits(Map.of("gifts", Facts.of(entity).gifts() + 1), Map.of(), Map.of());
         edit(stored, gift, entity, reason, acknowledged -> checks.giftEnded(reason, acknowledged));
+    }
+
+    private boolean isDeclared(StoredEntity stored) {
+        return new FieldCatalog(world.mesh.broker().catalog())
+                .typeNames()
+                .contains(stored.record().getEntity().getTypeName());
     }
 
     /** As a bulk edit does, which is then resumed as if its journal had not heard the outcome. A request may still be on its way. */

@@ -11,6 +11,7 @@ import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
+import dev.meshkeep.sidecar.protocol.Gone;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Seen;
 import dev.meshkeep.worker.Watch;
@@ -73,7 +74,9 @@ final class WatchPlay implements WatchListener {
         Known known = world.store.known(last.key());
         if (why != Gone.LEFT || known == null) return;
         EntityRecord next = known.record();
-        if (next.getVersion() == last.version() + 1
+        // A key that is used again counts its versions anew.
+        if (known.facts().id() == Facts.of(last.saved().entries()).id()
+                && next.getVersion() == last.version() + 1
                 && next.getChange() == Change.HANDED_OVER
                 && next.getHolder() == server.host.incarnation()) missedAtEpoch.put(last.key(), next.getEpoch());
     }
