@@ -105,6 +105,11 @@ class MutationTest {
                         "asking for a reply when idle",
                         "worker.internal.log.Housekeeping",
                         "nowNanos - pingedNanos >= PING_NANOS"),
+                new Mutant(
+                        "asking for a reply past what waits for an ack",
+                        "worker.internal.log.Outbox",
+                        "guards.heldBytes() == 0",
+                        "true"),
                 without(
                         "keeping the settings in the ledger",
                         "checkpoint.rule.Settings",

@@ -1,7 +1,6 @@
 package dev.meshkeep.worker.internal.log;
 
 import dev.meshkeep.schemas.event.IntentsDone;
-import dev.meshkeep.schemas.event.Ping;
 import dev.meshkeep.worker.internal.game.FrameClock;
 
 /** The requests that an incarnation sends for the log's own sake. */
@@ -35,7 +34,7 @@ public final class Housekeeping {
         }
         if (nowNanos - pingedNanos >= PING_NANOS) {
             pingedNanos = nowNanos;
-            for (int partition = 0; partition < outbox.partitions(); partition++) outbox.addTo(partition, new Ping());
+            outbox.ping();
         }
     }
 }

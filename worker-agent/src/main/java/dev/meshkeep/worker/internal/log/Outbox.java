@@ -114,6 +114,21 @@ public final class Outbox {
         return sequence;
     }
 
+    /** Asks every partition for a reply. */
+    void ping() {
+        for (int partition = 0; partition < lanes.size(); partition++) {
+            if (guards.heldBytes() == 0) {
+                addTo(partition, new Ping());
+                continue;
+            }
+            // What is held may wait for an ack that was lost. This goes past it, and so repeats a number that is
+            // acknowledged.
+            Request again = new Request(sender, lanes.get(partition).acknowledged, true, false, new Ping());
+            List<Batch.Item> only = List.of(new Batch.Item(Topics.PARTITION_KEY, partition, again));
+            link.send(new Batch(only, false, home(), List.of(), false, REQUEST_BYTES));
+        }
+    }
+
     /** Adds the last write of an entity that leaves the roster, so that a shutdown can still name it. */
     public void addLast(String key, Object body, int stateBytes) {
         guards.leaves(key);
