@@ -5,6 +5,7 @@ import dev.meshkeep.schemas.event.CancelTimer;
 import dev.meshkeep.schemas.event.Conflicted;
 import dev.meshkeep.schemas.event.Declined;
 import dev.meshkeep.schemas.event.Delete;
+import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Failure;
 import dev.meshkeep.schemas.event.HandOver;
@@ -83,6 +84,8 @@ public final class AtomicParts {
         if (body instanceof Handled handled) return bytesOf(handled);
         if (body instanceof CancelTimer cancel) return bytesOf(cancel.getId()) + bytesOf(cancel.getTransaction());
         if (body instanceof Returned back) return bytesOf(back.getId()) + bytesOf(back.getTransaction());
+        if (body instanceof Edit edit)
+            return bytesOf(edit.getEntity()) + bytesOf(edit.getSavedBy()) + bytesOf(edit.getReason());
         if (body instanceof Conflicted conflicted) return bytesOf(conflicted.getPresent());
         return bytesOf(((Declined) body).getDetail());
     }

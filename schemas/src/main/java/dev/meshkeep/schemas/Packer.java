@@ -1,6 +1,9 @@
 package dev.meshkeep.schemas;
 
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Edits;
 import dev.meshkeep.schemas.event.Handled;
+import dev.meshkeep.schemas.event.KeyedEdit;
 import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Part;
 import dev.meshkeep.schemas.event.Request;
@@ -12,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Packs one sender's saves and messages into few Kafka records, since producer, broker and consumer each pay by the record. Every
+ * Packs one sender's saves, messages and edits into few Kafka records, since producer, broker and consumer each pay by the record. Every
  * partition gets its requests in the order in which they were added. For one thread.
  */
 public final class Packer {
@@ -31,6 +34,7 @@ public final class Packer {
         int bytes;
         long sender;
         boolean transactional;
+        boolean hasEdits;
         boolean wantsAck;
     }
 
@@ -45,13 +49,16 @@ public final class Packer {
     public void add(String key, int partition, Request request) {
         while (open.size() <= partition) open.add(new Pack());
         Object body = request.getBody();
-        if (!(body instanceof Save || body instanceof Send || body instanceof Handled)) {
+        if (!(body instanceof Save || body instanceof Send || body instanceof Handled || body instanceof Edit)) {
             send(partition);
             sink.accept(key, partition, request);
             return;
         }
-        if (open.get(partition).transactional != request.getTransactional()) send(partition);
+        boolean isEdit = body instanceof Edit;
+        Pack before = open.get(partition);
+        if (before.transactional != request.getTransactional() || before.hasEdits != isEdit) send(partition);
         Pack pack = open.get(partition);
+        pack.hasEdits = isEdit;
         pack.writes.add(new Part(key, request.getSequence(), body));
         pack.onlySaves &= body instanceof Save;
         pack.bytes += AtomicParts.bytesOf(key, body);
@@ -69,6 +76,11 @@ public final class Packer {
     /** The writes in a request, which are none unless it is a pack. */
     public static List<Part> writesOf(Request request) {
         if (request.getBody() instanceof Writes pack) return pack.getWrites();
+        if (request.getBody() instanceof Edits pack) {
+            return pack.getEdits().stream()
+                    .map(one -> new Part(one.getKey(), one.getSequence(), one.getEdit()))
+                    .toList();
+        }
         if (!(request.getBody() instanceof Saves pack)) return List.of();
         List<Part> writes = new ArrayList<>(pack.getSaves().size());
         for (KeyedSave one : pack.getSaves()) writes.add(new Part(one.getKey(), one.getSequence(), one.getSave()));
@@ -86,6 +98,11 @@ public final class Packer {
     }
 
     private static Object bodyOf(Pack pack) {
+        if (pack.hasEdits) {
+            return new Edits(pack.writes.stream()
+                    .map(one -> new KeyedEdit(one.getKey(), one.getSequence(), (Edit) one.getBody()))
+                    .toList());
+        }
         if (!pack.onlySaves) return new Writes(pack.writes);
         List<KeyedSave> saves = new ArrayList<>(pack.writes.size());
         for (Part one : pack.writes) saves.add(new KeyedSave(one.getKey(), one.getSequence(), (Save) one.getBody()));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Delete;
+import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Part;
@@ -55,6 +56,8 @@ class PackerTest {
                     ByteBuffer.allocate(random.nextInt(8_000)));
             Object body =
                     random.nextInt(50) == 0 ? new Delete(1L, "", null) : new Save(1L, false, false, "", null, entity);
+            if (sequence % 1_000 > 900)
+                body = Edit.newBuilder().setEntity(entity).build();
             Sent sent = new Sent("k" + sequence, new Request(7L, sequence, random.nextInt(50) == 0, false, body));
             int partition = random.nextInt(added.size());
             added.get(partition).add(sent);

@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.Outstanding.Pending;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.schemas.Packer;
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Amend;
 import dev.meshkeep.schemas.event.Barrier;
 import dev.meshkeep.schemas.event.Clear;
 import dev.meshkeep.schemas.event.Cleared;
 import dev.meshkeep.schemas.event.Committed;
 import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Part;
 import dev.meshkeep.schemas.event.Patch;
 import dev.meshkeep.schemas.event.Ping;
 import dev.meshkeep.schemas.event.Quarantined;
@@ -112,12 +115,12 @@ public final class Requester implements AutoCloseable {
 
     /** Sends an Edit or Peek, and gives the reply's body: Edited, Peeked or Refused. */
     public CompletableFuture<Object> ask(String key, Object body) {
-        return send(Topics.partitionOf(key, partitions()), key, body, true);
+        return send(Topics.partitionOf(key, partitions()), key, body);
     }
 
     /** Sends a request to one partition, and gives the reply's body, which is an Ack if there is no other. */
     public CompletableFuture<Object> ask(int partition, Object body) {
-        CompletableFuture<Object> answer = send(partition, Topics.PARTITION_KEY, body, true);
+        CompletableFuture<Object> answer = send(partition, Topics.PARTITION_KEY, body);
         if (body instanceof Barrier barrier && !barrier.getPatient()) repeatBarrierUntil(answer, partition);
         return answer;
     }
@@ -174,16 +177,8 @@ public final class Requester implements AutoCloseable {
      * millions, keep a few batches of some thousand edits in flight.
      */
     public CompletableFuture<List<Refused>> edit(List<Map.Entry<String, Edit>> edits) {
-        List<CompletableFuture<Object>> verdicts = new ArrayList<>(edits.size());
-        boolean[] touched = new boolean[partitions()];
-        for (Map.Entry<String, Edit> edit : edits) {
-            int partition = Topics.partitionOf(edit.getKey(), partitions());
-            touched[partition] = true;
-            verdicts.add(send(partition, edit.getKey(), edit.getValue(), false));
-        }
-        for (int partition = 0; partition < touched.length; partition++) {
-            if (touched[partition]) verdicts.add(ask(partition, new Ping()));
-        }
+        List<CompletableFuture<Object>> verdicts = sendPacked(edits);
+        verdicts.add(onEachPartition(partition -> ask(partition, new Ping())).thenApply(acked -> new Ack()));
         return CompletableFuture.allOf(verdicts.toArray(CompletableFuture[]::new))
                 .thenApply(done -> IntStream.range(0, edits.size())
                         .boxed()
@@ -229,23 +224,53 @@ public final class Requester implements AutoCloseable {
     }
 
     /** Holds the lock through the send, since an ack covers every lower sequence number. */
-    private synchronized CompletableFuture<Object> send(int partition, String key, Object body, boolean wantsAck) {
-        long sequence = ++lastSequence;
-        Outstanding waiting = outstanding.get(partition);
-        CompletableFuture<Object> verdict = new CompletableFuture<>();
-        waiting.add(new Pending(
-                sequence,
-                System.nanoTime(),
-                outlivesAck(body),
-                body instanceof Barrier,
-                body instanceof Barrier barrier && barrier.getPatient(),
-                verdict));
-        replies.wake();
-        var unused = append(partition, key, new Request(sender, sequence, wantsAck, false, body))
-                .whenComplete((landed, failure) -> {
-                    if (failure != null) waiting.fail(sequence, failure);
-                });
+    private synchronized CompletableFuture<Object> send(int partition, String key, Object body) {
+        Request request = new Request(sender, ++lastSequence, true, false, body);
+        CompletableFuture<Object> verdict = expectVerdict(partition, request);
+        appendOrFail(key, partition, request);
         return verdict;
+    }
+
+    private synchronized List<CompletableFuture<Object>> sendPacked(List<Map.Entry<String, Edit>> edits) {
+        List<CompletableFuture<Object>> verdicts = new ArrayList<>(edits.size() + 1);
+        Packer packer = new Packer(this::appendOrFail);
+        for (Map.Entry<String, Edit> edit : edits) {
+            int partition = Topics.partitionOf(edit.getKey(), partitions());
+            Request request = new Request(sender, ++lastSequence, false, false, edit.getValue());
+            verdicts.add(expectVerdict(partition, request));
+            packer.add(edit.getKey(), partition, request);
+        }
+        packer.flush();
+        return verdicts;
+    }
+
+    private CompletableFuture<Object> expectVerdict(int partition, Request request) {
+        Object body = request.getBody();
+        CompletableFuture<Object> verdict = new CompletableFuture<>();
+        outstanding
+                .get(partition)
+                .add(new Pending(
+                        request.getSequence(),
+                        System.nanoTime(),
+                        outlivesAck(body),
+                        body instanceof Barrier,
+                        body instanceof Barrier barrier && barrier.getPatient(),
+                        verdict));
+        return verdict;
+    }
+
+    /** A later ack would pass for the verdict on what Kafka did not take. */
+    private void appendOrFail(String key, int partition, Request request) {
+        Outstanding waiting = outstanding.get(partition);
+        long last = request.getSequence();
+        long[] packed =
+                Packer.writesOf(request).stream().mapToLong(Part::getSequence).toArray();
+        replies.wake();
+        var unused = append(partition, key, request).whenComplete((landed, failure) -> {
+            if (failure == null) return;
+            for (long sequence : packed) waiting.fail(sequence, failure);
+            waiting.fail(last, failure);
+        });
     }
 
     private CompletableFuture<RecordMetadata> append(int partition, String key, Request request) {

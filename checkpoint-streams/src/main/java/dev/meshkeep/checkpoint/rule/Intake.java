@@ -17,6 +17,7 @@ import dev.meshkeep.schemas.event.Clear;
 import dev.meshkeep.schemas.event.DecideRollback;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Edits;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Fence;
 import dev.meshkeep.schemas.event.Finish;
@@ -63,10 +64,9 @@ record Intake(int partition, int partitions, int maxStateBytes) {
      */
     String keyOf(byte @Nullable [] rawKey, Request request) {
         require(request.getSender() != 0, "the sender is 0");
-        require(
-                !(request.getBody() instanceof Saves || request.getBody() instanceof Writes),
-                "the pack of saves is empty");
-        if (request.getBody() instanceof Finish finish) {
+        Object body = request.getBody();
+        require(!(body instanceof Saves || body instanceof Writes || body instanceof Edits), "the pack is empty");
+        if (body instanceof Finish finish) {
             Limits.checkText("worker id", finish.getWorker());
             for (Part part : finish.getParts()) {
                 require(AtomicParts.standsAlone(part.getBody()), "a part has only a pose");
@@ -76,7 +76,7 @@ record Intake(int partition, int partitions, int maxStateBytes) {
             }
             return Topics.PARTITION_KEY;
         }
-        if (isForPartition(request.getBody())) return Topics.PARTITION_KEY;
+        if (isForPartition(body)) return Topics.PARTITION_KEY;
         if (rawKey == null) throw new IllegalArgumentException("the key is null");
         String key = new String(rawKey, UTF_8);
         boolean isMessage = MessageRecords.isKey(key);
@@ -88,9 +88,9 @@ record Intake(int partition, int partitions, int maxStateBytes) {
                     .formatted(key, home, partition));
         }
         if (isMessage) {
-            MessageIntake.checkForMessage(key, request.getBody());
+            MessageIntake.checkForMessage(key, body);
         } else {
-            (request.getTransactional() ? forParts() : this).checkWrite(key, request.getBody());
+            (request.getTransactional() ? forParts() : this).checkWrite(key, body);
         }
         return key;
     }

@@ -93,7 +93,7 @@ class BadInputTest {
 
         assertThat(worker.settle())
                 .extracting(reply -> ((Refused) reply).getDetail())
-                .containsExactly("the pack of saves is empty", "the key is empty", "the key is empty");
+                .containsExactly("the pack is empty", "the key is empty", "the key is empty");
         assertThat(service.reader().get("crate").orElseThrow().record().getVersion())
                 .isEqualTo(2);
         assertThat(mesh.read(topics.quarantine())).hasSize(3);

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.Change;
+import dev.meshkeep.schemas.event.Edit;
+import dev.meshkeep.schemas.event.Edits;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Failure;
@@ -12,6 +14,7 @@ import dev.meshkeep.schemas.event.Grant;
 import dev.meshkeep.schemas.event.Handled;
 import dev.meshkeep.schemas.event.HandlerOutcome;
 import dev.meshkeep.schemas.event.Intent;
+import dev.meshkeep.schemas.event.KeyedEdit;
 import dev.meshkeep.schemas.event.KeyedSave;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Mail;
@@ -61,6 +64,7 @@ final class DirectReader {
     private static final int HANDLED = branch(Request.getClassSchema(), Handled.getClassSchema());
     private static final int SEND_PART = branch(Part.getClassSchema(), Send.getClassSchema());
     private static final int HANDLED_PART = branch(Part.getClassSchema(), Handled.getClassSchema());
+    private static final int EDITS = branch(Request.getClassSchema(), Edits.getClassSchema());
     private static final int MAIL = branch(Reply.getClassSchema(), Mail.getClassSchema());
     private static final FailureCause[] CAUSES = FailureCause.values();
     private static final MessageState[] STATES = MessageState.values();
@@ -101,6 +105,7 @@ final class DirectReader {
     private @Nullable Object requestBody(long branch) {
         if (branch == SAVE) return save();
         if (branch == SAVES) return saves();
+        if (branch == EDITS) return new Edits(list(() -> new KeyedEdit(text(), number(), edit())));
         if (branch == SEND) return send();
         if (branch == HANDLED) return handled();
         List<Part> parts = branch == INTENT || branch == WRITES ? parts() : null;
@@ -123,6 +128,11 @@ final class DirectReader {
             }
         }
         return parts;
+    }
+
+    private Edit edit() {
+        Entity entity = isPresent() ? entity() : null;
+        return new Edit(entity, number(), number(), flag(), flag(), number(), number(), text(), text(), number());
     }
 
     private Send send() {
