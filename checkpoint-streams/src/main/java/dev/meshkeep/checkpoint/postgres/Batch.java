@@ -36,9 +36,6 @@ final class Batch {
             set %s, fields = excluded.fields, fields_digest = excluded.fields_digest
             where excluded.log_offset > entity.log_offset""".formatted(Columns.NAMES, Columns.WITH_FIELDS, Columns.SET_TO_EXCLUDED);
 
-    static final String REMEMBER =
-            "insert into history (%s) %s on conflict do nothing".formatted(Columns.NAMES, Columns.FROM_ARRAYS);
-
     private record Known(long version, long digest) {}
 
     private final Topics topics;
@@ -101,26 +98,48 @@ final class Batch {
     }
 
     /** @param compactableBeforeMs Kafka may have dropped the predecessors of versions older than this */
-    void write(Sql sql, FieldsColumn fields, long compactableBeforeMs) throws SQLException {
-        if (!versions.isEmpty()) writeHistory(sql, compactableBeforeMs);
-        messages.write(sql);
+    void write(Sql sql, FieldsColumn fields, HistoryTable history, long compactableBeforeMs) throws SQLException {
+        Map<String, Known> stored = versions.isEmpty() ? Map.of() : findStored(sql);
+        writeHistory(sql, history, new HashMap<>(stored), compactableBeforeMs);
+        messages.write(sql, history);
         List<String> gone = latest.entrySet().stream()
                 .filter(entry -> entry.getValue().isEmpty())
                 .map(Map.Entry::getKey)
                 .toList();
         if (!gone.isEmpty()) sql.update("delete from entity where key = any(?)", gone);
         List<Version> saved = latest.values().stream().flatMap(Optional::stream).toList();
-        if (!saved.isEmpty()) {
-            List<Object> parameters = new ArrayList<>(List.of(fields.salt()));
-            Collections.addAll(parameters, Columns.arraysOf(sql, saved));
-            parameters.add(fields.of(sql, saved));
-            sql.update(UPSERT, parameters.toArray());
-        }
+        create(
+                sql,
+                fields,
+                saved.stream().filter(one -> !stored.containsKey(one.key())).toList());
+        replace(
+                sql,
+                fields,
+                saved.stream().filter(one -> stored.containsKey(one.key())).toList());
         if (!poses.isEmpty()) sql.update(Columns.MOVE, Columns.arraysOfPoses(sql, List.copyOf(poses.values())));
         for (long incarnation : fenced) sql.update("insert into fenced values (?) on conflict do nothing", incarnation);
     }
 
-    private void writeHistory(Sql sql, long compactableBeforeMs) throws SQLException {
+    private static void create(Sql sql, FieldsColumn fields, List<Version> saved) throws SQLException {
+        if (saved.isEmpty()) return;
+        try (BinaryCopy copy = sql.copyInto("entity", Columns.NAMES + ", fields, fields_digest")) {
+            for (Version version : saved) {
+                Columns.copy(version, copy, 2);
+                fields.copy(version.record().getEntity(), copy);
+            }
+            copy.finish();
+        }
+    }
+
+    private static void replace(Sql sql, FieldsColumn fields, List<Version> saved) throws SQLException {
+        if (saved.isEmpty()) return;
+        List<Object> parameters = new ArrayList<>(List.of(fields.salt()));
+        Collections.addAll(parameters, Columns.arraysOf(sql, saved));
+        parameters.add(fields.of(sql, saved));
+        sql.update(UPSERT, parameters.toArray());
+    }
+
+    private Map<String, Known> findStored(Sql sql) throws SQLException {
         Map<String, Known> known = new HashMap<>();
         // The lateral join keeps to the index, whatever a plan that was made for an empty table would prefer.
         sql.list(
@@ -128,6 +147,11 @@ final class Batch {
                         row -> Map.entry(row.getString(1), new Known(row.getLong(2), row.getLong(3))),
                         versions.stream().map(Version::key).collect(Collectors.toCollection(TreeSet::new)))
                 .forEach(entry -> known.put(entry.getKey(), entry.getValue()));
+        return known;
+    }
+
+    private void writeHistory(Sql sql, HistoryTable history, Map<String, Known> known, long compactableBeforeMs)
+            throws SQLException {
         List<Version> changes = new ArrayList<>();
         long lastGapMs = 0;
         for (Version version : versions) {
@@ -155,7 +179,7 @@ final class Batch {
                 lastGapMs = Math.max(lastGapMs, version.loggedAt());
             }
         }
-        if (!changes.isEmpty()) sql.update(REMEMBER, Columns.arraysOf(sql, changes));
+        history.add(sql, changes);
         if (lastGapMs > 0) {
             sql.update(
                     "update projection set history_since_ms = greatest(history_since_ms, ?) where history_until_ms < ?",

@@ -146,6 +146,12 @@ public final class Columns {
         return arrays.toArray();
     }
 
+    /** Begins a row of {@link #NAMES} and so many more values. */
+    static void copy(Version version, BinaryCopy into, int more) throws SQLException {
+        into.beginRow(ALL.size() + more);
+        for (Column column : ALL) into.add(column.type(), column.value().apply(version));
+    }
+
     /** Reads a row that starts with {@link #NAMES}. */
     public static Version read(ResultSet r) throws SQLException {
         Location location = new Location(r.getString(22), r.getString(23), r.getString(24), r.getString(25));

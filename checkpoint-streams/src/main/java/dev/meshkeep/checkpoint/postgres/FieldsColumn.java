@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.query.engine.FieldCatalog;
+import dev.meshkeep.schemas.event.Entity;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -84,6 +85,12 @@ final class FieldsColumn {
                         .map(version -> version.record().getEntity())
                         .map(entity -> jsonOf(entity.getTypeName(), entity.getState()))
                         .toArray(String[]::new));
+    }
+
+    /** Ends a row with its {@code fields} and {@code fields_digest}. */
+    void copy(Entity entity, BinaryCopy into) throws SQLException {
+        into.add("jsonb", jsonOf(entity.getTypeName(), entity.getState()));
+        into.add("int8", Columns.digestOf(entity) ^ salt());
     }
 
     /** Fills the next rows, in the writer's own transaction. If that fails, so does the spell that this belongs to. */

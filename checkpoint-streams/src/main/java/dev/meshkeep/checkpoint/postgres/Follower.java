@@ -82,6 +82,7 @@ final class Follower {
     void run(BooleanSupplier wanted, Runnable committed) {
         if (!resume()) return;
         log.seek(offsets);
+        HistoryTable history = database.transact(HistoryTable::new);
         Wire wire = Wire.of(config);
         long goalAt = System.currentTimeMillis();
         Map<TopicPartition, Long> goal = log.ends(partitions);
@@ -101,7 +102,7 @@ final class Follower {
                 return;
             }
             boolean reached = goal != null && ProjectionState.covers(offsets, goal);
-            if (!commit(batch, reached ? goalAt : 0)) return;
+            if (!commit(batch, history, reached ? goalAt : 0)) return;
             if (reached) goal = null;
             committedAt = now;
             committed.run();
@@ -156,7 +157,7 @@ final class Follower {
         return advanced;
     }
 
-    private boolean commit(Batch batch, long reachedAt) {
+    private boolean commit(Batch batch, HistoryTable history, long reachedAt) {
         boolean finishesBuild = reachedAt > 0 && !complete;
         try (Sql sql = database.begin(finishesBuild ? Sql.LONG_PATIENCE : Sql.PATIENCE)) {
             if (!isStillTheWriter(sql)) return false;
@@ -166,10 +167,10 @@ final class Follower {
                 return false;
             }
             fields.step(sql);
-            batch.write(sql, fields, System.currentTimeMillis() - windowMs);
+            batch.write(sql, fields, history, System.currentTimeMillis() - windowMs);
             saveOffsets(sql);
             if (finishesBuild) {
-                long goneAt = sql.update(CLOSE_HISTORIES, reachedAt) > 0 ? reachedAt : 0;
+                long goneAt = !history.wasEmpty() && sql.update(CLOSE_HISTORIES, reachedAt) > 0 ? reachedAt : 0;
                 sql.update(
                         "update projection set complete = true, pruned_until_ms = 0, history_since_ms = greatest(history_since_ms, ?)",
                         goneAt);

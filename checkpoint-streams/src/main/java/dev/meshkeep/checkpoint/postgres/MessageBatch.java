@@ -35,8 +35,8 @@ final class MessageBatch {
         }
     }
 
-    void write(Sql sql) throws SQLException {
-        if (!versions.isEmpty()) sql.update(Batch.REMEMBER, Columns.arraysOf(sql, versions));
+    void write(Sql sql, HistoryTable history) throws SQLException {
+        history.add(sql, versions);
         if (!gone.isEmpty()) sql.update("delete from message where key = any(?)", gone);
         if (stored.isEmpty()) return;
         List<Version> rows = List.copyOf(stored.values());

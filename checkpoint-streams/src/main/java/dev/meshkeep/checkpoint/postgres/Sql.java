@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.postgresql.PGConnection;
 
 /** One transaction. A parameter that is a collection of strings becomes an array. */
 public final class Sql implements AutoCloseable {
@@ -79,6 +80,10 @@ public final class Sql implements AutoCloseable {
                 while (rows.next()) visitor.visit(rows);
             }
         }
+    }
+
+    BinaryCopy copyInto(String table, String columns) throws SQLException {
+        return new BinaryCopy(connection.unwrap(PGConnection.class).getCopyAPI(), table, columns);
     }
 
     public Object array(String type, Object[] values) throws SQLException {
