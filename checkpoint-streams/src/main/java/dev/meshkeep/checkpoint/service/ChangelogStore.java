@@ -96,10 +96,12 @@ final class ChangelogStore implements StateStore, CachedStateStore<byte[], byte[
         PartitionStore restored = store();
         if (changelog == Changelog.ENTITIES) {
             // Whole records only: a batch has few large ones, but may move any number of large entities.
-            restored.prefetch(records.stream()
-                    .filter(record -> !PoseRecords.isKey(record.key))
-                    .map(record -> new String(record.key, UTF_8))
-                    .toArray(String[]::new));
+            restored.prefetch(
+                    records.stream()
+                            .filter(record -> !PoseRecords.isKey(record.key))
+                            .map(record -> new String(record.key, UTF_8))
+                            .toArray(String[]::new),
+                    index -> null);
         }
         records.forEach(record -> restored.restore(changelog, new String(record.key, UTF_8), record.value));
         restored.commit(changelog, restored.offset(changelog));

@@ -9,6 +9,7 @@ import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.CommittedView;
 import dev.meshkeep.checkpoint.store.LoggedLedger;
 import dev.meshkeep.schemas.Packer;
+import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Barrier;
@@ -17,6 +18,7 @@ import dev.meshkeep.schemas.event.Quarantined;
 import dev.meshkeep.schemas.event.Refused;
 import dev.meshkeep.schemas.event.Reply;
 import dev.meshkeep.schemas.event.Request;
+import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Send;
 import dev.meshkeep.schemas.wire.UndecodableException;
 import dev.meshkeep.schemas.wire.Wire;
@@ -106,6 +108,13 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
                 : write.getKey();
     }
 
+    /** Most saves leave an entity where it is. */
+    private static @Nullable String likelyPlaceOf(Part write) {
+        return write.getBody() instanceof Save save && !save.getCreates() && !save.getPoseOnly()
+                ? Places.of(save.getEntity().getLocation())
+                : null;
+    }
+
     /** One spell of being active. The rule remembers what it read, so it must not outlive it. */
     private final class Task {
         private final ProcessorContext<byte[], byte[]> context;
@@ -150,7 +159,9 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
             List<Part> writes = Packer.writesOf(request);
             if (!writes.isEmpty()) {
                 entities.store()
-                        .prefetch(writes.stream().map(RuleProcessor::keyOf).toArray(String[]::new));
+                        .prefetch(
+                                writes.stream().map(RuleProcessor::keyOf).toArray(String[]::new),
+                                index -> likelyPlaceOf(writes.get(index)));
                 int left = writes.size();
                 for (Part one : writes) judge(one.getKey().getBytes(UTF_8), Packer.unpack(request, one, --left == 0));
             } else {

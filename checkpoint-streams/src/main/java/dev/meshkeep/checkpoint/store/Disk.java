@@ -149,6 +149,7 @@ final class Disk implements AutoCloseable {
         return shares.stream().flatMap(share -> share.join().stream()).toList();
     }
 
+    /** RocksDB's multiGetAsList would pass a damaged record off as an absent one. */
     private List<byte @Nullable []> getEach(List<String> keys) {
         return keys.stream().<byte @Nullable []>map(this::get).toList();
     }

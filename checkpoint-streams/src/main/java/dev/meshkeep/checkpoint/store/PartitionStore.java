@@ -11,6 +11,7 @@ import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -97,9 +98,9 @@ public final class PartitionStore implements AutoCloseable {
         return new LoggedLedger(records, rows, wire, alwaysWhole, changelogs);
     }
 
-    /** Says which keys the ledger is about to be asked for. */
-    public void prefetch(String[] keys) {
-        records.prefetch(keys);
+    /** Says which keys the ledger is about to be asked for and, by their index, in which place each may be, or null. */
+    public void prefetch(String[] keys, IntFunction<@Nullable String> likelyPlaces) {
+        records.prefetch(keys, likelyPlaces);
     }
 
     public CommittedView view() {

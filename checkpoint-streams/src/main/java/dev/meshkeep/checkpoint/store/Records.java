@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.store.OpenChanges.Version;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +54,8 @@ final class Records {
         return open.header(loader.slot(key));
     }
 
-    void prefetch(String[] keys) {
-        loader.prefetch(keys);
+    void prefetch(String[] keys, IntFunction<@Nullable String> likelyPlaces) {
+        loader.prefetch(keys, likelyPlaces);
     }
 
     FieldIndexes indexes() {
@@ -198,6 +200,7 @@ final class Records {
         if (version.pose() != null) grew(slot, slot.setPose(version.pose()));
         refile(slot.key, old, slot.indexEntry());
         stage(slot, old);
+        slot.imported = old == null && header != null && header.holder() == 0 && !MessageRecords.isKey(slot.key);
     }
 
     private void refile(String key, @Nullable IndexEntry from, @Nullable IndexEntry to) {

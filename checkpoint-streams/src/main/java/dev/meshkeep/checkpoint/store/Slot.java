@@ -40,6 +40,8 @@ final class Slot {
 
     /** RocksDB has an older version, in the same place. */
     boolean dirty;
+    /** It was created without a holder, as by an import, and RocksDB has it. */
+    boolean imported;
     /** It was used since eviction last came by. */
     boolean used;
     /** The commit since which it waits to be written, if it does. */

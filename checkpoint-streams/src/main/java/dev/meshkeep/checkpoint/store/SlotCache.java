@@ -79,6 +79,9 @@ final class SlotCache {
     /** Evicts down to the partition's share. No transaction is open, and queued slots fill only part of the share. */
     void trim() {
         if (emptied > clock.size() / 8) dropEmpty();
+        // An import would otherwise push the entities in play out, and have the collector copy all of itself.
+        while (!clock.isEmpty() && clock.getLast().imported && clock.getLast().queuedAt == null)
+            evict(clock.removeLast());
         long share = memory.heapShare();
         bytes -= listedBytes;
         listedBytes = listings.trimTo(share / 16);
@@ -89,14 +92,18 @@ final class SlotCache {
                 slot.used = false;
                 clock.add(slot);
             } else {
-                IndexEntry indexEntry = slot.indexEntry();
-                if (indexEntry != null) listings.drop(indexEntry.place());
-                slots.remove(slot);
-                bytes -= slot.heapBytes();
+                evict(slot);
             }
         }
         slots.growFor(clock);
         report();
+    }
+
+    private void evict(Slot slot) {
+        IndexEntry indexEntry = slot.indexEntry();
+        if (indexEntry != null) listings.drop(indexEntry.place());
+        slots.remove(slot);
+        bytes -= slot.heapBytes();
     }
 
     /** No message's key is used twice, and their slots would crowd out the entities. */
@@ -105,8 +112,7 @@ final class SlotCache {
         for (int left = clock.size(); left > 0; left--) {
             Slot slot = clock.remove();
             if (slot.indexEntry() == null && slot.queuedAt == null) {
-                slots.remove(slot);
-                bytes -= slot.heapBytes();
+                evict(slot);
             } else {
                 clock.add(slot);
             }

@@ -4,16 +4,35 @@ import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
 import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the slot of a key, and fills it from RocksDB if it was not cached. For the writer alone. */
 record SlotLoader(Disk disk, Framing<EntityRecord> framing, SlotCache cache) {
-    /** Caches the records of many keys, in less time than one by one. */
-    void prefetch(String[] keys) {
+    /**
+     * Caches the records of many keys, in less time than one by one.
+     *
+     * @param likelyPlaces by the index of a key, where its record probably is, or null. A right guess saves one read of two.
+     */
+    void prefetch(String[] keys, IntFunction<@Nullable String> likelyPlaces) {
         if (cache.prefetch(keys)) return;
+        Map<String, String> guesses = new LinkedHashMap<>();
+        for (int i = 0; i < keys.length; i++) {
+            String place = cache.find(keys[i]) == null ? likelyPlaces.apply(i) : null;
+            if (place != null) guesses.put(keys[i], RocksFormat.recordsIn(place) + keys[i]);
+        }
+        Iterator<byte @Nullable []> records =
+                disk.getAll(List.copyOf(guesses.values())).iterator();
+        for (String key : guesses.keySet()) {
+            byte[] record = records.next();
+            if (record != null) load(key, record);
+        }
         fetch(Stream.of(keys).filter(key -> cache.find(key) == null).distinct().toList());
     }
 

@@ -25,6 +25,8 @@ public final class StoreMemory implements AutoCloseable {
     /** How much changelog an instance replays after a crash, at most. More means fewer writes to RocksDB. */
     private static final long REPLAY_BYTES = 2L << 30;
 
+    private static final long WRITE_BUFFER_BYTES = 64L << 20;
+
     private final long heapBytes;
     private final long writeBufferBytes;
     private final LRUCache blocks;
@@ -72,7 +74,10 @@ public final class StoreMemory implements AutoCloseable {
                 .setCreateIfMissing(true)
                 .setTableFormatConfig(tables)
                 .setWriteBufferManager(writeBuffers)
-                .setWriteBufferSize(64L << 20)
+                .setWriteBufferSize(WRITE_BUFFER_BYTES)
+                // Spares a new or cold key the search of each write buffer.
+                .setMemtableWholeKeyFiltering(true)
+                .setMemtablePrefixBloomSizeRatio(writeBufferBytes / 1_024.0 / WRITE_BUFFER_BYTES)
                 .setArenaBlockSize(64L << 10)
                 .setMaxWriteBufferNumber(3)
                 .setCompactionStyle(CompactionStyle.UNIVERSAL)

@@ -80,9 +80,11 @@ class PartitionStoreTest {
         open();
         for (int round = 0; round < 40; round++) {
             NavigableMap<String, EntityRecord> open = new TreeMap<>(committed);
-            store.prefetch(Stream.generate(() -> anyKey(random))
-                    .limit(random.nextInt(300))
-                    .toArray(String[]::new));
+            store.prefetch(
+                    Stream.generate(() -> anyKey(random))
+                            .limit(random.nextInt(300))
+                            .toArray(String[]::new),
+                    index -> index % 5 == 0 ? null : Places.container("room" + index % PLACES));
             for (int writes = random.nextInt(600); writes > 0; writes--) write(random, open);
             checkLedger(random, open);
             checkView(committed);
