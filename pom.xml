@@ -5,7 +5,7 @@
 
   <groupId>dev.meshkeep</groupId>
   <artifactId>meshkeep</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>The state service for sharded game worlds and simulations.</description>
 

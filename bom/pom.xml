@@ -6,7 +6,7 @@
   <!-- It has no parent, so that importing it settles the versions of Meshkeep's artifacts and of nothing else. -->
   <groupId>dev.meshkeep</groupId>
   <artifactId>meshkeep-bom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>One version for all of Meshkeep's libraries.</description>
 

@@ -9,7 +9,7 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <meshkeep.version>0.1.0-SNAPSHOT</meshkeep.version>
+    <meshkeep.version>0.2.0</meshkeep.version>
   </properties>
 
   <dependencyManagement>

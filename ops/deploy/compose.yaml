@@ -7,7 +7,7 @@ name: meshkeep
 services:
   meshkeep:
     build: ../..
-    image: meshkeep:0.1.0-SNAPSHOT
+    image: meshkeep:0.2.0
     restart: unless-stopped
     stop_grace_period: 60s
     depends_on:

@@ -2,5 +2,5 @@ apiVersion: v2
 name: meshkeep
 description: The state service for sharded game worlds, on a Kafka cluster that you already have.
 type: application
-version: 0.1.0
-appVersion: 0.1.0-SNAPSHOT
+version: 0.2.0
+appVersion: 0.2.0
