@@ -24,6 +24,7 @@ class MeshConfigTest {
             strings = {
                 "\uFEFFmeshkeep.name=shard\r\nmeshkeep.token=t\r\n",
                 "# f\u00fcr alle\n  meshkeep.name : shard \t\nmeshkeep.token = t  \n",
+                "meshkeep.name=\"shard\"\nmeshkeep.token = 't'\n",
                 "meshkeep.name=shard\nmeshkeep.token=t\nmeshkeep.name=shard "
             })
     void aFileAsPeopleSaveItMeansTheSame(String text) throws IOException {
@@ -54,6 +55,9 @@ class MeshConfigTest {
             cahce.mode=off                                      | did you mean 'cache.mode'
             schema-registy.password=hunter2                     | did you mean 'schema-registry.password'
             meshkeep.token\u00a0hunter2                         | U+00A0 (NO-BREAK SPACE) after 'meshkeep.token'
+            meshkeep.token=hunter2 # for the shop                | 'meshkeep.token' has a # after a space
+            cache.folder="/cache" # the fast disk               | give a comment a line of its own
+            meshkeep.url= # none yet                            | give a comment a line of its own
             a=b;\uFEFFmeshkeep.name=shard                       | U+FEFF
             meshkeep.token=a;meshkeep.token=hunter2             | 'meshkeep.token' is set twice
             security.protocol=SSL;kafka.security.protocol=PLAINTEXT | different values
@@ -82,6 +86,17 @@ class MeshConfigTest {
     void aPlugInsKeyReachesKafka(String key) throws IOException {
         assertThat(load("bootstrap.servers=127.0.0.1:1\n" + key + "=x", UTF_8).kafka(Map.of()))
                 .containsEntry(key, "x");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            cache.folder             | "/disk #2"                       | /disk #2
+            cache.folder             | /disk#2                          | /disk#2
+            schema-registry.password | open #sesame                     | open #sesame
+            sasl.jaas.config         | Login user="w" password="a #b";  | Login user="w" password="a #b";
+            """)
+    void aNumberSignMayBePartOfAValue(String key, String typed, String value) throws IOException {
+        assertThat(load(key + "=" + typed, UTF_8).settings()).containsEntry(key, value);
     }
 
     @Test

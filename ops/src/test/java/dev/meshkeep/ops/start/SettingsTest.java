@@ -70,6 +70,8 @@ class SettingsTest {
                 "kafka.acks=1 | acks=1 could lose",
                 "kafka.producer.enable.idempotence=false | could lose",
                 "kafka.isolation.level=read_uncommitted | could lose",
+                "data=/var/lib/meshkeep # the big disk | give a comment a line of its own",
+                "read-token=hunter2 #grafana | give a comment a line of its own",
                 "port=1;port=2 | 'port' is set twice",
                 "schema-registry.url=https://me:hunter2@registry | with no password",
                 "tokn=hunter2 | did you mean 'token'"
