@@ -159,6 +159,10 @@ public final class Shapes {
 
     private static <N> Codec<Object> whole(Codec<N> codec, Function<BigDecimal, N> exact) {
         return codec.map(it -> it, value -> {
+            // A JSON parser makes a double of 9007199254740993.0, and so another whole number.
+            if (value instanceof Double parsed && Math.abs(parsed) >= 0x1p53)
+                throw new StateException(
+                        "%s may have been rounded; write it without a point or an exponent".formatted(value));
             try {
                 return exact.apply(new BigDecimal(as(Number.class, value).toString()));
             } catch (ArithmeticException e) {
@@ -220,7 +224,8 @@ public final class Shapes {
 
     private static <T> T as(Class<T> type, Object value) {
         if (!type.isInstance(value)) {
-            throw new StateException("expected a %s, not %s".formatted(type.getSimpleName(), value));
+            throw new StateException("expected a %s, not %s"
+                    .formatted(type.getSimpleName(), value instanceof String ? "the text '" + value + "'" : value));
         }
         return type.cast(value);
     }

@@ -84,6 +84,16 @@ class StateBlobTest {
     }
 
     @Test
+    void aToolTakesAWholeNumberOnlyIfItIsExact() {
+        Codec<Object> tool = Shapes.codecOf(Codecs.LONG.shape());
+        assertThat(tool.encode(1200.0)).isEqualTo(Codecs.LONG.encode(1200L));
+        assertThat(tool.encode(Long.MAX_VALUE)).isEqualTo(Codecs.LONG.encode(Long.MAX_VALUE));
+        assertThatThrownBy(() -> tool.encode(Double.parseDouble("9007199254740993.0")))
+                .hasMessageContaining("without a point");
+        assertThatThrownBy(() -> tool.encode("1200")).hasMessage("expected a Number, not the text '1200'");
+    }
+
+    @Test
     void damagedBytesGiveAValueOrAStateException() {
         byte[] good = StateBlob.of(
                 Map.of("items", Codecs.listOf(Codecs.recordOf(Item.class)).encode(SAMPLE.items())));

@@ -257,6 +257,10 @@ class LiveToolsTest {
                 .hasMessageContaining("no field verison");
         assertThatThrownBy(() -> admin.post("/api/tools/delete", Map.of("key", "a", "version", 1.5)))
                 .hasMessageContaining("version has the wrong type");
+        assertThatThrownBy(() -> admin.post("/api/tools/edit", typed("{'fields':{'gold':1,'gold':2}}")))
+                .hasMessageContaining("Duplicate field 'gold'");
+        assertThatThrownBy(() -> admin.post("/api/store/query", typed("{'where':[],'where':[]}")))
+                .hasMessageContaining("Duplicate field 'where'");
         assertThatThrownBy(() -> admin.post("/api/tools/import", List.of()))
                 .hasMessageContaining("not what `meshkeep import` sends");
     }
@@ -265,5 +269,9 @@ class LiveToolsTest {
         List<String> keys = new ArrayList<>();
         SnapshotReader.of(snapshot).forEach(row -> keys.add(row.key()));
         return keys;
+    }
+
+    private static ServiceClient.Upload typed(String json) {
+        return out -> out.write(json.replace('\'', '"').getBytes(UTF_8));
     }
 }

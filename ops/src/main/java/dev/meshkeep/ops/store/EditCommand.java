@@ -1,19 +1,12 @@
 package dev.meshkeep.ops.store;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,8 +20,6 @@ import picocli.CommandLine.Parameters;
         name = "edit",
         description = "Change fields of an entity, or of all that a filter matches, also of those that are in play.")
 public final class EditCommand extends StoreCommand implements Callable<Integer> {
-    private static final Set<String> TEXT_TYPES = Set.of("string", "enum", "uuid", "bytes", "large_bytes");
-
     @Mixin
     private TermsOptions terms;
 
@@ -78,8 +69,8 @@ public final class EditCommand extends StoreCommand implements Callable<Integer>
             throw new UserError("give a key and FIELD=VALUE, or a filter such as --type in place of the key");
         Map<String, Object> body = terms.asBody(words.get(0));
         JsonNode entity = read("entity", given("key", words.get(0)));
-        body.putAll(changesOf(words.subList(1, words.size()), entity));
-        body.put("seen", valuesOf(seen, entity));
+        body.putAll(Assignments.changesOf(words.subList(1, words.size()), entity));
+        body.put("seen", Assignments.valuesOf(seen, entity));
         JsonNode edited = write("edit", body);
         output.result(
                 edited,
@@ -99,80 +90,11 @@ public final class EditCommand extends StoreCommand implements Callable<Integer>
             throw new UserError("--seen and --if-version are for one entity; with a filter, use --where");
         if (words.stream().anyMatch(word -> word.startsWith(".")))
             throw new UserError("an edit with a filter changes only the fields of the state");
-        body.putAll(changesOf(
+        body.putAll(Assignments.changesOf(
                 words,
                 read("entities", given("type", conditions.get("type"), "search", "", "limit", 1))
                         .at("/entities/0")));
         body.remove("record");
         return new EditJob(service.client(), output).start(conditions, body, dryRun ? null : confirmation, journal);
-    }
-
-    /** @param entity tells which fields are text */
-    private static Map<String, Object> changesOf(List<String> words, JsonNode entity) {
-        Map<String, String> assignments = new LinkedHashMap<>();
-        for (String word : words) {
-            String[] sides = word.split("=", 2);
-            if (sides.length < 2) throw new UserError("'%s' is not FIELD=VALUE".formatted(word));
-            assignments.put(sides[0], sides[1]);
-        }
-        Map<String, String> set = new LinkedHashMap<>();
-        Map<String, BigDecimal> add = new LinkedHashMap<>();
-        assignments.forEach((name, text) -> {
-            if (name.endsWith("+") || name.endsWith("-")) {
-                BigDecimal amount = amountOf(name, text);
-                add.merge(
-                        name.substring(0, name.length() - 1),
-                        name.endsWith("-") ? amount.negate() : amount,
-                        BigDecimal::add);
-            } else {
-                set.put(name, text);
-            }
-        });
-        Map<String, Object> changes = new LinkedHashMap<>(valuesOf(set, entity));
-        changes.put("add", add);
-        return changes;
-    }
-
-    private static Map<String, ObjectNode> valuesOf(Map<String, String> texts, JsonNode entity) {
-        ObjectNode fields = Json.MAPPER.createObjectNode();
-        ObjectNode record = Json.MAPPER.createObjectNode();
-        texts.forEach((name, text) -> {
-            if (name.startsWith(".")) {
-                record.set(
-                        name.substring(1),
-                        valueOf(
-                                text,
-                                entity.path("record").path(name.substring(1)).isTextual()));
-            } else {
-                boolean isText = entity.path("fields")
-                        .valueStream()
-                        .anyMatch(field -> ("." + field.path("name").asText()).endsWith("." + name)
-                                && TEXT_TYPES.contains(
-                                        field.path("type").asText().replaceFirst("^nullable<(.*)>$", "$1")));
-                fields.set(name, valueOf(text, isText));
-            }
-        });
-        return Map.of("fields", fields, "record", record);
-    }
-
-    private static BigDecimal amountOf(String name, String text) {
-        try {
-            return new BigDecimal(text);
-        } catch (NumberFormatException e) {
-            throw new UserError("%s= takes a number, not '%s'".formatted(name, text), e);
-        }
-    }
-
-    /** A name such as 007 stays text where the field is text. */
-    private static JsonNode valueOf(String text, boolean isText) {
-        JsonNode plain = JsonNodeFactory.instance.textNode(text);
-        try {
-            JsonNode json = Json.MAPPER
-                    .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .readTree(text);
-            return json.isMissingNode() || (isText && !json.isTextual() && !json.isNull()) ? plain : json;
-        } catch (JsonProcessingException notJson) {
-            return plain;
-        }
     }
 }

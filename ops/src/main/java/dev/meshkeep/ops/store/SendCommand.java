@@ -1,7 +1,6 @@
 package dev.meshkeep.ops.store;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.meshkeep.ops.cli.Json;
 import dev.meshkeep.ops.cli.ServiceClient;
@@ -49,10 +48,7 @@ public final class SendCommand extends StoreCommand implements Callable<Integer>
     public Integer call() {
         JsonNode json;
         try {
-            json = Json.MAPPER
-                    .reader()
-                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .readTree(body);
+            json = Json.parse(body);
         } catch (JsonProcessingException e) {
             throw new UserError("the body is not JSON: " + e.getOriginalMessage(), e);
         }

@@ -1,5 +1,7 @@
 package dev.meshkeep.server.tools;
 
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.MapperFeature;
@@ -17,6 +19,7 @@ final class Inputs {
             .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
 
     private Inputs() {}
@@ -28,6 +31,7 @@ final class Inputs {
             throw new IllegalArgumentException(
                     "there is no field %s; there are %s".formatted(e.getPropertyName(), e.getKnownPropertyIds()), e);
         } catch (JsonMappingException e) {
+            if (e.getCause() instanceof JsonParseException notJson) throw notJson;
             if (e.getPath().isEmpty()) throw new IllegalArgumentException("the body must be one JSON object", e);
             throw new IllegalArgumentException(
                     "the field %s has the wrong type"
