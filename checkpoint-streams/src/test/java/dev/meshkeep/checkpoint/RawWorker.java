@@ -58,6 +58,10 @@ public final class RawWorker implements AutoCloseable {
         return incarnation;
     }
 
+    public long nextSequence() {
+        return sequence + 1;
+    }
+
     public void send(String key, Object body) {
         sendRaw(Topics.partitionOf(key, partitions), key.getBytes(UTF_8), encode(body, false));
     }

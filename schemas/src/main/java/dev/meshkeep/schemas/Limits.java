@@ -13,6 +13,9 @@ public final class Limits {
     public static final int DEFAULT_MAX_STATE_BYTES = 1 << 20;
     public static final int MAX_TRANSACTION_MEMBERS = 256;
     public static final int MAX_PLACES_PER_CLAIM = 256;
+    /** The type of the record by which a container remembers that it was seeded. */
+    public static final String SEED_TYPE = "meshkeep.seed";
+
     /** The type of the records that hold messages, which no entity may have. */
     public static final String MESSAGE_TYPE = "meshkeep.message";
 

@@ -23,6 +23,10 @@ public final class Places {
         return "e" + key;
     }
 
+    public static boolean isCarrier(String place) {
+        return place.startsWith("k");
+    }
+
     public static boolean isEntity(String target) {
         return target.startsWith("e");
     }

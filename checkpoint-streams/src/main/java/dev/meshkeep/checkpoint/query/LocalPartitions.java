@@ -87,6 +87,7 @@ public final class LocalPartitions {
         if (query instanceof Query.Count count) return new Answer(List.of(), count(view, count), "");
         if (query instanceof Query.Scan scan) return scan(view, scan);
         if (query instanceof Query.Find find) return find(view, find);
+        if (query instanceof Query.Published published) return published(view, published);
         if (query instanceof Query.InPlaces in) return new Answer(inPlaces(view, in.places()), 0, "");
         String key = ((Query.Get) query).key();
         byte[] record = view.get(key);
@@ -143,6 +144,14 @@ public final class LocalPartitions {
         return rows.decode(view, Filter.ALL);
     }
 
+    private Answer published(CommittedView view, Query.Published query) {
+        Rows rows = new Rows(KEYS_PER_SCAN, query.maxBytes());
+        for (String key : query.keys()) {
+            if (!rows.isFull()) view.visitPublished(key, CommittedView.after(query.after()), rows);
+        }
+        return new Answer(rows.asPublished(), 0, rows.isFull() ? rows.keys.get(rows.keys.size() - 1) : "");
+    }
+
     private Answer scan(CommittedView view, Query.Scan scan) {
         Filter filter = scan.filter();
         String from = CommittedView.after(scan.after());
@@ -189,13 +198,16 @@ public final class LocalPartitions {
             return keys.size() >= maxRows || bytesLeft <= 0;
         }
 
-        List<StoredEntity> decode(CommittedView view, Filter filter) {
+        List<StoredEntity> asPublished() {
             List<StoredEntity> entities = new ArrayList<>(keys.size());
-            for (int i = 0; i < keys.size(); i++) {
-                EntityRecord record = framing.decode(records.get(i));
-                if (!filter.matches(keys.get(i), record.getEntity())) continue;
-                entities.add(new StoredEntity(keys.get(i), record));
-            }
+            for (int i = 0; i < keys.size(); i++)
+                entities.add(new StoredEntity(keys.get(i), framing.decode(records.get(i))));
+            return entities;
+        }
+
+        List<StoredEntity> decode(CommittedView view, Filter filter) {
+            List<StoredEntity> entities = asPublished();
+            entities.removeIf(one -> !filter.matches(one.key(), one.record().getEntity()));
             forgetDeadHolders(view, entities);
             return entities;
         }

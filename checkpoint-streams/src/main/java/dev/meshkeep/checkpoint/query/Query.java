@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 sealed interface Query {
     record Get(String key) implements Query {}
 
+    /** Entities and messages as the changelog has them. The keys are in order, and one with an empty id is a whole mailbox. */
+    record Published(List<String> keys, String after, int maxBytes) implements Query {}
+
     record InPlaces(List<String> places) implements Query {}
 
     /** A null scope is all of them, and an empty container is the whole scope. */

@@ -23,6 +23,7 @@ final class QueryCodec {
     @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
     @JsonSubTypes({
         @JsonSubTypes.Type(Query.Get.class),
+        @JsonSubTypes.Type(Query.Published.class),
         @JsonSubTypes.Type(Query.InPlaces.class),
         @JsonSubTypes.Type(Query.Count.class),
         @JsonSubTypes.Type(Query.Scan.class),

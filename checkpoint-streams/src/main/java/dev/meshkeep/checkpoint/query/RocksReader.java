@@ -23,13 +23,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads the world from the store's own RocksDB. Every partition answers, or the read fails. */
 public final class RocksReader implements WorldReader {
     /** A page takes at most so many turns through the partitions to fill. */
+    private static final int KEYS_PER_QUERY = 512;
+
     private static final int TURNS_PER_PAGE = 16;
 
     private static final int MAX_QUERIES = 64;
@@ -119,6 +123,31 @@ public final class RocksReader implements WorldReader {
             if (cursor.isEmpty()) break;
         }
         return new ScanPage(page, cursor);
+    }
+
+    /**
+     * Meets, page by page, entities and messages exactly as the entities topic has their last versions.
+     *
+     * @param keys a message's key with an empty id stands for all the messages of its recipient
+     */
+    public void forEachPublished(Collection<String> keys, Consumer<List<StoredEntity>> pages) {
+        if (keys.isEmpty()) return;
+        List<Long> barriers = barriers();
+        keys.stream()
+                .sorted(Ledger.KEY_ORDER)
+                .collect(Collectors.groupingBy(key -> Topics.partitionOf(key, router.partitions())))
+                .forEach((partition, all) -> {
+                    for (int from = 0; from < all.size(); from += KEYS_PER_QUERY) {
+                        List<String> some = all.subList(from, Math.min(all.size(), from + KEYS_PER_QUERY));
+                        String after = "";
+                        do {
+                            Query query = new Query.Published(some, after, MAX_PAGE_BYTES);
+                            Answer page = router.ask(partition, barriers.get(partition), query, router.deadlineNanos());
+                            pages.accept(page.entities());
+                            after = page.next();
+                        } while (!after.isEmpty());
+                    }
+                });
     }
 
     /** One page of a query's answer, from all partitions at once. The query is made while they commit the barrier. */

@@ -17,16 +17,20 @@ public final class EarlierWrites {
             "a worker has not finished an atomic save; it is stuck, or dead with no other worker to take over";
 
     private static final Duration ASK_EVERY = Duration.ofMillis(20);
-    private static final int MAX_ASKS = 750;
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     private EarlierWrites() {}
 
     /** Gives false if one is still unfinished after about 15 s. */
     public static Procedure<Boolean> await(int partitions) {
-        return open(partitions).then(earlier -> await(partitions, earlier, MAX_ASKS));
+        return await(partitions, PATIENCE);
     }
 
-    private static Procedure<Boolean> await(int partitions, List<IntentRange> earlier, int asksLeft) {
+    public static Procedure<Boolean> await(int partitions, Duration patience) {
+        return open(partitions).then(earlier -> await(partitions, earlier, patience.dividedBy(ASK_EVERY)));
+    }
+
+    private static Procedure<Boolean> await(int partitions, List<IntentRange> earlier, long asksLeft) {
         if (earlier.isEmpty())
             return Procedure.askEach(partitions, new Barrier()).then(committed -> Procedure.done(true));
         if (asksLeft == 0) return Procedure.done(false);

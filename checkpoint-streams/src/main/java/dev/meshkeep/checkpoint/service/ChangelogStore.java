@@ -2,6 +2,7 @@ package dev.meshkeep.checkpoint.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.checkpoint.log.FormerPlace;
 import dev.meshkeep.checkpoint.service.StreamTransaction.State;
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.PartitionStore;
@@ -87,9 +88,11 @@ final class ChangelogStore implements StateStore, CachedStateStore<byte[], byte[
             throw new IllegalStateException("the store holds a failed transaction");
     }
 
-    void append(String key, byte @Nullable [] value, long timestampMs) {
+    void append(String key, byte @Nullable [] value, @Nullable FormerPlace was, long timestampMs) {
+        RecordHeaders headers = new RecordHeaders();
+        if (was != null) headers.add(was);
         Objects.requireNonNull(context)
-                .logChange(name(), Bytes.wrap(key.getBytes(UTF_8)), value, timestampMs, new RecordHeaders(), position);
+                .logChange(name(), Bytes.wrap(key.getBytes(UTF_8)), value, timestampMs, headers, position);
     }
 
     private void restore(Collection<KeyValue<byte[], byte[]>> records) {

@@ -2,6 +2,7 @@ package dev.meshkeep.checkpoint.service;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.meshkeep.checkpoint.log.FormerPlace;
 import dev.meshkeep.checkpoint.query.LocalPartitions;
 import dev.meshkeep.checkpoint.request.Quarantine;
 import dev.meshkeep.checkpoint.rule.Rule;
@@ -209,9 +210,8 @@ final class RuleProcessor implements Processor<byte[], byte[], byte[], byte[]> {
                     new Record<byte[], byte[]>(null, shared.wire().quarantine().encode(entry), logTimeMs), QUARANTINE);
         }
 
-        private void append(Changelog changelog, String key, byte @Nullable [] value) {
-
-            (changelog == Changelog.ENTITIES ? entities : control).append(key, value, logTimeMs);
+        private void append(Changelog changelog, String key, byte @Nullable [] value, @Nullable FormerPlace was) {
+            (changelog == Changelog.ENTITIES ? entities : control).append(key, value, was, logTimeMs);
         }
 
         private void reply(long receiver, Reply reply) {

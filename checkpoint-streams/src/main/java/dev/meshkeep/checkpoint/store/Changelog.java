@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.store;
 
+import dev.meshkeep.checkpoint.log.FormerPlace;
 import org.jspecify.annotations.Nullable;
 
 /** The two topics from which a store can be rebuilt. */
@@ -7,10 +8,14 @@ public enum Changelog {
     ENTITIES,
     CONTROL;
 
-    /** Appends to a changelog within the open transaction. A null value removes the key. */
+    /** Appends to a changelog within the open transaction. */
     @FunctionalInterface
     public interface Writer {
-        void append(Changelog changelog, String key, byte @Nullable [] value);
+        /**
+         * @param value null removes the key
+         * @param was null unless it is a whole record of the entities
+         */
+        void append(Changelog changelog, String key, byte @Nullable [] value, @Nullable FormerPlace was);
     }
 
     /** Says whether a store on disk can catch up by reading on from its offset. */

@@ -4,6 +4,7 @@ import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.checkpoint.rule.Rule;
+import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
 import java.time.Duration;
@@ -63,6 +64,22 @@ public final class CommittedView {
                         .filter(indexEntry -> !indexEntry.deleted())
                         .map(indexEntry -> record(key, indexEntry)))
                 .orElse(null);
+    }
+
+    /** Visits the entity or message with a key, or the messages that it is the beginning of, in order and from a key on. */
+    public void visitPublished(String key, String from, Visitor visitor) {
+        boolean isMessage = MessageRecords.isKey(key);
+        boolean isMailbox = isMessage && MessageRecords.idOf(key).isEmpty();
+        read(() -> {
+            disk.scan(
+                    RocksFormat.INDEX_ENTRIES, Collections.max(List.of(key, from), Ledger.KEY_ORDER), (next, value) -> {
+                        if (!(isMailbox ? next.startsWith(key) : next.equals(key))) return false;
+                        IndexEntry indexEntry = RocksFormat.decode(value.get());
+                        return (isMessage || !indexEntry.deleted())
+                                && visitor.visit(next, () -> record(next, indexEntry));
+                    });
+            return true;
+        });
     }
 
     /** Visits the records of places, one place after the other, each in key order from the first key given. */

@@ -130,7 +130,7 @@ final class ControlRows {
 
     void publish(Changelog.Writer changelogs) {
         open.forEach((name, written) -> {
-            if (!written.published) changelogs.append(Changelog.CONTROL, name, encoded(written));
+            if (!written.published) changelogs.append(Changelog.CONTROL, name, encoded(written), null);
             written.published = true;
             written.isNew = false;
         });

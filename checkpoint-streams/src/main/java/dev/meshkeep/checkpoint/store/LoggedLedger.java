@@ -1,5 +1,6 @@
 package dev.meshkeep.checkpoint.store;
 
+import dev.meshkeep.checkpoint.log.FormerPlace;
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.rule.Ledger;
 import dev.meshkeep.schemas.entity.MessageRecords;
@@ -50,7 +51,7 @@ public final class LoggedLedger implements Ledger {
 
     private void publishPose(Slot slot, Header header, byte[] pose) {
         if (!alwaysWhole && records.publishAsPose(slot, pose)) {
-            changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(slot.key), pose);
+            changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(slot.key), pose, null);
         } else {
             publishWhole(slot.key, records.record(slot.key), header);
         }
@@ -74,8 +75,15 @@ public final class LoggedLedger implements Ledger {
 
     private void publishWhole(String key, EntityRecord record, Header header) {
         byte[] bytes = wire.entities().encode(record);
+        Header old = records.header(key);
         records.put(key, header, bytes);
-        changelogs.append(Changelog.ENTITIES, key, bytes);
+        changelogs.append(Changelog.ENTITIES, key, bytes, formerPlace(key, old, header));
+    }
+
+    private static FormerPlace formerPlace(String key, @Nullable Header old, Header now) {
+        // The header of a message counts it as deleted, since it is no entity.
+        if (old == null || (old.deleted() && !MessageRecords.isKey(key))) return FormerPlace.NONE;
+        return old.deleted() || old.place().equals(now.place()) ? FormerPlace.SAME : new FormerPlace(old.place());
     }
 
     @Override
@@ -96,8 +104,8 @@ public final class LoggedLedger implements Ledger {
     @Override
     public void remove(String key) {
         records.put(key, null, null);
-        if (!MessageRecords.isKey(key)) changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(key), null);
-        changelogs.append(Changelog.ENTITIES, key, null);
+        if (!MessageRecords.isKey(key)) changelogs.append(Changelog.ENTITIES, PoseRecords.keyOf(key), null, null);
+        changelogs.append(Changelog.ENTITIES, key, null, null);
     }
 
     @Override

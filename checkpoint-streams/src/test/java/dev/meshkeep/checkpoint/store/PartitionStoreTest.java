@@ -163,7 +163,8 @@ class PartitionStoreTest {
         store = PartitionStore.open(folder, 0, origin, memory, WIRE, () -> Instant.ofEpochMilli(nowMs));
         ledger = store.ledger(
                 false,
-                (log, key, value) -> uncommitted.add(new Logged(key, value == null ? null : ByteBuffer.wrap(value))));
+                (log, key, value, was) ->
+                        uncommitted.add(new Logged(key, value == null ? null : ByteBuffer.wrap(value))));
     }
 
     private void commit() {

@@ -118,7 +118,7 @@ class SearchTest {
             }
         };
         store = PartitionStore.open(folder, 0, origin, memory, Wire.singleObject(), () -> Instant.ofEpochMilli(nowMs));
-        ledger = store.ledger(false, (log, key, value) -> {});
+        ledger = store.ledger(false, (log, key, value, was) -> {});
     }
 
     @AfterEach

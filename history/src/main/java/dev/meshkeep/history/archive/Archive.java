@@ -3,14 +3,18 @@ package dev.meshkeep.history.archive;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.Past;
+import dev.meshkeep.history.replay.ScannedIndex;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.replay.World;
+import dev.meshkeep.history.replay.WorldIndex;
 import dev.meshkeep.history.snapshot.SnapshotFolder;
 import dev.meshkeep.history.snapshot.SnapshotReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +28,7 @@ public final class Archive {
      *
      * @param past the store that has every version since, or null if the world is from a snapshot
      */
-    public record Moment(World world, @Nullable Past past) {}
+    public record Moment<T>(T world, @Nullable Past past) {}
 
     private final List<? extends Past> pasts;
     private final SnapshotFolder snapshots;
@@ -42,11 +46,25 @@ public final class Archive {
      *
      * @throws IllegalArgumentException with what is kept, if the time is outside it
      */
-    public Moment at(long timeMs, Selection part) {
+    public World at(long timeMs, Selection part) {
+        Erasures erased = erasures.get();
+        return erased.from(
+                choose(timeMs, (past, atMs) -> past.at(atMs, part), part::of).world());
+    }
+
+    /** The same for one who begins with a part, and may then ask for any key. */
+    public Moment<WorldIndex> indexAt(long timeMs, Selection part) {
+        Erasures erased = erasures.get();
+        return choose(
+                timeMs,
+                (past, atMs) -> past.indexAt(atMs, part, erased),
+                snapshot -> new ScannedIndex(erased.from(snapshot), part));
+    }
+
+    private <T> Moment<T> choose(long timeMs, BiFunction<Past, Long, T> exact, Function<World, T> ofSnapshot) {
         long nowMs = System.currentTimeMillis();
         if (timeMs > nowMs + FUTURE_MS)
             throw new IllegalArgumentException(Instant.ofEpochMilli(timeMs) + " is in the future");
-        Erasures erased = erasures.get();
         List<String> kept = new ArrayList<>();
         for (Past past : pasts) {
             long sinceMs;
@@ -58,13 +76,13 @@ public final class Archive {
                 kept.add("%s has another world's past".formatted(past.source()));
                 continue;
             }
-            if (timeMs >= sinceMs) return new Moment(erased.from(past.at(Math.min(timeMs, nowMs), part)), past);
+            if (timeMs >= sinceMs) return new Moment<>(exact.apply(past, Math.min(timeMs, nowMs)), past);
             kept.add("%s keeps it since %s".formatted(past.source(), Instant.ofEpochMilli(sinceMs)));
         }
         Optional<SnapshotFolder.Entry> snapshot = snapshots.latestAt(timeMs);
         if (snapshot.isPresent())
-            return new Moment(
-                    erased.from(part.of(SnapshotReader.of(snapshot.get().file()))), null);
+            return new Moment<>(
+                    ofSnapshot.apply(SnapshotReader.of(snapshot.get().file())), null);
         kept.add(snapshots.list().stream()
                 .findFirst()
                 .map(oldest -> "the oldest snapshot is of "

@@ -3,15 +3,12 @@ package dev.meshkeep.history.replay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.LogReader;
-import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.entity.PoseRecords;
-import dev.meshkeep.schemas.event.EntityRecord;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -63,10 +60,7 @@ final class LastRecords {
                 byWhole.put(whole, pose.value());
             });
             pick(byWhole.keySet().stream().mapToLong(Long::longValue).sorted().toArray(), logged -> {
-                Version whole = values.versionOf(logged);
-                EntityRecord pose = values.decode(Objects.requireNonNull(byWhole.get(logged.offset())));
-                action.accept(new Row(
-                        whole.key(), PoseRecords.merge(whole.record(), pose).orElse(whole.record())));
+                action.accept(values.moved(values.rowOf(logged), byWhole.get(logged.offset())));
             });
         }
         long[] unmoved = IntStream.range(0, wanted.length)
@@ -77,13 +71,22 @@ final class LastRecords {
     }
 
     private void pick(long[] offsets, Consumer<ConsumerRecord<byte[], byte[]>> visitor) {
+        pick(log, partition, offsets, visitor);
+    }
+
+    /** Reads the records at some offsets, which are in rising order and must all be there. */
+    static void pick(
+            LogReader log, TopicPartition partition, long[] offsets, Consumer<ConsumerRecord<byte[], byte[]>> visitor) {
         int[] met = {0};
         log.pick(partition, offsets, logged -> {
             met[0]++;
             visitor.accept(logged);
         });
-        if (met[0] < offsets.length)
-            throw new UnavailableException("Kafka compacted the versions while they were being read");
+        if (met[0] < offsets.length) throw compacted();
+    }
+
+    static UnavailableException compacted() {
+        return new UnavailableException("Kafka compacted the versions while they were being read");
     }
 
     private static byte[] entityOf(ConsumerRecord<byte[], byte[]> pose) {

@@ -17,16 +17,18 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** The past as the entities topic keeps it. It needs Kafka, and no service. */
+/** The past as the entities topic keeps it. It needs Kafka, and no service, but with one it finds a small part sooner. */
 public final class LogPast implements Past {
     private static final long FIRST_STEP_BACK = 50_000;
 
@@ -34,8 +36,14 @@ public final class LogPast implements Past {
     private final String topic;
     private final @Nullable Map<Integer, Long> compactedUpTo;
 
+    private final @Nullable Present present;
+
     public LogPast(MeshConfig config) {
-        this(config, null);
+        this(config, null, null);
+    }
+
+    public static LogPast beside(Present present, MeshConfig config) {
+        return new LogPast(config, null, present);
     }
 
     /**
@@ -43,7 +51,12 @@ public final class LogPast implements Past {
      *     that is older than the history window counts as compacted.
      */
     public LogPast(MeshConfig config, @Nullable Map<Integer, Long> compactedUpTo) {
+        this(config, compactedUpTo, null);
+    }
+
+    private LogPast(MeshConfig config, @Nullable Map<Integer, Long> compactedUpTo, @Nullable Present present) {
         this.config = config;
+        this.present = present;
         this.topic = config.topics().entities();
         this.compactedUpTo = compactedUpTo;
     }
@@ -66,7 +79,16 @@ public final class LogPast implements Past {
 
     /** The world with all that has been accepted so far. Send a barrier first to have it fresh. */
     public World now(Selection part) {
-        return open(System.currentTimeMillis(), part, LogReader::ends);
+        return now(part, () -> true).orElseThrow();
+    }
+
+    /** @param isWanted is asked once the log is cut, and before it is read */
+    public Optional<World> now(Selection part, BooleanSupplier isWanted) {
+        return open(System.currentTimeMillis(), LogReader::ends, (log, origin, cut) -> {
+            if (isWanted.getAsBoolean()) return Optional.of(partOf(log, origin, cut, part));
+            log.close();
+            return Optional.empty();
+        });
     }
 
     @Override
@@ -76,7 +98,16 @@ public final class LogPast implements Past {
 
     @Override
     public World at(long timeMs, Selection part) {
-        return open(timeMs, part, (log, partitions) -> log.after(partitions, timeMs));
+        return openAt(timeMs, (log, origin, cut) -> partOf(log, origin, cut, part));
+    }
+
+    @Override
+    public WorldIndex indexAt(long timeMs, Selection part, Erasures erasures) {
+        return openAt(
+                timeMs,
+                (log, origin, cut) -> rewind(log, origin, cut, part, erasures)
+                        .map(WorldIndex.class::cast)
+                        .orElseGet(() -> new ScannedIndex(erasures.from(scan(log, origin, cut, Selection.ALL)), part)));
     }
 
     @Override
@@ -143,33 +174,66 @@ public final class LogPast implements Past {
         Values values = new Values(config);
         try (LogReader log = new LogReader(config)) {
             List<TopicPartition> partitions = log.partitionsOf(topic);
-            log.read(log.after(partitions, timeMs), log.ends(partitions), logged -> {
+            Map<TopicPartition, Long> starts = log.after(partitions, timeMs);
+            Map<TopicPartition, Long> ends = log.ends(partitions);
+            if (present != null) present.commit();
+            log.read(starts, ends, logged -> {
                 if (wanted.test(logged, values.kindOf(logged.value()))) action.accept(values.versionOf(logged));
             });
         }
     }
 
-    private World open(
-            long asOf, Selection part, BiFunction<LogReader, List<TopicPartition>, Map<TopicPartition, Long>> cut) {
+    /** Makes something of the log up to a cut, which then owns the reader. */
+    private interface Opener<T> {
+        T open(LogReader log, Origin origin, Map<TopicPartition, Long> cut);
+    }
+
+    private <T> T openAt(long timeMs, Opener<T> opener) {
+        return open(timeMs, (log, partitions) -> log.after(partitions, timeMs), opener);
+    }
+
+    private <T> T open(
+            long asOf, BiFunction<LogReader, List<TopicPartition>, Map<TopicPartition, Long>> cuts, Opener<T> opener) {
         LogReader log = new LogReader(config);
         try {
-            List<TopicPartition> partitions = log.partitionsOf(topic);
-            Origin origin = new Origin(source(), asOf, log.idOf(topic));
-            LogWorld world = new LogWorld(
-                    log,
-                    new Values(config),
-                    origin,
-                    () -> Catalogs.read(config),
-                    partitions,
-                    cut.apply(log, partitions),
-                    part);
-            long lagMs = log.settingsOf(topic).applyAsLong("min.compaction.lag.ms");
-            if (compactedUpTo == null && System.currentTimeMillis() - asOf >= lagMs) world.requireNoneCompactedAway();
-            return part.of(world);
+            Map<TopicPartition, Long> cut = cuts.apply(log, log.partitionsOf(topic));
+            if (present != null) present.commit();
+            return opener.open(log, new Origin(source(), asOf, log.idOf(topic)), cut);
         } catch (RuntimeException e) {
             log.close();
             throw e;
         }
+    }
+
+    private World partOf(LogReader log, Origin origin, Map<TopicPartition, Long> cut, Selection part) {
+        return rewind(log, origin, cut, part, Erasures.NONE)
+                .map(rewind -> rewind.world(() -> Catalogs.read(config)))
+                .orElseGet(() -> part.of(scan(log, origin, cut, part)));
+    }
+
+    /** Empty where reading from the start is the shorter way, or the only one. */
+    private Optional<Rewind> rewind(
+            LogReader log, Origin origin, Map<TopicPartition, Long> cut, Selection part, Erasures erasures) {
+        boolean isSmall = part.kind() == Selection.Kind.CONTAINER || part.kind() == Selection.Kind.ENTITY;
+        if (present == null || !isSmall || mayBeCompacted(log, origin.asOf())) return Optional.empty();
+        if (sum(log.ends(cut.keySet())) - sum(cut) >= sum(cut) - sum(log.starts(cut.keySet()))) return Optional.empty();
+        return Optional.of(new Rewind(log, new Values(config), present, origin, cut, part, erasures))
+                .filter(Rewind::prepare);
+    }
+
+    private World scan(LogReader log, Origin origin, Map<TopicPartition, Long> cut, Selection part) {
+        LogWorld world = new LogWorld(
+                log, new Values(config), origin, () -> Catalogs.read(config), log.partitionsOf(topic), cut, part);
+        if (compactedUpTo == null && mayBeCompacted(log, origin.asOf())) world.requireNoneCompactedAway();
+        return world;
+    }
+
+    private boolean mayBeCompacted(LogReader log, long timeMs) {
+        return System.currentTimeMillis() - timeMs >= log.settingsOf(topic).applyAsLong("min.compaction.lag.ms");
+    }
+
+    private static long sum(Map<TopicPartition, Long> offsets) {
+        return offsets.values().stream().mapToLong(Long::longValue).sum();
     }
 
     /** The time of the last version that compaction has looked at. It has removed nothing for a later one. */

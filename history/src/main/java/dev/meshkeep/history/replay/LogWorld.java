@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.log.Version;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -80,7 +79,7 @@ final class LogWorld implements World {
             EntityRecord first = values.decode(logged.value());
             // An import brings its own version, so an edit may begin with any.
             if (first.getChange() != Change.EDITED && (first.getChange() != Change.SAVED || first.getVersion() > 1))
-                throw new UnavailableException("Kafka compacted the versions while they were being read");
+                throw LastRecords.compacted();
         });
     }
 

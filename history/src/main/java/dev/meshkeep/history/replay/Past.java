@@ -19,6 +19,11 @@ public interface Past extends Versions {
         return part.of(at(timeMs));
     }
 
+    /** The world without what has been erased since, for one who begins with a part and may then ask for any key. */
+    default WorldIndex indexAt(long timeMs, Selection part, Erasures erasures) {
+        return new ScannedIndex(erasures.from(at(timeMs)), part);
+    }
+
     /** Meets the versions that belong to atomic saves and were accepted after a time. */
     void atomicSavesAfter(long timeMs, Consumer<Version> action);
 

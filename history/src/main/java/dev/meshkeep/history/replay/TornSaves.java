@@ -105,6 +105,15 @@ public final class TornSaves {
         }
     }
 
+    /** Whether some save has been seen only in part. */
+    boolean hasOpen() {
+        return !open.isEmpty();
+    }
+
+    boolean isOpen(Version version) {
+        return open.containsKey(Id.of(version));
+    }
+
     /** What to leave out, once every version before the cut has been seen. */
     public Hidden resolve(Log log) {
         Set<Member> unreached =

@@ -92,6 +92,15 @@ final class Values {
         return isCurrent(logged.value()) ? new Row(key, logged.value()) : new Row(key, framing.decode(logged.value()));
     }
 
+    /** A whole record after the pose record that followed it, if one did. */
+    Row moved(Row whole, byte @Nullable [] pose) {
+        return pose == null
+                ? whole
+                : new Row(
+                        whole.key(),
+                        PoseRecords.merge(whole.record(), decode(pose)).orElse(whole.record()));
+    }
+
     EntityRecord decode(byte[] value) {
         return framing.decode(value);
     }

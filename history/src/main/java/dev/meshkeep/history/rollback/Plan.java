@@ -1,6 +1,7 @@
 package dev.meshkeep.history.rollback;
 
 import dev.meshkeep.history.replay.Origin;
+import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.PartnerPolicy;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,15 @@ public record Plan(
         if (!partnersComplete) {
             return Optional.of(
                     "the trades since that time are no longer all kept, so it may duplicate or lose items; to go on knowingly, pass --partners ignore");
+        }
+        for (Step step : steps) {
+            if (step.action() == Step.Action.DELETE
+                    && step.entity().getTypeName().equals(Limits.SEED_TYPE)) {
+                return Optional.of(
+                        ("%s was seeded since. It would be seeded again, and what has left it would be there twice;"
+                                        + " choose a later time, or pass --partners ignore to go on knowingly")
+                                .formatted(step.entity().getLocation().getContainer()));
+            }
         }
         List<String> keys = partners.stream().map(Partner::with).distinct().toList();
         return keys.isEmpty()

@@ -1,25 +1,17 @@
 package dev.meshkeep.history.rollback;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.history.archive.Archive;
 import dev.meshkeep.history.replay.Erasures;
-import dev.meshkeep.history.replay.KeyTable;
 import dev.meshkeep.history.replay.LogPast;
 import dev.meshkeep.history.replay.Origin;
 import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.history.replay.Selection;
-import dev.meshkeep.history.replay.World;
+import dev.meshkeep.history.replay.WorldIndex;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.schemas.event.Entity;
-import dev.meshkeep.schemas.event.Location;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,33 +34,24 @@ public final class RestorePoint implements AutoCloseable {
         Erasures erasures();
     }
 
-    private final World world;
+    private final WorldIndex world;
     private final Since since;
     private final boolean knowsEveryTrade;
-    private final KeyTable existing = new KeyTable();
-    private final Map<String, List<String>> cargo = new HashMap<>();
-    private final List<String> selected = new ArrayList<>();
+    private final Set<String> selected;
     private final Map<String, Entity> loaded = new HashMap<>();
 
     /** @param knowsEveryTrade false if the trades since the world's time are no longer all kept */
-    public RestorePoint(World world, Selection selection, Since since, boolean knowsEveryTrade) {
+    public RestorePoint(WorldIndex world, Since since, boolean knowsEveryTrade) {
         this.world = world;
         this.since = since;
         this.knowsEveryTrade = knowsEveryTrade;
-        world.forEach(row -> {
-            Location at = row.entity().getLocation();
-            existing.put(row.key().getBytes(UTF_8), 0, false);
-            if (selection.names(row.key(), at)) selected.add(row.key());
-            if (!at.getCarrier().isEmpty())
-                cargo.computeIfAbsent(at.getCarrier(), carrier -> new ArrayList<>())
-                        .add(row.key());
-        });
+        selected = world.withCargo(world.selected());
     }
 
     /** Reads the past of a real mesh. */
     public static RestorePoint of(Selection selection, long timeMs, Archive archive, MeshConfig config) {
-        Archive.Moment moment = archive.at(timeMs, Selection.ALL);
-        World world = moment.world();
+        Archive.Moment<WorldIndex> moment = archive.indexAt(timeMs, selection);
+        WorldIndex world = moment.world();
         try {
             if (moment.past() == null && world.origin().asOf() != timeMs) {
                 throw new IllegalArgumentException(
@@ -78,7 +61,7 @@ public final class RestorePoint implements AutoCloseable {
                                         Instant.ofEpochMilli(world.origin().asOf())));
             }
             Past past = Objects.requireNonNullElseGet(moment.past(), () -> new LogPast(config));
-            return new RestorePoint(world, selection, new Logged(past, config), moment.past() != null);
+            return new RestorePoint(world, new Logged(past, config), moment.past() != null);
         } catch (RuntimeException e) {
             world.close();
             throw e;
@@ -116,18 +99,15 @@ public final class RestorePoint implements AutoCloseable {
     }
 
     boolean had(String key) {
-        return existing.get(key.getBytes(UTF_8)) != KeyTable.ABSENT;
+        return loaded.containsKey(key) || world.has(key);
     }
 
     /** What was in the selection, and these others, with their cargo to any depth. */
     Map<String, Entity> entities(Set<String> others) {
-        Set<String> keys = new HashSet<>();
-        Deque<String> found = new ArrayDeque<>(selected);
-        others.stream().filter(this::had).forEach(found::add);
-        while (!found.isEmpty()) {
-            String key = found.pop();
-            if (keys.add(key)) found.addAll(cargo.getOrDefault(key, List.of()));
-        }
+        Set<String> keys = world.withCargo(others.stream()
+                .filter(key -> !selected.contains(key) && had(key))
+                .collect(Collectors.toSet()));
+        keys.addAll(selected);
         return load(keys);
     }
 
@@ -148,8 +128,7 @@ public final class RestorePoint implements AutoCloseable {
     private Map<String, Entity> load(Set<String> keys) {
         MemoryBudget budget = new MemoryBudget();
         if (!loaded.keySet().containsAll(keys)) {
-            world.only(row -> keys.contains(row.key()))
-                    .forEach(row -> loaded.put(row.key(), budget.take(row.entity())));
+            world.load(keys, row -> loaded.put(row.key(), budget.take(row.entity())));
         }
         Erasures erasures = since.erasures();
         boolean anyErased = erasures.latest() >= origin().asOf();

@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the rollbacks of one instance of the service, and finishes those that any instance has left. Safe on any thread. */
-public final class Rollbacks implements AutoCloseable {
+public final class Rollbacks {
     /** How often {@link #finishAbandoned} should be called. A leader gives a sign of life as often. */
     public static final Duration LOOK_EVERY = Duration.ofSeconds(1);
 
@@ -41,12 +41,13 @@ public final class Rollbacks implements AutoCloseable {
     private final Map<RollbackOrder, Requester> led = new ConcurrentHashMap<>();
     private final Map<RollbackOrder, Silence> silences = new HashMap<>();
 
-    public Rollbacks(MeshConfig config, WorldReader reader, Requester shared, Supplier<Archive> archives) {
+    public Rollbacks(
+            MeshConfig config, WorldReader reader, Requester shared, Orders orders, Supplier<Archive> archives) {
         this.config = config;
         this.reader = reader;
         this.shared = shared;
         this.archives = archives;
-        orders = new Orders(config);
+        this.orders = orders;
     }
 
     /** A rollback in a few words, for the audit trail. */
@@ -138,11 +139,6 @@ public final class Rollbacks implements AutoCloseable {
 
     private static ConflictException refusal(String why) {
         return new ConflictException("nothing was rolled back: " + why);
-    }
-
-    @Override
-    public void close() {
-        orders.close();
     }
 
     /** Reads the past when a plan is first wanted. */

@@ -2,6 +2,7 @@ package dev.meshkeep.history.rollback;
 
 import dev.meshkeep.history.editing.Carriers;
 import dev.meshkeep.history.rollback.Step.Action;
+import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Places;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -68,7 +69,7 @@ final class Steps {
         String stays;
         if (existedThen.test(key)) {
             stays = "it was elsewhere then";
-        } else if (entity.getOwned() && !isNamed) {
+        } else if (entity.getOwned() && !isNamed && !entity.getTypeName().equals(Limits.SEED_TYPE)) {
             stays = "a player's, created since";
         } else if (carrier != null && !carrier.action().turnsBack() && !isNamed) {
             stays = "cargo of " + carrier.key();

@@ -2,33 +2,50 @@ package dev.meshkeep.history.snapshot;
 
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.read.UnavailableException;
-import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.LogPast;
 import dev.meshkeep.history.replay.Origin;
+import dev.meshkeep.history.replay.Present;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.replay.World;
 import dev.meshkeep.schemas.MeshConfig;
+import dev.meshkeep.transport.Retry;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** Takes the service's snapshots, and keeps the newest. Safe on any thread. */
 public final class Snapshots {
     private static final int ROWS_PER_DISK_CHECK = 256;
     private static final Duration DRAFT_LIFE = Duration.ofHours(6);
 
+    private static final Duration ROLLBACK_PATIENCE = Duration.ofSeconds(30);
+
     private final MeshConfig config;
-    private final Requester requester;
+    private final Present present;
+    private final Supplier<BooleanSupplier> noRollbackFromNow;
     private final SnapshotFolder folder;
     private final int keep;
     private final long reserveBytes;
 
-    /** @param reserveBytes a snapshot is given up before it leaves less room than this on its disk */
-    public Snapshots(MeshConfig config, Requester requester, SnapshotFolder folder, int keep, long reserveBytes) {
+    /**
+     * @param noRollbackFromNow gives what tells, later, whether no rollback has been applied meanwhile
+     * @param reserveBytes a snapshot is given up before it leaves less room than this on its disk
+     */
+    public Snapshots(
+            MeshConfig config,
+            Present present,
+            Supplier<BooleanSupplier> noRollbackFromNow,
+            SnapshotFolder folder,
+            int keep,
+            long reserveBytes) {
         this.config = config;
-        this.requester = requester;
+        this.present = present;
+        this.noRollbackFromNow = noRollbackFromNow;
         this.folder = folder;
         this.keep = keep;
         this.reserveBytes = reserveBytes;
@@ -38,10 +55,18 @@ public final class Snapshots {
         return folder;
     }
 
-    /** The world with every write that is in the log now. */
+    /** The world with every write that is in the log now. It waits for a rollback, of which it could hold a part. */
     public World freshWorld(Selection part) {
-        UnavailableException.await(requester.barrier());
-        return new LogPast(config).now(part);
+        LogPast log = LogPast.beside(present, config);
+        Supplier<Optional<World>> attempt = () -> {
+            BooleanSupplier isWhole = noRollbackFromNow.get();
+            present.commit();
+            return log.now(part, isWhole);
+        };
+        return Retry.every(Duration.ofMillis(200))
+                .within(ROLLBACK_PATIENCE)
+                .until(attempt, Optional::isPresent)
+                .orElseThrow(() -> new UnavailableException("a rollback is under way; try again when it has ended"));
     }
 
     public synchronized SnapshotFolder.Entry take() throws IOException {

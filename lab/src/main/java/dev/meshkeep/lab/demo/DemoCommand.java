@@ -8,6 +8,7 @@ import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.ops.demo.game.Atlas;
+import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.server.errors.UserError;
 import java.net.URI;
 import java.time.Duration;
@@ -97,7 +98,7 @@ public final class DemoCommand implements Callable<Integer> {
         rig.await(
                 "the world to be filled",
                 () -> rig.read(() -> count(store, "player")) == Fleet.PLAYERS.size()
-                        && rig.read(() -> count(store, "meshkeep.seed")) == Atlas.DISTRICTS.size());
+                        && rig.read(() -> count(store, Limits.SEED_TYPE)) == Atlas.DISTRICTS.size());
         return fleet;
     }
 

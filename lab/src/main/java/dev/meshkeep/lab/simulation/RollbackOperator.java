@@ -3,6 +3,7 @@ package dev.meshkeep.lab.simulation;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.history.replay.Row;
+import dev.meshkeep.history.replay.ScannedIndex;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.rollback.Orders;
 import dev.meshkeep.history.rollback.Planner;
@@ -88,7 +89,10 @@ final class RollbackOperator {
         MemoryTool tool = tools.get();
         Selection selection = Orders.selectionOf(order);
         Planner planner = new Planner(
-                selection, order.getPartners(), new RestorePoint(job.moment, selection, versionLog, true), reader);
+                selection,
+                order.getPartners(),
+                new RestorePoint(new ScannedIndex(job.moment, selection), versionLog, true),
+                reader);
         Rollback rollback = new Rollback(
                 order, tool.sender(), world.mesh.broker().partitions(), () -> planner, () -> versionLog.applied(order));
         AtomicBoolean leads = new AtomicBoolean(true);

@@ -4,6 +4,8 @@ import dev.meshkeep.embedded.EmbeddedBroker;
 import dev.meshkeep.history.archive.Archive;
 import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.LogPast;
+import dev.meshkeep.history.rollback.Orders;
+import dev.meshkeep.history.rollback.RollbackTimes;
 import dev.meshkeep.history.snapshot.SnapshotFolder;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.server.data.DataFolder;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Offline implements AutoCloseable {
     private @Nullable HeldFolder held;
     private @Nullable EmbeddedBroker broker;
+    private @Nullable MeshConfig kafka;
 
     /** Reads what a data folder has. Its embedded broker is started for the while, and nothing else. */
     Archive inFolder(DataFolder folder) throws IOException {
@@ -61,7 +64,16 @@ final class Offline implements AutoCloseable {
                         : new DataFolder(client.toAbsolutePath().resolveSibling("")).snapshots());
     }
 
-    private static Archive over(MeshConfig config, @Nullable Map<Integer, Long> compacted, Path snapshots) {
+    /** The time itself, or the last one before a rollback that was under way then. Call it after the archive is opened. */
+    long outsideRollbacks(long timeMs) {
+        if (kafka == null) return timeMs;
+        try (Orders orders = new Orders(kafka)) {
+            return new RollbackTimes(kafka, orders).lastWithout(timeMs);
+        }
+    }
+
+    private Archive over(MeshConfig config, @Nullable Map<Integer, Long> compacted, Path snapshots) {
+        kafka = config;
 
         return new Archive(
                 List.of(new LogPast(config, compacted)),

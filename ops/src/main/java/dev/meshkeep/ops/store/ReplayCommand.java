@@ -59,6 +59,9 @@ public final class ReplayCommand extends StoreCommand implements Callable<Intege
             description = "The mesh whose snapshots to read (default: meshkeep).")
     private String mesh = MeshConfig.DEFAULT_NAME;
 
+    /** A time after this one is shown as the present. */
+    private final long startedMs = System.currentTimeMillis();
+
     @Override
     public Integer call() throws IOException {
         if (limit < 1 || limit > EntityViews.MAX_LISTED)
@@ -75,7 +78,7 @@ public final class ReplayCommand extends StoreCommand implements Callable<Intege
             Archive archive = client == null && snapshots == null
                     ? offline.inFolder(service.folder())
                     : offline.from(client, snapshots, mesh);
-            Supplier<World> world = () -> archive.at(atMs, selection).world();
+            Supplier<World> world = () -> archive.at(offline.outsideRollbacks(atMs), selection);
             show(world, () -> {
                 try (World then = world.get()) {
                     SchemaCatalog schemas = then.schemas();
@@ -120,6 +123,9 @@ public final class ReplayCommand extends StoreCommand implements Callable<Intege
         if (source.equals("snapshot") && shownMs != atMs) {
             output.progress("%s is outside what is kept exactly; this is the last snapshot before it, of %s."
                     .formatted(Instant.ofEpochMilli(atMs), Instant.ofEpochMilli(shownMs)));
+        } else if (source.equals("kafka") && shownMs < atMs && atMs < startedMs) {
+            output.progress("A rollback was under way at %s; this is the world just before it."
+                    .formatted(Instant.ofEpochMilli(atMs)));
         }
     }
 }

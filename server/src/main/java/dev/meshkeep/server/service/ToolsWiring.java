@@ -16,7 +16,9 @@ import dev.meshkeep.history.erasure.ErasureUpkeep;
 import dev.meshkeep.history.postgres.DatabasePast;
 import dev.meshkeep.history.postgres.HistoryUpkeep;
 import dev.meshkeep.history.replay.Erasures;
+import dev.meshkeep.history.replay.Present;
 import dev.meshkeep.history.rollback.Orders;
+import dev.meshkeep.history.rollback.RollbackTimes;
 import dev.meshkeep.history.rollback.Rollbacks;
 import dev.meshkeep.history.snapshot.SnapshotFolder;
 import dev.meshkeep.history.snapshot.Snapshots;
@@ -87,21 +89,28 @@ final class ToolsWiring {
         parts.serve(queries);
         serveWatches(config, fields, parts);
         MessageMetrics.start(requester, parts);
-        Snapshots snapshots = snapshots(context, requester, parts);
+        Present present = new Present(store.reader(), requester);
+        RollbackTimes rollbackTimes = new RollbackTimes(config, parts.own(new Orders(config)));
+        Snapshots snapshots = snapshots(context, present, rollbackTimes, parts);
         Optional<Toolbox.Postgres> postgres = database.map(
                 it -> new Toolbox.Postgres(it, new DatabasePast(freshness.orElseThrow()), watch.orElseThrow()));
-        Rollbacks rollbacks = parts.own(new Rollbacks(
-                config, reader, requester, () -> Toolbox.archiveOf(config, requester, snapshots, postgres)));
+        Rollbacks rollbacks = new Rollbacks(
+                config,
+                reader,
+                requester,
+                rollbackTimes.orders(),
+                () -> Toolbox.archiveOf(config, present, snapshots, postgres));
         finishRollbacks(rollbacks, audit.andThen(parts.actions()), parts);
         parts.serve(new ToolRoutes(new Toolbox(
                 config,
                 reader,
                 queries,
-                requester,
+                present,
                 maxStateBytes,
                 declaredSchemas,
                 parts.own(new Destinations(config, reader)),
                 rollbacks,
+                rollbackTimes,
                 parts.own(new QuarantineCount(config)),
                 snapshots,
                 postgres,
@@ -174,7 +183,7 @@ final class ToolsWiring {
         return watch;
     }
 
-    private Snapshots snapshots(ServiceContext context, Requester requester, Parts parts) {
+    private Snapshots snapshots(ServiceContext context, Present present, RollbackTimes rollbacks, Parts parts) {
         MeshConfig config = context.config();
         SnapshotFolder folder = new SnapshotFolder(
                 settings.find(Keys.SNAPSHOT_FOLDER)
@@ -183,12 +192,14 @@ final class ToolsWiring {
                 config.topics().mesh());
         Snapshots snapshots = new Snapshots(
                 config,
-                requester,
+                present,
+                rollbacks::noneFromNow,
                 folder,
                 settings.get(Keys.SNAPSHOT_KEEP),
                 settings.get(Keys.DISK_RESERVE) + SNAPSHOT_HEADROOM_BYTES);
         PeriodicTasks periodicTasks = parts.own(new PeriodicTasks());
-        periodicTasks.every(UPKEEP_EVERY, "finish an erasure", new ErasureUpkeep(config, requester, snapshots)::run);
+        periodicTasks.every(
+                UPKEEP_EVERY, "finish an erasure", new ErasureUpkeep(config, present.requester(), snapshots)::run);
         Duration period = settings.get(Keys.SNAPSHOT_EVERY);
         if (period.isZero()) return snapshots;
 

@@ -110,7 +110,7 @@ record BulkRoutes(Toolbox tools) {
         Long atMs = Inputs.time(request, "at");
         try (World world = atMs == null
                 ? tools.snapshots().freshWorld(selection)
-                : tools.archive().at(atMs, selection).world()) {
+                : tools.archive().at(tools.rollbackTimes().lastWithout(atMs), selection)) {
             action.accept(world);
         }
     }

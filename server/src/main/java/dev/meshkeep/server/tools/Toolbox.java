@@ -3,7 +3,6 @@ package dev.meshkeep.server.tools;
 import dev.meshkeep.checkpoint.log.QuarantineCount;
 import dev.meshkeep.checkpoint.postgres.Database;
 import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
-import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.history.archive.Archive;
@@ -12,6 +11,8 @@ import dev.meshkeep.history.postgres.DatabasePast;
 import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.LogPast;
 import dev.meshkeep.history.replay.Past;
+import dev.meshkeep.history.replay.Present;
+import dev.meshkeep.history.rollback.RollbackTimes;
 import dev.meshkeep.history.rollback.Rollbacks;
 import dev.meshkeep.history.snapshot.Snapshots;
 import dev.meshkeep.history.versions.DeclaredSchemas;
@@ -31,11 +32,12 @@ public record Toolbox(
         MeshConfig config,
         WorldReader reader,
         QueryRoutes queries,
-        Requester requester,
+        Present present,
         int maxStateBytes,
         DeclaredSchemas declaredSchemas,
         Destinations destinations,
         Rollbacks rollbacks,
+        RollbackTimes rollbackTimes,
         QuarantineCount quarantined,
         Snapshots snapshots,
         Optional<Postgres> postgres,
@@ -44,19 +46,23 @@ public record Toolbox(
     /** The projection, where a database is set. */
     public record Postgres(Database database, DatabasePast past, ProjectionWatch watch) {}
 
+    Requester requester() {
+        return present.requester();
+    }
+
     LogPast log() {
         return new LogPast(config);
     }
 
     /** Every store of the past, once what is in the log has been judged. */
     Archive archive() {
-        return archiveOf(config, requester, snapshots, postgres);
+        return archiveOf(config, present, snapshots, postgres);
     }
 
     public static Archive archiveOf(
-            MeshConfig config, Requester requester, Snapshots snapshots, Optional<Postgres> postgres) {
-        UnavailableException.await(requester.barrier());
-        List<Past> pasts = new ArrayList<>(List.of(new LogPast(config)));
+            MeshConfig config, Present present, Snapshots snapshots, Optional<Postgres> postgres) {
+        present.commit();
+        List<Past> pasts = new ArrayList<>(List.of(LogPast.beside(present, config)));
         postgres.ifPresent(it -> pasts.add(it.past()));
         return new Archive(pasts, snapshots.folder(), () -> Erasures.read(config));
     }

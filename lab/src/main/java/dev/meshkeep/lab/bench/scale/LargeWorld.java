@@ -7,6 +7,7 @@ import dev.meshkeep.lab.bench.load.Meter;
 import dev.meshkeep.lab.bench.load.SavingWorker;
 import dev.meshkeep.lab.bench.load.Traffic;
 import dev.meshkeep.lab.bench.load.Usage;
+import dev.meshkeep.lab.rig.Commands;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.schemas.MeshConfig;
@@ -14,19 +15,30 @@ import dev.meshkeep.server.errors.UserError;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** A service with default settings, whose world has a live part that one worker holds, and any number of others. */
 final class LargeWorld implements AutoCloseable {
-    /** @param restoredPerSecond by one worker after another, each from its first lease until all is ready */
-    record Live(long stored, Meter.Result saves, List<Long> restoredPerSecond, double peakResidentMiB) {}
+    /**
+     * @param restoredPerSecond by one worker after another, each from its first lease until all is ready
+     * @param replaySeconds the command, for one container at a time since which every live entity has had a version
+     * @param rollbackPlanSeconds the same for a dry run
+     */
+    record Live(
+            long stored,
+            Meter.Result saves,
+            List<Long> restoredPerSecond,
+            double replaySeconds,
+            double rollbackPlanSeconds,
+            double peakResidentMiB) {}
 
     /** @param anyEntitySaves saves spread evenly over all that was added, so that hardly any finds its record in memory */
     record Grown(long stored, long createsPerSecond, Meter.Result anyEntitySaves, double peakResidentMiB) {}
@@ -64,8 +76,29 @@ final class LargeWorld implements AutoCloseable {
             if (stored != savingWorker.saves())
                 throw new UserError("counted %d saves, but the store has %d".formatted(savingWorker.saves(), stored));
         }
-        List<Long> restores = Stream.generate(this::restore).limit(heirs).toList();
-        return new Live(stored(), saves, restores, peak());
+        List<Long> restores = new ArrayList<>();
+        while (restores.size() < heirs - 1) restores.add(restore());
+        Instant before = Instant.now();
+        restores.add(restore());
+        return new Live(
+                stored(),
+                saves,
+                restores,
+                time("replay", before, "count"),
+                time("rollback", before, "stepCount"),
+                peak());
+    }
+
+    private double time(String command, Instant at, String count) {
+        String container = live.containerOf(0);
+        long expected = rig.read(() -> service.store().count("", container));
+        long startNanos = System.nanoTime();
+        long found = new Commands(rig, service.folder())
+                .run(command, "--container", container, "--at", at.toString())
+                .path(count)
+                .asLong();
+        if (found != expected) throw new UserError("%s found %d of %d entities".formatted(command, found, expected));
+        return Meter.round((System.nanoTime() - startNanos) / 1e9);
     }
 
     private long restore() {

@@ -28,7 +28,6 @@ import java.util.function.Consumer;
 
 /** Seeds a container once: a marker record is reserved by key, and created atomically with the spawns. */
 public final class Seeds {
-    private static final String MARKER_TYPE = "meshkeep.seed";
 
     private record Seed(LeasedContainer container, Consumer<Seeder> seeder, Promise<Boolean> promise) {}
 
@@ -91,7 +90,7 @@ public final class Seeds {
         }
         // Owned, so that nothing restores it; in the container, so that it is rolled back and counted with the rest.
         Entity marker = new Entity(
-                MARKER_TYPE,
+                Limits.SEED_TYPE,
                 0,
                 0L,
                 "",
