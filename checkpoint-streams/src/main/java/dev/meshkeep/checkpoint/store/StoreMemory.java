@@ -81,6 +81,8 @@ public final class StoreMemory implements AutoCloseable {
                 .setArenaBlockSize(64L << 10)
                 .setMaxWriteBufferNumber(3)
                 .setCompactionStyle(CompactionStyle.UNIVERSAL)
+                // More runs than the default of four are merged less often, and the filters spare a read most of them.
+                .setLevel0FileNumCompactionTrigger(10)
                 .setCompressionType(CompressionType.NO_COMPRESSION)
                 .setBottommostCompressionType(CompressionType.LZ4_COMPRESSION)
                 // So that the bytes of an erased record leave the disk by the deadline that was promised.
