@@ -20,6 +20,7 @@ final class WriteBehind {
 
     private static final long MAX_WAIT_MS = 15_000;
     private static final int MIN_SLICE = 256;
+    private static final int COMMITS_PER_QUEUE = 10;
 
     private final StoreMemory memory;
     private final Deque<Slot> queue = new ArrayDeque<>();
@@ -65,9 +66,11 @@ final class WriteBehind {
     Slot takeDue(int taken, int changed) {
         Mark oldest = oldest();
         boolean pressed = queuedBytes > memory.heapShare() * 3 / 4;
-        boolean old = now.replayBytes() - oldest.replayBytes() > memory.replayShare() * 3 / 4
-                || now.atMs() - oldest.atMs() > MAX_WAIT_MS;
-        return pressed || (old && taken < MIN_SLICE + 2 * changed) ? take() : null;
+        boolean isCostly = now.replayBytes() - oldest.replayBytes() > memory.replayShare() * 3 / 4;
+        boolean isOld = now.atMs() - oldest.atMs() > MAX_WAIT_MS;
+        // Those that are merely old often fall due together, and nothing is judged while a commit writes them.
+        int slice = MIN_SLICE + (isCostly ? 2 * changed : Math.min(2 * changed, queue.size() / COMMITS_PER_QUEUE));
+        return pressed || ((isCostly || isOld) && taken < slice) ? take() : null;
     }
 
     @Nullable
