@@ -12,17 +12,20 @@ import java.util.SplittableRandom;
 public final class Mob {
     private static final String FIELD = "Mob.Data";
 
-    public static final EntityType<Mob> TYPE = EntityType.inWorld("mob", Mob::new)
-            .pose(Mob::pose, (mob, pose) -> mob.x = pose.position().x())
-            .velocity(Mob::captureVelocity, (mob, velocity) -> {})
-            .field(FIELD, Codecs.BYTES, mob -> mob.data, (mob, data) -> mob.data = data)
-            .build();
+    public static final EntityType<Mob> TYPE = declared().build();
 
     private static final int BLOB_OVERHEAD = blobOf(new byte[0]).length;
 
     private float x;
     private boolean uncaptured;
     private byte[] data = new byte[0];
+
+    public static EntityType.Builder<Mob> declared() {
+        return EntityType.inWorld("mob", Mob::new)
+                .pose(Mob::pose, (mob, pose) -> mob.x = pose.position().x())
+                .velocity(Mob::captureVelocity, (mob, velocity) -> {})
+                .field(FIELD, Codecs.BYTES, mob -> mob.data, (mob, data) -> mob.data = data);
+    }
 
     public static Mob random(int stateBytes, SplittableRandom random) {
         Mob mob = new Mob();

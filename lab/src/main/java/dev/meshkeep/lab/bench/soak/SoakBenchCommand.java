@@ -52,6 +52,8 @@ public final class SoakBenchCommand implements Callable<Integer> {
             int entities,
             double settledSeconds,
             long deaths,
+            long messages,
+            long sightings,
             double memoryGrowth,
             double diskGrowth,
             double p99Growth,
@@ -101,6 +103,8 @@ public final class SoakBenchCommand implements Callable<Integer> {
             settings.put("history-window", "2m");
             ServiceProcess service = rig.service("service", settings).awaitReady();
             double settledSeconds = muster(rig, service, traffic);
+            // Half of the world has a watcher.
+            for (int i = 0; i < workers; i++) hands.get(i).watch(i, 2 * workers);
             List<Period> periods = new ArrayList<>();
             while (periods.size() < PERIODS) {
                 periods.add(watch(service, (periods.size() + 1L) * time / PERIODS, 1e9 * time / PERIODS));
@@ -111,6 +115,8 @@ public final class SoakBenchCommand implements Callable<Integer> {
                     traffic.entities(),
                     settledSeconds,
                     hands.stream().mapToLong(hand -> hand.mesh.stats().deaths()).sum(),
+                    hands.stream().mapToLong(hand -> hand.handled).sum(),
+                    hands.stream().mapToLong(hand -> hand.sightings).sum(),
                     growth(periods, Period::residentMiB),
                     growth(periods, Period::diskMiB),
                     growth(periods, Period::p99Ms),
@@ -127,7 +133,7 @@ public final class SoakBenchCommand implements Callable<Integer> {
         Feeder.store(config, traffic);
         output.progress("The workers join...");
         long startNanos = System.nanoTime();
-        for (int number = 1; number <= workers; number++) hands.add(new SoakWorker(config, number));
+        for (int number = 1; number <= workers; number++) hands.add(new SoakWorker(config, traffic, number));
         BooleanSupplier isShared = () -> {
             hands.forEach(SoakWorker::poll);
             IntSummaryStatistics held = hands.stream()
@@ -194,6 +200,9 @@ public final class SoakBenchCommand implements Callable<Integer> {
         out.printf(
                 "%d workers shared the world after %s s, and %d were declared dead.%n",
                 report.workers, report.settledSeconds, report.deaths);
+        out.printf(
+                "They handled %d messages, and saw %d changes of others' entities.%n",
+                report.messages, report.sightings);
         out.printf(
                 "Growth at the end: memory %s, disk %s, p99 %s.%n",
                 report.memoryGrowth, report.diskGrowth, report.p99Growth);
