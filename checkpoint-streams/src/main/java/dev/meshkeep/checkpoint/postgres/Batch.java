@@ -3,9 +3,9 @@ package dev.meshkeep.checkpoint.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.Version;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.entity.MessageRecords;
-import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.SenderRow;

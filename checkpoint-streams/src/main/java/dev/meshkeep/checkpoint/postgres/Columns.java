@@ -108,7 +108,7 @@ public final class Columns {
 
     static final String SET_TO_EXCLUDED = setTo("excluded", ALL.subList(1, ALL.size()));
 
-    /** Applies pose records, under the condition of {@link dev.meshkeep.schemas.entity.PoseRecords#continues}. */
+    /** Applies pose records, under the condition of {@link dev.meshkeep.schemas.PoseRecords#continues}. */
     static final String MOVE = """
             update entity e set %s from %s p(%s)
             where e.key = p.key and e.epoch = p.epoch and p.base <= e.version and e.version < p.version""".formatted(

@@ -1,6 +1,6 @@
 package dev.meshkeep.checkpoint.rule;
 
-import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.ControlRow;
 import dev.meshkeep.schemas.event.EntityRecord;
 import java.util.Comparator;

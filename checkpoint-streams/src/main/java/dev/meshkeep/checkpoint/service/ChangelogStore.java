@@ -6,7 +6,7 @@ import dev.meshkeep.checkpoint.log.FormerPlace;
 import dev.meshkeep.checkpoint.service.StreamTransaction.State;
 import dev.meshkeep.checkpoint.store.Changelog;
 import dev.meshkeep.checkpoint.store.PartitionStore;
-import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.PoseRecords;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;

@@ -3,7 +3,7 @@ package dev.meshkeep.checkpoint.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.rule.Header;
-import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Wire;
 import java.nio.file.Path;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.checkpoint.store.OpenChanges.Version;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.entity.MessageRecords;
-import dev.meshkeep.schemas.entity.PoseRecords;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
 import java.util.HashMap;

@@ -6,7 +6,7 @@ import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.rule.Header;
 import dev.meshkeep.schemas.Places;
-import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.FormerPlace;
 import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.entity.MessageRecords;
-import dev.meshkeep.schemas.entity.PoseRecords;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

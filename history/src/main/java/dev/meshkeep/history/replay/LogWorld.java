@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.log.Version;
-import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.state.SchemaCatalog;
@@ -121,10 +121,7 @@ final class LogWorld implements World {
                         key,
                         (same, old) -> values.kindOf(logged.value()).exists() ? values.decode(logged.value()) : null);
             } else if (logged.value() != null) {
-                before.computeIfPresent(
-                        key,
-                        (same, old) -> PoseRecords.merge(old, values.decode(logged.value()))
-                                .orElse(old));
+                before.computeIfPresent(key, (same, old) -> PoseRecords.last(old, values.decode(logged.value())));
             }
         });
         hidden.requireEarlier(found);

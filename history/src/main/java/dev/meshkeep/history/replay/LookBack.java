@@ -3,7 +3,7 @@ package dev.meshkeep.history.replay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.LogReader;
-import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.PoseRecords;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.HashMap;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.schemas.MeshConfig;
-import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
@@ -94,11 +94,7 @@ final class Values {
 
     /** A whole record after the pose record that followed it, if one did. */
     Row moved(Row whole, byte @Nullable [] pose) {
-        return pose == null
-                ? whole
-                : new Row(
-                        whole.key(),
-                        PoseRecords.merge(whole.record(), decode(pose)).orElse(whole.record()));
+        return pose == null ? whole : new Row(whole.key(), PoseRecords.last(whole.record(), decode(pose)));
     }
 
     EntityRecord decode(byte[] value) {

@@ -13,9 +13,9 @@ final class MemoryBudget {
     Entity take(Entity entity) {
         bytes += entity.getState().remaining();
         if (++entities > MAX_ENTITIES || bytes > MAX_STATE_BYTES) {
-            throw new IllegalArgumentException(("a rollback takes at most %d entities and %d MiB of state;"
-                            + " go container by container, or use `replay --out` and `import --existing replace`")
-                    .formatted(MAX_ENTITIES, MAX_STATE_BYTES >> 20));
+            throw new IllegalArgumentException(
+                    "a rollback takes at most %d entities and %d MiB of state; go container by container"
+                            .formatted(MAX_ENTITIES, MAX_STATE_BYTES >> 20));
         }
         return entity;
     }

@@ -18,7 +18,7 @@ import dev.meshkeep.history.erasure.Eraser;
 import dev.meshkeep.history.replay.LogPast;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.replay.World;
-import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;

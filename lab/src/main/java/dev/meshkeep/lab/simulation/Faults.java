@@ -4,7 +4,7 @@ import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.checkpoint.rule.Settings;
 import dev.meshkeep.orchestrator.mesh.Order;
 import dev.meshkeep.schemas.Limits;
-import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Lease;

@@ -1,5 +1,6 @@
 package dev.meshkeep.schemas.entity;
 
+import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.event.Addition;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Motion;

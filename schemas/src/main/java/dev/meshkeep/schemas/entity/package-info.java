@@ -1,4 +1,4 @@
-/** What is done to an entity's record: copies, poses and patches. */
+/** Patches of an entity, and messages as records. */
 @NullMarked
 package dev.meshkeep.schemas.entity;
 

@@ -1,6 +1,6 @@
 package dev.meshkeep.worker.internal.saving;
 
-import dev.meshkeep.schemas.entity.PoseRecords;
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Handled;
 import dev.meshkeep.schemas.event.HandlerOutcome;

@@ -1,4 +1,4 @@
-package dev.meshkeep.schemas.entity;
+package dev.meshkeep.schemas;
 
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
@@ -85,5 +85,10 @@ public final class PoseRecords {
         return continues(pose, whole.getEpoch(), whole.getVersion())
                 ? Optional.of(onto(whole, pose))
                 : Optional.empty();
+    }
+
+    /** The last version, given the last whole record and the last pose record. */
+    public static EntityRecord last(EntityRecord whole, EntityRecord pose) {
+        return merge(whole, pose).orElse(whole);
     }
 }

@@ -1,4 +1,4 @@
-package dev.meshkeep.schemas.entity;
+package dev.meshkeep.schemas;
 
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Motion;
