@@ -1,10 +1,25 @@
 package dev.meshkeep.client.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.settings.Spelling;
+import java.util.Collection;
 import java.util.List;
 
 /** The fields of a JSON object. One that is missing or null has its default, and one of the wrong type is named. */
 public record Fields(JsonNode json) {
+    /** Refuses any other field, since a misspelt one would read as missing. */
+    public Fields only(Collection<String> known) {
+        json.fieldNames().forEachRemaining(name -> requireKnown(name, known));
+        return this;
+    }
+
+    public static void requireKnown(String name, Collection<String> known) {
+        if (!known.contains(name))
+            throw new IllegalArgumentException("there is no field %s; did you mean %s?"
+                    .formatted(Limits.fitText(name), Spelling.nearest(Limits.fitText(name), known)));
+    }
+
     public String text(String name) {
         JsonNode value = json.path(name);
         if (isAbsent(value)) return "";

@@ -23,6 +23,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The record of the store API, which exports and the dashboard use too. Beyond Nebula's fields it has {@code stowed},
@@ -46,6 +49,9 @@ public final class RecordJson {
             "owned",
             "stowed");
 
+    /** The first line of an export has the world's schemas in this further field, so that every line is still a record. */
+    public static final String SCHEMAS = "schemas";
+
     /** A generator of this mapper that is closed half-way leaves its JSON unfinished, so that it never looks whole. */
     public static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
             // The largest state that can be allowed, in base64, is past the default.
@@ -65,6 +71,16 @@ public final class RecordJson {
     }
 
     private RecordJson() {}
+
+    /** Every field that a record is ever written with, and some more. */
+    public static Set<String> fieldsAnd(String... more) {
+        return Stream.of(
+                        CONTENT,
+                        List.of("key", "epoch", "state", "version", "savedAt", "savedBy", "wreck", "holder", SCHEMAS),
+                        List.of(more))
+                .flatMap(List::stream)
+                .collect(Collectors.toUnmodifiableSet());
+    }
 
     public static void write(JsonGenerator out, StoredEntity stored) throws IOException {
         EntityRecord record = stored.record();

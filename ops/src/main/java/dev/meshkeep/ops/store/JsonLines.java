@@ -1,5 +1,7 @@
 package dev.meshkeep.ops.store;
 
+import static dev.meshkeep.client.json.RecordJson.SCHEMAS;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -36,27 +38,17 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A world as the store API's records, one on each line. */
 final class JsonLines implements World {
-    /** A further field of the first record, so that every line is still a record. */
-    private static final String SCHEMAS = "schemas";
-
     /** What the state holds, for readers who cannot decode it. */
     private static final String DECODED = "fields";
 
     private static final int MAX_TOKENS_PER_RECORD = 200;
     private static final int MAX_DECODED_TOKENS = 8 << 20;
     private static final int MAX_STRING_CHARS = 24 << 20;
-    private static final Set<String> FIELDS = Stream.concat(
-                    RecordJson.CONTENT.stream(),
-                    Stream.of(
-                            "key", "epoch", "state", "version", "savedAt", "savedBy", "wreck", "holder", SCHEMAS,
-                            DECODED))
-            .collect(Collectors.toUnmodifiableSet());
+    private static final Set<String> FIELDS = RecordJson.fieldsAnd(DECODED);
     private static final ObjectMapper READER = new ObjectMapper(JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .streamReadConstraints(StreamReadConstraints.builder()

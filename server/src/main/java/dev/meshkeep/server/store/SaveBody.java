@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.client.json.Fields;
 import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.server.http.HttpError;
 import dev.meshkeep.server.http.HttpServer;
@@ -11,6 +12,7 @@ import io.javalin.http.HttpStatus;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 
 /**
  * The body of a save, read record by record. Nebula's client sends up to 256 saves of any size and repeats a batch that
@@ -26,13 +28,18 @@ final class SaveBody {
 
     private SaveBody() {}
 
-    /** Gives each record to the sink, and returns their number. */
-    static int read(InputStream body, int maxStateBytes, Sink sink) throws IOException {
+    /**
+     * Gives each record to the sink, and returns their number.
+     *
+     * @param strict whether to refuse a field beside the records
+     */
+    static int read(InputStream body, int maxStateBytes, boolean strict, Sink sink) throws IOException {
         Metered metered = new Metered(body, 2L * HttpServer.MAX_BODY_BYTES + 2L * maxStateBytes);
         int count = 0;
         try (JsonParser in = RecordJson.MAPPER.createParser(metered)) {
             if (in.nextToken() != JsonToken.START_OBJECT) throw new JsonParseException(in, "expected an object");
             while (in.nextToken() == JsonToken.FIELD_NAME) {
+                if (strict) Fields.requireKnown(in.currentName(), List.of("records"));
                 boolean wanted = in.currentName().equals("records");
                 if (in.nextToken() == JsonToken.VALUE_NULL || !wanted) {
                     in.skipChildren();

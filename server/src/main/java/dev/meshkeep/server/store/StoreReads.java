@@ -47,12 +47,12 @@ record StoreReads(WorldReader world, BooleanSupplier isReady) {
     }
 
     void containers(Context request) throws IOException {
-        List<String> ids = StoreRoutes.bodyOf(request).texts("ids", StoreClient.MAX_IDS);
+        List<String> ids = StoreRoutes.listOf(request, "ids", StoreClient.MAX_IDS);
         send(request, reader(request).inContainers(ids), null);
     }
 
     void carried(Context request) throws IOException {
-        List<String> keys = StoreRoutes.bodyOf(request).texts("keys", StoreClient.MAX_IDS);
+        List<String> keys = StoreRoutes.listOf(request, "keys", StoreClient.MAX_IDS);
         send(request, reader(request).carriedBy(keys), null);
     }
 

@@ -93,7 +93,18 @@ public final class StoreRoutes implements Routes {
         refusals.add("request", new Refused(request.path(), Refusal.INVALID, cause), System.nanoTime());
         boolean isForGood = error.getStatus() == HttpStatus.FORBIDDEN.getCode()
                 || error.getStatus() == HttpStatus.CONFLICT.getCode();
-        return isForGood && request.header(Router.NEBULA_TOKEN) != null ? HttpError.badRequest(cause) : error;
+        return isForGood && isNebulas(request) ? HttpError.badRequest(cause) : error;
+    }
+
+    /** Nebula's clients may send fields of a later release, and cannot put a refused request right. */
+    static boolean isNebulas(Context request) {
+        return request.header(Router.NEBULA_TOKEN) != null;
+    }
+
+    /** The strings of a body's only field. */
+    static List<String> listOf(Context request, String field, int most) throws IOException {
+        Fields body = bodyOf(request);
+        return (isNebulas(request) ? body : body.only(List.of(field))).texts(field, most);
     }
 
     private void clear(Context request) throws IOException {

@@ -25,22 +25,29 @@ import io.javalin.http.Context;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** Saves and deletes. Nebula's client drops a whole batch that gets 400, so a record's fault is the record's alone. */
 record StoreWrites(Requester requester, int maxStateBytes, Supplier<SchemaCatalog> catalogs, RefusalLog log) {
 
+    private static final Set<String> FIELDS = RecordJson.fieldsAnd("expectedVersion");
+
     void save(Context request) throws IOException {
         boolean force = force(request);
+        boolean strict = !StoreRoutes.isNebulas(request);
         EditBatch batch = new EditBatch(requester, maxStateBytes, log);
         SchemaCatalog catalog = catalogs.get();
         AtomicInteger notBase64 = new AtomicInteger();
         int count;
         try {
-            count = SaveBody.read(request.bodyInputStream(), maxStateBytes, (json, index) -> {
+            count = SaveBody.read(request.bodyInputStream(), maxStateBytes, strict, (json, index) -> {
                 Map.Entry<String, Edit> edit;
                 try {
+                    if (strict)
+                        RecordJson.requireWholeVectors(
+                                new Fields(json).only(FIELDS).json());
                     edit = editOf(json, force, catalog);
                 } catch (IllegalArgumentException e) {
                     if (e instanceof RecordJson.BadStateException) notBase64.incrementAndGet();
@@ -61,7 +68,7 @@ record StoreWrites(Requester requester, int maxStateBytes, Supplier<SchemaCatalo
 
     void delete(Context request) throws IOException {
         boolean force = force(request);
-        List<String> keys = StoreRoutes.bodyOf(request).texts("keys", SaveBody.MAX_RECORDS);
+        List<String> keys = StoreRoutes.listOf(request, "keys", SaveBody.MAX_RECORDS);
         String by = Caller.of(request).name();
         EditBatch batch = new EditBatch(requester, maxStateBytes, log);
         for (String key : keys) {

@@ -6,7 +6,6 @@ import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.client.WatchTargets;
 import dev.meshkeep.client.json.Fields;
 import dev.meshkeep.query.engine.FieldCatalog;
-import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.server.errors.Failures;
 import dev.meshkeep.server.http.Role;
 import dev.meshkeep.server.http.Router;
@@ -107,11 +106,6 @@ public final class WatchRoutes implements Routes {
     private static Fields only(JsonNode json, List<String> known) {
         if (!json.isObject() && !json.isMissingNode())
             throw new IllegalArgumentException("expected an object with " + known);
-        json.fieldNames().forEachRemaining(name -> {
-            if (!known.contains(name))
-                throw new IllegalArgumentException(
-                        "there is no field %s; there are %s".formatted(Limits.fitText(name), known));
-        });
-        return new Fields(json);
+        return new Fields(json).only(known);
     }
 }

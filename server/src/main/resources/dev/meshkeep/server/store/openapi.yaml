@@ -513,7 +513,7 @@ components:
       maxItems: 3
       items: {type: [number, "null"]}
     Record:
-      description: What is missing or null reads as empty, 0 or false, and a rotation as identity. Texts have at most 512 bytes.
+      description: What is missing or null reads as empty, 0 or false, and a rotation as identity. Texts have at most 512 bytes. With a bearer token, an unknown field or a null inside a vector is refused.
       type: object
       required: [key]
       properties:

@@ -87,6 +87,28 @@ class StoreApiTest {
     }
 
     @Test
+    void aBearersMisspeltConditionWritesNothingAndItsOwnRecordIsTakenBack() {
+        save("{'key':'safe','name':'first','stowed':true}");
+
+        JsonNode answer = asBearer("store/save", """
+                {'records':[{'key':'safe','name':'second','expectedVerison':7},{'key':'safe','position':[1,null,3]}]}""").body;
+        assertThat(answer.findValuesAsText("cause")).containsExactly("INVALID", "INVALID");
+        assertThat(answer.at("/refused/0/detail").asText()).contains("did you mean expectedVersion?");
+        assertThat(List.of(
+                        asBearer("store/save", "{'records':[{'key':'safe'}],'expectedVersion':7}"),
+                        asBearer("store/delete", "{'keys':['safe'],'expectedVersion':7}"),
+                        asBearer("store/containers", "{'id':['hall']}"),
+                        asBearer("store/carried", "{'key':['safe']}")))
+                .extracting(Answer::status)
+                .containsOnly(400);
+        assertThat(record("safe").toString()).contains("\"name\":\"first\"", "\"version\":1,");
+
+        ObjectNode own = ((ObjectNode) record("safe")).put("expectedVersion", 1);
+        assertThat(asBearer("store/save", "{'records':[" + own + "]}").body).isEqualTo(json("{'ok':true,'saved':1}"));
+        assertThat(ok("store/delete", "{'keys':['safe'],'later':1}")).isEqualTo(json("{'ok':true,'deleted':1}"));
+    }
+
+    @Test
     void whatIsMissingOrNullReadsAsItsDefault() {
         save("{'key':'bare','name':null,'position':[1,null,3],'rotation':null,'epoch':null}");
 
@@ -349,8 +371,17 @@ class StoreApiTest {
     }
 
     private static Answer call(URI url, String token, String path, String body) {
-        HttpRequest.Builder request =
-                HttpRequest.newBuilder(url.resolve("/api/" + path)).header("X-Nebula-Token", token);
+        return send(HttpRequest.newBuilder(url.resolve("/api/" + path)).header("X-Nebula-Token", token), body);
+    }
+
+    private static Answer asBearer(String path, String body) {
+        return send(
+                HttpRequest.newBuilder(store.server.url().resolve("/api/" + path))
+                        .header("Authorization", "Bearer new"),
+                body);
+    }
+
+    private static Answer send(HttpRequest.Builder request, String body) {
         if (body != null) request.POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')));
         HttpResponse<String> response = HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
                 .join();
