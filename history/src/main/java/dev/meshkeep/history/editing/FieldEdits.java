@@ -18,8 +18,9 @@ import java.util.function.UnaryOperator;
 /**
  * What an operator wants of a state, in the values that JSON has.
  *
- * @param set null removes an entry, unless it is a value of the entry's type
+ * @param set with {@link State.Absent} for a field that is to be removed
  * @param seen what the operator saw of the fields that are set. One that is not named must still be as it is stored now.
+ *     Null says that there was no such field, unless it is a value of the field's type.
  */
 public record FieldEdits(Map<String, Object> set, Map<String, BigDecimal> add, Map<String, Object> seen) {
     public static final FieldEdits NONE = new FieldEdits(Map.of(), Map.of(), Map.of());
@@ -39,6 +40,18 @@ public record FieldEdits(Map<String, Object> set, Map<String, BigDecimal> add, M
                         "the amount for %s must be a number of at most %d digits".formatted(name, MAX_DIGITS));
             }
         });
+    }
+
+    public static FieldEdits of(
+            Map<String, Object> set, List<String> remove, Map<String, BigDecimal> add, Map<String, Object> seen) {
+        Map<String, Object> all = new LinkedHashMap<>(set);
+        for (String name : remove) {
+            if (name == null) throw new IllegalArgumentException("remove takes the names of fields, and no null");
+            if (set.containsKey(name) || add.containsKey(name))
+                throw new IllegalArgumentException("the edit both changes %s and removes it".formatted(name));
+            all.put(name, State.Absent.ENTRY);
+        }
+        return new FieldEdits(all, add, seen);
     }
 
     public boolean isEmpty() {
@@ -71,7 +84,9 @@ public record FieldEdits(Map<String, Object> set, Map<String, BigDecimal> add, M
         after.setState(ByteBuffer.allocate(0));
         if (!isEmpty()) {
             State state = State.of(seenRecord, catalog);
-            before.setState(excerpt(seenRecord, state.with(withRawBytes(state, seen, false)), catalog));
+            Map<String, Object> asSeen = withRawBytes(state, seen, false);
+            asSeen.replaceAll((name, value) -> value == null && !state.isNullable(name) ? State.Absent.ENTRY : value);
+            before.setState(excerpt(seenRecord, state.with(asSeen), catalog));
             after.setState(excerpt(seenRecord, state.with(withRawBytes(state, set, true)), catalog));
         }
         List<Addition> amounts = add.entrySet().stream()
@@ -88,7 +103,7 @@ public record FieldEdits(Map<String, Object> set, Map<String, BigDecimal> add, M
     private static Map<String, Object> withRawBytes(State state, Map<String, Object> values, boolean mustBeMarked) {
         Map<String, Object> plain = new LinkedHashMap<>(values);
         values.forEach((name, value) -> {
-            if (value == null || !state.isOpaque(name)) return;
+            if (value == null || value instanceof State.Absent || !state.isOpaque(name)) return;
             if (value instanceof Map<?, ?> marked
                     && marked.size() == 1
                     && marked.get("base64") instanceof String bytes) {

@@ -31,6 +31,11 @@ public final class State {
     /** One entry. Its value is what JSON has: see {@link Shapes}. */
     public record Field(String name, String type, @Nullable Object value, boolean declared) {}
 
+    /** Stands for the value of an entry that a state is not to have. */
+    public enum Absent {
+        ENTRY
+    }
+
     private static final Shape OPAQUE = Shapes.plain(ShapeKind.OPAQUE);
 
     private final Supplier<StoredState> parser;
@@ -85,7 +90,15 @@ public final class State {
         return fields;
     }
 
-    /** The blob with some entries set. Null removes an entry, unless it is a value of the entry's type. */
+    /** Whether null is a value of an entry: in its own shape or in the latest build's, or as a text that the game saved so. */
+    public boolean isNullable(String name) {
+        StoredValue value = stored.values().get(name);
+        if (value != null && field(name, value.bytes()).value() == null) return true;
+        return Stream.of(shapeOf(name), latestShapeOf(name))
+                .anyMatch(shape -> shape != null && shape.getKind() == ShapeKind.NULLABLE);
+    }
+
+    /** The blob with some entries set, or removed if their value is {@link Absent}. */
     public byte[] with(Map<String, ? extends @Nullable Object> values) {
         if (!problem.isEmpty())
             throw new IllegalArgumentException("the state cannot be edited by field, since " + problem);
@@ -98,8 +111,12 @@ public final class State {
                         schema -> known.addAll(schema.info().getEntries().keySet()));
                 throw new IllegalArgumentException("there is no field %s; there are %s".formatted(name, known));
             }
-            if (value == null && (shape == null || shape.getKind() != ShapeKind.NULLABLE)) {
+            if (value instanceof Absent) {
                 changed.values().remove(name);
+            } else if (value == null && !isNullable(name)) {
+                throw new IllegalArgumentException(
+                        "the field %s cannot be null; to remove it, so that it loads as its default, name it in \"remove\" (--remove)"
+                                .formatted(name));
             } else {
                 changed.values().put(name, encode(name, value));
             }

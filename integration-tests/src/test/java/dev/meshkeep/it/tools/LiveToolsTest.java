@@ -94,6 +94,31 @@ class LiveToolsTest {
     }
 
     @Test
+    void nullResetsNoFieldAndARemovalIsAskedForByName() {
+        bank.logIn("nan");
+        bank.earn("nan", 70, "");
+        bank.logOut("nan");
+        ServiceClient admin = new ServiceClient(MESH.url(), MESH.adminToken());
+
+        assertThatThrownBy(() -> admin.post("/api/tools/edit", typed("{'key':'nan','fields':{'gold':null}}")))
+                .hasMessageContainingAll("gold cannot be null", "\"remove\"");
+        assertThat(OPERATOR.refusal("edit", "nan", "owner=null")).contains("owner cannot be null", "--remove");
+        assertThat(OPERATOR.refusal("edit", "nan", "bag=[null]")).contains("the field bag");
+        assertThat(OPERATOR.refusal("edit", "nan", ".position=null")).contains("position cannot be null");
+        assertThat(OPERATOR.refusal("edit", "--type", "player", "--where", ".key=nan", "gold=null", "--yes"))
+                .contains("gold cannot be null");
+        assertThat(OPERATOR.refusal("edit", "nan", "gold=1", "--remove", "gold")).contains("both changes gold");
+        assertThat(OPERATOR.refusal("edit", "nan", "--remove", "gold", "--seen", "gold=1")).contains("gold is now 70");
+        assertThat(OPERATOR.field("nan", "gold").asInt()).isEqualTo(70);
+
+        OPERATOR.text("edit", "nan", "--remove", "gold");
+        OPERATOR.text("edit", "--type", "player", "--where", ".key=nan", "--remove", "bag", "--yes", "--journal", temp.resolve("nan.journal"));
+        assertThat(OPERATOR.json("get", "nan").path("fields").findValuesAsText("name")).containsExactly("owner");
+        OPERATOR.text("edit", "nan", "gold=3", "--seen", "gold=null");
+        assertThat(OPERATOR.field("nan", "gold").asInt()).isEqualTo(3);
+    }
+
+    @Test
     void historyNamesTheSaverTheReasonAndTheTradeInBothStores() {
         String alice = bank.open("hall", 100);
         String bob = bank.open("hall", 0);

@@ -32,8 +32,14 @@ public final class EditCommand extends StoreCommand implements Callable<Integer>
     @Parameters(
             paramLabel = "[KEY] FIELD=VALUE",
             description =
-                    "A key, unless there is a filter. Then a field of the state, such as gold=50, or of the record, such as .containerId=harbour. A value is JSON, or plain text for a field of text. null removes a field. gold+=500 and gold-=500 add to a number.")
+                    "A key, unless there is a filter. Then a field of the state, such as gold=50, or of the record, such as .containerId=harbour. A value is JSON, or plain text for a field of text. gold+=500 and gold-=500 add to a number.")
     private List<String> words = List.of();
+
+    @Option(
+            names = "--remove",
+            paramLabel = "FIELD",
+            description = "Remove a field of the state, which then loads as its default.")
+    private List<String> remove = List.of();
 
     @Option(names = "--dry-run", description = "With a filter: say what would change, and change nothing.")
     private boolean dryRun;
@@ -58,18 +64,19 @@ public final class EditCommand extends StoreCommand implements Callable<Integer>
     public Integer call() throws IOException {
         Map<String, Object> conditions = filter.asParameters();
         if (resume != null) {
-            if (!conditions.isEmpty() || !words.isEmpty() || dryRun)
+            if (!conditions.isEmpty() || !words.isEmpty() || !remove.isEmpty() || dryRun)
                 throw new UserError("--resume takes the filter and the changes from the journal; give nothing else");
             return new EditJob(service.client(), output).run(resume);
         }
         if (!conditions.isEmpty()) return editAll(conditions);
         if (dryRun || journal != null)
             throw new UserError("--dry-run and --journal are for an edit with a filter, such as --type");
-        if (words.size() < 2)
+        if (words.size() < (remove.isEmpty() ? 2 : 1))
             throw new UserError("give a key and FIELD=VALUE, or a filter such as --type in place of the key");
         Map<String, Object> body = terms.asBody(words.get(0));
         JsonNode entity = read("entity", given("key", words.get(0)));
         body.putAll(Assignments.changesOf(words.subList(1, words.size()), entity));
+        body.put("remove", remove);
         body.put("seen", Assignments.valuesOf(seen, entity));
         JsonNode edited = write("edit", body);
         output.result(
@@ -95,6 +102,7 @@ public final class EditCommand extends StoreCommand implements Callable<Integer>
                 read("entities", given("type", conditions.get("type"), "search", "", "limit", 1))
                         .at("/entities/0")));
         body.remove("record");
+        body.put("remove", remove);
         return new EditJob(service.client(), output).start(conditions, body, dryRun ? null : confirmation, journal);
     }
 }

@@ -33,6 +33,7 @@ final class BulkEditRoute {
             int batch,
             @Nullable List<BulkEdit.Target> targets,
             @Nullable Map<String, Object> fields,
+            @Nullable List<String> remove,
             @Nullable Map<String, BigDecimal> add,
             boolean force,
             @Nullable String reason,
@@ -98,7 +99,11 @@ final class BulkEditRoute {
         SchemaCatalog catalog = tools.declaredSchemas().refreshed().catalog();
         BulkEdit.Job job = new BulkEdit.Job(
                 new FieldCatalog(catalog).compile(QueryRoutes.queryOf(request)),
-                new FieldEdits(Changes.orNone(body.fields()), Changes.orNone(body.add()), Map.of()),
+                FieldEdits.of(
+                        Changes.orNone(body.fields()),
+                        Changes.orNone(body.remove()),
+                        Changes.orNone(body.add()),
+                        Map.of()),
                 body.force(),
                 Caller.of(request).name(),
                 reason);

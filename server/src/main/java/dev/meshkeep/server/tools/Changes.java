@@ -39,7 +39,8 @@ final class Changes {
             boolean force,
             @Nullable String reason,
             @Nullable Map<String, Object> fields,
-            @Nullable Map<String, BigDecimal> add,
+            @Nullable List<String> remove,
+@Nullable Map<String, BigDecimal> add,
             @Nullable ObjectNode record,
             @Nullable Seen seen) {}
 
@@ -67,7 +68,7 @@ final class Changes {
         EditRequest body = Inputs.body(request, EditRequest.class);
         Editor.Terms terms = termsOf(request, body.key(), body.version(), body.force(), body.reason());
         Seen seen = Objects.requireNonNullElse(body.seen(), new Seen(null, null));
-        FieldEdits fields = new FieldEdits(orNone(body.fields()), orNone(body.add()), orNone(seen.fields()));
+        FieldEdits fields = FieldEdits.of(orNone(body.fields()), orNone(body.remove()), orNone(body.add()), orNone(seen.fields()));
         ObjectNode own = checked(body.record());
         if (fields.isEmpty() && own.isEmpty()) throw new IllegalArgumentException("the edit sets nothing");
         EntityRecord asSeen = with(terms.key(), editor.read(terms), checked(seen.record()));
@@ -142,12 +143,18 @@ final class Changes {
         return Objects.requireNonNullElse(values, Map.of());
     }
 
+    static List<String> orNone(@Nullable List<String> names) {
+        return Objects.requireNonNullElse(names, List.of());
+    }
+
     private static ObjectNode checked(@Nullable ObjectNode own) {
         if (own == null) return RecordJson.MAPPER.createObjectNode();
         own.fieldNames().forEachRemaining(name -> {
             if (!RecordJson.CONTENT.contains(name))
                 throw new IllegalArgumentException(
                         "the record has no editable field %s; it has %s".formatted(name, RecordJson.CONTENT));
+            if (own.get(name).isNull())
+                throw new IllegalArgumentException("the record's %s cannot be null; a text can be empty".formatted(name));
         });
         RecordJson.requireWholeVectors(own);
         return own;
