@@ -14,6 +14,7 @@ namespace Meshkeep
             var page = (Dictionary<string, object?>)Json.Parse(json)!;
             Rows = ((List<object?>)page["rows"]!).Select(row => new Row((Dictionary<string, object?>)row!)).ToList();
             (After, Unreadable, Examined) = ((string)page["after"]!, (long)page["unreadable"]!, (long)page["examined"]!);
+            NotUpgraded = (long)page["notUpgraded"]!;
         }
 
         /// <summary>What it found.</summary>
@@ -24,6 +25,9 @@ namespace Meshkeep
 
         /// <summary>How many records it left out, since their state is damaged or has an unknown schema.</summary>
         public long Unreadable { get; }
+
+        /// <summary>At least so many records of the type were saved under an older version of it, and were judged by their values as saved.</summary>
+        public long NotUpgraded { get; }
 
         /// <summary>How many records it had to read, which shows whether an index served it.</summary>
         public long Examined { get; }

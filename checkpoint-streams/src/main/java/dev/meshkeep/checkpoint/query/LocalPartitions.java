@@ -106,7 +106,8 @@ public final class LocalPartitions {
                 found,
                 matches.unreadable(),
                 matches.isCut() ? found.get(found.size() - 1).key() : "",
-                matches.examined());
+                matches.examined(),
+                matches.notUpgraded());
     }
 
     private static void forgetDeadHolders(CommittedView view, List<StoredEntity> entities) {

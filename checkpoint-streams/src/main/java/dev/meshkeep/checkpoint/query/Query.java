@@ -43,9 +43,9 @@ sealed interface Query {
     record Addressed(int partition, long barrierOffset, Query query) {}
 
     /** A scan also gives the last key that it looked at, or an empty one if there are no more. So does a search, which counts the unreadable records. */
-    record Answer(List<StoredEntity> entities, long count, String next, long examined) {
+    record Answer(List<StoredEntity> entities, long count, String next, long examined, long notUpgraded) {
         Answer(List<StoredEntity> entities, long count, String next) {
-            this(entities, count, next, 0);
+            this(entities, count, next, 0, 0);
         }
     }
 }

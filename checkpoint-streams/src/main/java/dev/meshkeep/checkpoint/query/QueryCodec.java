@@ -58,6 +58,7 @@ final class QueryCodec {
             out.writeUTF(answer.next());
             RecordBytes.write(answer.entities(), framing, out);
             out.writeLong(answer.examined());
+            out.writeLong(answer.notUpgraded());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -69,6 +70,7 @@ final class QueryCodec {
         long count = in.readLong();
         String next = in.readUTF();
         List<StoredEntity> entities = RecordBytes.read(in, framing);
-        return new Answer(entities, count, next, in.available() == 0 ? 0 : in.readLong());
+        long examined = in.available() == 0 ? 0 : in.readLong();
+        return new Answer(entities, count, next, examined, in.available() == 0 ? 0 : in.readLong());
     }
 }

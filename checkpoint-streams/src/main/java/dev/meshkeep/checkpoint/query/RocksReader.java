@@ -173,6 +173,7 @@ public final class RocksReader implements WorldReader {
                                     .toList(),
                             !answer.next().isEmpty(),
                             answer.count(),
+                            answer.notUpgraded(),
                             answer.examined()));
             return all;
         } finally {

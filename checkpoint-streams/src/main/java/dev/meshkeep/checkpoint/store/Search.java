@@ -26,6 +26,9 @@ final class Search {
     /** Fetching a record by its key costs as much as reading about this many in a row. */
     private static final int RECORDS_PER_FETCH = 16;
 
+    /** An index is not to cost what it has saved, so the count of records that have yet to be upgraded ends here. */
+    private static final int MAX_COUNTED = 1_000;
+
     private final CompiledQuery query;
     private final DiskSnapshot disk;
     private final Framing<EntityRecord> framing;
@@ -70,9 +73,9 @@ final class Search {
 
     private Optional<Matches> narrowed(boolean byEquality) {
         for (Field field : query.narrowing(byEquality)) {
-            Optional<Matches> found = indexOf.apply(field)
+            Optional<Matches> found = usableIndexOf(field)
                     .flatMap(id -> ifFew(Listing.inIndex(id, query.rangesOf(field)))
-                            .map(matches -> withUnreadable(matches, id)));
+                            .map(matches -> withPassedOver(matches, id)));
             if (found.isPresent()) return found;
         }
         return Optional.empty();
@@ -81,9 +84,9 @@ final class Search {
     private Optional<Matches> inOrder() {
         Optional<Field> first = query.ordering().first();
         if (first.isEmpty()) return untilFull(keys(query.query().after()));
-        return first.flatMap(indexOf)
+        return first.flatMap(this::usableIndexOf)
                 .flatMap(id -> untilFull(List.of(Listing.inIndex(id, query.rangesInOrder())))
-                        .map(matches -> withUnreadable(matches, id)));
+                        .map(matches -> withPassedOver(matches, id)));
     }
 
     /** Follows each run of listings, which is in the answer's order, to the end of the page. Nothing if too few match. */
@@ -114,7 +117,24 @@ final class Search {
         return Optional.of(fetchAll(listings, limits.newMatches(query)));
     }
 
-    private Matches withUnreadable(Matches matches, String index) {
+    private Optional<String> usableIndexOf(Field field) {
+        return query.rangesNotUpgraded().isEmpty() || indexOfVersions().isPresent()
+                ? indexOf.apply(field)
+                : Optional.empty();
+    }
+
+    private Optional<String> indexOfVersions() {
+        return indexOf.apply(query.type().field(Field.TYPE_VERSION));
+    }
+
+    /** Counts what the index has passed over and a page has to tell of. */
+    private Matches withPassedOver(Matches matches, String index) {
+        long[] count = {0};
+        for (Listing listing : indexOfVersions()
+                .map(id -> Listing.inIndex(id, query.rangesNotUpgraded()))
+                .orElse(List.of()))
+            scan(listing, false, entry -> outdated.contains(listing.keyOf(entry)) || ++count[0] < MAX_COUNTED);
+        matches.notUpgradedAtLeast(count[0]);
         return fetchAll(Listing.inIndex(index, List.of(Range.only(FieldIndex.UNREADABLE))), matches);
     }
 

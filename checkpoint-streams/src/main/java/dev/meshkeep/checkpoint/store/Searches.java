@@ -1,8 +1,10 @@
 package dev.meshkeep.checkpoint.store;
 
 import dev.meshkeep.query.engine.CompiledQuery;
+import dev.meshkeep.query.engine.Field;
 import dev.meshkeep.query.engine.FieldCatalog;
 import dev.meshkeep.query.engine.Matches;
+import dev.meshkeep.query.engine.TypeFields;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.wire.Framing;
 import java.util.HashMap;
@@ -15,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Stream;
 
 /**
  * Queries on a partition's committed state, and the upkeep of its indexes, for any thread. A query reads a snapshot of RocksDB,
@@ -52,7 +55,7 @@ public final class Searches {
             Matches matches;
             // An index that is ready before the snapshot is taken, and under the same lock, is whole in it.
             try (DiskSnapshot snapshot = view.read(() -> {
-                query.fields()
+                Stream.concat(query.fields().stream(), versionOf(query.type()))
                         .forEach(field ->
                                 indexes.put(field.path(), records.indexes().ready(query.type(), field)));
                 records.forEachUnwritten(query::concerns, outdated::add);
@@ -95,7 +98,10 @@ public final class Searches {
     /** Makes the indexes those that the types declare. New ones have yet to be {@linkplain #buildIndexes built}. */
     public void keepIndexes(FieldCatalog catalog) {
         List<FieldIndex> wanted = catalog.types().stream()
-                .flatMap(type -> type.indexed().stream().map(field -> new FieldIndex(type, field)))
+                .filter(type -> !type.indexed().isEmpty())
+                .flatMap(type -> Stream.concat(type.indexed().stream(), versionOf(type))
+                        .distinct()
+                        .map(field -> new FieldIndex(type, field)))
                 .toList();
         if (records.indexes().has(wanted)) return;
         commits.lock();
@@ -105,6 +111,11 @@ public final class Searches {
         } finally {
             commits.unlock();
         }
+    }
+
+    /** An index passes over records unread, so those that have yet to be upgraded are counted in one of their own. */
+    private static Stream<Field> versionOf(TypeFields type) {
+        return type.version() > 1 ? Stream.of(type.field(Field.TYPE_VERSION)) : Stream.empty();
     }
 
     /** Does a short step, and says whether more are needed. For one thread at a time. */

@@ -175,6 +175,36 @@ class SearchTest {
         assertThat(indexed.examined()).isLessThan(50);
     }
 
+    @Test
+    void recordsOfAnOlderVersionAreCountedAlsoWhereAnIndexPassesOverThem() {
+        for (int i = 0; i < 203; i++) {
+            Map<String, byte[]> entries = new HashMap<>(Map.of("gold", Codecs.LONG.encode((long) i)));
+            if (i >= 3) entries.put(StateBlob.VERSION_ENTRY, Codecs.INT.encode(2));
+            put("player:" + i, "player", "room0", StateBlob.of(entries), Change.SAVED);
+        }
+        commit();
+        store.close();
+        open();
+        SchemaCatalog catalog = new SchemaCatalog();
+        catalog.add(schema());
+        catalog.add(new StateSchema(
+                TypeInfo.newBuilder(schema("gold").info()).setVersion(2).build()));
+        fields = new FieldCatalog(catalog);
+        EntityQuery rich = ALL.where("gold", ONE_OF, List.of(200, 201, 202));
+        assertThat(find(rich).notUpgraded()).isEqualTo(3);
+
+        store.view().searches().keepIndexes(fields);
+        while (store.view().searches().buildIndexes()) {}
+        for (EntityQuery query : List.of(rich, ALL.sortDescending("gold").limit(2)))
+            assertThat(find(query))
+                    .extracting(Matches::examined, Matches::notUpgraded)
+                    .containsExactly(3L, 3L);
+        assertThat(find(ALL.sortAscending("gold").limit(2)).notUpgraded()).isEqualTo(3);
+        Matches old = find(ALL.where(".typeVersion", EQUAL_TO, 1));
+        assertThat(old.found()).extracting(Matches.Match::key).containsExactly("player:0", "player:1", "player:2");
+        assertThat(old.notUpgraded()).isZero();
+    }
+
     private void check() {
         for (Case one : CASES) {
             List<String> expected = model.values().stream()

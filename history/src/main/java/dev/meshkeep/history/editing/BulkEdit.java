@@ -8,6 +8,7 @@ import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.history.versions.Difference;
 import dev.meshkeep.history.versions.State;
 import dev.meshkeep.query.engine.CompiledQuery;
+import dev.meshkeep.query.engine.Field;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.entity.Patches;
 import dev.meshkeep.schemas.event.Entity;
@@ -131,8 +132,15 @@ public final class BulkEdit {
                 .then(edited -> ended(target, Result.EDITED, ""));
     }
 
+    /** Throws an {@link IllegalArgumentException} at a match whose values may mean something else once it is upgraded. */
     private Optional<EntityRecord> matching(String key, Optional<StoredEntity> found) {
-        return found.map(StoredEntity::record).filter(record -> job.filter.matches(key, record));
+        Optional<EntityRecord> match =
+                found.map(StoredEntity::record).filter(record -> job.filter.matches(key, record));
+        if (match.isPresent() && job.filter.isNotUpgraded(key, match.get()))
+            throw new IllegalArgumentException(
+                    "not yet upgraded to version %d of its type; choose a version with a condition on %s"
+                            .formatted(job.filter.type().version(), Field.TYPE_VERSION));
+        return match;
     }
 
     private Editor.Terms termsOf(String key, @Nullable Long version) {

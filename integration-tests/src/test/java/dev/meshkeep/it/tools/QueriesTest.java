@@ -11,6 +11,7 @@ import dev.meshkeep.client.MeshClient;
 import dev.meshkeep.client.Route;
 import dev.meshkeep.client.StoreClient;
 import dev.meshkeep.client.json.RecordJson;
+import dev.meshkeep.it.Cli;
 import dev.meshkeep.it.Infrastructure;
 import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.ops.cli.Json;
@@ -18,6 +19,7 @@ import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.query.EntityQuery;
 import dev.meshkeep.query.QueryPage;
 import dev.meshkeep.query.Row;
+import dev.meshkeep.state.Codecs;
 import dev.meshkeep.worker.EntityType;
 import dev.meshkeep.worker.Persist;
 import dev.meshkeep.worker.Worker;
@@ -56,6 +58,13 @@ class QueriesTest {
 
     private static final EntityType<Player> PLAYER =
             EntityType.byKey("player", Player::new).annotatedFields().build();
+    /** Its first version counted in whole coins. */
+    private static final EntityType<Player> SAVER = EntityType.byKey("saver", Player::new)
+            .annotatedFields()
+            .version(2)
+            .upgrade(1, old -> old.convert("Player.gold", Codecs.LONG, Codecs.LONG, coins -> coins * 100))
+            .build();
+
     private static final long HUGE = Long.MAX_VALUE - 1;
     private static final String DATABASE = Infrastructure.database();
     private static final RealMesh MESH = Infrastructure.mesh().with("database", DATABASE);
@@ -78,16 +87,21 @@ class QueriesTest {
                                         "containers:\n  - {id: hall, center: [0, 0, 0], size: 64}\n")
                                 .toString())
                 .start();
-        north = join("north");
-        south = join("south");
+        EntityType<Player> first =
+                EntityType.byKey("saver", Player::new).annotatedFields().build();
+        Worker old = join("old", first);
+        saveUp(old, first, "early", 5);
+        CompletableFuture.runAsync(old::close, LOOP).join();
+        north = join("north", PLAYER, SAVER);
+        south = join("south", PLAYER, SAVER);
         client = MeshClient.of(MESH.url(), MESH.adminToken());
     }
 
-    private static Worker join(String id) {
+    private static Worker join(String id, EntityType<?>... types) {
         Worker worker = Worker.builder(MESH.config())
                 .id(id)
                 .advertise(id + ":7777")
-                .types(PLAYER)
+                .types(types)
                 .join(Operator.PATIENCE);
         var unused = LOOP.scheduleWithFixedDelay(() -> worker.poll(Duration.ofMillis(5)), 0, 3, TimeUnit.MILLISECONDS);
         return worker;
@@ -109,6 +123,13 @@ class QueriesTest {
             player.stats = new Stats((int) (gold % 100));
             return player;
         }));
+    }
+
+    private static void saveUp(Worker on, EntityType<Player> type, String key, long gold) {
+        Player fresh = new Player();
+        fresh.gold = gold;
+        Player saver = on.submit(worker -> worker.claim(type, key, () -> fresh)).join();
+        on.submit(worker -> worker.release(saver)).join();
     }
 
     /** Members 0 to count - 1, each with as much gold. Every tenth stays online. */
@@ -267,6 +288,29 @@ class QueriesTest {
     }
 
     @Test
+    void aRecordThatAwaitsAnUpgradeIsToldOfAndEditedOnlyByItsVersion() {
+        saveUp(north, SAVER, "late", 50);
+        QueryPage rich = client.query(EntityQuery.of("saver").where("gold", AT_LEAST, 10));
+        assertThat(rich.rows()).extracting(Row::key).containsExactly("late");
+        assertThat(rich.notUpgraded()).isOne();
+        assertThat(OPERATOR.run("list", "--type", "saver", "--sort", "gold").err())
+                .contains("At least 1 entities of the type are not yet upgraded");
+
+        List<Object> gift = List.of("edit", "--type", "saver", "gold+=1", "--yes");
+        Cli all = OPERATOR.run(with(gift, "--journal=" + temp.resolve("all.journal")));
+        assertThat(all.exit()).isOne();
+        assertThat(all.out()).contains("Edited 1 entities").containsPattern("early +failed +not yet upgraded");
+        assertThat(OPERATOR.field("early", "Player.gold").asLong()).isEqualTo(5);
+        assertThat(OPERATOR.field("late", "Player.gold").asLong()).isEqualTo(51);
+
+        OPERATOR.text(with(gift, "--where=.typeVersion=1", "--journal=" + temp.resolve("old.journal")));
+        assertThat(north.submit(worker -> worker.claim(SAVER, "early", Player::new))
+                        .join()
+                        .gold)
+                .isEqualTo(600);
+    }
+
+    @Test
     void aBulkEditRefusesWhatItCannotDo() {
         found("Cod", 3);
         assertThat(OPERATOR.refusal("edit", "--type", "player", "glod=1", "--yes"))
@@ -314,7 +358,7 @@ class QueriesTest {
         assertThat(client.route("newcomer").reason()).isEqualTo(Route.Reason.LEAST_LOADED);
     }
 
-    private static Object[] with(List<Object> arguments, String more) {
+    private static Object[] with(List<Object> arguments, String... more) {
         return Stream.concat(arguments.stream(), Stream.of(more)).toArray();
     }
 }

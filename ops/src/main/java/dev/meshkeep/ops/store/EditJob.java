@@ -34,7 +34,7 @@ final class EditJob {
     private static final Duration BATCH_IS_OVER = BulkEdit.LONGEST_BATCH.multipliedBy(2);
 
     /** @param sample what would become of the first few */
-    record DryRun(long matches, long unreadable, List<Outcome> sample) {}
+    record DryRun(long matches, long unreadable, long notUpgraded, List<Outcome> sample) {}
 
     /** @param problems the entities that are unchanged against the plan, or in doubt */
     record Report(long edited, long skipped, List<Outcome> problems, String journal) {}
@@ -42,6 +42,7 @@ final class EditJob {
     private final ServiceClient service;
     private final Output output;
     private long unreadable;
+    private long notUpgraded;
 
     EditJob(ServiceClient service, Output output) {
         this.service = service;
@@ -65,6 +66,7 @@ final class EditJob {
         DryRun dryRun = new DryRun(
                 plan.targets().size(),
                 unreadable,
+                notUpgraded,
                 send(plan, 0, plan.targets().stream().limit(SHOWN).toList(), true));
         if (confirmation == null || plan.targets().isEmpty()) {
             output.result(dryRun, out -> print(dryRun, out));
@@ -136,6 +138,7 @@ final class EditJob {
                 if (targets.size() > MAX_ENTITIES)
                     throw new UserError("over %d entities match; edit them in parts".formatted(MAX_ENTITIES));
                 unreadable = Math.max(unreadable, page.path("unreadable").asLong());
+                notUpgraded = Math.max(notUpgraded, page.path("notUpgraded").asLong());
                 parameters.put("after", page.path("after").asText());
                 progress.show(targets.size());
             }
@@ -157,6 +160,11 @@ final class EditJob {
         if (dryRun.unreadable > 0)
             StoreCommand.say(
                     out, "At least %d more were left out, since their state cannot be read.", dryRun.unreadable);
+        if (dryRun.notUpgraded > 0)
+            StoreCommand.say(
+                    out,
+                    "%s None of them is changed, unless a condition names .typeVersion.",
+                    ListCommand.notUpgraded(dryRun.notUpgraded));
     }
 
     private static void print(Report report, PrintWriter out) {

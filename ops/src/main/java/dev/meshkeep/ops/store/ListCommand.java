@@ -40,22 +40,32 @@ public final class ListCommand extends StoreCommand implements Runnable {
             throw new UserError("--limit must be from 1 to %d; for more, use export".formatted(MAX_LIMIT));
         List<JsonNode> entities = new ArrayList<>();
         long unreadable = 0;
+        long notUpgraded = 0;
         do {
             Map<String, Object> parameters = filter.asParameters();
             parameters.putAll(given(
                     "sort", sort, "after", after, "limit", Math.min(limit - entities.size(), EntityViews.MAX_LISTED)));
             JsonNode page = read("entities", parameters);
             unreadable = Math.max(unreadable, page.path("unreadable").asLong());
+            notUpgraded = Math.max(notUpgraded, page.path("notUpgraded").asLong());
             page.path("entities").forEach(entities::add);
             after = page.path("after").asText();
         } while (!after.isEmpty() && entities.size() < limit);
         if (unreadable > 0)
             output.progress(
                     "At least %d entities were left out, since their state cannot be read.".formatted(unreadable));
-        output.result(given("entities", entities, "after", after), out -> {
-            EntityTables.list(entities, out);
-            if (!after.isEmpty())
-                say(out, "There may be more; pass --after with %s%s", sort == null ? "the key " : "", after);
-        });
+        if (notUpgraded > 0) output.progress(notUpgraded(notUpgraded));
+        output.result(
+                given("entities", entities, "after", after, "unreadable", unreadable, "notUpgraded", notUpgraded),
+                out -> {
+                    EntityTables.list(entities, out);
+                    if (!after.isEmpty())
+                        say(out, "There may be more; pass --after with %s%s", sort == null ? "the key " : "", after);
+                });
+    }
+
+    static String notUpgraded(long count) {
+        return "At least %d entities of the type are not yet upgraded, and were judged by their values as saved."
+                .formatted(count);
     }
 }

@@ -1,5 +1,6 @@
 package dev.meshkeep.query.engine;
 
+import dev.meshkeep.query.Condition;
 import dev.meshkeep.query.EntityQuery;
 import dev.meshkeep.query.Operator;
 import dev.meshkeep.schemas.entity.MessageRecords;
@@ -20,6 +21,8 @@ public final class CompiledQuery {
     private final Ordering ordering;
     private final String search;
     private final Set<String> selected;
+    /** A state of a lower version has yet to be upgraded. It is 1 if the query itself chooses among the versions. */
+    private final int presentVersion;
 
     /** Throws an {@link IllegalArgumentException} at a field or value that the type does not have. */
     public CompiledQuery(EntityQuery query, TypeFields type) {
@@ -28,6 +31,10 @@ public final class CompiledQuery {
         criteria = query.where().stream()
                 .map(condition -> new Criterion(condition, type.field(condition.field())))
                 .toList();
+        presentVersion =
+                criteria.stream().anyMatch(criterion -> criterion.field().path().equals(Field.TYPE_VERSION))
+                        ? 1
+                        : type.version();
         ordering = new Ordering(query, type);
         search = Literal.folded(query.search());
         selected = query.select().stream()
@@ -51,13 +58,33 @@ public final class CompiledQuery {
         return query.type().isEmpty() || type.typeNames().contains(typeName);
     }
 
+    private boolean concerns(String key, EntityRecord record) {
+        Entity entity = record.getEntity();
+        return record.getChange() != Change.DELETED
+                && !entity.getWreck()
+                && !MessageRecords.isKey(key)
+                && concerns(entity.getTypeName());
+    }
+
+    /** Whether the game may load other values from this record than the query sees. Throws as {@link #matches} does. */
+    public boolean isNotUpgraded(String key, EntityRecord record) {
+        return presentVersion > 1 && concerns(key, record) && Field.typeVersionOf(record) < presentVersion;
+    }
+
+    /** The stretches of an index of {@link Field#TYPE_VERSION} that have such records, if there can be any. */
+    public List<Range> rangesNotUpgraded() {
+        if (presentVersion == 1) return List.of();
+        return new Criterion(
+                        Condition.of(Field.TYPE_VERSION, Operator.LESS_THAN, presentVersion),
+                        Field.own(Field.TYPE_VERSION))
+                .ranges()
+                .orElseThrow();
+    }
+
     /** Throws a {@code StateException} if it needs a field of a state that cannot be read. */
     public boolean matches(String key, EntityRecord record) {
         Entity entity = record.getEntity();
-        if (record.getChange() == Change.DELETED
-                || entity.getWreck()
-                || MessageRecords.isKey(key)
-                || !concerns(entity.getTypeName())) return false;
+        if (!concerns(key, record)) return false;
         if (!search.isEmpty()
                 && !Literal.folded(key).contains(search)
                 && !Literal.folded(entity.getName()).contains(search)) return false;

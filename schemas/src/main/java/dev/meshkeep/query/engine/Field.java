@@ -1,10 +1,15 @@
 package dev.meshkeep.query.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Shape;
 import dev.meshkeep.schemas.event.ShapeKind;
+import dev.meshkeep.state.Codecs;
 import dev.meshkeep.state.Shapes;
+import dev.meshkeep.state.StateBlob;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +26,10 @@ public final class Field {
         void read(String key, EntityRecord record, Consumer<Object> out);
     }
 
+    /** The version of its type under which a state was saved. */
+    public static final String TYPE_VERSION = ".typeVersion";
+
+    private static final byte[] VERSION_ENTRY = StateBlob.VERSION_ENTRY.getBytes(UTF_8);
     private static final Map<String, Field> OWN = Stream.of(
                     own(".key", ShapeKind.STRING, (key, record) -> key),
                     own(
@@ -41,6 +50,7 @@ public final class Field {
                             ShapeKind.BOOLEAN,
                             (key, record) -> record.getEntity().getOwned()),
                     own(".version", ShapeKind.LONG, (key, record) -> record.getVersion()),
+                    own(TYPE_VERSION, ShapeKind.LONG, (key, record) -> typeVersionOf(record)),
                     own(".savedAt", ShapeKind.LONG, (key, record) -> record.getSavedAt()))
             .collect(Collectors.toUnmodifiableMap(Field::path, field -> field));
 
@@ -63,6 +73,11 @@ public final class Field {
         if (field != null) return field;
         throw new IllegalArgumentException("a record has no field %s to query; it has %s"
                 .formatted(path, String.join(", ", new TreeSet<>(OWN.keySet()))));
+    }
+
+    static long typeVersionOf(EntityRecord record) {
+        ByteBuffer entry = StateBlob.view(record.getEntity().getState(), VERSION_ENTRY);
+        return entry == null ? 1 : Codecs.INT.decode(StateBlob.bytesOf(entry));
     }
 
     static String containerOf(EntityRecord record) {

@@ -21,6 +21,7 @@ public final class Matches {
     private final TreeMap<byte[], Match> first = new TreeMap<>(Arrays::compareUnsigned);
     private long bytes;
     private long unreadable;
+    private long notUpgraded;
     private long examined;
 
     /** Matches from this position on may have been left out. */
@@ -35,6 +36,7 @@ public final class Matches {
     public void offer(String key, EntityRecord record) {
         examined++;
         try {
+            if (query.isNotUpgraded(key, record)) notUpgraded++;
             if (query.matches(key, record)) keep(query.ordering().positionOf(key, record), new Match(key, record));
         } catch (StateException e) {
             unreadable++;
@@ -42,13 +44,20 @@ public final class Matches {
     }
 
     /** Takes in what was found in another part of the world. */
-    public void addAll(List<Match> found, boolean isCut, long moreUnreadable, long moreExamined) {
+    public void addAll(List<Match> found, boolean isCut, long moreUnreadable, long moreNotUpgraded, long moreExamined) {
+        long notUpgradedHere = notUpgraded;
         found.forEach(match -> offer(match.key, match.record));
         unreadable += moreUnreadable;
+        notUpgraded = notUpgradedHere + moreNotUpgraded;
         examined += moreExamined - found.size();
         if (!isCut) return;
         Match last = found.get(found.size() - 1);
         cutAt(SortKeys.past(query.ordering().positionOf(last.key, last.record)));
+    }
+
+    /** Takes in a count that may include records which it was offered. */
+    public void notUpgradedAtLeast(long count) {
+        notUpgraded = Math.max(notUpgraded, count);
     }
 
     /** Whether a match at this position could still be on the page. */
@@ -69,6 +78,10 @@ public final class Matches {
         return unreadable;
     }
 
+    public long notUpgraded() {
+        return notUpgraded;
+    }
+
     public long examined() {
         return examined;
     }
@@ -85,6 +98,7 @@ public final class Matches {
                         .toList(),
                 cursor(),
                 unreadable,
+                notUpgraded,
                 examined);
     }
 

@@ -88,6 +88,11 @@ public final class TypeFields {
         return catalog;
     }
 
+    /** The highest that any build has declared. */
+    public int version() {
+        return schemas.stream().mapToInt(StateSchema::version).max().orElse(1);
+    }
+
     public boolean isDeclared() {
         return !schemas.isEmpty();
     }

@@ -52,7 +52,15 @@ record Browsing(Toolbox tools) {
                     .map(match -> new StoredEntity(match.key(), match.record()))
                     .map(views()::of)
                     .toList();
-            request.json(Map.of("entities", found, "after", matches.cursor(), "unreadable", matches.unreadable()));
+            request.json(Map.of(
+                    "entities",
+                    found,
+                    "after",
+                    matches.cursor(),
+                    "unreadable",
+                    matches.unreadable(),
+                    "notUpgraded",
+                    matches.notUpgraded()));
             return;
         }
         String after = Objects.requireNonNullElse(request.queryParam("after"), "");

@@ -452,6 +452,7 @@ components:
                     fields: {type: object}
               after: {type: string, description: "Where to go on, or empty at the end."}
               unreadable: {type: integer, description: The records that were left out because their state cannot be read.}
+              notUpgraded: {type: integer, description: "At least so many records of the type were saved under an older version of it, and judged as saved."}
               examined: {type: integer, description: The records that were read.}
     Records:
       description: The records.

@@ -43,7 +43,7 @@ export class Results {
 
   render(openKey, onRolledBack) {
     const { search, container, scope } = this.#criteria;
-    const { rows = [], after, unreadable } = this.#pages.value ?? {};
+    const { rows = [], after, unreadable, notUpgraded } = this.#pages.value ?? {};
     const place = container ? { container } : scope !== null && { scope };
     return [
       h('div.line.summary',
@@ -51,6 +51,7 @@ export class Results {
         place && action(`Roll back the ${container ? 'container' : 'scope'}`, () => askRollback(place, null, onRolledBack))),
       problem(this.#pages.error),
       unreadable > 0 && h('p.reason', `At least ${plural(unreadable, 'entity is', 'entities are')} left out, since their state cannot be read.`),
+      notUpgraded > 0 && h('p.reason', `At least ${plural(notUpgraded, 'entity is', 'entities are')} not yet upgraded, and judged by the values as saved.`),
       h('ul.found', { key: 'found' }, rows.map((row) => this.#row(row, openKey))),
       moreButton(this.#pages, 'Show more'),
       this.#pages.value && !rows.length && !after && search && h('p.foot', 'Was it deleted? ',
