@@ -37,6 +37,9 @@ public interface RemoteGame {
 
         /** Completes once all that has been written is stored. Unlike a flush, it saves nothing. */
         Pending<Saved> written();
+
+        /** About what the watches' copies take of the heap. */
+        long watchedBytes();
     }
 
     /** An object to be spawned, or the body of a timer, whose name the game had to know before the core saw it. */

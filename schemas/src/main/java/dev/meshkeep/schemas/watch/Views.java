@@ -112,8 +112,10 @@ public final class Views {
 
         private void show(Copy now) {
             Copy before = shown.put(now.key(), now);
-            if (before == null)
+            if (before == null) {
+                entries++;
                 showingKey.computeIfAbsent(now.key(), key -> new ArrayList<>(1)).add(this);
+            }
             boolean same = before != null
                     && before.version() == now.version()
                     && before.epoch() == now.epoch()
@@ -126,12 +128,16 @@ public final class Views {
         private void hide(String key, Cause cause) {
             Copy last = shown.remove(key);
             if (last == null) return;
+            entries--;
             unlist(showingKey, key, this);
             observer.gone(last, cause);
             String inside = Places.carrier(key);
             if (insides.remove(inside) && !has(inside)) leave(this, inside);
         }
     }
+
+    /** What a reader's entries for one shown entity take of the heap, beside its copy. */
+    public static final int ENTRY_BYTES = 320;
 
     private final Owner owner;
     private final List<Mirror> mirrors;
@@ -141,6 +147,8 @@ public final class Views {
 
     /** Carriers nest to any depth, so their riders are not dealt with by recursion. */
     private final Queue<Runnable> steps = new ArrayDeque<>();
+
+    private long entries;
 
     /** @param windowBytes how far the sender may fall behind on one partition before it has to page again */
     public Views(int partitions, int windowBytes, Owner owner) {
@@ -157,6 +165,11 @@ public final class Views {
     /** About what all the copies take. */
     public long bytes() {
         return mirrors.stream().mapToLong(Mirror::heldBytes).sum();
+    }
+
+    /** How many entities the views show, each counted once for every view. */
+    public long entries() {
+        return entries;
     }
 
     /** Takes a reply, and says whether it was one for a watcher. */

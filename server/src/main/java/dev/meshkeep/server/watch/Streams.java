@@ -1,5 +1,7 @@
 package dev.meshkeep.server.watch;
 
+import static dev.meshkeep.schemas.watch.Views.ENTRY_BYTES;
+
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.client.WatchTargets;
 import dev.meshkeep.schemas.MeshConfig;
@@ -32,7 +34,6 @@ public final class Streams implements AutoCloseable {
 
     private static final int MAX_STREAMS = 2 * MAX_CONNECTIONS;
     private static final int MAX_TARGETS = 4 * WatchTargets.MAX;
-    private static final int ENTRY_BYTES = 320;
     private static final Duration RESUMABLE_FOR = Duration.ofSeconds(60);
     private static final int TIDIES_PER_PROBE = 10;
     private static final Pattern EVENT_ID = Pattern.compile("([0-9a-f-]{36})\\.(\\d{1,18})\\.(\\d{1,18})");

@@ -84,7 +84,9 @@ public final class GameSession implements RemoteGame, WorkerListener {
 
     /** About how much of the heap the game takes. */
     public long footprintBytes() {
-        return parts().bytes() + worker().health().backlogBytes();
+        return parts().bytes()
+                + worker().health().backlogBytes()
+                + requireNonNull(core).watchedBytes();
     }
 
     /** Throws a {@link Hangup} if the command breaks the protocol. */

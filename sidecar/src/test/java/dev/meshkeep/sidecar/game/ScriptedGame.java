@@ -43,6 +43,10 @@ final class ScriptedGame extends Script implements Outlet {
         });
     }
 
+    long footprintBytes() {
+        return session.footprintBytes();
+    }
+
     @Override
     public void send(long call, Object command) {
         session.apply(Sample.throughTheWire(Protocol.COMMANDS, new Command(call, command)));

@@ -290,6 +290,26 @@ class SessionTest {
     }
 
     @Test
+    void whatAGameWatchesCountsAsItsMemoryUntilItStops() {
+        for (int i = 0; i < 200; i++) a.spawn(PURSE, i, in("west"));
+        a.call(new Flush());
+        long idle = b.footprintBytes();
+        List<Long> watches = List.of(b.newId(), b.newId());
+        long[] bytes = new long[2];
+        for (int i = 0; i < 2; i++) {
+            b.call(new Watch(watches.get(i), List.of("west"), List.of()));
+            b.take(WatchReady.class);
+            bytes[i] = b.footprintBytes();
+        }
+        assertThat((bytes[0] - idle) / 200).as("a copy and its entry").isBetween(1_100L, 1_400L);
+        assertThat((bytes[1] - bytes[0]) / 200).as("a second entry").isBetween(300L, 350L);
+
+        watches.forEach(watch -> b.send(new Close(watch)));
+        b.call(new Flush());
+        assertThat((b.footprintBytes() - idle) / 200).isLessThan(20);
+    }
+
+    @Test
     void aValueThatDoesNotFitItsShapeEndsTheGameAndIsNotStored() {
         long purse = a.spawn(PURSE, 5, in("west"));
         Content torn = new Content(List.of(ByteBuffer.allocate(7)), null, null, null);

@@ -123,7 +123,7 @@ final class Incarnation {
     private final Callbacks callbacks;
     private final Housekeeping housekeeping;
     private final Watches watches;
-    private final Watching watching;
+    final Watching watching;
     private final Builds builds;
     private final Restores restores;
     private final Residents residents;

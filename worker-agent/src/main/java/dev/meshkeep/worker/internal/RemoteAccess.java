@@ -35,6 +35,12 @@ record RemoteAccess(Access access) implements RemoteGame.Core {
     }
 
     @Override
+    public long watchedBytes() {
+        Incarnation current = access.ifMember();
+        return current == null ? 0 : current.watching.bytes();
+    }
+
+    @Override
     public Pending<Saved> written() {
         Incarnation current = access.member();
         Promise<Saved> promise = current.promises.open("the handling of messages");

@@ -50,6 +50,11 @@ public final class Watching implements Views.Owner {
         views.sendRequests();
     }
 
+    /** About what the watches take of the heap. */
+    public long bytes() {
+        return views.bytes() + Views.ENTRY_BYTES * views.entries();
+    }
+
     public void expect(String key) {
         incoming.add(key);
     }
