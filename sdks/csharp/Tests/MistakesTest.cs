@@ -104,6 +104,35 @@ namespace Meshkeep.Tests
             Check.Equal(9, (await Mesh.ClaimAsync<Player>(key)).Gold);
         }
 
+        public async Task AnAsyncSubscriberSetsItsEntityAsideBeforeAnAwaitAndAfter()
+        {
+            Player ada = await Login(gold: 9);
+            string key = Mesh.KeyOf(ada);
+            await Mesh.ReleaseAsync(ada);
+            Worker buggy = Join(World.Options());
+            Task loading = Task.CompletedTask;
+            var failed = new List<string>();
+            buggy.Arrived += async (entity, how) =>
+            {
+                if (how.Key != key) return;
+                await loading;
+                ((Player)entity).Gold = 0;
+                throw new InvalidOperationException("no prefab");
+            };
+            buggy.RestoreFailed += (which, _) => failed.Add(which);
+
+            await Check.Fails(MeshError.Failed, buggy.ClaimAsync<Player>(key));
+            await Until(() => failed.Count(key.Equals) == 1);
+
+            var prefab = new TaskCompletionSource<bool>();
+            loading = prefab.Task;
+            await buggy.ClaimAsync<Player>(key);
+            prefab.SetResult(true);
+            await Until(() => failed.Count(key.Equals) == 2);
+            Check.Equal(2, Errors.RemoveAll(error => error == $"Arrived of {key}: no prefab"));
+            Check.Equal(9, (await Mesh.ClaimAsync<Player>(key)).Gold);
+        }
+
         public async Task AnAsyncCallbackComesBackToThePollWithWhatItThrows()
         {
             Thread game = Thread.CurrentThread;

@@ -31,15 +31,20 @@ namespace Meshkeep.Entities
             catch (Exception e)
             {
                 if (former is { IsGone: false }) roster.Drop(former, DepartureKind.Unloaded);
-                Reject(arrived, e);
+                Reject(arrived.Entity, types.Types[arrived.Type], e);
                 return;
             }
 
             // The game never learnt that it had gone.
             if (former != null && arrived.Kind == Protocol.ArrivalKind.PutBack) return;
             var how = new Arrival((ArrivalKind)arrived.Kind, entity.Key, entity.Place);
-            if (callbacks.Raise(events.Arrived, entity.Key, entity.Object, how) is not { } thrown || entity.IsGone) return;
-            Reject(arrived, thrown);
+            if (callbacks.Raise(events.Arrived, entity.Key, entity.Object, how, later => SetAside(entity, later)) is { } thrown) SetAside(entity, thrown);
+        }
+
+        private void SetAside(HeldEntity entity, Exception thrown)
+        {
+            if (entity.IsGone) return;
+            Reject(entity.Id, entity.Type, thrown);
             roster.Drop(entity, DepartureKind.Unloaded);
         }
 
@@ -81,7 +86,7 @@ namespace Meshkeep.Entities
             }
         }
 
-        private void Reject(Arrived arrived, Exception why) =>
-            session.Send(new Reject { Entity = arrived.Entity, Why = Limits.Fit(StateException.At(types.Types[arrived.Type].Name, why).Message) });
+        private void Reject(long entity, TypeDefinition type, Exception why) =>
+            session.Send(new Reject { Entity = entity, Why = Limits.Fit(StateException.At(type.Name, why).Message) });
     }
 }

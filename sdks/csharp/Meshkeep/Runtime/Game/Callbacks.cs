@@ -36,7 +36,7 @@ namespace Meshkeep.Game
         private readonly PollContext context;
         private long errors;
 
-        internal Callbacks(Action<string, Exception> onError) => (this.onError, context) = (onError, new PollContext(this));
+        internal Callbacks(Action<string, Exception> onError) => (this.onError, context) = (onError, new PollContext(this, "an async callback", "", null));
 
         internal long Errors => Interlocked.Read(ref errors);
 
@@ -60,7 +60,7 @@ namespace Meshkeep.Game
             Post(() => onError(where, thrown));
         }
 
-        internal void Run(string name, Action code) => Run(name, "", IsAsync(code), action => action(), code);
+        internal void Run(string name, Action code) => Run(name, "", ContextFor(code), action => action(), code);
 
         internal void Raise(Subscribers<Action> subscribers)
         {
@@ -69,30 +69,33 @@ namespace Meshkeep.Game
 
         internal void Raise<T>(Subscribers<Action<T>> subscribers, string subject, T value)
         {
-            foreach (Action<T> each in subscribers.All) Run(subscribers.Name, subject, IsAsync(each), each, value);
+            foreach (Action<T> each in subscribers.All) Run(subscribers.Name, subject, ContextFor(each), each, value);
         }
 
-        /// <summary>Returns what the first subscriber to throw threw.</summary>
-        internal Exception? Raise<T1, T2>(Subscribers<Action<T1, T2>> subscribers, string subject, T1 first, T2 second)
+        /// <summary>Returns what the first subscriber to throw threw. What an async one throws comes later, to <paramref name="threwLater"/>.</summary>
+        internal Exception? Raise<T1, T2>(Subscribers<Action<T1, T2>> subscribers, string subject, T1 first, T2 second, Action<Exception>? threwLater = null)
         {
             Exception? failure = null;
             foreach (Action<T1, T2> each in subscribers.All)
             {
-                Exception? thrown = Run(subscribers.Name, subject, IsAsync(each), call => call.each(call.first, call.second), (each, first, second));
+                PollContext? own = threwLater != null && IsAsync(each) ? new PollContext(this, subscribers.Name, subject, threwLater) : ContextFor(each);
+                Exception? thrown = Run(subscribers.Name, subject, own, call => call.each(call.first, call.second), (each, first, second));
                 failure ??= thrown;
             }
 
             return failure;
         }
 
+        /// <summary>An engine's own context does the same job. Code that is not async gets none, since one would send its awaits in place to the pool.</summary>
+        private PollContext? ContextFor(Delegate code) => IsAsync(code) && SynchronizationContext.Current == null ? context : null;
+
         /// <summary>Returns what the code threw.</summary>
-        private Exception? Run<TState>(string name, string subject, bool isAsync, Action<TState> code, TState state)
+        private Exception? Run<TState>(string name, string subject, PollContext? own, Action<TState> code, TState state)
         {
-            // An engine's own context does the same job. Other code gets none, since one would send its awaits in place to the pool.
-            bool needsContext = isAsync && SynchronizationContext.Current == null;
+            SynchronizationContext? outer = SynchronizationContext.Current;
             try
             {
-                if (needsContext) SynchronizationContext.SetSynchronizationContext(context);
+                if (own != null) SynchronizationContext.SetSynchronizationContext(own);
                 code(state);
                 return null;
             }
@@ -103,7 +106,7 @@ namespace Meshkeep.Game
             }
             finally
             {
-                if (needsContext) SynchronizationContext.SetSynchronizationContext(null);
+                if (own != null) SynchronizationContext.SetSynchronizationContext(outer);
             }
         }
 
@@ -111,11 +114,17 @@ namespace Meshkeep.Game
         private sealed class PollContext : SynchronizationContext
         {
             private readonly Callbacks callbacks;
+            private readonly string name;
+            private readonly string subject;
+            private readonly Action<Exception>? threw;
 
-            internal PollContext(Callbacks callbacks) => this.callbacks = callbacks;
+            internal PollContext(Callbacks callbacks, string name, string subject, Action<Exception>? threw) =>
+                (this.callbacks, this.name, this.subject, this.threw) = (callbacks, name, subject, threw);
 
-            public override void Post(SendOrPostCallback d, object state) =>
-                callbacks.PostFromAnyThread(() => callbacks.Run("an async callback", "", true, d.Invoke, state));
+            public override void Post(SendOrPostCallback d, object state) => callbacks.PostFromAnyThread(() =>
+            {
+                if (callbacks.Run(name, subject, this, d.Invoke, state) is { } thrown) threw?.Invoke(thrown);
+            });
 
             public override SynchronizationContext CreateCopy() => this;
         }
