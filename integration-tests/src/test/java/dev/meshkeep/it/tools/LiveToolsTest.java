@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.snapshot.SnapshotReader;
 import dev.meshkeep.it.Infrastructure;
 import dev.meshkeep.junit.RealMesh;
@@ -238,7 +239,9 @@ class LiveToolsTest {
     @Test
     void anErasedEntityLeavesTheStoreTheHistoryAndTheSnapshots() throws Exception {
         String key = bank.open("hall", 13);
-        long before = OPERATOR.mark();
+OPERATOR.text("edit", key, "gold+=1", "--reason", "ticket 13");
+OPERATOR.text("rollback", "--key", key, "--to", OPERATOR.mark());
+long before = OPERATOR.mark();
         Path snapshot = Path.of(OPERATOR.json("snapshot").path("file").asText());
         assertThat(keysIn(snapshot)).contains(key);
         assertThat(OPERATOR.refusal("erase", key)).contains("--yes");
@@ -256,7 +259,12 @@ class LiveToolsTest {
         await().atMost(Operator.PATIENCE)
                 .until(() -> !keysIn(snapshot).contains(key)
                         && Operator.query(DATABASE, rows).isEmpty());
-        assertThat(MESH.dataFolder().resolve("audit.jsonl")).content().doesNotContain(key);
+        await().atMost(Operator.PATIENCE)
+                .untilAsserted(() -> assertThat(MESH.dataFolder().resolve("audit.jsonl"))
+                        .content()
+                        .contains(Erasures.hashOf(key) + ": ticket 13")
+                        .doesNotContain(key));
+        assertThat(new ServiceClient(MESH.url(), "reader").get("/api/events").toString()).doesNotContain(key);
         // The upkeep has written to the stores' own topics by now.
         bank.earn(bank.open("hall", 1), 1, "");
     }

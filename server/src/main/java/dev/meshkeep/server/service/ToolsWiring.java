@@ -198,8 +198,11 @@ final class ToolsWiring {
                 settings.get(Keys.SNAPSHOT_KEEP),
                 settings.get(Keys.DISK_RESERVE) + SNAPSHOT_HEADROOM_BYTES);
         PeriodicTasks periodicTasks = parts.own(new PeriodicTasks());
-        periodicTasks.every(
-                UPKEEP_EVERY, "finish an erasure", new ErasureUpkeep(config, present.requester(), snapshots)::run);
+        ErasureUpkeep upkeep = new ErasureUpkeep(config, present.requester(), snapshots, erasures -> {
+            parts.actions().erase(erasures);
+            new AuditFile(context.folder()).erase(erasures);
+        });
+        periodicTasks.every(UPKEEP_EVERY, "finish an erasure", upkeep::run);
         Duration period = settings.get(Keys.SNAPSHOT_EVERY);
         if (period.isZero()) return snapshots;
 

@@ -1,9 +1,10 @@
 package dev.meshkeep.server.state;
 
+import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.orchestrator.service.MeshEvent;
+import dev.meshkeep.server.data.ErasedKeys;
 import dev.meshkeep.server.http.AuditEntry;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -15,7 +16,7 @@ public final class RecentActions implements Consumer<AuditEntry> {
     private static final Pattern DRY_RUN =
             Pattern.compile("(?s)POST /api/tools/(rollback[^\n]*\n.*, dry run|edit-many[^\n]*\na dry run on .*)");
 
-    private final Deque<MeshEvent> events = new ArrayDeque<>();
+    private final List<MeshEvent> events = new ArrayList<>();
     private long id;
 
     @Override
@@ -26,8 +27,18 @@ public final class RecentActions implements Consumer<AuditEntry> {
         if (DRY_RUN.matcher(entry.action() + "\n" + entry.detail()).matches()) return;
         String what = entry.action().replaceFirst("^POST /api/(tools/)?", "").replace('/', ' ');
         String text = "%s by %s%s".formatted(what, entry.caller(), done ? "" : " failed with HTTP " + entry.status());
-        events.push(new MeshEvent(--id, entry.at(), "admin", "", text, entry.detail()));
-        if (events.size() > KEPT) events.removeLast();
+        events.add(0, new MeshEvent(--id, entry.at(), "admin", "", text, entry.detail()));
+        if (events.size() > KEPT) events.remove(KEPT);
+    }
+
+    public synchronized void erase(Erasures erasures) {
+        events.replaceAll(was -> new MeshEvent(
+                was.id(),
+                was.at(),
+                was.kind(),
+                was.worker(),
+                was.text(),
+                ErasedKeys.removeFrom(was.detail(), was.at(), erasures)));
     }
 
     synchronized List<MeshEvent> events() {

@@ -10,12 +10,12 @@ import dev.meshkeep.history.editing.Editor;
 import dev.meshkeep.history.editing.FieldEdits;
 import dev.meshkeep.history.editing.Loadable;
 import dev.meshkeep.history.erasure.Eraser;
-import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.query.engine.TypeFields;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Edited;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
+import dev.meshkeep.server.data.ErasedKeys;
 import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.http.Caller;
 import dev.meshkeep.state.SchemaCatalog;
@@ -40,7 +40,7 @@ final class Changes {
             @Nullable String reason,
             @Nullable Map<String, Object> fields,
             @Nullable List<String> remove,
-@Nullable Map<String, BigDecimal> add,
+            @Nullable Map<String, BigDecimal> add,
             @Nullable ObjectNode record,
             @Nullable Seen seen) {}
 
@@ -68,7 +68,8 @@ final class Changes {
         EditRequest body = Inputs.body(request, EditRequest.class);
         Editor.Terms terms = termsOf(request, body.key(), body.version(), body.force(), body.reason());
         Seen seen = Objects.requireNonNullElse(body.seen(), new Seen(null, null));
-        FieldEdits fields = FieldEdits.of(orNone(body.fields()), orNone(body.remove()), orNone(body.add()), orNone(seen.fields()));
+        FieldEdits fields =
+                FieldEdits.of(orNone(body.fields()), orNone(body.remove()), orNone(body.add()), orNone(seen.fields()));
         ObjectNode own = checked(body.record());
         if (fields.isEmpty() && own.isEmpty()) throw new IllegalArgumentException("the edit sets nothing");
         EntityRecord asSeen = with(terms.key(), editor.read(terms), checked(seen.record()));
@@ -110,7 +111,7 @@ final class Changes {
         String key = Limits.checkKey(
                 "key",
                 Inputs.required("key", Inputs.body(request, KeyRequest.class).key()));
-        AuditEntry.describe(request, "the key whose SHA-256 is " + Erasures.hashOf(key));
+        AuditEntry.describe(request, ErasedKeys.nameOf(key));
         AuditEntry.begin(request);
         String by = Caller.of(request).name();
         Eraser eraser = new Eraser(tools.config(), tools.requester());
@@ -154,7 +155,8 @@ final class Changes {
                 throw new IllegalArgumentException(
                         "the record has no editable field %s; it has %s".formatted(name, RecordJson.CONTENT));
             if (own.get(name).isNull())
-                throw new IllegalArgumentException("the record's %s cannot be null; a text can be empty".formatted(name));
+                throw new IllegalArgumentException(
+                        "the record's %s cannot be null; a text can be empty".formatted(name));
         });
         RecordJson.requireWholeVectors(own);
         return own;
