@@ -64,7 +64,7 @@ public final class Service implements AutoCloseable {
         clientConfig = wiring.forWorkers(kafka.config())
                 .with("meshkeep.url", endpoint.advertised().toString())
                 .with("meshkeep.token", credentials.worker());
-        ClientProperties.write(held, clientConfig, kafka.workerLogin());
+        ClientProperties.write(held, clientConfig, kafka.workerLogin(), settings);
 
         ClockSteps steps = new ClockSteps();
         base.own(() -> parts.close());

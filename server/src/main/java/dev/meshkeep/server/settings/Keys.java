@@ -142,6 +142,13 @@ public final class Keys {
             key("schema-registry.user", Kinds.TEXT, "", "The user, for basic authentication.");
     public static final Setting<String> REGISTRY_PASSWORD =
             secret("schema-registry.password", Kinds.TEXT, "That user's password.");
+    public static final Setting<String> WORKER_REGISTRY_USER = key(
+            "worker-registry-user",
+            Kinds.TEXT,
+            "",
+            "The workers' own user of the registry, which client.properties gets. It need only read.");
+    public static final Setting<String> WORKER_REGISTRY_PASSWORD =
+            secret("worker-registry-password", Kinds.TEXT, "That user's password.");
     public static final Setting<Boolean> REGISTRY_AUTO_REGISTER = key(
             "schema-registry.auto-register",
             Kinds.SWITCH,
