@@ -5,6 +5,7 @@ import dev.meshkeep.orchestrator.mesh.MeshView;
 import dev.meshkeep.orchestrator.mesh.MeshView.WorkerRow;
 import dev.meshkeep.orchestrator.planner.ScaleDecision;
 import dev.meshkeep.orchestrator.service.OrchestratorService;
+import dev.meshkeep.server.state.ScaleVerdict;
 import io.micrometer.core.instrument.Tags;
 import java.util.List;
 import java.util.Map;
@@ -29,15 +30,15 @@ final class MeshMetrics {
                 .gauge(
                         "scale.desired.workers",
                         "The number of workers that the autoscaler asks for",
-                        view -> view.scale().desiredWorkers())
+                        view -> ScaleVerdict.of(view).desiredWorkers())
                 .gauge(
                         "scale.replicas",
                         "That number, in a step that Kubernetes does not ignore",
                         view -> ScaleDecision.replicasFor(
-                                view.scale().desiredWorkers(),
+                                ScaleVerdict.of(view).desiredWorkers(),
                                 // While a worker drains, the autoscaler counts without it and asks for no change.
-                                view.scale().action().equals(ScaleDecision.Action.NONE.label())
-                                        ? view.scale().desiredWorkers()
+                                ScaleVerdict.of(view).action().equals(ScaleDecision.Action.NONE.label())
+                                        ? ScaleVerdict.of(view).desiredWorkers()
                                         : (int) view.workers().stream()
                                                 .filter(WorkerRow::alive)
                                                 .count()))

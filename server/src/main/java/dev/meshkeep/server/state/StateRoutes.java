@@ -88,7 +88,7 @@ public final class StateRoutes implements Routes {
         state.put("assignment", view.assignment());
         state.put("cohesion", view.cohesion());
         state.put("parked", view.parked());
-        state.put("scale", view.scale());
+        state.put("scale", ScaleVerdict.of(view));
         state.putAll(cards);
         request.json(state);
     }
@@ -98,8 +98,8 @@ public final class StateRoutes implements Routes {
     /** An autoscaler that gets no answer keeps its size, which is right while the figure is stale. */
     private void scale(Context request) {
         if (!service.isConnected()) throw new UnavailableException("no orchestrator leads");
-        request.json(service.read(orchestrator ->
-                orchestrator.view(scope -> false, System.nanoTime()).scale()));
+        request.json(
+                service.read(orchestrator -> ScaleVerdict.of(orchestrator.view(scope -> false, System.nanoTime()))));
     }
 
     /** Orders come from the topic, for every instance; other admin actions from this instance's audit trail. */
