@@ -22,7 +22,15 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE*</include>
         <include>docs/**</include>
+        <!-- What the documents link to -->
+        <include>examples/*/README.md</include>
+        <include>examples/typescript-worker/src/**</include>
+        <include>ops/src/main/java/dev/meshkeep/ops/demo/game/**</include>
+        <include>schemas/src/main/avro/*.avdl</include>
+        <include>sdks/drivers.properties</include>
+        <include>sdks/state-vectors.json</include>
         <include>sidecar/src/main/avro/sidecar.avdl</include>
+        <include>test-kit/src/test/java/recipes/**</include>
       </includes>
     </fileSet>
   </fileSets>
