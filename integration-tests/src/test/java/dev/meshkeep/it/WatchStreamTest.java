@@ -78,7 +78,11 @@ class WatchStreamTest {
         String lastId = "";
 
         Raw(String path, String body, String lastEventId) throws IOException {
-            call = (HttpURLConnection) MESH.url().resolve(path).toURL().openConnection();
+            this(MESH, path, body, lastEventId);
+        }
+
+        Raw(RealMesh instance, String path, String body, String lastEventId) throws IOException {
+            call = (HttpURLConnection) instance.url().resolve(path).toURL().openConnection();
             call.setRequestProperty("Authorization", "Bearer a-token-that-only-reads");
             call.setRequestProperty("Content-Type", "application/json");
             call.setRequestProperty("Last-Event-ID", lastEventId);
@@ -178,7 +182,7 @@ class WatchStreamTest {
 
     @Test
     @Timeout(180)
-    void aResumeBringsOnlyWhatWasMissedUnlessItIsTooLateOrElsewhere() throws IOException {
+    void aResumeBringsOnlyWhatWasMissedUnlessItIsTooLateOrUnknown() throws IOException {
         String quay = "{'containers':['quay']}";
         save("quay", "a\n\nevent: gone", "still", "busy", "doomed", "leaver");
         String id;
@@ -211,6 +215,45 @@ class WatchStreamTest {
                 try (Raw anew = new Raw("/api/watch", quay, unusable)) {
                     assertThat(anew.untilReady()).startsWith("open", "reset").contains("entity busy", "entity still");
                 }
+            }
+        }
+    }
+
+    @Test
+    @Timeout(180)
+    void aResumeOnAnotherInstanceResetsAndThenMissesNothing() throws IOException {
+        String pier = "{'containers':['pier']}";
+        save("pier", "old", "moored", "painted", "sunk", "sailed");
+        try (RealMesh other = Infrastructure.mesh()
+                .with("name", MESH.config().topics().mesh())
+                .with("roles", "orchestrator")
+                .with("token", MESH.adminToken())
+                .with("read-token", "a-token-that-only-reads")
+                .start()) {
+            String id;
+            try (Raw first = new Raw("/api/watch", pier, "")) {
+                first.untilReady();
+                id = first.lastId;
+            }
+            save("pier", "new", "painted", "launched");
+            save("away", "", "sailed");
+            store().delete(List.of("sunk"));
+
+            try (Raw resumed = new Raw(other, "/api/watch", pier, id)) {
+                List<Event> events = resumed.until(event -> event.name.equals("ready"));
+                assertThat(events)
+                        .map(event -> (event + " " + event.data.path("name").asText()).strip())
+                        .startsWith("open", "reset")
+                        .containsExactlyInAnyOrder(
+                                "open",
+                                "reset",
+                                "entity moored old",
+                                "entity painted new",
+                                "entity launched new",
+                                "ready");
+
+                store().delete(List.of("moored"));
+                assertThat(resumed.until(event -> true)).map(Event::toString).containsExactly("gone moored DESTROYED");
             }
         }
     }

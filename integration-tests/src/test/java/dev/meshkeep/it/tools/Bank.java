@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.state.Codecs;
+import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.EntityType;
@@ -19,7 +20,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -61,6 +64,9 @@ final class Bank implements AutoCloseable {
     /** What the game was told of departures and edits. */
     final List<String> heard = new CopyOnWriteArrayList<>();
 
+    /** The keys at whose arrival the game throws. */
+    final Set<String> cursed = ConcurrentHashMap.newKeySet();
+
     private final ScheduledExecutorService loop = Executors.newSingleThreadScheduledExecutor();
     private final Worker worker;
 
@@ -69,6 +75,11 @@ final class Bank implements AutoCloseable {
                 .id("teller")
                 .types(PURSE, SHIP, PLAYER)
                 .listener(new WorkerListener() {
+                    @Override
+                    public void onArrive(Object entity, Arrival how) {
+                        if (cursed.contains(how.key())) throw new IllegalStateException("it is cursed");
+                    }
+
                     @Override
                     public void onLeave(Object entity, Departure why) {
                         heard.add(why.key() + " left");

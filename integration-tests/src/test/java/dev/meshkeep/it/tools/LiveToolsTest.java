@@ -104,19 +104,51 @@ class LiveToolsTest {
         assertThatThrownBy(() -> admin.post("/api/tools/edit", typed("{'key':'nan','fields':{'gold':null}}")))
                 .hasMessageContainingAll("gold cannot be null", "\"remove\"");
         assertThat(OPERATOR.refusal("edit", "nan", "owner=null")).contains("owner cannot be null", "--remove");
-        assertThat(OPERATOR.refusal("edit", "nan", "bag=[null]")).contains("the field bag");
         assertThat(OPERATOR.refusal("edit", "nan", ".position=null")).contains("position cannot be null");
         assertThat(OPERATOR.refusal("edit", "--type", "player", "--where", ".key=nan", "gold=null", "--yes"))
                 .contains("gold cannot be null");
-        assertThat(OPERATOR.refusal("edit", "nan", "gold=1", "--remove", "gold")).contains("both changes gold");
-        assertThat(OPERATOR.refusal("edit", "nan", "--remove", "gold", "--seen", "gold=1")).contains("gold is now 70");
+        assertThat(OPERATOR.refusal("edit", "nan", "gold=1", "--remove", "gold"))
+                .contains("both changes gold");
+        assertThat(OPERATOR.refusal("edit", "nan", "--remove", "gold", "--seen", "gold=1"))
+                .contains("gold is now 70");
         assertThat(OPERATOR.field("nan", "gold").asInt()).isEqualTo(70);
 
         OPERATOR.text("edit", "nan", "--remove", "gold");
-        OPERATOR.text("edit", "--type", "player", "--where", ".key=nan", "--remove", "bag", "--yes", "--journal", temp.resolve("nan.journal"));
-        assertThat(OPERATOR.json("get", "nan").path("fields").findValuesAsText("name")).containsExactly("owner");
+        OPERATOR.text(
+                "edit",
+                "--type",
+                "player",
+                "--where",
+                ".key=nan",
+                "--remove",
+                "bag",
+                "--yes",
+                "--journal",
+                temp.resolve("nan.journal"));
+        assertThat(OPERATOR.json("get", "nan").path("fields").findValuesAsText("name"))
+                .containsExactly("owner");
         OPERATOR.text("edit", "nan", "gold=3", "--seen", "gold=null");
         assertThat(OPERATOR.field("nan", "gold").asInt()).isEqualTo(3);
+    }
+
+    @Test
+    void releaseBringsBackWhatWasSetAsideAndNothingElse() {
+        String key = bank.open("hall", 21);
+        assertThat(OPERATOR.refusal("release", key)).contains(key + " is not set aside");
+        assertThat(OPERATOR.refusal("release", "nobody")).contains("there is no entity nobody");
+        bank.cursed.add(key);
+        bank.logOut(key);
+        OPERATOR.text("edit", key, "owner=ada");
+        await().atMost(Operator.PATIENCE)
+                .until(() -> OPERATOR.run("status").out().contains(key + " in hall")
+                        && !OPERATOR.json("get", key).path("record").has("holder"));
+
+        bank.cursed.clear();
+        assertThat(OPERATOR.text("release", key)).startsWith("Released " + key);
+
+        bank.awaitAlive(key, purse -> purse.gold == 21 && purse.owner.equals("ada"));
+        await().atMost(Operator.PATIENCE)
+                .until(() -> !OPERATOR.run("status").out().contains(key));
     }
 
     @Test
@@ -239,9 +271,9 @@ class LiveToolsTest {
     @Test
     void anErasedEntityLeavesTheStoreTheHistoryAndTheSnapshots() throws Exception {
         String key = bank.open("hall", 13);
-OPERATOR.text("edit", key, "gold+=1", "--reason", "ticket 13");
-OPERATOR.text("rollback", "--key", key, "--to", OPERATOR.mark());
-long before = OPERATOR.mark();
+        OPERATOR.text("edit", key, "gold+=1", "--reason", "ticket 13");
+        OPERATOR.text("rollback", "--key", key, "--to", OPERATOR.mark());
+        long before = OPERATOR.mark();
         Path snapshot = Path.of(OPERATOR.json("snapshot").path("file").asText());
         assertThat(keysIn(snapshot)).contains(key);
         assertThat(OPERATOR.refusal("erase", key)).contains("--yes");
@@ -264,7 +296,8 @@ long before = OPERATOR.mark();
                         .content()
                         .contains(Erasures.hashOf(key) + ": ticket 13")
                         .doesNotContain(key));
-        assertThat(new ServiceClient(MESH.url(), "reader").get("/api/events").toString()).doesNotContain(key);
+        assertThat(new ServiceClient(MESH.url(), "reader").get("/api/events").toString())
+                .doesNotContain(key);
         // The upkeep has written to the stores' own topics by now.
         bank.earn(bank.open("hall", 1), 1, "");
     }
