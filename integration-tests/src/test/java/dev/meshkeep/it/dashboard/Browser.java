@@ -25,7 +25,6 @@ import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
-import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -89,12 +88,13 @@ final class Browser implements AutoCloseable {
                 .orElseThrow(() -> new IllegalStateException(names[0] + " is not on the PATH; ops/test installs it"));
     }
 
+    /** The page may change under any call, and the service may answer 503. */
     static void eventually(ThrowingRunnable assertion) {
         await().atMost(Duration.ofSeconds(Long.getLong("browser.patience", 90)))
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
-                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .ignoreExceptionsInstanceOf(RuntimeException.class)
                 .untilAsserted(assertion);
     }
 
@@ -223,6 +223,25 @@ final class Browser implements AutoCloseable {
         eventually(() -> assertThat(run(CLICK, control(name), name))
                 .as("pressing %s", name)
                 .isEqualTo("clicked"));
+    }
+
+    /** Presses a key on a control until it takes, and never after: by then the control may have become its opposite. */
+    void pressWith(Keys key, String name) {
+        run("window.pressed = false; addEventListener('click', () => pressed = true, {once: true, capture: true})");
+        eventually(() -> {
+            control(name).sendKeys(key);
+            assertThat(run("return pressed")).as("pressing %s", name).isEqualTo(true);
+        });
+    }
+
+    /** Confirms the open dialog, and waits until the service has done it. */
+    void confirm(String verb) {
+        press(verb);
+        seesNoDialog();
+    }
+
+    void seesNoDialog() {
+        eventually(() -> assertThat(all("dialog")).map(WebElement::getText).isEmpty());
     }
 
     /** Repeats a harmless step until it shows, since a page that is not live for a moment ignores it. */

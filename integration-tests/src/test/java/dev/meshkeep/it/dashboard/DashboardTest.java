@@ -14,13 +14,14 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.openqa.selenium.Keys;
 
 /** The tests share one mesh, so those that damage it come last. */
@@ -39,24 +40,17 @@ class DashboardTest {
             Map.entry("stuck", ".dead-letters .empty"),
             Map.entry("timeline", ".timeline li"));
 
+    @RegisterExtension
+    static final Desk DESK = new Desk();
+
     private static Operator operator;
     private static Browser browser;
 
     @BeforeAll
     static void start() {
-        operator = new Operator();
-        browser = operator.browser;
+        browser = DESK.openBrowser();
+        operator = DESK.own(new Operator(browser));
         operator.begin();
-    }
-
-    @AfterEach
-    void noScriptFailed() {
-        assertThat(browser.faults()).isEmpty();
-    }
-
-    @AfterAll
-    static void stop() throws InterruptedException {
-        if (operator != null) operator.close();
     }
 
     @Test
@@ -96,13 +90,13 @@ class DashboardTest {
         browser.press("Sign out");
         browser.type("[name=token]", Operator.READ_TOKEN, Keys.ENTER);
         browser.sees("header", "Read-only");
-        Map.of(
+        new TreeMap<>(Map.of(
                         "workers",
                         List.of("Drain w1", "Cordon w1"),
                         "overview?container=c5",
                         List.of("Clear the store", "Clear the cache", "Set hint", "Pin"),
                         "entities?container=c0&key=ship",
-                        List.of("Edit", "Delete", "Roll back", "Roll back the container"))
+                        List.of("Edit", "Delete", "Roll back", "Roll back the container")))
                 .forEach((view, names) -> {
                     browser.go(view);
                     names.forEach(name ->
@@ -212,13 +206,13 @@ class DashboardTest {
         eventually(() -> assertThat(browser.shareOfMap("w1")).isPositive());
         browser.find("canvas").sendKeys(Keys.ARROW_RIGHT, Keys.ARROW_UP);
         browser.sees(".inspector", "c55");
-        browser.repeat(() -> browser.control("Set hint").sendKeys(Keys.ENTER), "dialog", "Hint for c55");
+        browser.pressWith(Keys.ENTER, "Set hint");
+        browser.sees("dialog", "Hint for c55");
         browser.driver.switchTo().activeElement().sendKeys("sem=1");
         browser.repeat(() -> browser.driver.switchTo().activeElement().sendKeys(Keys.ENTER), "dialog .problem", "hint");
         browser.type("dialog input", "seam=0.5");
-        browser.press("Set hint");
+        browser.confirm("Set hint");
         browser.sees(".inspector", "seam=0.5");
-        eventually(() -> assertThat(browser.all("dialog")).isEmpty());
 
         browser.control("Workers").sendKeys(Keys.ENTER);
         browser.press("Cordon w2");
@@ -226,7 +220,8 @@ class DashboardTest {
         assertThat(browser.driver.switchTo().activeElement().getText())
                 .as("the focus, after updates")
                 .isEqualTo("Uncordon");
-        browser.repeat(() -> browser.control("Uncordon w2").sendKeys(Keys.SPACE), "[data-key=w2]", "active");
+        browser.pressWith(Keys.SPACE, "Uncordon w2");
+        browser.lacks("[data-key=w2]", "Uncordon");
     }
 
     @Test
@@ -245,9 +240,9 @@ class DashboardTest {
         browser.emulate(360, 640, "light");
         try {
             browser.repeat(() -> browser.clickMap(10, 10), ".inspector", "Lease epoch");
-            assertThat(browser.run("""
+            eventually(() -> assertThat(browser.run("""
                 const {top, bottom} = document.querySelector('.inspector').getBoundingClientRect();
-                return top > 0 && bottom <= innerHeight""")).isEqualTo(true);
+                return top > 0 && bottom <= innerHeight""")).isEqualTo(true));
         } finally {
             browser.emulate(1366, 768, "light");
         }
@@ -325,9 +320,15 @@ class DashboardTest {
     @Order(LATE + 2)
     void aDrainEmptiesAWorkerAndAClearNeedsTheMeshsName() throws InterruptedException {
         operator.signIn("workers");
-        eventually(() -> assertThat(operator.state().at("/cohesion/holds")).isNotEmpty());
-        String held = operator.state().at("/cohesion/holds/0/worker").asText();
-        String other = held.equals("w1") ? "w2" : "w1";
+        // The hold on c1 is renewed for ever, so its owner cannot be drained. A long pause may have had it dealt anew.
+        AtomicReference<String> held = new AtomicReference<>();
+        eventually(() -> {
+            JsonNode state = operator.state();
+            held.set(state.at("/cohesion/holds/0/worker").asText());
+            assertThat(held.get()).isIn("w1", "w2");
+            assertThat(state.at("/containerStates/active").asInt()).isEqualTo(Operator.CONTAINERS);
+        });
+        String other = held.get().equals("w1") ? "w2" : "w1";
         browser.press("Drain " + other);
         browser.press("Drain");
         browser.sees("[data-key=%s]".formatted(other), "drained");

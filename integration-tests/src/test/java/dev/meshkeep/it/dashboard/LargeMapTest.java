@@ -7,14 +7,16 @@ import dev.meshkeep.junit.RealMesh;
 import dev.meshkeep.ops.cli.ServiceClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** The map with 10,000 containers. It also prints frame times, over as many frames as {@code -Dframes} says. */
 class LargeMapTest {
+    @RegisterExtension
+    static final Desk DESK = new Desk();
+
     private static final int WORKERS = 4;
 
     /** Turns the wheel in every frame, with the whole world in view, while updates keep arriving. */
@@ -43,37 +45,27 @@ class LargeMapTest {
     void tenThousandContainersAreAllDrawnAndCanBeFound(@TempDir Path folder) throws Exception {
         Path world = Files.writeString(folder.resolve("world.yaml"), Village.world(100));
         // One JVM has the broker, the service and every worker, and no worker is meant to die of that.
-        try (RealMesh mesh = RealMesh.embedded()
-                        .with("world", world.toString())
-                        .with("worker-timeout", "60s")
-                        .start();
-                Browser browser = new Browser()) {
-            List<Village> villages = IntStream.rangeClosed(1, WORKERS)
-                    .mapToObj(i -> new Village(mesh.config(), "w" + i))
-                    .toList();
-            List<Thread> threads = villages.stream().map(Thread::new).toList();
-            threads.forEach(Thread::start);
-            try {
-                ServiceClient api = new ServiceClient(mesh.url(), mesh.adminToken());
-                eventually(() -> assertThat(api.get("/api/state?containers=none")
-                                .at("/containerStates/active")
-                                .asInt())
-                        .isEqualTo(10_000));
-                browser.signIn(mesh, "overview");
-                eventually(() -> assertThat(
-                                IntStream.rangeClosed(1, WORKERS).mapToObj(i -> browser.shareOfMap("w" + i)))
-                        .allMatch(share -> share > 0.2));
-                browser.photograph("ten-thousand");
-                browser.run("performance.setResourceTimingBufferSize(100000)");
-                System.out.println("Map of 10,000 containers: " + browser.run(ZOOM, Integer.getInteger("frames", 40)));
+        RealMesh mesh = DESK.own(RealMesh.embedded())
+                .with("world", world.toString())
+                .with("worker-timeout", "60s")
+                .start();
+        Browser browser = DESK.openBrowser();
+        for (int i = 1; i <= WORKERS; i++) DESK.own(Village.start(mesh.config(), "w" + i));
+        ServiceClient api = new ServiceClient(mesh.url(), mesh.adminToken());
+        Desk.awaitActive(api, 10_000);
+        browser.signIn(mesh, "overview");
+        // How many each worker gets depends on when it joined.
+        eventually(() -> assertThat(api.get("/api/state?containers=none").get("workers"))
+                .hasSize(WORKERS)
+                .allSatisfy(
+                        worker -> assertThat(browser.shareOfMap(worker.get("id").asText()))
+                                .isGreaterThanOrEqualTo(
+                                        0.8 * worker.get("containerCount").asInt() / 10_000)));
+        browser.photograph("ten-thousand");
+        browser.run("performance.setResourceTimingBufferSize(100000)");
+        System.out.println("Map of 10,000 containers: " + browser.run(ZOOM, Integer.getInteger("frames", 40)));
 
-                browser.type(".map input", "c9999", Keys.ENTER);
-                browser.sees(".inspector", "c9999", "6336, 0, 6336");
-                assertThat(browser.faults()).isEmpty();
-            } finally {
-                villages.forEach(Village::stop);
-                for (Thread thread : threads) thread.join();
-            }
-        }
+        browser.type(".map input", "c9999", Keys.ENTER);
+        browser.sees(".inspector", "c9999", "6336, 0, 6336");
     }
 }

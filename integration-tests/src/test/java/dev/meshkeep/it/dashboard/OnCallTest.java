@@ -31,13 +31,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
@@ -58,6 +57,9 @@ class OnCallTest {
         - {id: lift, scope: inn, center: [30, 10, 0], size: [20, 30, 20]}
         """;
 
+    @RegisterExtension
+    static final Desk DESK = new Desk();
+
     @TempDir
     static Path folder;
 
@@ -71,9 +73,9 @@ class OnCallTest {
     @BeforeAll
     static void start() throws IOException {
         Files.writeString(folder.resolve("world.yaml"), WORLD);
-        mesh = instance().with("database", Infrastructure.database()).start();
+        mesh = DESK.own(instance().with("database", Infrastructure.database())).start();
         Files.writeString(mesh.dataFolder().resolve("token"), TOKEN);
-        puppets = new Puppets(mesh.config());
+        puppets = DESK.own(new Puppets(mesh.config()));
         w1 = puppets.join("w1");
         w2 = puppets.join("w2");
         w1.wanted = Stream.of("crypt", "hall", "vault")
@@ -81,10 +83,9 @@ class OnCallTest {
                         Area.instance("dungeon/42", part, new Vec3(80, 20, 80)).toSpec(), ""))
                 .toList();
         api = new ServiceClient(mesh.url(), TOKEN);
-        browser = new Browser();
+        browser = DESK.openBrowser();
         browser.signIn(mesh.url(), TOKEN, "timeline");
-        eventually(
-                () -> assertThat(state().at("/containerStates/active").asInt()).isEqualTo(12));
+        Desk.awaitActive(api, 12);
     }
 
     private static RealMesh instance() {
@@ -96,19 +97,6 @@ class OnCallTest {
                 .with("snapshot.folder", folder.resolve("snapshots").toString())
                 .with("scale.patience", "1s")
                 .with("scale.max-workers", "3");
-    }
-
-    @AfterEach
-    void noScriptFailed() {
-        assertThat(browser.faults()).isEmpty();
-    }
-
-    @AfterAll
-    static void stop() throws InterruptedException {
-        try (RealMesh unusedMesh = mesh;
-                Puppets unusedPuppets = puppets) {
-            if (browser != null) browser.close();
-        }
     }
 
     private static JsonNode state() {
@@ -130,6 +118,12 @@ class OnCallTest {
     @Test
     void aDoubleClickIsOneOrderWithItsGiversNameAndADrainSaysWhatItWaitsFor() {
         pin("a", "w1");
+        // A hold would keep it from getting there.
+        eventually(() -> assertThat(state().get("containers").valueStream())
+                .anyMatch(row -> Stream.of("id", "worker", "state")
+                        .map(name -> row.get(name).asText())
+                        .toList()
+                        .equals(List.of("a", "w1", "active"))));
         w1.holds = List.of(new HoldReport("a", 100.0, "a boss fight"));
         eventually(() -> assertThat(state().at("/cohesion/holds")).hasSize(1));
         pin("a", "");
@@ -303,7 +297,7 @@ class OnCallTest {
             browser.sees(".history", "From PostgreSQL", "\"First\" → \"Second\"");
             browser.press("Roll back to version 1");
             browser.sees(".dry-run", "from postgres", "\"Second\" → \"First\"");
-            browser.press("Roll back");
+            browser.confirm("Roll back");
             browser.sees(".entity", "First");
             rename("Third");
 
@@ -327,7 +321,7 @@ class OnCallTest {
             browser.choose("dialog [name=partners]", "ignore");
             browser.press("Dry run");
             browser.sees(".dry-run", "from snapshot", "\"Third\" → \"First\"");
-            browser.press("Roll back");
+            browser.confirm("Roll back");
             browser.sees(".entity", "First");
             linksAndSessionsExpire(standby.url());
         } finally {
@@ -336,7 +330,12 @@ class OnCallTest {
     }
 
     private static void rename(String name) {
-        api.post("/api/store/save", Map.of("records", List.of(Map.of("key", "sign", "name", name, "epoch", 1))));
+        // A rollback shows before it has let go of its entities.
+        eventually(() -> assertThat(api.post(
+                                "/api/store/save",
+                                Map.of("records", List.of(Map.of("key", "sign", "name", name, "epoch", 1))))
+                        .path("refused"))
+                .isEmpty());
     }
 
     private static void linksAndSessionsExpire(URI service) {
@@ -359,8 +358,7 @@ class OnCallTest {
         w2.silent = true;
         browser.sees(".timeline", "The earlier w2 is fenced");
 
-        eventually(
-                () -> assertThat(state().at("/containerStates/active").asInt()).isEqualTo(12));
+        Desk.awaitActive(api, 12);
         w1.silent = successor.silent = true;
         browser.sees("#health", "Down", "No worker is heard");
         browser.sees(".timeline", "fell silent");

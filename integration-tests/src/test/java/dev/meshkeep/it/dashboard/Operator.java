@@ -10,7 +10,7 @@ import dev.meshkeep.lab.rig.ServiceProcess;
 import dev.meshkeep.ops.cli.ServiceClient;
 import dev.meshkeep.schemas.MeshConfig;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -32,19 +32,19 @@ final class Operator implements AutoCloseable {
                     "8s",
                     "partitions",
                     "2"));
-    final Browser browser = new Browser();
-    private final Map<Village, Thread> villages = new HashMap<>();
+    private final Browser browser;
+    private final List<Village> villages = new ArrayList<>();
     Child w3;
+
+    Operator(Browser browser) {
+        this.browser = browser;
+    }
 
     void begin() {
         service.awaitReady();
         Path properties = service.folder().clientProperties();
         w3 = rig.launch("w3", Rig.SMALL_JVM, Village.class, List.of(properties.toString(), "w3"), line -> {});
-        for (String id : List.of("w1", "w2")) {
-            Village village = new Village(MeshConfig.load(properties), id);
-            villages.put(village, new Thread(village));
-            villages.get(village).start();
-        }
+        for (String id : List.of("w1", "w2")) villages.add(Village.start(MeshConfig.load(properties), id));
         rig.await("every worker to simulate", () -> {
             JsonNode state = state();
             return state.at("/containerStates/active").asInt() == CONTAINERS
@@ -58,8 +58,7 @@ final class Operator implements AutoCloseable {
     }
 
     void stopVillages() throws InterruptedException {
-        villages.keySet().forEach(Village::stop);
-        for (Thread thread : villages.values()) thread.join();
+        for (Village village : villages) village.close();
     }
 
     /** Opens a view as an admin: by a new link, unless the page has the session of one. */
@@ -93,8 +92,7 @@ final class Operator implements AutoCloseable {
 
     @Override
     public void close() throws InterruptedException {
-        try (rig;
-                browser) {
+        try (rig) {
             stopVillages();
         }
     }

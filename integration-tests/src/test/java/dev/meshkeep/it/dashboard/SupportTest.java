@@ -19,16 +19,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** Tickets, as a support desk settles them. Each test has entities of its own. */
 class SupportTest {
     private static final int CARGO = 1_033;
+
+    @RegisterExtension
+    static final Desk DESK = new Desk();
 
     private static RealMesh mesh;
     private static Market market;
@@ -37,7 +40,7 @@ class SupportTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws IOException {
-        mesh = RealMesh.embedded()
+        mesh = DESK.own(RealMesh.embedded())
                 .with(
                         "world",
                         Files.writeString(folder.resolve("world.yaml"), Village.world(2))
@@ -46,8 +49,8 @@ class SupportTest {
                 .with("worker-timeout", "60s")
                 .start();
         Files.writeString(mesh.dataFolder().resolve("token"), "sams-token");
-        market = new Market(mesh.config());
-        browser = new Browser();
+        market = DESK.own(new Market(mesh.config()));
+        browser = DESK.openBrowser();
         api = new ServiceClient(mesh.url(), "kims-token");
         browser.signIn(mesh.url(), "sams-token", "timeline");
 
@@ -55,18 +58,10 @@ class SupportTest {
     }
 
     @AfterEach
-    void noScriptFailed() {
+    void putAway() {
         market.tolerant = true;
         browser.go("timeline");
-        assertThat(browser.faults()).isEmpty();
-    }
-
-    @AfterAll
-    static void stop() throws InterruptedException {
-        try (RealMesh unusedMesh = mesh;
-                Market unusedMarket = market) {
-            if (browser != null) browser.close();
-        }
+        browser.sees(".timeline", "");
     }
 
     private static Map<String, JsonNode> stored(String key) {
@@ -91,7 +86,8 @@ class SupportTest {
         browser.go("entities");
         for (String words : List.of("lovelace", "76561198000001")) {
             browser.type("[name=search]", words, Keys.ENTER);
-            eventually(() -> assertThat(browser.driver.getCurrentUrl()).contains(words));
+            // The address changes before the page follows it, and the form is then filled in anew.
+            browser.sees(".found a[href*='search=%s']".formatted(words), "Ada");
             browser.sees(".results", "1 entity", "Ada");
             browser.lacks(".results", "Was it deleted?");
         }
@@ -240,8 +236,9 @@ class SupportTest {
         browser.sees(".entity", "ore:0003", "weight");
         browser.press("Delete");
         browser.driver.navigate().back();
-        eventually(() -> assertThat(browser.all("dialog")).isEmpty());
+        browser.seesNoDialog();
         browser.driver.navigate().forward();
+        browser.sees(".entity", "ore:0003", "weight");
         browser.press("Delete");
         browser.sees("dialog", "in play on w1");
         browser.press("Delete");

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A game with one of everything that the dashboard shows. Its containers are a square of c0, c1 and so on. */
-public final class Village implements WorkerListener, Runnable {
+public final class Village implements WorkerListener, AutoCloseable {
     /** Used as a name, a key and a reason. */
     static final String MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -40,11 +40,19 @@ public final class Village implements WorkerListener, Runnable {
             .build();
 
     private final Worker mesh;
+    private final Thread thread = new Thread(this::run, "village");
     private Portal portal;
     private volatile boolean stopped;
 
-    Village(MeshConfig config, String id) {
+    private Village(MeshConfig config, String id) {
         mesh = Worker.builder(config).id(id).types(CHEST).listener(this).start();
+    }
+
+    /** On a thread of its own. */
+    static Village start(MeshConfig config, String id) {
+        Village village = new Village(config, id);
+        village.thread.start();
+        return village;
     }
 
     public static void main(String[] arguments) {
@@ -58,8 +66,7 @@ public final class Village implements WorkerListener, Runnable {
                 .collect(Collectors.joining("", "containers:\n", ""));
     }
 
-    @Override
-    public void run() {
+    private void run() {
         try (mesh) {
             for (Frames frames = new Frames(); mesh.isRunning() && !stopped; frames.awaitNext()) {
                 mesh.poll(Duration.ofMillis(8));
@@ -69,8 +76,10 @@ public final class Village implements WorkerListener, Runnable {
         }
     }
 
-    void stop() {
+    @Override
+    public void close() throws InterruptedException {
         stopped = true;
+        thread.join();
     }
 
     @Override
