@@ -29,7 +29,6 @@
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
       <scope>provided</scope>
     </dependency>
     <!-- The planner's rival, with only what its algorithm needs. The archive leaves these out. -->

@@ -41,7 +41,6 @@
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

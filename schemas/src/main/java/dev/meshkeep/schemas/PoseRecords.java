@@ -63,8 +63,19 @@ public final class PoseRecords {
 
     /** The whole version that a pose record stands for: all is its own but the entity, of which only the motion is. */
     public static EntityRecord onto(EntityRecord whole, EntityRecord pose) {
-        Entity entity = Entities.copy(whole.getEntity());
-        entity.setMotion(pose.getEntity().getMotion());
+        Entity old = whole.getEntity();
+        Entity entity = new Entity(
+                old.getTypeName(),
+                old.getTypeId(),
+                old.getSceneId(),
+                old.getName(),
+                old.getServerDriven(),
+                old.getOwned(),
+                old.getStowed(),
+                old.getWreck(),
+                old.getLocation(),
+                pose.getEntity().getMotion(),
+                old.getState());
         return new EntityRecord(
                 pose.getEpoch(),
                 pose.getVersion(),

@@ -2,6 +2,7 @@ package dev.meshkeep.schemas;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;

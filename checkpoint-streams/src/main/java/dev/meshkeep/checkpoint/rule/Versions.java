@@ -1,6 +1,6 @@
 package dev.meshkeep.checkpoint.rule;
 
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;

@@ -12,6 +12,8 @@ public enum Changelog {
     @FunctionalInterface
     public interface Writer {
         /**
+         * Appends one record.
+         *
          * @param value null removes the key
          * @param was null unless it is a whole record of the entities
          */

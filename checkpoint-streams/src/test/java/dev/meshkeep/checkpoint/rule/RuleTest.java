@@ -2,8 +2,8 @@ package dev.meshkeep.checkpoint.rule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Ack;
 import dev.meshkeep.schemas.event.ApplyRollback;
 import dev.meshkeep.schemas.event.CancelClaimKey;

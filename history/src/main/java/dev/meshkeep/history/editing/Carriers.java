@@ -1,6 +1,6 @@
 package dev.meshkeep.history.editing;
 
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Entity;
 import java.util.HashSet;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.meshkeep.history.editing;
 
 import dev.meshkeep.history.versions.State;
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.Patches;
 import dev.meshkeep.schemas.event.Addition;
 import dev.meshkeep.schemas.event.Entity;

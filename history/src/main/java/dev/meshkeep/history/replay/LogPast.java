@@ -82,7 +82,7 @@ public final class LogPast implements Past {
         return now(part, () -> true).orElseThrow();
     }
 
-    /** @param isWanted is asked once the log is cut, and before it is read */
+    /** The same, or empty unless it is still wanted once the log has been cut. That is asked before anything is read. */
     public Optional<World> now(Selection part, BooleanSupplier isWanted) {
         return open(System.currentTimeMillis(), LogReader::ends, (log, origin, cut) -> {
             if (isWanted.getAsBoolean()) return Optional.of(partOf(log, origin, cut, part));

@@ -4,7 +4,7 @@ import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.history.replay.World;
 import dev.meshkeep.history.versions.History;
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.EntityRecord;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.Versions;
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;

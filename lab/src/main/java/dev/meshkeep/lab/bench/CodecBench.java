@@ -2,7 +2,7 @@ package dev.meshkeep.lab.bench;
 
 import dev.meshkeep.ops.cli.Output;
 import dev.meshkeep.ops.cli.Table;
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;

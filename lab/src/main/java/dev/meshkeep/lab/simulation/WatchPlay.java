@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.meshkeep.lab.simulation.StoreChecks.Known;
 import dev.meshkeep.lab.simulation.Thing.Facts;
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;

@@ -1,6 +1,5 @@
 package dev.meshkeep.schemas.entity;
 
-import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Failure;

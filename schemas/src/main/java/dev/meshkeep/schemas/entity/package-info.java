@@ -1,4 +1,4 @@
-/** Patches of an entity, and messages as records. */
+/** What is done to an entity's record: copies and patches, and messages as records. */
 @NullMarked
 package dev.meshkeep.schemas.entity;
 

@@ -2,9 +2,9 @@ package dev.meshkeep.schemas.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Motion;
 import dev.meshkeep.schemas.event.Sighting;

@@ -2,6 +2,7 @@ package dev.meshkeep.schemas.entity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.meshkeep.schemas.PoseRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.space.Pose;

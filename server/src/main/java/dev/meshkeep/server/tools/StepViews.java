@@ -6,7 +6,7 @@ import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.history.rollback.Step;
 import dev.meshkeep.history.versions.Difference;
 import dev.meshkeep.history.versions.State;
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Location;

@@ -1,7 +1,7 @@
 package dev.meshkeep.lab.bench.query;
 
 import dev.meshkeep.checkpoint.rule.EpochRule;
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Location;

@@ -2,7 +2,7 @@ package dev.meshkeep.worker.internal.messaging;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Member;

@@ -1,6 +1,6 @@
 package dev.meshkeep.worker.internal.ownership;
 
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.entity.Patches;
 import dev.meshkeep.schemas.event.AnswerPatch;
 import dev.meshkeep.schemas.event.Conflicted;

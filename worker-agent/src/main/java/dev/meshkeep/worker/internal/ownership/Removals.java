@@ -1,6 +1,6 @@
 package dev.meshkeep.worker.internal.ownership;
 
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Motion;

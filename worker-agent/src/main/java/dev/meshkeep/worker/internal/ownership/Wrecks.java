@@ -1,7 +1,7 @@
 package dev.meshkeep.worker.internal.ownership;
 
-import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Delete;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Grant;

@@ -1,6 +1,6 @@
 package dev.meshkeep.worker.internal.placing;
 
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;

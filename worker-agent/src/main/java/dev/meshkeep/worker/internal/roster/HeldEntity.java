@@ -1,6 +1,6 @@
 package dev.meshkeep.worker.internal.roster;
 
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Lifetime;
 import dev.meshkeep.schemas.event.Location;

@@ -1,7 +1,7 @@
 package dev.meshkeep.worker.internal.saving;
 
-import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Location;
 import dev.meshkeep.schemas.event.Motion;

@@ -1,6 +1,6 @@
 package dev.meshkeep.worker.internal.watching;
 
-import dev.meshkeep.schemas.Entities;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.watch.Copy;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.space.Vec3;

@@ -2,8 +2,8 @@ package dev.meshkeep.worker.internal.watching;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.meshkeep.schemas.Entities;
 import dev.meshkeep.schemas.Places;
+import dev.meshkeep.schemas.entity.Entities;
 import dev.meshkeep.schemas.watch.Copy;
 import dev.meshkeep.schemas.watch.Views;
 import dev.meshkeep.worker.Seen;

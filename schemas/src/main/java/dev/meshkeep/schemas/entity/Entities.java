@@ -1,4 +1,4 @@
-package dev.meshkeep.schemas;
+package dev.meshkeep.schemas.entity;
 
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Motion;
