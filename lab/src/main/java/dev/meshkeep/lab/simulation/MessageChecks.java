@@ -44,7 +44,11 @@ final class MessageChecks {
     private final Map<Long, Set<Taker>> effective = new HashMap<>();
 
     private final Set<Long> ordered = new HashSet<>();
-    private final Set<Long> everEffective = new HashSet<>();
+    /** By serial, when it last took effect. */
+    private final Map<Long, Long> everEffective = new HashMap<>();
+    /** Those whose takers a rollback has deleted, since play had done so by the time that it went back to. */
+    private final Set<Long> endedWithTheirTakers = new HashSet<>();
+
     private final Set<Long> givenUp = new HashSet<>();
     private final Set<Long> vanishing = new HashSet<>();
     private final Map<String, Long> askedById = new HashMap<>();
@@ -73,7 +77,7 @@ final class MessageChecks {
     }
 
     boolean hasTakenEffect(long serial) {
-        return everEffective.contains(serial) || vanishing.contains(serial);
+        return everEffective.containsKey(serial) || vanishing.contains(serial);
     }
 
     void onMessage(String key, @Nullable EntityRecord record, boolean byRollback) {
@@ -109,6 +113,13 @@ final class MessageChecks {
     }
 
     void onRolledBack(String key, StoreChecks.@Nullable Known old, StoreChecks.Known next) {
+        if (old != null && !old.isGone() && next.isGone()) {
+            takenByThing.getOrDefault(key + old.facts().id(), List.of()).stream()
+                    .map(Math::abs)
+                    .filter(serial ->
+                            everEffective.getOrDefault(serial, Long.MAX_VALUE) < world.store.tools.goesBackTo())
+                    .forEach(endedWithTheirTakers::add);
+        }
         if (old != null && !old.isGone()) undo(new Taker(key, old.facts().id()));
         Taker taker = new Taker(key, next.facts().id());
         takenIn(next.record().getEntity()).ifPresent(taken -> {
@@ -191,7 +202,9 @@ final class MessageChecks {
             // A rollback to before it was sent unsends any but a backend's.
             boolean isUnsent = !ordered.contains(serial) && world.store.tools.mayBeUndone((int) serial);
             MESSAGES_TAKE_EFFECT_ONCE.require(
-                    took != kept.contains(serial) || (!took && (givenUp.contains(serial) || isUnsent)),
+                    took != kept.contains(serial)
+                            || (!took
+                                    && (givenUp.contains(serial) || isUnsent || endedWithTheirTakers.contains(serial))),
                     "the message %d %s",
                     serial,
                     took ? "has taken effect, and is still stored" : "is lost");
@@ -204,7 +217,7 @@ final class MessageChecks {
         MESSAGES_TAKE_EFFECT_ONCE.require(stored.contains(serial), "%s took %d, which was never stored", key, serial);
         MESSAGES_TAKE_EFFECT_ONCE.require(takersOf(serial).isEmpty(), "%d took effect again, on %s", serial, key);
         takersOf(serial).add(taker);
-        everEffective.add(serial);
+        everEffective.put(serial, world.store.tools.versionLog.now());
         Channel channel = channels.remove(serial);
         if (channel == null || signedSerial < 0) return;
         Long last = lastEffective.put(channel, serial);

@@ -165,14 +165,19 @@ final class PostPlay {
         });
     }
 
+    void sendAndRelease(Thing thing, String to) {
+        String key = worker.keyOf(thing);
+        send(thing, to, 1, "");
+        server.await(worker.release(thing));
+        world.store.allowUnload(key);
+    }
+
     /** A sender goes to another worker and sends again, while its first message is held up. */
     private void sendAndLeave(Thing thing) {
         String key = worker.keyOf(thing);
         String to = build.bank().key("" + random.nextInt(World.BANKS)).key();
         if (!key.startsWith("player") || !stall(to)) return;
-        send(thing, to, 1, "");
-        server.await(worker.release(thing));
-        world.store.allowUnload(key);
+        sendAndRelease(thing, to);
         Server next = world.any(world.living());
         call(
                 next,

@@ -37,8 +37,16 @@ final class Races {
                         .findFirst()
                         .ifPresent(server -> {
                             server.await(server.worker.peek("player:0"));
+                            if (world.messages) sendAndRelease(server);
                             for (int ms = 0; ms < 80; ms++) world.timeline.after(nanos(ms), server.host::loseReplies);
                         }));
+    }
+
+    /** The release waits for the ack of the message, and all that the worker asks later waits behind it. */
+    private void sendAndRelease(Server server) {
+        held(server, "player")
+                .findFirst()
+                .ifPresent(player -> server.play.attempt(() -> server.post.sendAndRelease(player, "bank:0")));
     }
 
     /** A ship is let go and deleted, while the save that puts a crate aboard is still on its way. */

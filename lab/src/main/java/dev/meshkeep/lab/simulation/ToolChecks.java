@@ -104,9 +104,13 @@ final class ToolChecks {
         if (applying == 0) return false;
         ALL_OR_NOTHING.require(!resumed.contains(applying), "play went on before %s was rolled back", key);
         halfApplied.add(applying);
-        earliestReturn =
-                Math.min(earliestReturn, requireNonNull(orders.get(applying)).getTo());
+        earliestReturn = Math.min(earliestReturn, goesBackTo());
         return true;
+    }
+
+    /** The time that the rollback which is writing goes back to. */
+    long goesBackTo() {
+        return requireNonNull(orders.get(applying)).getTo();
     }
 
     /** An item, or the serial of a message, is in a version. */

@@ -46,6 +46,10 @@ final class VersionLog implements RestorePoint.Since {
     private final List<FinishedRollback> rollbacks = new ArrayList<>();
     private long time;
 
+    long now() {
+        return time;
+    }
+
     long tick() {
         return ++time;
     }

@@ -106,7 +106,7 @@ class MutationTest {
                         "worker.internal.log.Housekeeping",
                         "nowNanos - pingedNanos >= PING_NANOS"),
                 new Mutant(
-                        "asking for a reply past what waits for an ack",
+                        MessageMutants.PREFIX + "asking for a reply past what waits for an ack",
                         "worker.internal.log.Outbox",
                         "guards.heldBytes() == 0",
                         "true"),
