@@ -53,7 +53,7 @@ class FailedCommitTest {
                 while (((StreamThread) Thread.currentThread()).isRunning()) LockSupport.parkNanos(100_000);
             };
             Runnable failTheLastCommit = () -> {
-                if (isShuttingDown(streamThread.get()) && !failedAtShutdown.getAndSet(true)) {
+                if (isIn(streamThread.get(), "StreamThread.completeShutdown") && !failedAtShutdown.getAndSet(true)) {
                     KafkaFutures.await(admin.removeMembersFromConsumerGroup(
                                     mesh.config().topics().mesh(), new RemoveMembersFromConsumerGroupOptions())
                             .all());
@@ -91,13 +91,18 @@ class FailedCommitTest {
             CompletableFuture<Void> brokerGone = new CompletableFuture<>();
             MeshConfig hooked = ProducerHooks.install(
                             mesh.config(), () -> streamThread.set(Thread.currentThread()), () -> {
-                                if (!armed.getAndSet(false)) return;
+                                // Any earlier, the thread would wait for its replies to land, which it does without a
+                                // limit.
+                                if (!armed.get() || !isIn(streamThread.get(), "RecordCollectorImpl.flush")) return;
+                                armed.set(false);
                                 broker.stop();
                                 brokerGone.complete(null);
                             })
                     .with("producer.max.block.ms", "3000");
             StoreService service = mesh.start(hooked, mesh.settings("only"));
             mesh.store(IntStream.range(0, 100).boxed().collect(Collectors.toMap(i -> "crate" + i, i -> CRATE)));
+
+            mesh.requester().barrier().join();
 
             armed.set(true);
             CompletableFuture<Void> judged = mesh.requester().barrier();
@@ -133,8 +138,8 @@ class FailedCommitTest {
         }
     }
 
-    private static boolean isShuttingDown(Thread thread) {
+    private static boolean isIn(Thread thread, String method) {
         return Stream.of(thread.getStackTrace())
-                .anyMatch(frame -> frame.getMethodName().equals("completeShutdown"));
+                .anyMatch(frame -> (frame.getClassName() + "." + frame.getMethodName()).endsWith(method));
     }
 }
