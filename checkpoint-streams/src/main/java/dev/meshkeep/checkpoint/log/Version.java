@@ -11,8 +11,15 @@ import dev.meshkeep.schemas.event.EntityRecord;
  * @param loggedAt when it was accepted, in Unix milliseconds
  */
 public record Version(String key, long offset, long loggedAt, EntityRecord record) {
+    /** How the reason of each version that a rollback writes begins. */
+    public static final String ROLLBACK_REASON = "rollback to ";
+
     public boolean isPose() {
         return PoseRecords.isPose(record);
+    }
+
+    public boolean isOfARollback() {
+        return record.getReason().startsWith(ROLLBACK_REASON);
     }
 
     public boolean isDeleted() {

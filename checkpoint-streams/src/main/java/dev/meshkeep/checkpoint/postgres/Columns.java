@@ -99,6 +99,8 @@ public final class Columns {
 
     public static final String NAMES = joined(ALL, Column::name);
 
+    public static final String NAMES_WITHOUT_STATE = namesWith(Map.of("state", "''::bytea"));
+
     /** Rows made of one array parameter for each column. */
     static final String FROM_ARRAYS = "select * from " + unnest(ALL);
 
@@ -117,7 +119,7 @@ public final class Columns {
     private Columns() {}
 
     /** The columns, with expressions in place of some. */
-    public static String namesWith(Map<String, String> expressions) {
+    static String namesWith(Map<String, String> expressions) {
         return joined(ALL, column -> expressions.getOrDefault(column.name(), column.name()));
     }
 

@@ -61,7 +61,7 @@ public final class Database implements AutoCloseable {
     }
 
     static boolean hasProjection(Sql sql) throws SQLException {
-        return sql.number("select count(to_regclass('projection'))") > 0;
+        return sql.hasTable("projection");
     }
 
     /** Brings the tables up to date, and creates them again if they were dropped. */

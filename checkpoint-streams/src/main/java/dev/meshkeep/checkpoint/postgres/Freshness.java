@@ -40,6 +40,11 @@ public final class Freshness implements AutoCloseable {
         return database;
     }
 
+    /** The database, once it has caught up. */
+    public Database caughtUp() {
+        return read(true, sql -> database);
+    }
+
     /** Even a read that need not be fresh is refused while the projection is only partly built. */
     public <T> T read(boolean fresh, Database.Work<T> query) {
         Map<TopicPartition, Long> ends = fresh ? barrier.await() : Map.of();

@@ -22,6 +22,7 @@ final class HistoryTable {
 
     void add(Sql sql, List<Version> versions) throws SQLException {
         if (versions.isEmpty()) return;
+        noteRollbacks(sql, versions.stream().filter(Version::isOfARollback).toList());
         if (versions.stream().anyMatch(version -> version.loggedAt() <= knownUntilMs)) {
             sql.update(INSERT, Columns.arraysOf(sql, versions));
             return;
@@ -30,5 +31,14 @@ final class HistoryTable {
             for (Version version : versions) Columns.copy(version, copy, 0);
             copy.finish();
         }
+    }
+
+    /** A rollback comes key by key, and Kafka may be lost before the rest of it is here. */
+    private static void noteRollbacks(Sql sql, List<Version> versions) throws SQLException {
+        if (versions.isEmpty()) return;
+        sql.update(
+                "insert into unconfirmed_rollback select * from unnest(?::text[], ?::int8[]) on conflict do nothing",
+                versions.stream().map(Version::key).toList(),
+                sql.array("int8", versions.stream().map(Version::offset).toArray(Long[]::new)));
     }
 }

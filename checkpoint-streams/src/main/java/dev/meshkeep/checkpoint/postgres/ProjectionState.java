@@ -44,7 +44,7 @@ public record ProjectionState(
                         row -> row.getBoolean(1),
                         worldId)
                 .get(0);
-        sql.update("truncate progress, entity, message, fenced, erased");
+        sql.update("truncate progress, entity, message, fenced, erased, unconfirmed_rollback");
         sql.update("update projection set world_id = ?, complete = false, halted = '', writer = 0", worldId);
         if (isOtherLog) {
             sql.update("truncate history");

@@ -72,6 +72,11 @@ public final class Sql implements AutoCloseable {
         return list(sql, row -> row.getLong(1), parameters).get(0);
     }
 
+    /** A database that an earlier release left lacks some. */
+    public boolean hasTable(String name) throws SQLException {
+        return number("select count(to_regclass(?))", name) > 0;
+    }
+
     /** Goes through any number of rows, none of which has more bytes than given, a few at a time. */
     public void stream(String sql, long maxRowBytes, RowVisitor visitor, Object... parameters) throws SQLException {
         try (PreparedStatement statement = prepare(sql, parameters)) {

@@ -6,6 +6,7 @@ import dev.meshkeep.schemas.Topics;
 import dev.meshkeep.schemas.entity.MessageRecords;
 import dev.meshkeep.schemas.event.Change;
 import dev.meshkeep.schemas.event.ControlRow;
+import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.MailboxRow;
@@ -27,13 +28,21 @@ import org.jspecify.annotations.Nullable;
 final class MessageTable {
     /** What a version of a message says of the request that wrote it. */
     record Origin(
-            long atMs, String by, long sequence, @Nullable Transaction transaction) {
+            long atMs,
+            String by,
+            String reason,
+            long sequence,
+            @Nullable Transaction transaction) {
         static Origin of(long atMs, String by) {
-            return new Origin(atMs, by, 0, null);
+            return new Origin(atMs, by, "", 0, null);
+        }
+
+        static Origin of(long atMs, Edit edit) {
+            return new Origin(atMs, edit.getSavedBy(), edit.getReason(), 0, null);
         }
 
         static Origin of(HolderWrites.Write write, @Nullable Transaction transaction) {
-            return new Origin(write.atMs(), write.worker(), write.request().getSequence(), transaction);
+            return new Origin(write.atMs(), write.worker(), "", write.request().getSequence(), transaction);
         }
 
         /** Every message of a save would repeat all the others, so each names only itself and the save's first entity. */
@@ -198,7 +207,13 @@ final class MessageTable {
         Header old = ledger.header(key);
         long epoch = settled ? 2 : old == null ? 1 : old.epoch();
         EntityRecord record = Versions.saved(
-                change, epoch, old == null ? 1 : old.version() + 1, entity, origin.atMs(), origin.by(), "");
+                change,
+                epoch,
+                old == null ? 1 : old.version() + 1,
+                entity,
+                origin.atMs(),
+                origin.by(),
+                origin.reason());
         record.setSequence(origin.transaction() == null && old != null ? old.sequence() : origin.sequence());
         record.setTransaction(origin.transactionOf(key, epoch));
         return record;

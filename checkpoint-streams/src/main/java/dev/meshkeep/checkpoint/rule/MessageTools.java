@@ -110,8 +110,7 @@ final class MessageTools {
         if (edit.getExpectedVersion() != EpochRule.ANY
                 && edit.getExpectedVersion() != (old == null ? 0 : old.version()))
             return new Refused(key, Refusal.VERSION_CONFLICT, "the message is not at the expected version");
-        overwrite(
-                key, edit.getEntity(), Origin.of(edit.getSavedAt() > 0 ? edit.getSavedAt() : nowMs, edit.getSavedBy()));
+        overwrite(key, edit.getEntity(), Origin.of(edit.getSavedAt() > 0 ? edit.getSavedAt() : nowMs, edit));
         Header stored = ledger.header(key);
         return stored == null ? new Edited(key, 0L, 0L) : new Edited(key, stored.epoch(), stored.version());
     }

@@ -57,7 +57,7 @@ final class RollbackRule {
                 pauses.put(paused, new PauseRow(row.getRollback(), 0L, null));
                 Edit edit = row.getStaged();
                 if (MessageRecords.isKey(paused)) {
-                    messages.overwrite(paused, edit.getEntity(), MessageTable.Origin.of(nowMs, edit.getSavedBy()));
+                    messages.overwrite(paused, edit.getEntity(), MessageTable.Origin.of(nowMs, edit));
                 } else {
                     ownership.overwrite(paused, edit, nowMs);
                 }

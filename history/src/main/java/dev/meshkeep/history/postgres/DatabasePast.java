@@ -2,7 +2,6 @@ package dev.meshkeep.history.postgres;
 
 import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.checkpoint.postgres.Columns;
-import dev.meshkeep.checkpoint.postgres.Database;
 import dev.meshkeep.checkpoint.postgres.Freshness;
 import dev.meshkeep.checkpoint.postgres.PostgresReader;
 import dev.meshkeep.checkpoint.postgres.ProjectionState;
@@ -43,7 +42,7 @@ public final class DatabasePast implements Past {
 
     @Override
     public World at(long timeMs) {
-        return DatabaseWorld.at(caughtUp(), timeMs);
+        return DatabaseWorld.at(freshness.caughtUp(), timeMs);
     }
 
     @Override
@@ -56,7 +55,7 @@ public final class DatabasePast implements Past {
 
     @Override
     public void atomicSavesAfter(long timeMs, Consumer<Version> action) {
-        try (Sql sql = caughtUp().begin(Sql.LONG_PATIENCE)) {
+        try (Sql sql = freshness.caughtUp().begin(Sql.LONG_PATIENCE)) {
             DatabaseWorld.atomicSaves(sql, timeMs, Long.MAX_VALUE, action);
         } catch (SQLException e) {
             throw Sql.unavailable(e);
@@ -65,14 +64,10 @@ public final class DatabasePast implements Past {
 
     @Override
     public void messagesAfter(long timeMs, Set<String> keys, Consumer<Version> action) {
-        try (Sql sql = caughtUp().begin(Sql.LONG_PATIENCE)) {
+        try (Sql sql = freshness.caughtUp().begin(Sql.LONG_PATIENCE)) {
             DatabaseWorld.messages(sql, timeMs, keys, action);
         } catch (SQLException e) {
             throw Sql.unavailable(e);
         }
-    }
-
-    private Database caughtUp() {
-        return freshness.read(true, sql -> freshness.database());
     }
 }

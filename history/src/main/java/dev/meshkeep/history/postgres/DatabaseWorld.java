@@ -18,7 +18,6 @@ import dev.meshkeep.state.SchemaCatalog;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -54,7 +53,8 @@ public final class DatabaseWorld implements World {
         maxStateBytes = sql.number("select max(octet_length(state)) from " + (untilMs == NOW ? "entity" : "history"));
         TornSaves torn = new TornSaves();
         atomicSaves(sql, newestMs - TornSaves.SETTLED_AFTER_MS, untilMs, torn::see);
-        hidden = torn.resolve(new BeforeCut(sql, untilMs));
+        hidden = torn.resolve(
+                new BeforeCut(sql, untilMs), untilMs == NOW ? UnconfirmedRollbacks.versions(sql) : List.of());
     }
 
     /** The world as the projection last had it. This needs no Kafka. */
@@ -90,7 +90,7 @@ public final class DatabaseWorld implements World {
     static void atomicSaves(Sql sql, long afterMs, long untilMs, Consumer<Version> action) throws SQLException {
         sql.stream(
                 "select %s from history where logged_at_ms > ? and logged_at_ms <= ? and atomic_save is not null order by logged_at_ms"
-                        .formatted(Columns.namesWith(Map.of("state", "''::bytea"))),
+                        .formatted(Columns.NAMES_WITHOUT_STATE),
                 16 << 10,
                 row -> action.accept(Columns.read(row)),
                 afterMs,
@@ -134,7 +134,7 @@ public final class DatabaseWorld implements World {
         try {
             if (untilMs == NOW) {
                 sql.stream("select " + Columns.NAMES + " from entity", maxStateBytes, unlessTorn);
-                if (hasMessages()) sql.stream(IN_ORDER.formatted("message"), MAX_MESSAGE_BYTES, unlessTorn);
+                if (sql.hasTable("message")) sql.stream(IN_ORDER.formatted("message"), MAX_MESSAGE_BYTES, unlessTorn);
             } else {
                 sql.stream(LAST_BY_KEY.formatted("and not " + IS_MESSAGE), maxStateBytes, unlessTorn, untilMs);
                 String last = "(select * from (%s) last where change <> 'DELETED')"
@@ -153,11 +153,6 @@ public final class DatabaseWorld implements World {
         } catch (SQLException e) {
             throw Sql.unavailable(e);
         }
-    }
-
-    /** A database that an earlier release left is imported as it is. */
-    private boolean hasMessages() throws SQLException {
-        return sql.number("select count(to_regclass('message'))") > 0;
     }
 
     @Override

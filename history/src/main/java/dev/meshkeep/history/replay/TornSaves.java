@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -64,8 +65,15 @@ public final class TornSaves {
             from.forEach((key, first) -> {
                 if (first.record().getVersion() > 1 && !found.contains(key)) {
                     throw new UnavailableException(
-                            "the atomic save '%s' is only partly there, and the version of %s before it is no longer kept"
-                                    .formatted(first.record().getTransaction().getId(), key));
+                            "%s is only partly there, and the version of %s before it is no longer kept"
+                                    .formatted(
+                                            first.isOfARollback()
+                                                    ? "a rollback"
+                                                    : "the atomic save '%s'"
+                                                            .formatted(first.record()
+                                                                    .getTransaction()
+                                                                    .getId()),
+                                            key));
                 }
             });
         }
@@ -116,12 +124,21 @@ public final class TornSaves {
 
     /** What to leave out, once every version before the cut has been seen. */
     public Hidden resolve(Log log) {
+        return resolve(log, List.of());
+    }
+
+    /** The same, where some other versions are left out too. */
+    public Hidden resolve(Log log, List<Version> others) {
         Set<Member> unreached =
                 log.unreached(open.values().stream().flatMap(TornSaves::unseen).collect(Collectors.toSet()));
         open.values().removeIf(save -> unseen(save).noneMatch(unreached::contains));
-        if (open.isEmpty()) return Hidden.NOTHING;
-
-        long sinceMs = open.values().stream().mapToLong(Open::savedAt).min().orElseThrow() - SKEW_MS;
+        if (open.isEmpty() && others.isEmpty()) return Hidden.NOTHING;
+        long sinceMs = LongStream.concat(
+                                open.values().stream().mapToLong(Open::savedAt),
+                                others.stream().mapToLong(Version::loggedAt))
+                        .min()
+                        .orElseThrow()
+                - SKEW_MS;
         Map<Id, List<Version>> bySave = new HashMap<>();
         Map<String, List<Version>> byKey = new HashMap<>();
         log.atomicSavesAfter(sinceMs, version -> {
@@ -131,15 +148,19 @@ public final class TornSaves {
         });
 
         Hidden hidden = new Hidden(new HashMap<>(), new ArrayList<>());
-        for (Deque<Id> torn = new ArrayDeque<>(open.keySet()); !torn.isEmpty(); ) {
-            for (Version version : Objects.requireNonNullElse(bySave.remove(torn.pop()), List.<Version>of())) {
-                hidden.saves().add(version);
-                if (hidden.hides(version.key(), version.offset())) continue;
-                hidden.from().put(version.key(), version);
-                for (Version later : byKey.getOrDefault(version.key(), List.of())) {
-                    if (later.offset() > version.offset()) torn.add(Id.of(later));
-                }
+        Deque<Id> torn = new ArrayDeque<>(open.keySet());
+        Consumer<Version> hide = version -> {
+            if (hidden.hides(version.key(), version.offset())) return;
+            hidden.from().put(version.key(), version);
+            for (Version later : byKey.getOrDefault(version.key(), List.of())) {
+                if (later.offset() > version.offset()) torn.add(Id.of(later));
             }
+        };
+        others.forEach(hide);
+        while (!torn.isEmpty()) {
+            List<Version> save = Objects.requireNonNullElse(bySave.remove(torn.pop()), List.of());
+            hidden.saves().addAll(save);
+            save.forEach(hide);
         }
         return hidden;
     }

@@ -1,5 +1,6 @@
 package dev.meshkeep.history.rollback;
 
+import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.EarlierWrites;
 import dev.meshkeep.checkpoint.request.Procedure;
@@ -134,7 +135,8 @@ public final class Rollback {
     }
 
     private Procedure<RollbackState> stage(Plan complete) {
-        String reason = "rollback to " + Instant.ofEpochMilli(complete.origin().asOf());
+        String reason =
+                Version.ROLLBACK_REASON + Instant.ofEpochMilli(complete.origin().asOf());
         List<Step> writes =
                 complete.steps().stream().filter(step -> step.action().writes()).toList();
         return Procedure.ask(writes.stream()

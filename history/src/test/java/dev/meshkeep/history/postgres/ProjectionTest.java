@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.meshkeep.checkpoint.Entities;
 import dev.meshkeep.checkpoint.LiveMesh;
 import dev.meshkeep.checkpoint.RawWorker;
+import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.checkpoint.postgres.Database;
 import dev.meshkeep.checkpoint.postgres.DatabaseUrl;
 import dev.meshkeep.checkpoint.postgres.Freshness;
@@ -19,6 +20,7 @@ import dev.meshkeep.history.replay.Past;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.replay.World;
 import dev.meshkeep.schemas.Limits;
+import dev.meshkeep.schemas.event.Edit;
 import dev.meshkeep.schemas.event.Entity;
 import dev.meshkeep.schemas.event.Save;
 import dev.meshkeep.schemas.event.Transaction;
@@ -104,6 +106,27 @@ class ProjectionTest {
                     .as(past.source())
                     .isEqualTo(Map.of("t/a", 3, "t/b", 1, "t/c", 3));
         }
+    }
+
+    @Test
+    void aRollbackIsLeftOutWithWhatWasBuiltOnItUntilItIsKnownToBeWhole() {
+        mesh.store(Map.of("back/payee", holding(9), "back/payer", holding(1), "back/other", holding(0)));
+        Edit refund = Entities.edit(holding(5));
+        refund.setReason(Version.ROLLBACK_REASON + "noon");
+        mesh.requester().ask("back/payer", refund).join();
+        catchUp();
+        Map<String, Integer> before = Map.of("back/payee", 9, "back/payer", 1, "back/other", 0);
+        assertThat(statesOf(DatabaseWorld.now(database), "back/")).isEqualTo(before);
+
+        UnconfirmedRollbacks.confirm(freshness, () -> () -> false);
+        mesh.requester().ask("back/payee", refund).join();
+        mesh.store(Map.of("back/payee", holding(6)));
+        catchUp();
+        assertThat(statesOf(DatabaseWorld.now(database), "back/")).isEqualTo(before);
+
+        UnconfirmedRollbacks.confirm(freshness, () -> () -> true);
+        assertThat(statesOf(DatabaseWorld.now(database), "back/"))
+                .isEqualTo(Map.of("back/payee", 6, "back/payer", 5, "back/other", 0));
     }
 
     @Test

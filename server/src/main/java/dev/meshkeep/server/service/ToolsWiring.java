@@ -15,6 +15,7 @@ import dev.meshkeep.history.editing.Destinations;
 import dev.meshkeep.history.erasure.ErasureUpkeep;
 import dev.meshkeep.history.postgres.DatabasePast;
 import dev.meshkeep.history.postgres.HistoryUpkeep;
+import dev.meshkeep.history.postgres.UnconfirmedRollbacks;
 import dev.meshkeep.history.replay.Erasures;
 import dev.meshkeep.history.replay.Present;
 import dev.meshkeep.history.rollback.Orders;
@@ -91,6 +92,7 @@ final class ToolsWiring {
         MessageMetrics.start(requester, parts);
         Present present = new Present(store.reader(), requester);
         RollbackTimes rollbackTimes = new RollbackTimes(config, parts.own(new Orders(config)));
+        if (projects) confirmRollbacks(freshness.orElseThrow(), rollbackTimes, parts);
         Snapshots snapshots = snapshots(context, present, rollbackTimes, parts);
         Optional<Toolbox.Postgres> postgres = database.map(
                 it -> new Toolbox.Postgres(it, new DatabasePast(freshness.orElseThrow()), watch.orElseThrow()));
@@ -161,6 +163,14 @@ final class ToolsWiring {
             HistoryUpkeep.erase(database, Erasures.read(config));
             HistoryUpkeep.prune(database, clock.getAsLong(), kept);
         });
+    }
+
+    private static void confirmRollbacks(Freshness freshness, RollbackTimes rollbacks, Parts parts) {
+        parts.own(new PeriodicTasks())
+                .every(
+                        WATCH_EVERY,
+                        "confirm that PostgreSQL has each rollback whole",
+                        () -> UnconfirmedRollbacks.confirm(freshness, rollbacks::noneFromNow));
     }
 
     private static ProjectionWatch watch(Database database, ServiceContext context, Parts parts) {

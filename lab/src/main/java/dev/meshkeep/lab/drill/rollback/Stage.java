@@ -3,6 +3,7 @@ package dev.meshkeep.lab.drill.rollback;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.checkpoint.log.Version;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.request.Procedures;
 import dev.meshkeep.checkpoint.request.Requester;
@@ -91,7 +92,7 @@ final class Stage implements AutoCloseable {
         Census alive = census();
         List<StoredEntity> stored = rig.read(() -> service.store().inContainers(List.of(Market.CONTAINER)));
         // One that has not traded meanwhile has nothing to go back to, so any of them is proof.
-        String reason = "rollback to " + Instant.ofEpochMilli(toMs);
+        String reason = Version.ROLLBACK_REASON + Instant.ofEpochMilli(toMs);
         boolean undone = stored.stream()
                 .map(one -> ServiceClient.withQuery(
                         "/api/tools/history", Map.of("key", one.key(), "limit", History.MAX_VERSIONS)))
