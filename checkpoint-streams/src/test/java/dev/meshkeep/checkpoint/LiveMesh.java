@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.checkpoint.service.StoreService;
 import dev.meshkeep.checkpoint.service.StoreSettings;
@@ -26,9 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Utils;
 
@@ -107,19 +106,11 @@ public final class LiveMesh implements AutoCloseable {
         assertThat(requester.edit(edits).join()).isEmpty();
     }
 
-    /** All that is committed in a topic now. */
+    /** All that is committed in a topic, once its open transactions have ended. */
     public List<ConsumerRecord<byte[], byte[]>> read(String topic) {
-        try (Consumer<byte[], byte[]> consumer = config.consumer(Map.of("fetch.max.wait.ms", 10))) {
-            List<TopicPartition> all = consumer.partitionsFor(topic).stream()
-                    .map(info -> new TopicPartition(topic, info.partition()))
-                    .toList();
-            consumer.assign(all);
-            consumer.seekToBeginning(all);
-            Map<TopicPartition, Long> ends = consumer.endOffsets(all);
+        try (LogReader log = new LogReader(config)) {
             List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-            while (all.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
-                consumer.poll(Duration.ofMillis(20)).forEach(records::add);
-            }
+            log.readAll(topic, records::add);
             return records;
         }
     }

@@ -8,6 +8,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.read.StoredEntity;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.client.StoreClient;
@@ -37,8 +38,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -332,18 +331,15 @@ class StoreApiTest {
     }
 
     private static List<String> quarantinedValues() {
-        try (Consumer<byte[], byte[]> consumer = config.consumer(Map.of("auto.offset.reset", "earliest"))) {
-            TopicPartition only = new TopicPartition(config.topics().quarantine(), 0);
-            consumer.assign(List.of(only));
+        try (LogReader log = new LogReader(config)) {
             List<String> values = new ArrayList<>();
-            for (long end = consumer.endOffsets(List.of(only)).get(only); consumer.position(only) < end; ) {
-                consumer.poll(Duration.ofMillis(100))
-                        .forEach(entry -> values.add(UTF_8.decode(Wire.singleObject()
-                                        .quarantine()
-                                        .decode(entry.value())
-                                        .getValue())
-                                .toString()));
-            }
+            log.readAll(
+                    config.topics().quarantine(),
+                    entry -> values.add(UTF_8.decode(Wire.singleObject()
+                                    .quarantine()
+                                    .decode(entry.value())
+                                    .getValue())
+                            .toString()));
             return values;
         }
     }
