@@ -1,6 +1,9 @@
 package dev.meshkeep.it.dashboard;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.meshkeep.lab.rig.Frames;
+import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.schemas.MeshConfig;
 import dev.meshkeep.space.Pose;
 import dev.meshkeep.state.Codecs;
@@ -49,6 +52,11 @@ final class Market implements WorkerListener, AutoCloseable {
             .field("weight", Codecs.INT, ore -> ore.weight, (ore, weight) -> ore.weight = weight)
             .build();
 
+    /** Its first version weighed in stones. */
+    private static final EntityType<Ore> RELIC = relic().version(2)
+            .upgrade(1, old -> old.convert("weight", Codecs.INT, Codecs.INT, stones -> stones * 14))
+            .build();
+
     /** While it is false, gifts are refused, and the game throws at ore that has no weight. */
     volatile boolean tolerant = true;
 
@@ -74,8 +82,30 @@ final class Market implements WorkerListener, AutoCloseable {
     private volatile boolean stopped;
 
     Market(MeshConfig config) {
-        mesh = Worker.builder(config).id("w1").types(player, ORE).listener(this).start();
+        mesh = Worker.builder(config)
+                .id("w1")
+                .types(player, ORE, RELIC)
+                .listener(this)
+                .start();
         thread.start();
+    }
+
+    private static EntityType.Builder<Ore> relic() {
+        return EntityType.byKey("relic", Ore::new)
+                .field("weight", Codecs.INT, ore -> ore.weight, (ore, weight) -> ore.weight = weight);
+    }
+
+    /** An earlier build of the game stores {@code relic:1}. */
+    static void leaveARelic(MeshConfig config) {
+        EntityType<Ore> first = relic().build();
+        try (Worker old = Worker.builder(config).id("w0").types(first).join(Rig.PATIENCE)) {
+            Pending<Ore> found = old.claim(first, "relic:1", Ore::new);
+            Browser.eventually(() -> {
+                old.poll(Duration.ofMillis(8));
+                assertThat(found.isDone()).isTrue();
+            });
+            old.shutdown(Rig.PATIENCE);
+        }
     }
 
     /** Has the game do something, and waits until that is stored. */

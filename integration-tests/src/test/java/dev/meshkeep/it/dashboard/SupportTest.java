@@ -49,6 +49,7 @@ class SupportTest {
                 .with("worker-timeout", "60s")
                 .start();
         Files.writeString(mesh.dataFolder().resolve("token"), "sams-token");
+        Market.leaveARelic(mesh.config());
         market = DESK.own(new Market(mesh.config()));
         browser = DESK.openBrowser();
         api = new ServiceClient(mesh.url(), "kims-token");
@@ -176,6 +177,21 @@ class SupportTest {
         browser.sees("dialog", "gift", "thanks");
         browser.press("player:seller");
         browser.sees(".history .marked", "Sent a message to player:buyer", "− {\"id\": \"rope\"");
+    }
+
+    @Test
+    void anEntityThatAwaitsAnUpgradeIsEditedOnlyKnowingly() {
+
+        browser.go("entities?key=relic:1");
+        browser.press("Edit");
+        browser.type("dialog [name=weight]", "+2");
+        browser.press("Save");
+        browser.sees("dialog .problem", "not yet upgraded", "Tick the box");
+        assertThat(stored("relic:1").get("weight").asInt()).isOne();
+
+        browser.click("dialog [name='#as-stored']");
+        browser.press("Save");
+        browser.sees(".history li:first-child", "1 → 3");
     }
 
     @Test

@@ -300,6 +300,7 @@ class QueriesTest {
         Cli all = OPERATOR.run(with(gift, "--journal=" + temp.resolve("all.journal")));
         assertThat(all.exit()).isOne();
         assertThat(all.out()).contains("Edited 1 entities").containsPattern("early +failed +not yet upgraded");
+        assertThat(OPERATOR.refusal("edit", "early", "gold+=1")).contains("not yet upgraded", "--if-version");
         assertThat(OPERATOR.field("early", "Player.gold").asLong()).isEqualTo(5);
         assertThat(OPERATOR.field("late", "Player.gold").asLong()).isEqualTo(51);
 

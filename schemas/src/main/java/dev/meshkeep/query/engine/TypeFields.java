@@ -3,6 +3,7 @@ package dev.meshkeep.query.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.meshkeep.schemas.Topics;
+import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.schemas.event.Shape;
 import dev.meshkeep.schemas.event.ShapeKind;
 import dev.meshkeep.state.SchemaCatalog;
@@ -91,6 +92,11 @@ public final class TypeFields {
     /** The highest that any build has declared. */
     public int version() {
         return schemas.stream().mapToInt(StateSchema::version).max().orElse(1);
+    }
+
+    /** Whether the game may load other values from a record than it has. */
+    public boolean awaitsUpgrade(EntityRecord record) {
+        return Field.typeVersionOf(record) < version();
     }
 
     public boolean isDeclared() {

@@ -72,7 +72,8 @@ final class Changes {
                 FieldEdits.of(orNone(body.fields()), orNone(body.remove()), orNone(body.add()), orNone(seen.fields()));
         ObjectNode own = checked(body.record());
         if (fields.isEmpty() && own.isEmpty()) throw new IllegalArgumentException("the edit sets nothing");
-        EntityRecord asSeen = with(terms.key(), editor.read(terms), checked(seen.record()));
+        EntityRecord stored = editor.read(terms);
+        EntityRecord asSeen = with(terms.key(), stored, checked(seen.record()));
         Entity before = asSeen.getEntity();
         Entity after = with(terms.key(), asSeen, own).getEntity();
         SchemaCatalog catalog = catalog();
@@ -80,8 +81,8 @@ final class Changes {
             after.setLocation(tools.destinations().check(terms.key(), after));
         if (!after.getTypeName().equals(before.getTypeName())) Loadable.check(after, catalog);
         try {
-            Edited edited =
-                    run(editor.edit(terms, byEntry(fields, before, catalog).toPatch(before, after, catalog, terms)));
+            Edited edited = run(
+                    editor.edit(terms, byEntry(fields, terms, stored, catalog).toPatch(before, after, catalog, terms)));
             request.json(Map.of("key", terms.key(), "epoch", edited.getEpoch(), "version", edited.getVersion()));
         } catch (ConflictException e) {
             request.status(HttpStatus.CONFLICT)
@@ -123,9 +124,17 @@ final class Changes {
     }
 
     /** A field may be called as a query calls it. A state that a query cannot read is edited by its entries' names. */
-    private static FieldEdits byEntry(FieldEdits fields, Entity entity, SchemaCatalog catalog) {
+    private static FieldEdits byEntry(
+            FieldEdits fields, Editor.Terms terms, EntityRecord stored, SchemaCatalog catalog) {
+        Entity entity = stored.getEntity();
         TypeFields type = new TypeFields(entity.getTypeName(), catalog);
         try {
+            // The upgrade would run on the result, and could make 50,000 of a gift of 500.
+            if (!fields.isEmpty() && terms.version() == null && stored.getHolder() == 0 && type.awaitsUpgrade(stored)) {
+                throw new ConflictException(
+                        "%s is not yet upgraded to version %d of its type, so its values may be in other units; name its version (--if-version %d) to change them as they are stored"
+                                .formatted(terms.key(), type.version(), stored.getVersion()));
+            }
             return fields.byEntry(field -> type.entryOf(field, entity.getState()));
         } catch (StateException unreadable) {
             return fields;

@@ -96,19 +96,25 @@ async function whoChanged(key, field, now) {
   return `, saved by ${last.savedBy || 'a tool'} at ${clock(last.at)}${last.reason && ` (${last.reason})`}.`;
 }
 
+/** A box that shows once the service has asked for it. */
+function consent(name, words) {
+  return h('label.check', { hidden: true }, h('input', { type: 'checkbox', name }), words);
+}
+
 /** `live` is the Read of the entity. */
 export function askEdit(live, onDone) {
   const { key } = live.value.record;
   const editors = editorsOf(live.value);
-  const force = h('label.check', { hidden: true }, h('input', { type: 'checkbox', name: '#force' }), 'Take it from its worker. A player is logged out.');
+  const force = consent('#force', 'Take it from its worker. A player is logged out.');
+  const asStored = consent('#as-stored', 'Change the values as they are shown. The upgrade then runs on the result.');
 
   async function explain({ message, body: { present } }) {
     const outdated = editors.filter(({ name }) => Object.hasOwn(present ?? {}, name));
     await Promise.all(outdated.map(async (editor) => editor.conflict(present[editor.name], await whoChanged(key, editor.name, present[editor.name]))));
     outdated[0]?.element.scrollIntoView({ block: 'nearest' });
     if (outdated.length) return `Nothing was saved, since ${outdated.map(({ name }) => name.replace(/^\./, '')).join(' and ')} changed meanwhile. Take the new value, or save again to replace it.`;
-    const [why, remedy] = message.split('; force the change');
-    if (remedy) force.hidden = false;
+    const [why, remedy] = message.split(/; (force the change|name its version)/);
+    if (remedy) (remedy.startsWith('force') ? force : asStored).hidden = false;
     return remedy ? `${why}. Tick the box above to go on.` : message;
   }
 
@@ -121,6 +127,7 @@ export function askEdit(live, onDone) {
       h('p.foot', 'Fields that you leave alone follow the game. To add to a number, whatever it is by then, type +500 or -=500.'),
       reasonField(),
       force,
+      asStored,
     ],
     follow() {
       const now = live.value && valuesOf(live.value);
@@ -128,7 +135,8 @@ export function askEdit(live, onDone) {
     },
     async submit(form) {
       try {
-        const { version } = await post('tools/edit', { key, reason: form.get('#reason'), force: form.has('#force'), ...editOf(editors) });
+        const terms = { key, reason: form.get('#reason'), force: form.has('#force'), version: form.has('#as-stored') ? live.value?.record.version : undefined };
+        const { version } = await post('tools/edit', { ...terms, ...editOf(editors) });
         onDone();
         return `Saved as version ${version}.`;
       } catch (error) {
