@@ -75,7 +75,7 @@ final class Sender {
                     if (session.isOver()) return;
                     producer = openProducer();
                 }
-                if (order.isDue(routineIsDue)) LockSupport.parkNanos(pacer.waitNanos(System.nanoTime()));
+                if (order.isDue(routineIsDue)) LockSupport.parkNanos(pacer.takeTurn(System.nanoTime()));
                 SendOrder.Write write = order.take(routineIsDue);
                 if (write != null) {
                     send(producer, write);

@@ -14,9 +14,11 @@ final class WritePacer {
 
     private double requestsPerSecond;
     private long wroteNanos;
+    private long turnNanos;
 
     WritePacer(long nowNanos) {
         wroteNanos = nowNanos;
+        turnNanos = nowNanos;
     }
 
     void wrote(int requests, long nowNanos) {
@@ -25,10 +27,12 @@ final class WritePacer {
         wroteNanos = nowNanos;
     }
 
-    /** How long the next write should wait, which is not at all if this is negative. */
-    long waitNanos(long nowNanos) {
+    /** Says how long a turn of writing should wait to begin. The wait for an intent counts towards the next turn's gap. */
+    long takeTurn(long nowNanos) {
         long gapNanos = (long) ((requestsPerSecond - ORDINARY_PER_SECOND) * GAP_NANOS_PER_EXCESS);
-        return wroteNanos + Math.min(gapNanos, MAX_GAP_NANOS) - nowNanos;
+        long waitNanos = Math.max(0, turnNanos + Math.min(gapNanos, MAX_GAP_NANOS) - nowNanos);
+        turnNanos = nowNanos + waitNanos;
+        return waitNanos;
     }
 
     /** How long to sleep before looking for routine saves, which nobody announces. A frame's are found soon after its end. */

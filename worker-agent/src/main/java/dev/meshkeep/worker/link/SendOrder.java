@@ -32,6 +32,9 @@ public final class SendOrder {
     /** What follows the last intent that was taken. */
     private @Nullable Write announced;
 
+    /** The last write ended where an atomic batch was already waiting. */
+    private boolean cutShort;
+
     /** @param intentBytes the size above which an intent goes on in another record */
     public SendOrder(int intentBytes) {
         this.intentBytes = intentBytes;
@@ -48,9 +51,9 @@ public final class SendOrder {
         return unsentBytes.get();
     }
 
-    /** Whether {@link #take} would begin a new write, and not just go on with the one that an intent has announced. */
+    /** Whether {@link #take} would begin a new write, and not just go on with what was waiting at the last one. */
     public boolean isDue(boolean all) {
-        return !intentOnItsWay && announced == null && (all ? !queue.isEmpty() : isAwaited());
+        return !intentOnItsWay && announced == null && !cutShort && (all ? !queue.isEmpty() : isAwaited());
     }
 
     private boolean isAwaited() {
@@ -75,7 +78,8 @@ public final class SendOrder {
         long bytes = 0;
         // A burst of trades shares one intent.
         for (Batch next = first; next != null && bytes < BYTES_PER_SEND; next = queue.peek()) {
-            if (next.atomic() && !first.atomic()) break;
+            cutShort = next.atomic() && !first.atomic();
+            if (cutShort) break;
             queue.remove();
             if (next.awaited()) awaitedBatches.decrementAndGet();
             if (next.atomic()) addParts(next, parts);

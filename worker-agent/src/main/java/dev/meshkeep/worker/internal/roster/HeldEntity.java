@@ -183,7 +183,8 @@ public final class HeldEntity {
         if (lastSave == null) lastSave = new LastSave(content);
         else lastSave.overwrite(content);
         if (compact != null && shared != null) compact.keepOnly(lastSave.ownIfEqual(shared));
-        name = content.getName();
+        // Storing even the same reference would have the collector scan every saved entity in its next pause.
+        if (!name.equals(content.getName())) name = content.getName();
     }
 
     /** Of a pose-only save, only the content's motion counts. */
