@@ -142,13 +142,14 @@ final class Operator {
         });
     }
 
-    /** Its holder can move an entity, and has to let go for a change of its type's number. */
+    /** Its holder can move an entity, and has to let go for a change of its type's number. What is set aside is just released. */
     private void move() {
         withThing(stored -> {
             Entity moved = Entities.copy(stored.record().getEntity());
             if (moved.getSceneId() != 0) return;
             moved.setLocation(new Location("", world.any(World.CONTAINERS), "", ""));
             if (random.nextInt(3) == 0) moved.setTypeId(moved.getTypeId() + 1);
+            if (stored.record().getUnloadedUnder() != 0) moved = stored.record().getEntity();
             edit(stored, FieldEdits.NONE, moved, "", acknowledged -> {});
         });
     }

@@ -185,6 +185,8 @@ final class StoreChecks implements Observer {
         ONE_WRITER.require(fencedAtNanos(key, sender) == null, "%s was written by a fenced worker", key);
         NOTHING_IS_STRANDED.require(
                 record.getUnloadedUnder() == 0 || released.contains(key), "%s was unloaded unasked", key);
+        NOTHING_IS_STRANDED.require(
+                record.getUnloadedUnder() == 0 || record.getChange() != Change.EDITED, "an edit left %s aside", key);
         boolean rewritten = tools.onVersion(key, old, record, facts);
         if (old != null) checkSuccession(key, old, record, rewritten ? Facts.NONE : facts);
 

@@ -243,6 +243,11 @@ class MutationTest {
                         "cargo.isEmpty() ? null : wreck",
                         "null"),
                 new Mutant(
+                        "a release offering the record again",
+                        "checkpoint.rule.Ownership",
+                        "if (old != null && !afresh &&",
+                        "if (old != null) next.setUnloadedUnder(old.unloadedUnder()); if (old != null && !afresh &&"),
+                new Mutant(
                         "an import keeping what is stored", "history.imports.Importer", ".setExpectedVersion(0)", ""),
                 new Mutant(
                         "waiting for holders before a rollback",
