@@ -193,6 +193,11 @@ class LiveToolsTest {
         bank.awaitGone(planted);
         assertThat(OPERATOR.json("get", robbed).at("/record/epoch").asLong()).isGreaterThan(epoch);
         assertThat(OPERATOR.field(fence, "gold").asInt()).isEqualTo(60);
+        assertThat(OPERATOR.text("history", robbed, "--source", "postgres")).contains("rollback to");
+        String unconfirmed = "select key from \"%s\".unconfirmed_rollback"
+                .formatted(MESH.config().topics().mesh());
+        await().atMost(Operator.PATIENCE)
+                .until(() -> Operator.query(DATABASE, unconfirmed).isEmpty());
     }
 
     @Test
