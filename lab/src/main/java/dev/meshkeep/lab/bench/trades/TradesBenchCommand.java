@@ -49,7 +49,7 @@ public final class TradesBenchCommand implements Runnable {
             names = "--in-flight",
             paramLabel = "N",
             description = "How many transfers Meshkeep has under way at once. Default: ${DEFAULT-VALUE}.")
-    private int inFlight = 600;
+    private int inFlight = 900;
 
     @Option(
             names = "--seconds",
