@@ -157,7 +157,7 @@ public final class PartitionStore implements AutoCloseable {
         } finally {
             lock.writeLock().unlock();
         }
-        if (behind.wantsCheckpoint() || disk.unflushedBytes() > memory.writeBufferShare()) checkpoint(false);
+        if (behind.wantsCheckpoint() || disk.unflushedBytes() > memory.writeBufferShare()) checkpoint(memory.flushesAreBehind());
         intact = true;
     }
 
@@ -181,7 +181,7 @@ public final class PartitionStore implements AutoCloseable {
             for (Slot slot = behind.take(); slot != null; slot = behind.take()) {
                 if (slot.dirty) records.stage(slot);
                 if (++staged % 1_024 == 0) closing.write();
-                if (closing.unflushedBytes() > memory.writeBufferShare()) closing.flush(false);
+                if (closing.unflushedBytes() > memory.writeBufferShare()) closing.flush(memory.flushesAreBehind());
             }
             boolean moved = behind.offset() != closing.getLong(RocksFormat.ENTITIES_OFFSET, NO_OFFSET)
                     || controlOffset != closing.getLong(RocksFormat.CONTROL_OFFSET, NO_OFFSET);

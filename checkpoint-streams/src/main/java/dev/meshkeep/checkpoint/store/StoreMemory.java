@@ -60,7 +60,7 @@ public final class StoreMemory implements AutoCloseable {
 
     /** What the heap caches and RocksDB hold now. */
     public long usedBytes() {
-        return cachedBytes.get() + blocks.getUsage();
+return cachedBytes.get() + blocks.getUsage();
     }
 
     Options options() {
@@ -115,6 +115,11 @@ public final class StoreMemory implements AutoCloseable {
     /** Half, since one buffer fills while the one before is flushed. */
     long writeBufferShare() {
         return share(writeBufferBytes / 2);
+    }
+
+    /** Whether a slow disk has let the write buffers pile up, so that a writer must wait for its flush. */
+    boolean flushesAreBehind() {
+        return blocks.getPinnedUsage() > writeBufferBytes * 3 / 2;
     }
 
     long replayShare() {

@@ -17,16 +17,20 @@ class WritePacerTest {
     @Test
     void anOrdinaryLoadNeverWaits() {
         writeForASecond(100);
-        assertThat(pacer.waitNanos(nowNanos)).isNegative();
+        assertThat(pacer.takeTurn(nowNanos)).isZero();
+        assertThat(pacer.takeTurn(nowNanos)).isZero();
     }
 
     @Test
     void aFloodWaitsAtMostTenMillisecondsAndOnlyWhileItLasts() {
         writeForASecond(5_000);
-        assertThat(pacer.waitNanos(nowNanos)).isEqualTo(10_000_000);
-        assertThat(pacer.waitNanos(nowNanos + FRAME_NANOS)).isNegative();
+        assertThat(pacer.takeTurn(nowNanos)).isZero();
+        assertThat(pacer.takeTurn(nowNanos)).isEqualTo(10_000_000);
+        // A turn that took long, as one with an intent does, has spent that much of the gap.
+        assertThat(pacer.takeTurn(nowNanos + FRAME_NANOS)).isEqualTo(4_000_000);
 
         writeForASecond(1);
-        assertThat(pacer.waitNanos(nowNanos)).isNegative();
+        assertThat(pacer.takeTurn(nowNanos)).isZero();
+        assertThat(pacer.takeTurn(nowNanos)).isZero();
     }
 }
