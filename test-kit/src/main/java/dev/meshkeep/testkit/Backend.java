@@ -32,8 +32,8 @@ public final class Backend {
         <T> T run(Procedure<T> procedure);
     }
 
-    private final Runner runner;
-    private final int partitions;
+    final Runner runner;
+    final int partitions;
 
     Backend(Runner runner, int partitions) {
         this.runner = runner;

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.meshkeep.checkpoint.request.ConflictException;
+import dev.meshkeep.checkpoint.request.NoteSweep;
 import dev.meshkeep.schemas.Limits;
 import dev.meshkeep.worker.EntityKey;
 import dev.meshkeep.worker.EntityType;
@@ -235,6 +236,35 @@ class MessagesTest {
         mesh.skip(Duration.ofDays(2));
         assertThat(shop.outcome("order-1")).isEmpty();
         assertThat(shop.messagesFor("player:bob")).isEmpty();
+    }
+
+    @Test
+    void aKeyIsKnownForAsLongAsItsMessageWaitsAndForAMonthMore() {
+        Backend shop = mesh.backend();
+        mesh.await(b.release(bob));
+        shop.send("player:bob", PAY, new Pay(9, "order"), "order-1");
+
+        skipAndSweep(shop, 90);
+        assertThat(shop.outcome("order-1").orElseThrow().state()).isEqualTo(WAITING);
+        Purse back = login(b, "bob");
+        mesh.runUntilQuiet();
+        assertThat(back.gold).isEqualTo(9);
+
+        skipAndSweep(shop, 30);
+        assertThat(shop.outcome("order-1").orElseThrow().state()).isEqualTo(HANDLED);
+        assertThatThrownBy(() -> shop.send("player:ada", PAY, new Pay(9, "order"), "order-1"))
+                .isInstanceOf(ConflictException.class);
+
+        skipAndSweep(shop, 10);
+        shop.send("player:ada", PAY, new Pay(9, "order"), "order-1");
+        assertThat(shop.outcome("order-1").orElseThrow().to()).isEqualTo("player:ada");
+    }
+
+    private void skipAndSweep(Backend shop, int days) {
+        mesh.skip(Duration.ofDays(days));
+        mesh.runUntilQuiet();
+        for (int partition = 0; partition < shop.partitions; partition++)
+            shop.runner.run(NoteSweep.onePage(partition, mesh.now().toEpochMilli()));
     }
 
     @Test

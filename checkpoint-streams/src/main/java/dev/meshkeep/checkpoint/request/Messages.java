@@ -134,7 +134,7 @@ public final class Messages {
         return page(subject, ask).then(page -> Procedure.done(page.getMessages().get(0)));
     }
 
-    private static Procedure<MessagePage> page(String subject, Ask ask) {
+    static Procedure<MessagePage> page(String subject, Ask ask) {
         return Procedure.ask(ask).then(answer -> Procedure.done(expect(MessagePage.class, subject, answer)));
     }
 

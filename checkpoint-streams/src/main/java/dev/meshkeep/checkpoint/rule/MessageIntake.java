@@ -10,6 +10,7 @@ import dev.meshkeep.schemas.event.Failure;
 import dev.meshkeep.schemas.event.FetchReturns;
 import dev.meshkeep.schemas.event.Handled;
 import dev.meshkeep.schemas.event.HandlerOutcome;
+import dev.meshkeep.schemas.event.ListLapsedNotes;
 import dev.meshkeep.schemas.event.ListMessages;
 import dev.meshkeep.schemas.event.Message;
 import dev.meshkeep.schemas.event.MessageState;
@@ -43,6 +44,7 @@ final class MessageIntake {
         return body instanceof Tick
                 || body instanceof FetchReturns
                 || body instanceof ListMessages
+                || body instanceof ListLapsedNotes
                 || body instanceof CountMessages;
     }
 

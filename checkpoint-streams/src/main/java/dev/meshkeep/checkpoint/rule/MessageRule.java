@@ -13,7 +13,9 @@ import dev.meshkeep.schemas.event.FetchMail;
 import dev.meshkeep.schemas.event.FetchReturns;
 import dev.meshkeep.schemas.event.Handled;
 import dev.meshkeep.schemas.event.HandlerOutcome;
+import dev.meshkeep.schemas.event.ListLapsedNotes;
 import dev.meshkeep.schemas.event.ListMessages;
+import dev.meshkeep.schemas.event.MessagePage;
 import dev.meshkeep.schemas.event.MessageState;
 import dev.meshkeep.schemas.event.PassOn;
 import dev.meshkeep.schemas.event.Refused;
@@ -58,6 +60,8 @@ final class MessageRule {
             replies.answer(request, tools.submit(submit, nowMs));
         } else if (body instanceof ListMessages list) {
             replies.answer(request, tools.list(list));
+        } else if (body instanceof ListLapsedNotes list) {
+            replies.answer(request, new MessagePage(table.notesLapsedBy(list.getBy()), ""));
         } else if (body instanceof DecideMessage decide) {
             replies.answer(request, tools.decide(MessageRecords.keyOf(key, decide.getId()), decide, nowMs));
         } else if (body instanceof CountMessages) {

@@ -60,6 +60,8 @@ final class MessageTable {
     static final long NEVER = Long.MAX_VALUE;
 
     private static final String TIMED = "t";
+    private static final String NOTES = "i";
+    private static final int NOTES_PER_PAGE = 256;
     private static final String TOTALS = "messages";
     private static final String MAILBOX = "mailbox/";
     private static final int MESSAGES_PER_PAGE = 8_192;
@@ -89,7 +91,8 @@ final class MessageTable {
             case WAITING -> mailboxPlace(stored.getMessage().getTo());
             case RETURNING -> RETURNING;
             case DEAD -> DEAD;
-            case SCHEDULED, HANDLED, DISCARDED, RESERVED -> TIMED + Topics.hex(stored.getUntil());
+            case SCHEDULED, HANDLED, DISCARDED -> TIMED + Topics.hex(stored.getUntil());
+            case RESERVED -> NOTES + Topics.hex(stored.getUntil());
         };
     }
 
@@ -182,6 +185,14 @@ final class MessageTable {
     /** The first keys of those with a time, in its order. */
     List<String> earliest(int limit) {
         return nextDueMs == NEVER ? List.of() : ledger.keysByPlace(TIMED, Topics.hex(nextDueMs), limit);
+    }
+
+    /** No tick removes a note, since its message is on another partition and may still be there. */
+    List<StoredMessage> notesLapsedBy(long timeMs) {
+        return ledger.keysByPlace(NOTES, "", NOTES_PER_PAGE).stream()
+                .map(this::get)
+                .takeWhile(note -> note.getUntil() <= timeMs)
+                .toList();
     }
 
     long nextDueMs() {

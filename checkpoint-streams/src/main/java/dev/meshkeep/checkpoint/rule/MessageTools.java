@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class MessageTools {
     private static final int KEYS_PER_PAGE = 256;
 
+    /** A message that is handled within this time is gone by when its note lapses. */
+    private static final long NOTE_SLACK_MS = 3_600_000;
+
     private final Ledger ledger;
     private final MessageTable table;
     private final ServingWorkers serving;
@@ -52,16 +55,17 @@ final class MessageTools {
                     Refusal.VERSION_CONFLICT,
                     "it was used for another " + first.getType() + " to " + first.getTo());
         }
-        if (earlier != null) return pageOf(earlier);
         Origin origin = Origin.of(nowMs, submit.getSentBy());
         if (submit.getReserve()) {
+            // A repeat writes it again, so that a sweep which has found no message cannot remove it now.
             ByteBuffer none = MessageRecords.NOTHING;
-            long untilMs =
-                    Math.min(MessageTable.NEVER / 2, Math.max(nowMs, message.getDueAt())) + MessageOutcomes.KEPT_MS;
+            long untilMs = Math.min(MessageTable.NEVER / 2, Math.max(nowMs, message.getDueAt()))
+                    + MessageOutcomes.KEPT_MS
+                    + NOTE_SLACK_MS;
             StoredMessage note = new StoredMessage(
                     message, MessageState.RESERVED, 0L, nowMs, untilMs, false, null, none, submit.getDigest());
             table.put(key, null, note, origin);
-        } else {
+        } else if (earlier == null) {
             mailboxes.accept(key, message, submit.getDigest(), origin);
         }
         return pageOf(table.get(key));

@@ -157,7 +157,8 @@ public final class PartitionStore implements AutoCloseable {
         } finally {
             lock.writeLock().unlock();
         }
-        if (behind.wantsCheckpoint() || disk.unflushedBytes() > memory.writeBufferShare()) checkpoint(memory.flushesAreBehind());
+        if (behind.wantsCheckpoint() || disk.unflushedBytes() > memory.writeBufferShare())
+            checkpoint(memory.flushesAreBehind());
         intact = true;
     }
 

@@ -60,7 +60,7 @@ public final class StoreMemory implements AutoCloseable {
 
     /** What the heap caches and RocksDB hold now. */
     public long usedBytes() {
-return cachedBytes.get() + blocks.getUsage();
+        return cachedBytes.get() + blocks.getUsage();
     }
 
     Options options() {

@@ -1,14 +1,18 @@
 package dev.meshkeep.lab.simulation;
 
 import dev.meshkeep.checkpoint.request.Messages;
+import dev.meshkeep.checkpoint.request.NoteSweep;
 import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.schemas.event.Message;
 import dev.meshkeep.schemas.event.MessageState;
 import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.testkit.internal.MemoryTool;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** A shop that repeats its orders, and an operator who sees to the dead letters. The service may crash in any request. */
@@ -17,6 +21,7 @@ final class PostOperator {
 
     private final World world;
     private final List<Order> orders = new ArrayList<>();
+    private final Set<String> acknowledged = new TreeSet<>();
 
     PostOperator(World world) {
         this.world = world;
@@ -33,11 +38,25 @@ final class PostOperator {
 
     /** A bank fails to load once play has ended, when no fault will come to wake it again. */
     void end() {
+        world.timeline.after(2_000_000_000L, this::sweepAYearLater);
         if (!world.buggy) return;
         world.timeline.after(2_500_000_000L, () -> {
             world.bankBugs = 1;
             run(Messages.submit("last", "bank:last", "note", newBody(), 0, new byte[0], "shop"), stored -> {});
         });
+    }
+
+    /** Every note has lapsed by then. Those of stored messages must stay. */
+    private void sweepAYearLater() {
+        List<String> keys = List.copyOf(acknowledged);
+        long laterMs = world.store.tools.versionLog.now() + Duration.ofDays(365).toMillis();
+        int partition = world.random.nextInt(world.mesh.broker().partitions());
+        run(
+                NoteSweep.onePage(partition, laterMs),
+                changed -> keys.forEach(key -> run(
+                        Messages.outcome(key),
+                        outcome -> Guarantee.NOTHING_ACKNOWLEDGED_IS_LOST.require(
+                                outcome.isPresent(), "the outcome of %s is not found", key))));
     }
 
     private ByteBuffer newBody() {
@@ -50,6 +69,7 @@ final class PostOperator {
         Order order = orders.get(number);
         run(Messages.submit("order-" + number, order.to(), "note", order.body(), 0, new byte[] {1}, "shop"), stored -> {
             world.store.messages.acknowledged(Post.of(stored.getMessage()).serial());
+            acknowledged.add("order-" + number);
             if (stored.getState() == MessageState.HANDLED) world.meet(HardCase.ORDER_REPEATED);
         });
     }

@@ -52,10 +52,15 @@ final class MessageMutants {
                         without("a rollback keeping a backend's", STEPS, "stored.getState() == MessageState.HANDLED"),
                         without("a timer's due time", RULE, "stored.getUntil() > nowMs"),
                         without("the return of a cancelled timer", RULE, "stored.getMessage().getReturnable()"),
-                        without(
+                        new Mutant(
                                 "recognising a backend's repeat",
                                 "checkpoint.rule.MessageTools",
-                                "if (earlier != null) return pageOf(earlier);"),
+                                "else if (earlier == null)",
+                                "else"),
+                        without(
+                                "keeping a note while its message is stored",
+                                "checkpoint.request.NoteSweep",
+                                "message != null"),
                         without(
                                 "waiting behind a sender's earlier one",
                                 "worker.internal.messaging.Mailbox",

@@ -9,7 +9,10 @@ import dev.meshkeep.checkpoint.postgres.PostgresReader;
 import dev.meshkeep.checkpoint.postgres.Projection;
 import dev.meshkeep.checkpoint.postgres.ProjectionWatch;
 import dev.meshkeep.checkpoint.postgres.SchemaTable;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.read.WorldReader;
+import dev.meshkeep.checkpoint.request.NoteSweep;
+import dev.meshkeep.checkpoint.request.Procedures;
 import dev.meshkeep.checkpoint.request.Requester;
 import dev.meshkeep.history.editing.Destinations;
 import dev.meshkeep.history.erasure.ErasureUpkeep;
@@ -49,6 +52,7 @@ import java.util.function.LongSupplier;
 final class ToolsWiring {
     private static final Duration WATCH_EVERY = Duration.ofSeconds(1);
     private static final Duration UPKEEP_EVERY = Duration.ofSeconds(10);
+    private static final Duration SWEEP_EVERY = Duration.ofMinutes(1);
     private static final long SNAPSHOT_HEADROOM_BYTES = 512 << 20;
 
     private final Settings settings;
@@ -90,6 +94,9 @@ final class ToolsWiring {
         parts.serve(queries);
         serveWatches(config, fields, parts);
         MessageMetrics.start(requester, parts);
+        parts.own(new PeriodicTasks()).every(SWEEP_EVERY, "sweep the idempotency keys", () -> {
+            if (store.isReady().getAsBoolean()) sweepNotes(requester);
+        });
         Present present = new Present(store.reader(), requester);
         RollbackTimes rollbackTimes = new RollbackTimes(config, parts.own(new Orders(config)));
         if (projects) confirmRollbacks(freshness.orElseThrow(), rollbackTimes, parts);
@@ -118,6 +125,13 @@ final class ToolsWiring {
                 postgres,
                 limit -> AuditFile.newest(context.folder().paths(), limit))));
         return reader;
+    }
+
+    private static void sweepNotes(Requester requester) {
+        long nowMs = UnavailableException.await(requester.logTime());
+        for (int partition = 0; partition < requester.partitions(); ) {
+            if (!Procedures.run(NoteSweep.onePage(partition, nowMs), requester)) partition++;
+        }
     }
 
     private void serveWatches(MeshConfig config, FieldCatalogs fields, Parts parts) {
