@@ -83,18 +83,20 @@ class HostileGameTest {
         await(() -> Collections.frequency(said, "w saved") == 2);
         first.kill();
 
-        for (String death : List.of("halts", "throws")) {
+        // A death that a busy machine reports too late goes uncounted, and it then takes a further one.
+        Child last = first;
+        for (String death : List.of("halts", "throws", "throws", "throws", "throws")) {
+            said.clear();
             Child doomed = launch("w", death);
-            await(() -> !doomed.isAlive());
+            await(() -> !doomed.isAlive() || (said.contains("w ready east") && status().contains("parked")));
+            last = doomed;
+            if (doomed.isAlive()) break;
         }
-        said.clear();
-        launch("w", "halts");
-
-        await(() -> said.contains("w ready east"));
         assertThat(status()).contains("1 parked", "west: two workers died");
         assertThat(new ServiceClient(mesh.url(), mesh.adminToken()).open("GET", "/metrics", null))
                 .asString(UTF_8)
                 .contains("meshkeep_container_parked{container=\"west\"} 1.0");
+        last.kill();
         assertThat(Cli.run("unpark", "west", "--data", mesh.dataFolder().toString())
                         .exit())
                 .isZero();

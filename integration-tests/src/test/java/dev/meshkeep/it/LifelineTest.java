@@ -13,6 +13,7 @@ import dev.meshkeep.server.state.LifelineRoute;
 import dev.meshkeep.transport.HttpCaller;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
@@ -56,7 +57,11 @@ class LifelineTest {
             service.restart().awaitReady();
             rig.await("lifelines to the new process", bothHaveOne);
 
-            assertThat(crew.killAndRecover(crew.busiest()).lastArrivalMs()).isPresent();
+            // A last heartbeat that reached the log after the cut would clear the worker, and leave it to the timeout.
+            DrillWorkers.Hand victim = crew.busiest();
+            victim.process().pause();
+            rig.pass(Duration.ofSeconds(1));
+            assertThat(crew.killAndRecover(victim).lastArrivalMs()).isPresent();
             assertThat(crew.check(service.store()).examples()).isEmpty();
             assertThat(crew.ledger().accounts()).allMatch(account -> account.deaths() == 0);
         }

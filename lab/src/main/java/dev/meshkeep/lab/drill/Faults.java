@@ -6,9 +6,11 @@ import dev.meshkeep.lab.drill.load.DrillWorkers;
 import dev.meshkeep.lab.rig.FaultPlan.Kind;
 import dev.meshkeep.lab.rig.Rig;
 import dev.meshkeep.lab.rig.ServiceProcess;
+import dev.meshkeep.ops.cli.ServiceClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +61,18 @@ final class Faults {
             long struckMs = System.currentTimeMillis();
             rig.await("trades to go on", () -> isWorkingSince(struckMs));
             done.add(new Fault(kind, onService ? null : hand.account(), fromMs, System.currentTimeMillis()));
+            unparkAll(progress);
         }
         return done;
+    }
+
+    /** Kills that follow each other this closely can look like one container's doing. An operator would do the same. */
+    private void unparkAll(Consumer<String> progress) {
+        ServiceClient client = new ServiceClient(service.url(), service.adminToken());
+        for (String id : rig.read(() -> client.get("/api/state")).path("parked").findValuesAsText("container")) {
+            progress.accept("unparking " + id);
+            client.post("/api/containers/unpark", Map.of("containerId", id));
+        }
     }
 
     private void strike(Kind kind, DrillWorkers.Hand hand) {

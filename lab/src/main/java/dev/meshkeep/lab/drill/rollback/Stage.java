@@ -82,8 +82,7 @@ final class Stage implements AutoCloseable {
                 () -> client.post(
                         "/api/tools/rollback", Map.of("container", Market.CONTAINER, "at", toMs, "confirm", true)),
                 work -> new Thread(work).start());
-        String killed = kill == Kill.NEVER ? "" : kill(kill, call);
-        if (killed.isEmpty()) call.join();
+        String killed = kill(kill, call);
         rig.await("the rollback to finish", () -> orders.unfinished().isEmpty());
         long tookMs = System.currentTimeMillis() - startMs;
 
@@ -111,8 +110,11 @@ final class Stage implements AutoCloseable {
     /** Says where the rollback stood, or nothing if it was over before it could be caught. */
     private String kill(Kill when, CompletableFuture<JsonNode> call) {
         List<RollbackOrder> open = List.of();
-        while (open.isEmpty() && !call.isDone()) open = orders.unfinished();
-        if (open.isEmpty()) return "";
+        while (when != Kill.NEVER && open.isEmpty() && !call.isDone()) open = orders.unfinished();
+        if (open.isEmpty()) {
+            call.join();
+            return "";
+        }
         RollbackState state;
         do {
             state = Procedures.run(Rollback.look(open.get(0)), requester);
