@@ -90,7 +90,7 @@ public final class MeshClient {
     private MessageOutcome submit(
             long dueAtMs, String to, String type, Object body, String idempotencyKey, Duration wait) {
         // Converted here, so that a body without JSON is the caller's mistake, and no outage.
-        JsonNode json = RecordJson.MAPPER.valueToTree(body);
+        JsonNode json = MessageJson.of(body);
         Map<String, Object> message =
                 Map.of("to", to, "type", type, "body", json, "dueAt", dueAtMs, "idempotencyKey", idempotencyKey);
         return MessageOutcome.of(

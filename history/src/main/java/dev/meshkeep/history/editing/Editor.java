@@ -188,6 +188,12 @@ public final class Editor {
         if (!Patches.fits(patch, stored, catalog)) throw conflict(terms, patch, stored);
         Entity entity = Patches.apply(patch, stored, catalog);
         Limits.checkEntity(entity, maxStateBytes);
+        if (!entity.getLocation().getScope().equals(stored.getLocation().getScope())
+                && !reader.carriedBy(List.of(terms.key())).isEmpty()) {
+            throw new ConflictException(
+                    "%s has cargo, which would stay in the old scope; only a worker that has it in play can move both"
+                            .formatted(terms.key()));
+        }
         return entity;
     }
 

@@ -37,6 +37,7 @@ final class Market implements WorkerListener, AutoCloseable {
         String name = "";
         long gold = 100;
         Rank rank = Rank.NOVICE;
+        float lean = -0f;
         List<Item> bag = new ArrayList<>(List.of(new Item("rope", 1), new Item("apple", 3)));
         Pose pose = Pose.ORIGIN;
     }
@@ -65,6 +66,7 @@ final class Market implements WorkerListener, AutoCloseable {
             .pose(one -> one.pose, (one, pose) -> one.pose = pose)
             .field("nick", Codecs.STRING, one -> one.name, (one, name) -> one.name = name)
             .field("gold", Codecs.LONG, one -> one.gold, (one, gold) -> one.gold = gold)
+            .field("lean", Codecs.FLOAT, player -> player.lean, (player, lean) -> player.lean = lean)
             .field("rank", Codecs.enumByName(Rank.class), one -> one.rank, (one, rank) -> one.rank = rank)
             .field(
                     "bag",

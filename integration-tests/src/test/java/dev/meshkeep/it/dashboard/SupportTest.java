@@ -219,6 +219,7 @@ class SupportTest {
         browser.press("Take the new value of gold");
         browser.type("dialog [name=gold]", "+500");
         browser.type("dialog [name=nick]", "null");
+        browser.type("dialog [name=lean]", "2");
         browser.choose("dialog [name=rank]", "KNIGHT");
         browser.press("Remove bag.0");
         browser.type("dialog [name='bag.1.count']", "+2");
@@ -229,6 +230,9 @@ class SupportTest {
         browser.sees(".history li:first-child", "KNIGHT");
         Map<String, JsonNode> saved = stored("player:bob");
         assertThat(saved.get("gold").asLong()).isEqualTo(Village.SERIAL + 500);
+        assertThat(saved.get("lean").asInt())
+                .as("a field that was a negative zero")
+                .isEqualTo(2);
         assertThat(saved.get("nick").textValue()).isEqualTo("null");
         assertThat(saved.get("bag")).hasToString("[{\"id\":\"apple\",\"count\":5},{\"id\":\"sword\",\"count\":0}]");
     }

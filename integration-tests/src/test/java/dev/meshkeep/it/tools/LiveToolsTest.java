@@ -282,6 +282,7 @@ class LiveToolsTest {
         Path snapshot = Path.of(OPERATOR.json("snapshot").path("file").asText());
         assertThat(keysIn(snapshot)).contains(key);
         assertThat(OPERATOR.refusal("erase", key)).contains("--yes");
+        assertThat(OPERATOR.refusal("erase", key + "-misspelt", "--yes")).contains("check its spelling");
 
         assertThat(OPERATOR.json("erase", key, "--yes").path("goneBy").asLong() - before)
                 .isBetween(Duration.ofDays(1).toMillis(), Duration.ofDays(3).toMillis());

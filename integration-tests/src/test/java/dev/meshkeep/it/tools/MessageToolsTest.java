@@ -28,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -134,6 +135,9 @@ class MessageToolsTest {
                 .contains("is handled", "answer: 10");
         assertThat(OPERATOR.text("history", "player:ada")).contains("gift from");
         assertThat(shop.outcome("order-never")).isEmpty();
+        assertThatThrownBy(() ->
+                        shop.sendAt(Instant.ofEpochMilli(1_799_712_000), "player:ada", "gift", gift(5), "in-seconds"))
+                .hasMessageContaining("Unix milliseconds");
     }
 
     @ParameterizedTest

@@ -267,8 +267,10 @@ class QueriesTest {
                 before.stream().map(gold -> gold >= 20 ? gold + 1_000 : gold).toList();
         assertThat(goldOf("Bats")).isEqualTo(after);
 
-        // As if it had been killed while it noted the end of its last batch.
         String noted = Files.readString(journal);
+        Files.writeString(journal, noted.replaceFirst("\"world\":\"", "$0staging"));
+        assertThat(OPERATOR.refusal("edit", "--resume", journal)).contains("another world");
+        // As if it had been killed while it noted the end of its last batch.
         Files.writeString(journal, noted.substring(0, noted.length() - 30));
         assertThat(OPERATOR.text("edit", "--resume", journal)).contains("Edited 280 entities");
         // And as if the service had forgotten that batch too.

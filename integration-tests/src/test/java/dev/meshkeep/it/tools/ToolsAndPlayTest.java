@@ -191,6 +191,11 @@ class ToolsAndPlayTest {
                 .contains("hall is in the scope ''");
         OPERATOR.text("edit", key, ".containerId=cave", ".scopeKey=dungeon");
         assertThat(OPERATOR.keys("list", "--scope", "dungeon")).containsExactly(key);
+
+        String ship = bank.launch("hall");
+        bank.board(bank.open("hall", 0), ship);
+        assertThat(OPERATOR.refusal("edit", ship, ".containerId=cave", ".scopeKey=dungeon", ".name=Ark", "--force"))
+                .contains("has cargo");
     }
 
     @Test
@@ -244,6 +249,8 @@ class ToolsAndPlayTest {
 
             assertThat(OPERATOR.keys("list", "--carrier", ship)).containsExactly(cargo);
             bank.awaitAlive(cargo, purse -> purse.gold == 5);
+            assertThat(OPERATOR.refusal("rollback", "--key", ship, "--undo-delete", "--confirm"))
+                    .contains("exists again");
         }
     }
 

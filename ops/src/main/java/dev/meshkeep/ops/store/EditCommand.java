@@ -64,7 +64,7 @@ public final class EditCommand extends StoreCommand implements Callable<Integer>
     public Integer call() throws IOException {
         Map<String, Object> conditions = filter.asParameters();
         if (resume != null) {
-            if (!conditions.isEmpty() || !words.isEmpty() || !remove.isEmpty() || dryRun)
+            if (!conditions.isEmpty() || !words.isEmpty() || !remove.isEmpty() || dryRun || terms.anyGiven())
                 throw new UserError("--resume takes the filter and the changes from the journal; give nothing else");
             return new EditJob(service.client(), output).run(resume);
         }

@@ -58,7 +58,7 @@ final class EditJob {
             throws IOException {
         EditJournal.Plan plan = new EditJournal.Plan(
                 EditJournal.FORMAT,
-                mesh(),
+                worldId(),
                 UUID.randomUUID().toString().substring(0, 13),
                 filter,
                 changes,
@@ -86,9 +86,10 @@ final class EditJob {
         try (EditJournal journal = EditJournal.open(file);
                 Progress progress =
                         new Progress("Editing", journal.plan().targets().size())) {
-            if (!journal.plan().mesh().equals(mesh()))
-                throw new UserError("%s is the journal of the mesh %s"
-                        .formatted(file, journal.plan().mesh()));
+            if (!worldId().equals(journal.plan().world()))
+                throw new UserError(
+                        "%s is the journal of another world; give the --url or --data with which the edit began"
+                                .formatted(file));
             if (journal.hasOpenBatch()) settleOpenBatch(journal);
             List<Target> left = journal.unsettled();
             for (int from = 0; from < left.size(); from += BATCH) {
@@ -121,8 +122,8 @@ final class EditJob {
         journal.end(remembered);
     }
 
-    private String mesh() {
-        return service.get(StoreCommand.TOOLS + "status").path("mesh").asText();
+    private String worldId() {
+        return service.get(StoreCommand.TOOLS + "world").path("id").asText();
     }
 
     private List<Target> list(Map<String, Object> filter) {

@@ -36,7 +36,7 @@ final class EditJournal implements AutoCloseable {
     /** What is to be done, and to which entities. */
     record Plan(
             int format,
-            String mesh,
+            String world,
             String job,
             Map<String, Object> filter,
             Map<String, Object> changes,

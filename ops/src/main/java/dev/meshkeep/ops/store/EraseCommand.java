@@ -1,6 +1,7 @@
 package dev.meshkeep.ops.store;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.meshkeep.server.errors.UserError;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -21,6 +22,11 @@ public final class EraseCommand extends StoreCommand implements Runnable {
     public void run() {
         confirmation.require(() -> "no rollback or snapshot will bring %s back".formatted(key), "erase");
         JsonNode erased = write("erase", Map.of("key", key));
+        if (!erased.path("found").asBoolean()) {
+            throw new UserError(
+                    "no entity, message or kept version has the key %s; check its spelling. If a snapshot has it, it is erased there"
+                            .formatted(key));
+        }
         output.result(erased, out -> {
             say(
                     out,

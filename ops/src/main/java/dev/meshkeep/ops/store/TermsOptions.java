@@ -19,6 +19,10 @@ final class TermsOptions {
     @Option(names = "--reason", description = "Why, for the history and the audit trail.")
     private String reason = "";
 
+    boolean anyGiven() {
+        return version != null || force || !reason.isEmpty();
+    }
+
     Map<String, Object> asBody(@Nullable String key) {
         return StoreCommand.given("key", key, "version", version, "force", force, "reason", reason);
     }

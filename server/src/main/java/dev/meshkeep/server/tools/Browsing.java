@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.meshkeep.checkpoint.log.LogReader;
 import dev.meshkeep.checkpoint.read.Filter;
 import dev.meshkeep.checkpoint.read.ScanPage;
 import dev.meshkeep.checkpoint.read.StoredEntity;
@@ -42,6 +43,13 @@ record Browsing(Toolbox tools) {
         ArrayNode snapshots = body.putArray("snapshots");
         tools.snapshots().folder().list().forEach(snapshot -> snapshots.add(BulkRoutes.describe(snapshot)));
         request.json(body);
+    }
+
+    /** Meshes often share a name, and this tells them apart. */
+    void world(Context request) {
+        try (LogReader log = new LogReader(tools.config())) {
+            request.json(Map.of("id", log.idOf(tools.config().topics().entities())));
+        }
     }
 
     void entities(Context request) {

@@ -2,7 +2,9 @@ package dev.meshkeep.server.tools;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.meshkeep.checkpoint.read.StoredEntity;
+import dev.meshkeep.checkpoint.read.UnavailableException;
 import dev.meshkeep.checkpoint.request.ConflictException;
+import dev.meshkeep.checkpoint.request.Messages;
 import dev.meshkeep.checkpoint.request.Procedure;
 import dev.meshkeep.checkpoint.request.Procedures;
 import dev.meshkeep.client.json.RecordJson;
@@ -18,6 +20,7 @@ import dev.meshkeep.schemas.event.EntityRecord;
 import dev.meshkeep.server.data.ErasedKeys;
 import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.http.Caller;
+import dev.meshkeep.server.http.HttpError;
 import dev.meshkeep.state.SchemaCatalog;
 import dev.meshkeep.state.StateException;
 import io.javalin.http.Context;
@@ -87,6 +90,13 @@ final class Changes {
         } catch (ConflictException e) {
             request.status(HttpStatus.CONFLICT)
                     .json(Map.of("ok", false, "error", String.valueOf(e.getMessage()), "present", e.present()));
+        } catch (UnavailableException e) {
+            if (orNone(body.add()).isEmpty()) throw e;
+            // With no Retry-After, since a repeat could add twice.
+            throw new HttpError(
+                    HttpStatus.SERVICE_UNAVAILABLE,
+                    "%s. The edit may still take effect, so look at the history of %s before you repeat it"
+                            .formatted(e.getMessage(), terms.key()));
         }
     }
 
@@ -117,10 +127,26 @@ final class Changes {
         String by = Caller.of(request).name();
         Eraser eraser = new Eraser(tools.config(), tools.requester());
         Duration lingering = eraser.lingering();
-        List<String> setDown = tools.reader().get(key).isPresent()
-                ? run(editor.delete(new Editor.Terms(key, null, true, by, "erase")))
-                : List.of();
-        request.json(Map.of("key", key, "goneBy", eraser.erase(key, by) + lingering.toMillis(), "setDown", setDown));
+        boolean exists = tools.reader().get(key).isPresent();
+        boolean found = exists || hasTraces(key);
+        List<String> setDown = exists ? run(editor.delete(new Editor.Terms(key, null, true, by, "erase"))) : List.of();
+        request.json(Map.of(
+                "key",
+                key,
+                "goneBy",
+                eraser.erase(key, by) + lingering.toMillis(),
+                "setDown",
+                setDown,
+                "found",
+                found));
+    }
+
+    /** Snapshots are not searched, as that would read them all. They are rewritten all the same. */
+    private boolean hasTraces(String key) {
+        return !run(Messages.of(key, "")).getMessages().isEmpty()
+                || tools.archive().pasts().stream()
+                        .anyMatch(past -> !past.isLost()
+                                && !past.versionsOf(key, Long.MAX_VALUE, 1).isEmpty());
     }
 
     /** A field may be called as a query calls it. A state that a query cannot read is edited by its entries' names. */

@@ -1,6 +1,7 @@
 package dev.meshkeep.server.tools;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.meshkeep.checkpoint.request.ConflictException;
 import dev.meshkeep.client.json.RecordJson;
 import dev.meshkeep.history.replay.Selection;
 import dev.meshkeep.history.rollback.Deletion;
@@ -13,6 +14,7 @@ import dev.meshkeep.server.http.AuditEntry;
 import dev.meshkeep.server.http.Caller;
 import io.javalin.http.Context;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -58,7 +60,16 @@ record RollbackRoute(Toolbox tools, DryRuns dryRuns) {
     private long beforeDelete(Body body) {
         if (body.key() == null || body.at() != null)
             throw new IllegalArgumentException("undoing a delete takes a key, and no time");
-        return Deletion.momentBefore(body.key(), tools.archive().pasts());
+        long beforeMs = Deletion.momentBefore(body.key(), tools.archive().pasts());
+        if (tools.reader()
+                .get(body.key())
+                .filter(stored -> !stored.record().getEntity().getWreck())
+                .isPresent()) {
+            throw new ConflictException(
+                    "%s exists again, and would lose what it has gained since; to go back all the same, roll it back to %s"
+                            .formatted(body.key(), Instant.ofEpochMilli(beforeMs)));
+        }
+        return beforeMs;
     }
 
     private static PartnerPolicy policyOf(String name) {

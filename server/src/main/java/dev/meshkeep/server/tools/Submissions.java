@@ -35,6 +35,9 @@ final class Submissions {
 
     private static final String HEADER = "Idempotency-Key";
     private static final long MAX_WAIT_MS = 30_000;
+
+    /** In 2001. Any time in Unix seconds is less. */
+    private static final long EARLIEST_DUE_MS = 1_000_000_000_000L;
     /** Each holds one of the server's threads. Any more are answered at once. */
     private static final int MAX_WAITERS = 96;
     /** Far above the JSON of the largest body. */
@@ -55,7 +58,9 @@ final class Submissions {
         String key = idempotencyKeyOf(request, body);
         String to = Limits.checkKey("recipient's key", Inputs.required("to", body.to()));
         String type = Limits.checkKey("message type", Inputs.required("type", body.type()));
-        if (body.dueAt() < 0) throw new IllegalArgumentException("dueAt is negative");
+        if (body.dueAt() != 0 && body.dueAt() < EARLIEST_DUE_MS)
+            throw new IllegalArgumentException(
+                    "dueAt is %d, which is long ago; it takes Unix milliseconds".formatted(body.dueAt()));
         byte[] digest = Hashes.sha256()
                 .digest(RecordJson.MAPPER.writeValueAsBytes(
                         canonical(Arrays.asList(to, type, body.dueAt(), body.body()))));

@@ -47,6 +47,7 @@ public final class ToolRoutes implements Routes {
         BiConsumer<String, Handler> write =
                 (path, handler) -> router.post(BASE + path, Role.ADMIN, StoreRoutes.checked(handler));
         read.accept("status", browsing::status);
+        read.accept("world", browsing::world);
         read.accept("entities", browsing::entities);
         read.accept("entity", browsing::entity);
         read.accept("count", browsing::count);

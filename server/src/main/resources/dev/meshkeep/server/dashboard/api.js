@@ -62,7 +62,8 @@ export function get(path, parameters = {}, timeoutMs = 60_000) {
 export function post(path, body = {}, headers = {}) {
   return call(path, {
     method: 'POST',
-    body: JSON.stringify(body),
+    // JSON.stringify drops the sign of a zero, and an edit is compared with the very value that was seen.
+    body: JSON.stringify(body, (key, value) => (Object.is(value, -0) ? JSON.rawJSON('-0.0') : value)),
     headers: { 'Content-Type': 'application/json', ...headers },
     signal: AbortSignal.timeout(120_000),
   });

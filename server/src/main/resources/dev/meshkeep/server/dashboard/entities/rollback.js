@@ -44,7 +44,7 @@ export function askRollback(target, to, onDone) {
 
   async function apply() {
     try {
-      const outcome = await post('tools/rollback', { ...target, at: tried.at, partners: partners.value, confirm: true, dryRun: tried.dryRun });
+      const outcome = await post('tools/rollback', { ...target, ...(undoes ? { undoDelete: true } : { at: tried.at }), partners: partners.value, confirm: true, dryRun: tried.dryRun });
       onDone();
       if (outcome.differedCount !== 0) ask({ title: 'Rolled back', body: surprises(outcome), wide: true });
       return undoes ? `${target.key} is back.` : `Rolled back ${plural(changes(outcome) - (outcome.counts.messages ?? 0), 'entity', 'entities')}.`;
