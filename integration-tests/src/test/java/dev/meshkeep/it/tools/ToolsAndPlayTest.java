@@ -194,7 +194,8 @@ class ToolsAndPlayTest {
 
         String ship = bank.launch("hall");
         bank.board(bank.open("hall", 0), ship);
-        assertThat(OPERATOR.refusal("edit", ship, ".containerId=cave", ".scopeKey=dungeon", ".name=Ark", "--force"))
+        assertThat(OPERATOR.refusal(
+                        "edit", ship, ".containerId=cave", ".scopeKey=dungeon", ".prefabName=Ark", "--force"))
                 .contains("has cargo");
     }
 

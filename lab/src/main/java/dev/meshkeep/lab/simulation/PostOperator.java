@@ -8,7 +8,6 @@ import dev.meshkeep.schemas.event.MessageState;
 import dev.meshkeep.state.StateBlob;
 import dev.meshkeep.testkit.internal.MemoryTool;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +37,7 @@ final class PostOperator {
 
     /** A bank fails to load once play has ended, when no fault will come to wake it again. */
     void end() {
-        world.timeline.after(2_000_000_000L, this::sweepAYearLater);
+        world.timeline.after(2_000_000_000L, this::sweepLongAfter);
         if (!world.buggy) return;
         world.timeline.after(2_500_000_000L, () -> {
             world.bankBugs = 1;
@@ -47,12 +46,11 @@ final class PostOperator {
     }
 
     /** Every note has lapsed by then. Those of stored messages must stay. */
-    private void sweepAYearLater() {
+    private void sweepLongAfter() {
         List<String> keys = List.copyOf(acknowledged);
-        long laterMs = world.store.tools.versionLog.now() + Duration.ofDays(365).toMillis();
         int partition = world.random.nextInt(world.mesh.broker().partitions());
         run(
-                NoteSweep.onePage(partition, laterMs),
+                NoteSweep.onePage(partition, Long.MAX_VALUE / 2),
                 changed -> keys.forEach(key -> run(
                         Messages.outcome(key),
                         outcome -> Guarantee.NOTHING_ACKNOWLEDGED_IS_LOST.require(
