@@ -1,6 +1,7 @@
 package dev.meshkeep.testkit;
 
 import static dev.meshkeep.testkit.Piece.CRATE;
+import static dev.meshkeep.testkit.Piece.PLAYER;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +13,7 @@ import dev.meshkeep.worker.Place;
 import dev.meshkeep.worker.Saved;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -129,6 +131,29 @@ class FailoverTest extends TwoWorkers {
 
         assertThat(small.mesh.health().hasRoom()).isTrue();
         assertThat(mesh.stored(CRATE)).isNotEmpty().hasSameSizeAs(small.pieces);
+    }
+
+    @Test
+    void manyEntitiesThatAreWantedAtOnceLeaveAsFastAsTheBacklogDrains() {
+        int limit = 64 << 10;
+        Game small = mesh.addWorker("a", worker -> worker.types(PLAYER).maxBacklogBytes(limit), Game::new);
+        List<String> keys = IntStream.range(0, 60).mapToObj(i -> "p" + i).toList();
+        keys.forEach(key -> mesh.await(small.login(key)));
+        mesh.runUntilQuiet();
+        small.pieces.forEach(player -> player.bulk = new byte[10_000]);
+        LongAccumulator peak = new LongAccumulator(Math::max, 0);
+        mesh.everyFrame("a", () -> peak.accumulate(small.mesh.health().backlogBytes()));
+
+        mesh.pause("a");
+        List<Pending<Piece>> logins = keys.stream().map(b::login).toList();
+        mesh.runFor(ofMillis(500));
+        mesh.stopBroker();
+        mesh.resume("a");
+        mesh.runFor(ofMillis(500));
+        mesh.resumeService();
+
+        assertThat(logins).allMatch(login -> mesh.await(login).bulk.length == 10_000);
+        assertThat(peak.get()).isBetween((long) limit, 2L * limit);
     }
 
     @Test

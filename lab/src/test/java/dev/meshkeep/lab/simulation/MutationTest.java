@@ -189,6 +189,11 @@ class MutationTest {
                         "lease.getEpoch() != held.epoch"),
                 without("the limit on the backlog", "worker.internal.log.Backlog", "!hasRoom()"),
                 new Mutant(
+                        "releases waiting for room in the backlog",
+                        "worker.internal.ownership.Evictions",
+                        "if (!backlog.hasRoomForReleases())",
+                        "if (false)"),
+                new Mutant(
                         "waiting for every partition",
                         "worker.internal.containers.Restores",
                         "wanted.unfinished.clear(partition);",

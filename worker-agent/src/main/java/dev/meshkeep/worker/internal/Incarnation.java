@@ -256,7 +256,7 @@ final class Incarnation {
                 revivals,
                 announcer,
                 counters);
-        evictions = new Evictions(clock, roster, outbox, builds, saves, releases, wrecks, directory);
+        evictions = new Evictions(clock, roster, outbox, backlog, builds, saves, releases, wrecks, directory);
         parcels = new Parcels(clock, roster, inbox, strays, arrivals, evictions, watching, directory);
         keyClaims = new KeyClaims(
                 roster, outbox, promises, placement, keyWaits, revivals, arrivals, evictions, reservations);
@@ -306,6 +306,11 @@ final class Incarnation {
     /** Does the next piece of the work that replies have brought, and says whether there was one. */
     boolean runStep() {
         if (inbox.runStep()) return true;
+        ReleaseWanted waiting = evictions.takeWaiting();
+        if (waiting != null) {
+            release(waiting);
+            return true;
+        }
         Reply next = inbox.takeNext();
         if (next != null) handle(next);
         return next != null;
@@ -392,11 +397,15 @@ final class Incarnation {
         } else if (body instanceof ClaimAgain again) {
             restores.claimAgain(reply.getPartition(), again.getPlaces());
         } else if (body instanceof ReleaseWanted wanted) {
-            if (!parcels.remember(wanted) && !jointClaims.defer(wanted)) evictions.releaseOnRequest(wanted);
+            release(wanted);
         } else if (body instanceof PatchWanted wanted) {
             operatorEdits.apply(wanted);
         } else if (!watching.accept(reply)) {
             inbox.answer(reply);
         }
+    }
+
+    private void release(ReleaseWanted wanted) {
+        if (!parcels.remember(wanted) && !jointClaims.defer(wanted)) evictions.releaseOnRequest(wanted);
     }
 }

@@ -39,6 +39,11 @@ public final class Backlog {
         return outbox.backlogBytes() < maxBacklogBytes / 2;
     }
 
+    /** Releases may go half as far again, or a game that keeps its backlog full would keep its entities from the others. */
+    public boolean hasRoomForReleases() {
+        return outbox.backlogBytes() - maxBacklogBytes < maxBacklogBytes / 2;
+    }
+
     public boolean hasRoom() {
         return outbox.backlogBytes() + 256L * promises.count() < maxBacklogBytes;
     }

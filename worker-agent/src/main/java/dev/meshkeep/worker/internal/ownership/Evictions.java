@@ -9,6 +9,7 @@ import dev.meshkeep.schemas.event.ReleaseWanted;
 import dev.meshkeep.worker.Departure;
 import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.internal.game.FrameClock;
+import dev.meshkeep.worker.internal.log.Backlog;
 import dev.meshkeep.worker.internal.log.Directory;
 import dev.meshkeep.worker.internal.log.Outbox;
 import dev.meshkeep.worker.internal.placing.Releases;
@@ -16,9 +17,11 @@ import dev.meshkeep.worker.internal.roster.HeldEntity;
 import dev.meshkeep.worker.internal.roster.Roster;
 import dev.meshkeep.worker.internal.saving.Builds;
 import dev.meshkeep.worker.internal.saving.Saves;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives an entity up to whoever wants its key, but only to a claim that was still wanted after this worker's own. The store
@@ -40,20 +43,25 @@ public final class Evictions {
         long shownTo;
     }
 
+    private record Claim(String key, long claimant) {}
+
     private final FrameClock clock;
     private final Roster roster;
     private final Outbox outbox;
+    private final Backlog backlog;
     private final Builds builds;
     private final Saves saves;
     private final Releases releases;
     private final Wrecks wrecks;
     private final Directory directory;
     private final Map<HeldEntity, Challenge> challenges = new WeakHashMap<>();
+    private final Map<Claim, ReleaseWanted> waitingForRoom = new LinkedHashMap<>();
 
     public Evictions(
             FrameClock clock,
             Roster roster,
             Outbox outbox,
+            Backlog backlog,
             Builds builds,
             Saves saves,
             Releases releases,
@@ -62,6 +70,7 @@ public final class Evictions {
         this.clock = clock;
         this.roster = roster;
         this.outbox = outbox;
+        this.backlog = backlog;
         this.builds = builds;
         this.saves = saves;
         this.releases = releases;
@@ -81,6 +90,10 @@ public final class Evictions {
         if (wanted.getClaimant() == 0) wrecks.release(wanted.getKey(), wanted.getEpoch());
         HeldEntity entity = roster.withKey(wanted.getKey());
         if (entity == null || entity.epoch != wanted.getEpoch()) return;
+        if (!backlog.hasRoomForReleases()) {
+            waitingForRoom.put(new Claim(wanted.getKey(), wanted.getClaimant()), wanted);
+            return;
+        }
         showIfUnreadable(entity, wanted.getClaimant());
         Challenge challenge = challengeOf(entity);
         if (wanted.getChallenge() >= challenge.sequence) {
@@ -91,6 +104,12 @@ public final class Evictions {
             challenge.sequence = Math.min(challenge.sequence, outbox.add(entity.key, new ClaimKey(true, 0L, 0L)));
             challenge.sentNanos = clock.nowNanos();
         }
+    }
+
+    /** The oldest request that had to wait, once the backlog has room for the entity's last save. */
+    public @Nullable ReleaseWanted takeWaiting() {
+        if (waitingForRoom.isEmpty() || !backlog.hasRoomForReleases()) return null;
+        return waitingForRoom.remove(waitingForRoom.keySet().iterator().next());
     }
 
     /** The claimant has judged the record, which may be in an older form than the entity would leave in. */
