@@ -5,7 +5,6 @@ import dev.meshkeep.testkit.internal.Host;
 import dev.meshkeep.worker.Arrival;
 import dev.meshkeep.worker.Container;
 import dev.meshkeep.worker.Departure;
-import dev.meshkeep.worker.Holder;
 import dev.meshkeep.worker.MeshException;
 import dev.meshkeep.worker.Pending;
 import dev.meshkeep.worker.Place;
@@ -152,7 +151,9 @@ final class Server implements WorkerListener {
 
     /** The store may not know yet that it is aboard one, which a new build has asked for. */
     private boolean leavesWithItsCarrier(Departure why) {
-        String claimant = why.newHolder().map(Holder::workerId).orElse("");
+        // A tool has asked, and tools read every build's records.
+        if (why.newHolder().isEmpty()) return true;
+        String claimant = why.newHolder().orElseThrow().workerId();
         return world.living().stream()
                 .anyMatch(other -> other.worker.id().equals(claimant) && other.build.version() == 2);
     }
